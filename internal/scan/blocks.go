@@ -1,0 +1,208 @@
+package scan
+
+import (
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// continueWork is the cost of asking one open block about one line. Blank
+// lines under deep nesting are cheap to write and dear to parse.
+const continueWork = 16
+
+var scannerKey = parser.NewContextKey()
+
+var blockParser = sync.OnceValue(func() parser.Parser {
+	inOrder := []parser.BlockParser{
+		underlineParser{recorder{parser.NewSetextHeadingParser(), Heading}},
+		recorder{parser.NewThematicBreakParser(), Rule},
+		recorder{parser.NewListParser(), List},
+		recorder{parser.NewListItemParser(), Item},
+		recorder{parser.NewCodeBlockParser(), IndentedCode},
+		recorder{parser.NewATXHeadingParser(), Heading},
+		recorder{parser.NewFencedCodeBlockParser(), Fence},
+		recorder{parser.NewBlockquoteParser(), Quote},
+		recorder{parser.NewHTMLBlockParser(), HTML},
+		recorder{extension.NewFootnoteBlockParser(), Footnote},
+		paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
+	}
+	prioritized := make([]util.PrioritizedValue, len(inOrder))
+	for i, p := range inOrder {
+		prioritized[i] = util.Prioritized(p, i)
+	}
+	return parser.NewParser(parser.WithBlockParsers(prioritized...))
+})
+
+type blockState struct {
+	containers []container // open, outermost first
+	paragraph  openParagraph
+	headings   []Span // the text of each Heading block
+	hidden     hiddenState
+}
+
+type container struct {
+	node  ast.Node
+	block int32
+	depth int
+}
+
+func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner) }
+
+func (s *scanner) scanBlocks() {
+	s.context.Set(scannerKey, s)
+	s.Blocks = make([]Block, 0, min(s.Lines.Count()/2, 4096))
+	s.findDelimiters()
+	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))
+	s.closeParagraph(0, Span{})
+
+	for i := len(s.Blocks) - 1; i >= 0; i-- {
+		if b := s.Blocks[i]; b.Parent != None {
+			parent := &s.Blocks[b.Parent]
+			parent.End, parent.After = max(parent.End, b.End), max(parent.After, b.After)
+		}
+	}
+}
+
+// enter leaves the containers that parent is not in, and returns parent's.
+func (s *scanner) enter(parent ast.Node) container {
+	for n := len(s.containers); n > 0; n-- {
+		if top := s.containers[n-1]; top.node == parent {
+			s.containers = s.containers[:n]
+			return top
+		}
+	}
+	s.containers = s.containers[:0]
+	return container{block: None}
+}
+
+func (s *scanner) addBlock(kind BlockKind, span Span, parent int32) *Block {
+	if len(s.Blocks) == maxBlocks {
+		s.fail(span.Start, errBlocks)
+	}
+	s.Blocks = append(s.Blocks, Block{Span: span, Kind: kind, Parent: parent, After: int32(len(s.Blocks) + 1)})
+	return &s.Blocks[len(s.Blocks)-1]
+}
+
+func (s *scanner) addHeading(span, text Span, level int, parent int32) {
+	s.addBlock(Heading, span, parent).Level = uint8(level)
+	s.headings = append(s.headings, text)
+}
+
+// hideQuoteMarks blanks the ">" marks between two lines of one block, so that
+// the inline pass can read the block as one run of bytes.
+func (s *scanner) hideQuoteMarks(from, to int) {
+	for i := from; i < to; i++ {
+		if s.buf[i] == '>' {
+			s.buf[i] = ' '
+		}
+	}
+}
+
+// recorder wraps a goldmark block parser, whose nodes have no end and
+// sometimes the wrong start, and notes the lines that it takes.
+type recorder struct {
+	parser.BlockParser
+	kind BlockKind
+}
+
+func (r recorder) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	s := scannerOf(pc)
+	if s.err != nil {
+		return nil, parser.NoChildren
+	}
+	_, line := reader.Position()
+	node, state := r.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		s.closeParagraph(0, Span{})
+		s.openBlock(r.kind, node, s.trim(line.Start, line.Stop), s.enter(parent))
+	}
+	return node, state
+}
+
+func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in container) {
+	if heading, ok := node.(*ast.Heading); ok {
+		content := Span{Start: span.End, End: span.End}
+		if lines := heading.Lines(); lines.Len() > 0 {
+			content = s.trim(lines.At(0).Start, lines.At(0).Stop)
+		}
+		s.addHeading(span, content, heading.Level, in.block)
+		return
+	}
+	s.addBlock(kind, span, in.block)
+	if footnote, ok := node.(*extast.Footnote); ok {
+		s.addFootnote(span.Start, len(footnote.Ref))
+	}
+	if kind < List {
+		return
+	}
+	if kind != List {
+		if in.depth++; in.depth > maxDepth {
+			s.fail(span.Start, errDepth)
+		}
+	}
+	s.containers = append(s.containers, container{node, int32(len(s.Blocks) - 1), in.depth})
+}
+
+func (r recorder) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	s := scannerOf(pc)
+	_, line := reader.Position()
+	if s.spend(line.Start, continueWork); s.err != nil {
+		return parser.Close
+	}
+	state := r.BlockParser.Continue(node, reader, pc)
+	if r.kind >= List && r.kind != Quote {
+		return state // These end with their last child.
+	}
+	_, now := reader.Position()
+	if now.Start == line.Start {
+		return state
+	}
+	taken := s.trim(line.Start, line.Stop)
+	if taken.Len() == 0 {
+		return state
+	}
+	block := &s.Blocks[len(s.Blocks)-1]
+	switch r.kind {
+	case Quote:
+		for _, c := range s.containers {
+			if c.node == node {
+				block = &s.Blocks[c.block]
+			}
+		}
+	case HTML:
+		s.hideQuoteMarks(block.End, taken.Start)
+	default:
+		block.Closed = state&parser.Continue == 0
+		node.Lines().SetSliced(0, 0)
+	}
+	block.End = taken.End
+	return state
+}
+
+// Close drops what goldmark no longer needs, so that no tree builds up and its
+// own inline pass finds nothing to do. Its list parsers still look at a
+// container's last child.
+func (recorder) Close(node ast.Node, _ text.Reader, _ parser.Context) {
+	node.Lines().Clear()
+	if previous := node.PreviousSibling(); previous != nil {
+		node.Parent().RemoveChild(node.Parent(), previous)
+	}
+}
+
+// underlineParser turns the open paragraph into a setext heading.
+type underlineParser struct{ recorder }
+
+func (u underlineParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	_, line := reader.Position()
+	node, state := u.BlockParser.Open(parent, reader, pc)
+	if heading, ok := node.(*ast.Heading); ok {
+		s := scannerOf(pc)
+		s.closeParagraph(heading.Level, s.trim(line.Start, line.Stop))
+	}
+	return node, state
+}

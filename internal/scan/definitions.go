@@ -1,0 +1,124 @@
+package scan
+
+import (
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// definitionWindow is how many lines goldmark is given at a time, since its
+// cost is quadratic in the number of adjacent definitions.
+const definitionWindow = 64
+
+type labelKey struct {
+	label    string
+	footnote bool
+}
+
+// NormalizeLabel returns the form in which two labels of links or footnotes
+// are compared.
+func NormalizeLabel(label string) string { return util.ToLinkReference([]byte(label)) }
+
+func (s *scanner) define(definition Definition) {
+	if s.labels == nil {
+		s.labels = map[labelKey]int{}
+	}
+	key := labelKey{util.ToLinkReference(s.buf[definition.Label.Start:definition.Label.End]), definition.Footnote}
+	if _, taken := s.labels[key]; !taken {
+		s.labels[key] = len(s.Definitions)
+	}
+	s.Definitions = append(s.Definitions, definition)
+}
+
+func (s *scanner) definitionOf(label []byte, footnote bool) (index int, ok bool) {
+	if len(s.labels) == 0 {
+		return None, false
+	}
+	index, ok = s.labels[labelKey{util.ToLinkReference(label), footnote}]
+	return index, ok
+}
+
+// addFootnote records a footnote, whose end is set by the inline pass.
+func (s *scanner) addFootnote(start, labelLength int) {
+	label := Span{Start: start + len("[^"), End: start + len("[^") + labelLength}
+	s.define(Definition{Span: Span{Start: start, End: label.End}, Label: label, Footnote: true})
+}
+
+// takeDefinitions records the definitions that start a paragraph, and returns
+// the rest of it.
+func (s *scanner) takeDefinitions(paragraph Span, parent int32) Span {
+	for s.err == nil && s.labelEnd(paragraph) != None {
+		found, more := s.parseDefinitions(paragraph)
+		if len(found) == 0 {
+			break
+		}
+		if more && len(found) > 1 {
+			found = found[:len(found)-1] // The window may have cut off its title.
+		}
+		for _, definition := range found {
+			s.define(definition)
+			s.addBlock(LinkDefinition, definition.Span, parent)
+			paragraph = s.trim(definition.End, paragraph.End)
+		}
+	}
+	return paragraph
+}
+
+// labelEnd returns the offset of the "]:" that ends a label at the start of
+// span, or None.
+func (s *scanner) labelEnd(span Span) int {
+	if !s.hasPrefix(span.Start, span.End, "[") {
+		return None
+	}
+	for at := span.Start + 1; at < span.End && s.buf[at] != '['; at++ {
+		switch {
+		case s.buf[at] == '\\':
+			at++
+		case s.hasPrefix(at, span.End, "]:"):
+			return at
+		case s.buf[at] == ']':
+			return None
+		}
+	}
+	return None
+}
+
+// parseDefinitions runs goldmark on the first window of a paragraph.
+func (s *scanner) parseDefinitions(paragraph Span) (found []Definition, more bool) {
+	holder, window := ast.NewDocument(), ast.NewParagraph()
+	holder.AppendChild(holder, window)
+	for row := range s.rows(paragraph) {
+		if more = window.Lines().Len() == definitionWindow; more {
+			break
+		}
+		s.spend(row.Start, row.Len())
+		window.Lines().Append(text.NewSegment(row.Start, s.lineEnd(row.End)+1))
+	}
+	parser.LinkReferenceParagraphTransformer.Transform(window, text.NewReader(s.buf), s.context)
+
+	for node := holder.FirstChild(); node != nil; node = node.NextSibling() {
+		parsed, ok := node.(*ast.LinkReferenceDefinition)
+		if !ok {
+			break
+		}
+		lines := parsed.Lines()
+		span := s.trim(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
+		labelEnd := s.labelEnd(span)
+		if labelEnd == None {
+			break
+		}
+		destination := s.destinationAt(labelEnd+len("]:"), paragraph.End, len(parsed.Destination))
+		span.End = max(span.End, destination.End)
+		found = append(found, Definition{Span: span, Label: Span{Start: span.Start + 1, End: labelEnd}, Destination: destination})
+	}
+	return found, more
+}
+
+// destinationAt places a destination of known length that follows offset at.
+func (s *scanner) destinationAt(at, end, length int) Span {
+	if at = s.skipSpace(at, end); s.hasPrefix(at, end, "<") {
+		at++
+	}
+	return Span{Start: at, End: at + length}
+}

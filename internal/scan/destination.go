@@ -1,0 +1,207 @@
+package scan
+
+import (
+	"encoding/hex"
+	"html"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/util"
+)
+
+// Destination is a link's destination in three parts, which join to the whole.
+type Destination struct {
+	Path     string
+	Query    string // with its "?"
+	Fragment string // with its "#"
+}
+
+func (d Destination) String() string { return d.Path + d.Query + d.Fragment }
+
+// SplitDestination splits a destination as written, and decodes nothing.
+func SplitDestination(raw string, kind LinkKind) Destination {
+	if kind == WikiLink {
+		path, _, _ := strings.Cut(raw, "#")
+		return Destination{Path: path, Fragment: raw[len(path):]}
+	}
+	fragment := indexDelimiter(raw, '#')
+	query := indexDelimiter(raw[:fragment], '?')
+	return Destination{raw[:query], raw[query:fragment], raw[fragment:]}
+}
+
+// indexDelimiter returns where c stands outside an entity, with the backslash
+// before it if it has one, or else the length of raw.
+func indexDelimiter(raw string, c byte) int {
+	for from := 0; ; {
+		n := strings.IndexByte(raw[from:], c)
+		if n < 0 {
+			return len(raw)
+		}
+		at := from + n
+		if at > 0 && raw[at-1] == '&' {
+			if _, length := entity(raw[at-1:]); length > 0 {
+				from = at + 1
+				continue
+			}
+		}
+		return len(strings.TrimSuffix(raw[:at], `\`))
+	}
+}
+
+// DecodeDestination returns the decoded path, query and fragment of a
+// destination. The fragment has no "#".
+func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string) {
+	parts := SplitDestination(raw, kind)
+	decode := func(part string) string {
+		if kind == WikiLink {
+			return part
+		}
+		return PercentDecode(unescape(part, kind == MarkdownLink))
+	}
+	path, query, fragment = decode(parts.Path), decode(parts.Query), strings.TrimPrefix(decode(parts.Fragment), "#")
+	if kind == WikiLink {
+		return strings.TrimSpace(path), "", strings.TrimSpace(fragment)
+	}
+	return path, query, fragment
+}
+
+// Address returns the decoded parts of a link's destination.
+func (x *Index) Address(link *Link) (path, query, fragment string) {
+	raw := link.Destination.Of(x.Text)
+	if x.quoteAround(link.Destination) == '\'' {
+		raw = strings.ReplaceAll(raw, "''", "'")
+	}
+	return DecodeDestination(raw, link.Kind)
+}
+
+// quoteAround returns the quote of the front matter value that holds a
+// destination, or 0 in the body.
+func (x *Index) quoteAround(destination Span) byte {
+	if destination.Start >= x.FrontMatter.End {
+		return 0
+	}
+	return x.Text[strings.LastIndex(x.Text[:destination.Start], "[[")-1]
+}
+
+// Respell returns what to write in place of a destination so that it reads as
+// the given one. It fails if the link's syntax cannot hold that.
+func (x *Index) Respell(old Span, kind LinkKind, destination string) (text string, ok bool) {
+	if kind != WikiLink {
+		if x.Text[old.Start-1] == '<' && !strings.Contains(old.Of(x.Text), "%20") {
+			return strings.ReplaceAll(destination, "%20", " "), true
+		}
+		return destination, true
+	}
+	quote := x.quoteAround(old)
+	brackets := "[[" + destination + "]]"
+	name, _, _ := strings.Cut(destination, "#")
+	if wikilinkLength(brackets) != len(brackets) || strings.Contains(destination, "|") || strings.Contains(name, `"`) ||
+		quote == '"' && strings.ContainsAny(destination, `"\`) {
+		return "", false
+	}
+	if quote == '\'' {
+		return strings.ReplaceAll(strings.ReplaceAll(destination, "''", "'"), "'", "''"), true
+	}
+	return destination, true
+}
+
+// IsExternal reports whether a destination as written has a scheme or starts
+// with "//".
+func IsExternal(raw string) bool {
+	for i := range len(raw) {
+		switch c := raw[i]; {
+		case c == '\\' || c == '&':
+			return hasScheme(unescape(raw, true))
+		case c == ':' || c == '/':
+			return hasScheme(raw)
+		}
+	}
+	return false
+}
+
+func hasScheme(url string) bool {
+	for i := range len(url) {
+		c := url[i]
+		letter := 'a' <= c|0x20 && c|0x20 <= 'z'
+		if !letter && (i == 0 || !util.IsNumeric(c) && c != '+' && c != '-' && c != '.') {
+			return c == ':' && i > 0 || strings.HasPrefix(url, "//")
+		}
+	}
+	return false
+}
+
+// unescape decodes entities and, if asked to, backslash escapes.
+func unescape(text string, backslashes bool) string {
+	if !strings.Contains(text, `\`) && !strings.Contains(text, "&") {
+		return text
+	}
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '&' {
+			if value, length := entity(text[i:]); length > 0 {
+				out.WriteString(value)
+				i += length - 1
+				continue
+			}
+		}
+		if backslashes && text[i] == '\\' && i+1 < len(text) && util.IsPunct(text[i+1]) {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+// entity decodes the entity that starts text. Its length is 0 if none does.
+func entity(text string) (value string, length int) {
+	const longest = len("&CounterClockwiseContourIntegral;")
+	length = strings.IndexByte(text[:min(len(text), longest)], ';') + 1
+	value = html.UnescapeString(text[:length])
+	// A name that merely starts with an entity's, as &copyright; does, keeps its end.
+	if value == text[:length] || value != ";" && strings.HasSuffix(value, ";") || strings.Count(text[:length], "&") > 1 {
+		return "", 0
+	}
+	return value, length
+}
+
+// PercentDecode decodes the well-formed escapes in text. If they do not give
+// UTF-8, all of them are literal.
+func PercentDecode(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		if text[i] == '%' && i+2 < len(text) {
+			if decoded, err := hex.AppendDecode(out, []byte(text[i+1:i+3])); err == nil {
+				out = decoded
+				i += 2
+				continue
+			}
+		}
+		out = append(out, text[i])
+	}
+	if !utf8.Valid(out) {
+		return text
+	}
+	return string(out)
+}
+
+// Encode escapes what would end or change a path or fragment in a Markdown
+// destination, a table cell or an HTML attribute. Letters of every script stay
+// readable. A wikilink has no escapes.
+func Encode(text string, kind LinkKind) string {
+	if kind == WikiLink {
+		return text
+	}
+	const upperHex = "0123456789ABCDEF"
+	var out strings.Builder
+	for i := range len(text) {
+		if c := text[i]; c <= ' ' || c == 0x7F || strings.IndexByte("\"#%&'():<>?[\\]`|", c) >= 0 {
+			out.Write([]byte{'%', upperHex[c>>4], upperHex[c&0xF]})
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}

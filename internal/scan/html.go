@@ -1,0 +1,206 @@
+package scan
+
+import (
+	"bytes"
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// Tags are read here because goldmark does not look inside HTML, and no HTML
+// tokenizer at hand reports where an attribute's value stands.
+
+type htmlState struct {
+	inCode     int  // open <code> and <pre> elements
+	noComments bool // a search for "-->" has failed
+	link       int  // in found, the <a> that awaits its text
+	heading    int  // where the content of an open <h1> to <h6> starts
+	attributes []attribute
+}
+
+type attribute struct {
+	name, value Span
+}
+
+func (h *htmlState) reset() {
+	*h = htmlState{link: None, heading: None, attributes: h.attributes}
+}
+
+// scanAngle reads the comment, autolink or tag that may start at at.
+func (s *scanner) scanAngle(at, end int) int {
+	inBlock := s.Blocks[s.block].Kind == HTML
+	if s.hasPrefix(at, end, "<!--") {
+		return s.scanHTMLComment(at, end, inBlock)
+	}
+	if n := util.FindURLIndex(s.buf[at+1 : end]); !inBlock && n > 0 && s.hasPrefix(at+1+n, end, ">") {
+		s.addLink(Link{Span: Span{Start: at, End: at + n + 2}}, true)
+		return at + n + 2
+	}
+	closing := s.hasPrefix(at, end, "</")
+	name := Span{Start: at + 1}
+	if closing {
+		name.Start++
+	}
+	if name.End = s.nameEnd(name.Start, end, "-"); name.Len() == 0 || util.IsNumeric(s.buf[name.Start]) {
+		return at + 1
+	}
+	stop, ok := s.readAttributes(name.End, end, inBlock)
+	if !ok {
+		s.spend(at, stop-at)
+		return at + 1
+	}
+	tag, element := Span{Start: at, End: stop}, strings.ToLower(name.Of(s.Text))
+	if closing {
+		s.closeElement(element, tag)
+		return stop
+	}
+	s.recordAttributes(element, tag)
+	return s.openElement(element, tag, end)
+}
+
+func (s *scanner) scanHTMLComment(at, end int, inBlock bool) int {
+	n := None
+	if !s.html.noComments {
+		n = bytes.Index(s.buf[at+len("<!"):end], []byte("-->"))
+	}
+	if n >= 0 {
+		end = at + len("<!") + n + len("-->")
+	} else if !inBlock {
+		s.html.noComments = true
+		return at + 1
+	}
+	s.Comments = append(s.Comments, Span{Start: at, End: end})
+	return end
+}
+
+func (s *scanner) nameEnd(at, end int, symbols string) int {
+	for at < end && (util.IsAlphaNumeric(s.buf[at]) || strings.IndexByte(symbols, s.buf[at]) >= 0) {
+		at++
+	}
+	return at
+}
+
+// readAttributes reads a tag from after its name, and returns where it stopped.
+// In an HTML block, stray characters are passed over as a browser does.
+func (s *scanner) readAttributes(at, end int, lenient bool) (stop int, ok bool) {
+	s.html.attributes = s.html.attributes[:0]
+	for {
+		if at = s.skipSpace(at, end); s.hasPrefix(at, end, "/>") {
+			at++
+		}
+		if at == end || s.buf[at] == '<' {
+			return at, false
+		}
+		if s.buf[at] == '>' {
+			return at + 1, true
+		}
+		name := Span{Start: at, End: s.nameEnd(at, end, "_:.-")}
+		if name.Len() == 0 {
+			if !lenient {
+				return at, false
+			}
+			at++
+			continue
+		}
+		if at = s.skipSpace(name.End, end); !s.hasPrefix(at, end, "=") {
+			continue
+		}
+		var value Span
+		if value, at = s.readValue(s.skipSpace(at+1, end), end); value.Len() > 0 {
+			s.html.attributes = append(s.html.attributes, attribute{name, value})
+		}
+	}
+}
+
+func (s *scanner) readValue(at, end int) (value Span, stop int) {
+	if at < end && (s.buf[at] == '"' || s.buf[at] == '\'') {
+		n := bytes.IndexByte(s.buf[at+1:end], s.buf[at])
+		if n < 0 {
+			return Span{}, end
+		}
+		return s.trim(at+1, at+1+n), at + n + 2
+	}
+	for stop = at; stop < end && !source.IsSpace(s.buf[stop]) && s.buf[stop] != '>' && s.buf[stop] != '<'; {
+		stop++
+	}
+	if s.hasPrefix(at, stop, "{") {
+		return Span{}, stop // an MDX expression
+	}
+	return Span{Start: at, End: stop}, stop
+}
+
+func (s *scanner) recordAttributes(element string, tag Span) {
+	text := Span{Start: tag.End, End: tag.End}
+	for _, a := range s.html.attributes {
+		if strings.EqualFold(a.name.Of(s.Text), "alt") {
+			text = a.value
+		}
+	}
+	for _, a := range s.html.attributes {
+		switch name := strings.ToLower(a.name.Of(s.Text)); name {
+		case "href", "src":
+			if element == "a" {
+				s.html.link = len(s.found)
+			}
+			link := Link{Span: tag, Text: text, Destination: a.value, Kind: HTMLLink, Embed: name == "src"}
+			s.addLink(link, IsExternal(a.value.Of(s.Text)))
+		case "id", "name":
+			s.addAnchor(Anchor{Kind: HTMLAnchor, Name: html.UnescapeString(a.value.Of(s.Text)), At: tag.Start})
+		}
+	}
+}
+
+// openElement returns where to go on reading after an opening tag.
+func (s *scanner) openElement(element string, tag Span, end int) int {
+	switch element {
+	case "code", "pre":
+		s.html.inCode++
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		s.html.heading = tag.End
+	case "script", "style", "textarea":
+		if s.Blocks[s.block].Kind != HTML {
+			break
+		}
+		closer := "</" + element
+		for at := tag.End; at+len(closer) <= end; at++ {
+			if s.buf[at] == '<' && strings.EqualFold(s.Text[at:at+len(closer)], closer) {
+				return at
+			}
+		}
+		return end
+	}
+	return tag.End
+}
+
+func (s *scanner) closeElement(element string, tag Span) {
+	switch element {
+	case "code", "pre":
+		s.html.inCode = max(0, s.html.inCode-1)
+	case "a":
+		if s.html.link != None {
+			link := &s.found[s.html.link]
+			link.Text = s.trim(link.End, tag.Start)
+		}
+		s.html.link = None
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		if start := s.html.heading; start != None {
+			text := html.UnescapeString(stripTags(s.Text[start:tag.Start]))
+			s.addAnchor(Anchor{Kind: HTMLAnchor, Text: text, At: start, Level: element[1] - '0'})
+		}
+		s.html.heading = None
+	}
+}
+
+// stripTags returns markup without all that stands in angle brackets.
+func stripTags(markup string) string {
+	var text strings.Builder
+	for markup != "" {
+		before, tag, _ := strings.Cut(markup, "<")
+		text.WriteString(before)
+		_, markup, _ = strings.Cut(tag, ">")
+	}
+	return text.String()
+}

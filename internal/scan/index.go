@@ -1,0 +1,197 @@
+// Package scan reads Markdown with goldmark and keeps a small index of spans
+// in place of the syntax tree.
+//
+// The first pass runs goldmark's block parsers and records where each block
+// starts and ends. The second visits only the bytes that can start an inline
+// construct, and hands each pair of brackets to goldmark's link parser.
+package scan
+
+import (
+	"unsafe"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// Span is a range of bytes of Index.Text.
+type Span = source.Span
+
+// Dialect selects the syntax. Its values are those of parser.Flavor.
+type Dialect uint8
+
+// The dialects.
+const (
+	Mixed Dialect = iota
+	GitHub
+	Obsidian
+)
+
+// None stands for a missing index.
+const None = -1
+
+// Index describes one document. Every list is in source order. Nothing changes
+// it after Scan returns, so goroutines may share it.
+type Index struct {
+	Text        string
+	Dialect     Dialect
+	Lines       source.Lines
+	FrontMatter FrontMatter
+	Blocks      []Block
+	Links       []Link // without external links
+	Anchors     []Anchor
+	Definitions []Definition
+	References  []Reference
+	Tags        []Span // with the "#"
+	Comments    []Span
+
+	lookups lookups
+}
+
+// Indexed is a value that has an Index behind it. Only a type that embeds
+// *Index can implement it, which seals the interfaces that embed it.
+type Indexed interface {
+	index() *Index
+}
+
+func (x *Index) index() *Index { return x }
+
+// Of returns the index behind a document.
+func Of(doc Indexed) *Index { return doc.index() }
+
+// Size estimates the bytes of memory that the index keeps alive.
+func (x *Index) Size() int {
+	const lookupsPerAnchor = 400
+	return int(unsafe.Sizeof(*x)) + len(x.Text) + 4*x.Lines.Count() + lookupsPerAnchor*len(x.Anchors) +
+		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
+		sizeOf(x.References) + sizeOf(x.Tags) + sizeOf(x.Comments)
+}
+
+func sizeOf[T any](items []T) int {
+	var item T
+	return cap(items) * int(unsafe.Sizeof(item))
+}
+
+// BlockKind is the kind of a Block.
+type BlockKind uint8
+
+// The kinds of block. Those from List on hold other blocks.
+const (
+	Paragraph BlockKind = iota
+	Heading
+	Table
+	Rule
+	Fence
+	IndentedCode
+	HTML
+	LinkDefinition
+	List
+	Item
+	Quote
+	Footnote
+)
+
+// Block runs from its marker or first character to its last one that is not
+// white space. A container comes before the blocks in it.
+type Block struct {
+	Span
+	Parent int32 // None at the top level
+	After  int32 // the first block that is not inside this one
+	Kind   BlockKind
+	Level  uint8 // of a heading
+	Closed bool  // a fence has its closing line
+}
+
+// NextSibling returns the block after block i in the same container, or None.
+func (x *Index) NextSibling(i int) int {
+	next := int(x.Blocks[i].After)
+	if next == len(x.Blocks) || x.Blocks[next].Parent != x.Blocks[i].Parent {
+		return None
+	}
+	return next
+}
+
+// PreviousSibling returns the block before block i in the same container, or None.
+func (x *Index) PreviousSibling(i int) int {
+	parent := int(x.Blocks[i].Parent)
+	for j := i - 1; j > parent; j = int(x.Blocks[j].Parent) {
+		if int(x.Blocks[j].Parent) == parent {
+			return j
+		}
+	}
+	return None
+}
+
+// BlockAt returns the innermost block that holds offset, or None.
+func (x *Index) BlockAt(offset int) int {
+	_, after := source.StartingIn(x.Blocks, Span{End: offset + 1})
+	i := after - 1
+	for i != None && x.Blocks[i].End <= offset {
+		i = int(x.Blocks[i].Parent)
+	}
+	return i
+}
+
+// ParentIs reports whether block i stands directly in a container of that kind.
+func (x *Index) ParentIs(i int, kind BlockKind) bool {
+	parent := x.Blocks[i].Parent
+	return parent != None && x.Blocks[parent].Kind == kind
+}
+
+// LinkKind is the syntax of a Link.
+type LinkKind uint8
+
+// The kinds of link.
+const (
+	MarkdownLink LinkKind = iota
+	WikiLink
+	HTMLLink
+)
+
+// Link is one link, image or embed.
+type Link struct {
+	Span
+	Text        Span
+	Destination Span // as written; for a reference, in its definition
+	Trailing    string
+	Block       int32 // None in front matter
+	Kind        LinkKind
+	Embed       bool
+}
+
+// AnchorKind is the kind of an Anchor.
+type AnchorKind uint8
+
+// The kinds of anchor.
+const (
+	HeadingAnchor AnchorKind = iota
+	BlockAnchor
+	HTMLAnchor
+)
+
+// Anchor is a place that a fragment can name.
+type Anchor struct {
+	Name   string // a heading's text as written, or an id
+	Text   string // a heading's text as rendered
+	Slug   string // the id that GitHub gives a heading
+	ID     string // a heading's {#id}
+	At     int    // where the anchor is written
+	Target Span   // what a link to it cites
+	Block  int32
+	Level  uint8 // of a heading, in Markdown or HTML
+	Kind   AnchorKind
+}
+
+// Definition is a link reference definition or a footnote.
+type Definition struct {
+	Span
+	Label       Span // without the brackets and a footnote's caret
+	Destination Span // of a link
+	Footnote    bool
+}
+
+// Reference is one use of a Definition, external links included. Its span is
+// the part to replace when the label changes: a footnote's label, or all of a
+// link from the bracket that closes its text.
+type Reference struct {
+	Span
+	Definition int
+}

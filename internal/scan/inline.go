@@ -1,0 +1,208 @@
+package scan
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+)
+
+// inlineState is what the inline pass knows about the block that it is in.
+type inlineState struct {
+	block     int32
+	found     []foundLink
+	codeSpans []Span
+	brackets  brackets
+	html      htmlState
+}
+
+// foundLink is a link before external ones are dropped. Those still matter to
+// the link before them, whose trailing text they end.
+type foundLink struct {
+	Link
+	external bool
+}
+
+var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%$"), byteSet("<#%")
+
+func byteSet(members string) (set *[256]bool) {
+	set = new([256]bool)
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
+
+func (s *scanner) scanInlines() {
+	headings, definitions := s.headings, s.Definitions
+	for i := 0; i < len(s.Blocks) && s.err == nil; i++ {
+		block := s.Blocks[i]
+		s.block = int32(i)
+		switch block.Kind {
+		case Paragraph:
+			s.scanRun(block.Span, markdownTriggers)
+		case HTML:
+			s.scanRun(block.Span, htmlTriggers)
+		case Heading:
+			s.addHeadingAnchor(headings[0])
+			s.scanRun(headings[0], markdownTriggers)
+			headings = headings[1:]
+		case Table:
+			for row := range s.rows(block.Span) {
+				for cell := range s.cells(row) {
+					s.scanRun(cell, markdownTriggers)
+				}
+			}
+		case Footnote, LinkDefinition:
+			definitions[0].End = block.End
+			definitions = definitions[1:]
+		}
+		s.keepLinks()
+	}
+}
+
+// scanRun reads text that no inline construct can leave.
+func (s *scanner) scanRun(run Span, triggers *[256]bool) {
+	s.brackets.reset()
+	s.html.reset()
+	var ticks backticks
+	escaped := None // the last byte that a backslash made literal
+	text := s.buf[:run.End]
+	for at := run.Start; s.err == nil; {
+		for at < len(text) && !triggers[text[at]] {
+			at++
+		}
+		if at >= len(text) {
+			return
+		}
+		switch text[at] {
+		case '\\':
+			if at++; at < len(text) && util.IsPunct(text[at]) {
+				escaped = at
+				at++
+			}
+		case '`':
+			end, closed := s.skipCodeSpan(at, run.End, &ticks)
+			if closed && len(s.found) > 0 {
+				s.codeSpans = append(s.codeSpans, Span{Start: at, End: end})
+			}
+			at = end
+		case '[':
+			at = s.openBracket(at, run, at > run.Start && text[at-1] == '!' && escaped != at-1)
+		case ']':
+			at = s.closeBracket(at, run)
+		case '<':
+			at = s.scanAngle(at, run.End)
+		case '#':
+			at = s.scanTag(at, run)
+		case '^':
+			at = s.scanBlockID(at, run)
+		default:
+			at = s.skipHidden(at, run.End)
+		}
+		s.checkCounts(at)
+	}
+}
+
+func (s *scanner) checkCounts(at int) {
+	if len(s.Links)+len(s.found) > maxLinks {
+		s.fail(at, errLinks)
+	}
+	if max(len(s.Anchors), len(s.Tags), len(s.Comments), len(s.References), len(s.brackets.open)) > maxMarks {
+		s.fail(at, errMarks)
+	}
+}
+
+// backticks remembers a failed search for the end of a code span, so that a
+// run of text is searched to its end only once.
+type backticks struct {
+	last    map[int]int // from the length of a run to where the last one starts
+	scanned int         // bytes that the failed search read
+}
+
+// skipCodeSpan returns the end of the code span that opens at at, or of its
+// opening backticks if nothing closes it.
+func (s *scanner) skipCodeSpan(at, end int, ticks *backticks) (after int, closed bool) {
+	opened := s.runEnd(at, end)
+	length := opened - at
+	if ticks.last != nil && ticks.last[length] < opened {
+		return opened, false
+	}
+	for run := range s.backtickRuns(opened, end) {
+		if run.Len() == length {
+			return run.End, true
+		}
+	}
+	ticks.last, ticks.scanned = map[int]int{}, end-opened
+	for run := range s.backtickRuns(opened, end) {
+		ticks.last[run.Len()] = run.Start
+	}
+	return opened, false
+}
+
+func (s *scanner) backtickRuns(at, end int) func(yield func(Span) bool) {
+	return func(yield func(Span) bool) {
+		for {
+			n := bytes.IndexByte(s.buf[at:end], '`')
+			if n < 0 {
+				return
+			}
+			run := Span{Start: at + n, End: s.runEnd(at+n, end)}
+			if !yield(run) {
+				return
+			}
+			at = run.End
+		}
+	}
+}
+
+func (s *scanner) addLink(link Link, external bool) {
+	link.Block = s.block
+	s.found = append(s.found, foundLink{link, external})
+}
+
+// keepLinks moves the block's local links into the index, each with the text
+// that follows it.
+func (s *scanner) keepLinks() {
+	// A link is found at its end, so links are in order of their ends here,
+	// and the next one either follows this one or encloses it.
+	code := s.codeSpans
+	first := len(s.Links)
+	for i, link := range s.found {
+		if link.external {
+			continue
+		}
+		after := Span{Start: link.End, End: max(link.End, s.Lines.At(link.End).End)}
+		if i+1 < len(s.found) {
+			if next := s.found[i+1]; next.Start < link.End {
+				after.End = after.Start
+			} else {
+				after.End = min(after.End, next.Start)
+			}
+		}
+		for len(code) > 0 && code[0].Start < after.Start {
+			code = code[1:]
+		}
+		link.Trailing = withoutSpans(s.Text, after, code)
+		s.Links = append(s.Links, link.Link)
+	}
+	slices.SortFunc(s.Links[first:], func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
+	s.found, s.codeSpans = s.found[:0], s.codeSpans[:0]
+}
+
+// withoutSpans returns the text of window with a space for each sorted hole.
+func withoutSpans(text string, window Span, holes []Span) string {
+	if len(holes) == 0 || holes[0].Start >= window.End {
+		return window.Of(text)
+	}
+	var out strings.Builder
+	for ; len(holes) > 0 && holes[0].Start < window.End; holes = holes[1:] {
+		out.WriteString(text[window.Start:holes[0].Start])
+		out.WriteByte(' ')
+		window.Start = min(holes[0].End, window.End)
+	}
+	out.WriteString(window.Of(text))
+	return out.String()
+}

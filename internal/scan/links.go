@@ -1,0 +1,157 @@
+package scan
+
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// maxLabel is the length of the longest label that CommonMark allows.
+const maxLabel = 999
+
+// brackets pairs the brackets of a run. goldmark's link parser is shown one
+// pair at a time, because it slows down and loses links when many are open.
+type brackets struct {
+	open []bracket
+	// linkEnd is where the last link ended. Links do not nest, so no bracket
+	// before it can start one, though it can start an image.
+	linkEnd int
+
+	reader *linkReader
+	holder ast.Node
+}
+
+type bracket struct {
+	at    int
+	image bool
+}
+
+func (b *brackets) reset() { b.open, b.linkEnd = b.open[:0], 0 }
+
+func (s *scanner) openBracket(at int, run Span, image bool) int {
+	if end := s.scanWikilink(at, run, image); end != None {
+		return end
+	}
+	s.brackets.open = append(s.brackets.open, bracket{at, image})
+	return at + 1
+}
+
+func (s *scanner) closeBracket(at int, run Span) int {
+	b := &s.brackets
+	if len(b.open) == 0 {
+		return at + 1
+	}
+	opener := b.open[len(b.open)-1]
+	b.open = b.open[:len(b.open)-1]
+	if opener.image || opener.at >= b.linkEnd {
+		if end := s.scanLink(opener, at, run); end != None {
+			return end
+		}
+	}
+	if label := (Span{Start: opener.at + len("[^"), End: at}); s.buf[opener.at+1] == '^' && label.Len() <= maxLabel {
+		if definition, ok := s.definitionOf(s.buf[label.Start:label.End], true); ok {
+			s.References = append(s.References, Reference{label, definition})
+		}
+	}
+	return at + 1
+}
+
+// scanLink records the link whose text ends at closer and returns its end, or
+// None if the brackets make no link.
+func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
+	if len(s.labels) == 0 && !s.hasPrefix(closer, run.End, "](") {
+		return None
+	}
+	parsed, end := s.parseLink(opener.at, closer, run)
+	if parsed == nil {
+		return None
+	}
+	link := Link{Span: Span{Start: opener.at, End: end}, Text: Span{Start: opener.at + 1, End: closer}, Embed: opener.image}
+	if parsed.Reference == nil {
+		link.Destination = s.destinationAt(closer+len("]("), end, len(parsed.Destination))
+		if bytes.IndexByte(parsed.Destination, '\n') >= 0 {
+			return None
+		}
+	} else {
+		definition, ok := s.definitionOf(parsed.Reference.Value, false)
+		if !ok {
+			return None
+		}
+		link.Destination = s.Definitions[definition].Destination
+		s.References = append(s.References, Reference{Span{Start: closer, End: end}, definition})
+		s.spend(closer, link.Destination.Len()) // Each use decodes it again.
+	}
+	if opener.image {
+		link.Start--
+	} else {
+		s.brackets.linkEnd = end
+	}
+	s.addLink(link, IsExternal(link.Destination.Of(s.Text)))
+	return end
+}
+
+// parseLink asks goldmark whether a pair of brackets starts a link.
+func (s *scanner) parseLink(opener, closer int, run Span) (link *ast.Link, end int) {
+	b := &s.brackets
+	if b.reader == nil {
+		b.reader, b.holder = newLinkReader(s.buf), ast.NewParagraph()
+	}
+	links := parser.NewLinkParser()
+	b.reader.seek(opener, run.End)
+	b.holder.AppendChild(b.holder, links.Parse(b.holder, b.reader, s.context))
+	b.reader.seek(closer, run.End)
+	link, _ = links.Parse(b.holder, b.reader, s.context).(*ast.Link)
+	b.holder.RemoveChildren(b.holder)
+
+	if link == nil || link.Reference != nil {
+		work := b.reader.advanced + 4*min(closer-opener, maxLabel)
+		if s.hasPrefix(closer, run.End, "](") && s.hasPrefix(s.skipSpace(closer+2, run.End), run.End, "<") {
+			work += s.distanceTo('>', closer, run.End) // This search does not advance.
+		}
+		s.spend(closer, work)
+	}
+	_, position := b.reader.Position()
+	return link, position.Start
+}
+
+// distanceTo returns how far the next unescaped c is, or else the end.
+func (s *scanner) distanceTo(c byte, from, end int) int {
+	at := from
+	for ; at < end && s.buf[at] != c; at++ {
+		if s.buf[at] == '\\' {
+			at++
+		}
+	}
+	return 2 * (at - from)
+}
+
+// linkReader presents a run as a single line, and counts the bytes consumed.
+type linkReader struct {
+	text.BlockReader
+	line     *text.Segments
+	advanced int
+}
+
+func newLinkReader(buf []byte) *linkReader {
+	r := &linkReader{BlockReader: text.NewBlockReader(buf, nil), line: text.NewSegments()}
+	r.line.Append(text.Segment{})
+	return r
+}
+
+func (r *linkReader) seek(at, end int) {
+	r.line.Set(0, text.NewSegment(at, end))
+	r.Reset(r.line)
+	r.advanced = 0
+}
+
+func (r *linkReader) Advance(n int) {
+	r.advanced += n
+	r.BlockReader.Advance(n)
+}
+
+// Value slices where goldmark's reader would search and copy.
+func (r *linkReader) Value(segment text.Segment) []byte {
+	return r.Source()[segment.Start:segment.Stop:segment.Stop]
+}

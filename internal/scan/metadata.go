@@ -1,0 +1,139 @@
+package scan
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	meta "github.com/yuin/goldmark-meta"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"gopkg.in/yaml.v2"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// maxMetadata bounds decoding, which takes far more memory than scanning.
+const maxMetadata = 1 << 20
+
+var errMetadataSize = fmt.Errorf("%w of 1 MiB", source.ErrLimit)
+
+// Metadata decodes the front matter afresh. Nested maps have string keys.
+func (f FrontMatter) Metadata() (map[string]any, error) {
+	values := map[string]any{}
+	err := f.decodeWith(func(body []byte) error {
+		if f.TOML {
+			return toml.Unmarshal(body, &values)
+		}
+		decoded, err := decodeYAML(body)
+		for key, value := range decoded {
+			values[key] = withStringKeys(value)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+func (f FrontMatter) decodeWith(decode func(body []byte) error) error {
+	err := errMetadataSize
+	if len(f.text) <= maxMetadata {
+		// The line feed stands for the opening line, so errors have the file's
+		// line numbers.
+		err = decode([]byte("\n" + lineFeeds.Replace(f.text)))
+	}
+	if err != nil {
+		return fmt.Errorf("front matter: %w", err)
+	}
+	return nil
+}
+
+var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decodeYAML gives goldmark-meta a finished block, because its own search for
+// the end stops at an indented rule and runs past "...".
+func decodeYAML(body []byte) (map[string]any, error) {
+	holder, block, context := ast.NewDocument(), ast.NewTextBlock(), parser.NewContext()
+	holder.AppendChild(holder, block)
+	block.Lines().Append(text.NewSegment(0, len(body)))
+	meta.NewParser().Close(block, text.NewReader(body), context)
+	return meta.TryGet(context)
+}
+
+func withStringKeys(value any) any {
+	switch value := value.(type) {
+	case map[any]any:
+		out := make(map[string]any, len(value))
+		for key, item := range value {
+			out[fmt.Sprint(key)] = withStringKeys(item)
+		}
+		return out
+	case []any:
+		for i, item := range value {
+			value[i] = withStringKeys(item)
+		}
+	}
+	return value
+}
+
+// Properties returns the front matter's values by lower-case key, each as the
+// strings that the author wrote: YAML would read the tag "no" as false. Values
+// that are neither scalars nor lists of them are empty. If the front matter
+// has none of the wanted keys, it is not decoded.
+func (f FrontMatter) Properties(wanted ...string) (map[string][]string, error) {
+	body, mentioned := strings.ToLower(f.text), false
+	for _, key := range wanted {
+		mentioned = mentioned || strings.Contains(body, key)
+	}
+	if !mentioned {
+		return nil, nil
+	}
+	decoded, err := f.decodeProperties()
+	properties := make(map[string][]string, len(wanted))
+	for _, key := range wanted {
+		spelling := ""
+		for candidate := range decoded {
+			if strings.EqualFold(candidate, key) {
+				spelling = max(spelling, candidate)
+			}
+		}
+		if spelling != "" {
+			properties[key] = decoded[spelling]
+		}
+	}
+	return properties, err
+}
+
+func (f FrontMatter) decodeProperties() (map[string]scalars, error) {
+	decoded := map[string]scalars{}
+	if !f.TOML {
+		return decoded, f.decodeWith(func(body []byte) error { return yaml.Unmarshal(body, &decoded) })
+	}
+	values, err := f.Metadata()
+	for key, value := range values {
+		list, ok := value.([]any)
+		if !ok {
+			list = []any{value}
+		}
+		for _, item := range list {
+			decoded[key] = append(decoded[key], fmt.Sprint(item))
+		}
+	}
+	return decoded, err
+}
+
+// scalars is one YAML scalar or a list of them, as written.
+type scalars []string
+
+func (s *scalars) UnmarshalYAML(decode func(any) error) error {
+	var one string
+	if decode(&one) == nil {
+		*s = scalars{one}
+		return nil
+	}
+	_ = decode((*[]string)(s)) // It keeps the items that are scalars.
+	return nil
+}

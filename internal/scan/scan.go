@@ -1,0 +1,150 @@
+package scan
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/yuin/goldmark/parser"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// The limits keep time and memory in proportion to the input. Go cannot
+// recover from running out of memory or stack, so input is refused first.
+const (
+	maxDepth  = 64
+	maxLines  = 8_000_000
+	maxBlocks = 2_000_000
+	maxLinks  = 1_000_000
+	maxMarks  = 2_000_000 // of each kind: anchors, tags, comments, references, open brackets
+
+	// Work is counted in bytes looked at more than once.
+	baseWork    = 32 << 20
+	workPerByte = 32
+)
+
+var (
+	errDepth  = fmt.Errorf("%w of %d levels of nesting", source.ErrLimit, maxDepth)
+	errLines  = fmt.Errorf("%w of %d lines", source.ErrLimit, maxLines)
+	errBlocks = fmt.Errorf("%w of %d blocks", source.ErrLimit, maxBlocks)
+	errLinks  = fmt.Errorf("%w of %d links", source.ErrLimit, maxLinks)
+	errMarks  = fmt.Errorf("%w of %d anchors, tags, comments or brackets", source.ErrLimit, maxMarks)
+	errWork   = fmt.Errorf("%w on parsing work: too much unclosed or deeply nested markup", source.ErrLimit)
+)
+
+// scanner is the state of one Scan.
+type scanner struct {
+	*Index
+	// buf is a working copy of Text with the same offsets, plain line feeds,
+	// and spaces in place of what the inline pass must not see.
+	buf     []byte
+	context parser.Context
+	work    int
+	err     error
+
+	blockState
+	inlineState
+	labels map[labelKey]int // to the first Definition with that label
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Scan indexes text, which is UTF-8 without a byte order mark.
+func Scan(text string, dialect Dialect) (index *Index, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			index, err = nil, fmt.Errorf("the Markdown parser failed: %v", fault)
+		}
+	}()
+	x := &Index{Text: text, Dialect: dialect, Lines: source.NewLines(text), FrontMatter: FindFrontMatter(text)}
+	if x.Lines.Count() > maxLines {
+		return nil, errLines
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = workingCopy(*buffer, text, x.FrontMatter.End)
+
+	s := &scanner{Index: x, buf: *buffer, context: parser.NewContext(), work: baseWork + workPerByte*len(text)}
+	s.scanFrontMatterLinks()
+	s.scanBlocks()
+	s.scanInlines()
+	if s.err != nil {
+		return nil, s.err
+	}
+	s.placeAnchors()
+	return x, nil
+}
+
+// workingCopy blanks the front matter and removes carriage returns, which
+// goldmark does not treat as line endings everywhere.
+func workingCopy(buf []byte, text string, bodyStart int) []byte {
+	buf = append(slices.Grow(buf[:0], len(text)+1), text...)
+	for at := 0; ; {
+		n := bytes.IndexByte(buf[at:], '\r')
+		if n < 0 {
+			break
+		}
+		at += n
+		if at+1 < len(buf) && buf[at+1] == '\n' {
+			buf[at] = ' '
+		} else {
+			buf[at] = '\n'
+		}
+	}
+	if bodyStart > 0 {
+		blank(buf[:bodyStart])
+		buf[bodyStart-1] = '\n'
+	}
+	return append(buf, '\n')
+}
+
+func blank(part []byte) {
+	for i := range part {
+		part[i] = ' '
+	}
+}
+
+// fail refuses the document, naming the line of the first fault.
+func (s *scanner) fail(offset int, cause error) {
+	if s.err == nil {
+		s.err = fmt.Errorf("line %d: %w", s.Lines.Number(offset), cause)
+	}
+}
+
+// spend charges work done at offset against the budget.
+func (s *scanner) spend(offset, work int) {
+	if s.work -= work; s.work < 0 {
+		s.fail(offset, errWork)
+	}
+}
+
+// lineEnd returns the offset of the line feed that ends the line of offset.
+func (s *scanner) lineEnd(offset int) int {
+	return offset + bytes.IndexByte(s.buf[offset:], '\n')
+}
+
+func (s *scanner) trim(start, end int) Span {
+	return source.Trim(s.buf, Span{Start: start, End: end})
+}
+
+func (s *scanner) hasPrefix(at, end int, prefix string) bool {
+	return end-at >= len(prefix) && string(s.buf[at:at+len(prefix)]) == prefix
+}
+
+// skipSpace returns the first offset from at that is not white space.
+func (s *scanner) skipSpace(at, end int) int {
+	for at < end && source.IsSpace(s.buf[at]) {
+		at++
+	}
+	return at
+}
+
+// runEnd returns the end of the run of equal bytes that starts at at.
+func (s *scanner) runEnd(at, end int) int {
+	for c := s.buf[at]; at < end && s.buf[at] == c; {
+		at++
+	}
+	return at
+}

@@ -1,0 +1,81 @@
+package scan
+
+import (
+	"bytes"
+	"iter"
+)
+
+// Tables are recognised here because goldmark's extension drops excess cells
+// with their links, splits a wikilink at its bar, and allocates columns times
+// rows nodes however short the rows are.
+
+// cutTable splits a paragraph where a table starts in it.
+func (s *scanner) cutTable(paragraph Span) (prose, table Span) {
+	var header Span
+	for row := range s.rows(paragraph) {
+		if header.Len() > 0 && s.isTableHead(header, row) {
+			return s.trim(paragraph.Start, header.Start), Span{Start: header.Start, End: paragraph.End}
+		}
+		header = row
+	}
+	return paragraph, Span{}
+}
+
+func (s *scanner) isTableHead(header, delimiter Span) bool {
+	row := s.buf[delimiter.Start:delimiter.End]
+	if len(bytes.Trim(row, "|-: \t")) > 0 || len(bytes.Trim(row, "-")) == 0 {
+		return false
+	}
+	columns := 0
+	for cell := range s.cells(delimiter) {
+		dashes := bytes.TrimSuffix(bytes.TrimPrefix(s.buf[cell.Start:cell.End], []byte(":")), []byte(":"))
+		if len(dashes) == 0 || len(bytes.Trim(dashes, "-")) > 0 {
+			return false
+		}
+		columns++
+	}
+	headers := 0
+	for range s.cells(header) {
+		headers++
+	}
+	return columns > 0 && columns == headers
+}
+
+// rows yields the trimmed lines of a block.
+func (s *scanner) rows(block Span) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for at := block.Start; at < block.End; {
+			end := min(s.lineEnd(at), block.End)
+			if !yield(s.trim(at, end)) {
+				return
+			}
+			at = end + 1
+		}
+	}
+}
+
+// cells yields the trimmed cells of a row.
+func (s *scanner) cells(row Span) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		start := row.Start
+		for at := start; at < row.End; at++ {
+			switch s.buf[at] {
+			case '[':
+				if end := s.wikilinkEnd(at, row.End); end != None {
+					at = end - 1
+				}
+			case '|':
+				if at > row.Start && s.buf[at-1] == '\\' {
+					continue
+				}
+				if at > row.Start && !yield(s.trim(start, at)) {
+					return
+				}
+				start = at + 1
+			}
+		}
+		if start < row.End {
+			yield(s.trim(start, row.End))
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package scan
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// scanTag records the tag that may start at at.
+func (s *scanner) scanTag(at int, run Span) int {
+	before, _ := utf8.DecodeLastRune(s.buf[run.Start:at])
+	if at > run.Start && !unicode.IsSpace(before) || s.html.inCode > 0 {
+		return at + 1
+	}
+	end := at + 1 + TagLength(s.Text[at+1:run.End])
+	if end > at+1 {
+		s.Tags = append(s.Tags, Span{Start: at, End: end})
+	}
+	return end
+}
+
+// TagLength measures the tag name that starts text, or returns 0.
+func TagLength(text string) int {
+	end, onlyDigits := len(text), true
+	for i, r := range text {
+		if !isTagRune(r) {
+			end = i
+			break
+		}
+		onlyDigits = onlyDigits && unicode.IsDigit(r)
+	}
+	if onlyDigits {
+		return 0
+	}
+	return end
+}
+
+func isTagRune(r rune) bool {
+	const (
+		nonJoiner, joiner         = '\u200C', '\u200D'
+		lightestSkin, darkestSkin = '\U0001F3FB', '\U0001F3FF'
+	)
+	switch {
+	case r == '_' || r == '-' || r == '/' || unicode.IsLetter(r) || unicode.IsDigit(r):
+		return true
+	case r < utf8.RuneSelf:
+		return false
+	}
+	return unicode.In(r, unicode.M, unicode.So) || r == nonJoiner || r == joiner || lightestSkin <= r && r <= darkestSkin
+}

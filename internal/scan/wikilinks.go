@@ -1,0 +1,152 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// wikilinkEnd returns the offset after the "]]" that closes a "[[" at at, or
+// None.
+func (s *scanner) wikilinkEnd(at, end int) int {
+	if s.Dialect == GitHub || !s.hasPrefix(at, end, "[[") {
+		return None
+	}
+	if length := wikilinkLength(s.Text[at:end]); length > 0 {
+		return at + length
+	}
+	return None
+}
+
+// wikilinkLength measures the wikilink that starts text, or returns 0. Single
+// brackets inside one must pair up, so [[1, 2], [3, 4]] is none.
+func wikilinkLength(text string) int {
+	depth := 0
+	for i := len("[["); i < len(text); i++ {
+		switch text[i] {
+		case '\n', '\r':
+			return 0
+		case '[':
+			if text[i-1] == '[' {
+				return 0
+			}
+			depth++
+		case ']':
+			if depth--; depth >= 0 {
+				continue
+			}
+			if strings.HasPrefix(text[i:], "]]") {
+				return i + len("]]")
+			}
+			return 0
+		}
+	}
+	return 0
+}
+
+// scanWikilink records the wikilink at at and returns its end, or None if the
+// brackets are to be read as Markdown.
+func (s *scanner) scanWikilink(at int, run Span, embed bool) int {
+	end := s.wikilinkEnd(at, run.End)
+	if end == None || s.html.inCode > 0 {
+		return None
+	}
+	if s.hasPrefix(end, run.End, "(") || s.hasPrefix(end, run.End, "[") {
+		if link, _ := s.parseLink(at, end-1, run); link != nil {
+			return None // [[1]](x.md)
+		}
+	}
+	if s.Dialect == Mixed && !embed {
+		if _, defined := s.definitionOf(s.buf[at+2:end-2], false); defined {
+			return None
+		}
+	}
+	if !s.addWikilink(Span{Start: at, End: end}, embed) {
+		return None
+	}
+	return end
+}
+
+// addWikilink records the link in a pair of double brackets, if they hold one.
+func (s *scanner) addWikilink(span Span, embed bool) bool {
+	inner := Span{Start: span.Start + 2, End: span.End - 2}
+	destination, text := inner, Span{}
+	if bar := strings.IndexByte(inner.Of(s.Text), '|'); bar >= 0 {
+		destination.End, text = inner.Start+bar, Span{Start: inner.Start + bar + 1, End: inner.End}
+		if strings.HasSuffix(destination.Of(s.Text), `\`) {
+			destination.End--
+		}
+	}
+	destination, text = source.Trim(s.Text, destination), source.Trim(s.Text, text)
+	name, _, _ := strings.Cut(destination.Of(s.Text), "#")
+	if destination.Len() == 0 || s.Dialect == Mixed && strings.Contains(name, `"`) {
+		return false
+	}
+	if text.Len() == 0 {
+		text = destination
+	}
+	if embed {
+		span.Start--
+	}
+	// A colon alone is no scheme here: notes are called "Re: plans".
+	external := strings.HasPrefix(name, "//") || IsExternal(name) && strings.Contains(name, "://")
+	s.addLink(Link{Span: span, Text: text, Destination: destination, Kind: WikiLink, Embed: embed}, external)
+	return true
+}
+
+// scanFrontMatterLinks records the quoted values that are one wikilink each.
+func (s *scanner) scanFrontMatterLinks() {
+	body := s.FrontMatter.Body
+	if s.Dialect == GitHub || !strings.Contains(body.Of(s.Text), "[[") {
+		return
+	}
+	s.block = None
+	first, last := s.Lines.Range(body)
+	for n := first; n <= last && s.err == nil; n++ {
+		line := s.Lines.Line(n)
+		for value := range quotedValues(s.Text, line) {
+			if text := value.Of(s.Text); strings.HasPrefix(text, "[[") && wikilinkLength(text) == len(text) {
+				s.addWikilink(value, false)
+			}
+		}
+		s.checkCounts(line.Start)
+	}
+	s.keepLinks()
+}
+
+// quotedValues yields the content of the quoted scalars on a line of YAML or
+// TOML, up to a comment.
+func quotedValues(text string, line Span) func(yield func(Span) bool) {
+	return func(yield func(Span) bool) {
+		previous := byte('-') // the last byte that is not white space
+		for at := line.Start; at < line.End; at++ {
+			c := text[at]
+			if c == '#' && (at == line.Start || source.IsSpace(text[at-1])) {
+				return
+			}
+			if (c == '"' || c == '\'') && strings.IndexByte(":-[,={", previous) >= 0 {
+				end := closingQuote(text[:line.End], at)
+				if end == None || !yield(Span{Start: at + 1, End: end}) {
+					return
+				}
+				at = end
+			}
+			if !source.IsSpace(c) {
+				previous = c
+			}
+		}
+	}
+}
+
+func closingQuote(text string, opener int) int {
+	quote := text[opener]
+	for at := opener + 1; at < len(text); at++ {
+		switch {
+		case quote == '"' && text[at] == '\\', quote == '\'' && strings.HasPrefix(text[at:], "''"):
+			at++
+		case text[at] == quote:
+			return at
+		}
+	}
+	return None
+}

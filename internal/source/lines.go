@@ -1,0 +1,114 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// Lines maps between offsets and line numbers, which start at 1. A line ends
+// at LF, CRLF or a lone CR.
+type Lines struct {
+	text   string
+	starts []int32
+}
+
+// NewLines indexes text, which must be shorter than 2 GiB.
+func NewLines(text string) Lines {
+	starts := make([]int32, 1, strings.Count(text, "\n")+1)
+	if !strings.Contains(text, "\r") {
+		for at := 0; ; {
+			n := strings.IndexByte(text[at:], '\n')
+			if n < 0 {
+				return Lines{text, starts}
+			}
+			at += n + 1
+			starts = append(starts, int32(at))
+		}
+	}
+	for i := range len(text) {
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			starts = append(starts, int32(i+1))
+		}
+	}
+	return Lines{text, starts}
+}
+
+// Count returns the number of lines. A final line ending starts no new line.
+func (l Lines) Count() int {
+	if int(l.starts[len(l.starts)-1]) == len(l.text) {
+		return len(l.starts) - 1
+	}
+	return len(l.starts)
+}
+
+// Number returns the line that holds offset.
+func (l Lines) Number(offset int) int {
+	n, exact := slices.BinarySearch(l.starts, int32(offset))
+	if exact {
+		n++
+	}
+	return n
+}
+
+// Range returns the first and last line that s touches.
+func (l Lines) Range(s Span) (first, last int) {
+	return l.Number(s.Start), l.Number(max(s.Start, s.End-1))
+}
+
+// Line returns line n without its ending.
+func (l Lines) Line(n int) Span {
+	line := Span{int(l.starts[n-1]), l.Next(n)}
+	for line.End > line.Start && (l.text[line.End-1] == '\n' || l.text[line.End-1] == '\r') {
+		line.End--
+	}
+	return line
+}
+
+// Next returns the offset just after the ending of line n.
+func (l Lines) Next(n int) int {
+	if n < len(l.starts) {
+		return int(l.starts[n])
+	}
+	return len(l.text)
+}
+
+// At returns the line that holds offset, without its ending.
+func (l Lines) At(offset int) Span { return l.Line(l.Number(offset)) }
+
+// Cover returns the span of the lines first to last, less trailing blank
+// lines and the last line ending.
+func (l Lines) Cover(first, last int) Span {
+	start := l.Line(first).Start
+	for ; last >= first; last-- {
+		if line := l.Line(last); !IsBlank(line.Of(l.text)) {
+			return Span{start, line.End}
+		}
+	}
+	return Span{start, start}
+}
+
+// Whole widens s to whole lines, as Cover does.
+func (l Lines) Whole(s Span) Span { return l.Cover(l.Range(s)) }
+
+// IsBlank reports whether text is nothing but white space.
+func IsBlank(text string) bool {
+	for i := range len(text) {
+		if !IsSpace(text[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// CutLine splits text after its first line.
+func CutLine(text string) (line, ending, rest string) {
+	for i := range len(text) {
+		switch {
+		case text[i] == '\r' && strings.HasPrefix(text[i+1:], "\n"):
+			return text[:i], "\r\n", text[i+2:]
+		case text[i] == '\r' || text[i] == '\n':
+			return text[:i], text[i : i+1], text[i+1:]
+		}
+	}
+	return text, "", ""
+}

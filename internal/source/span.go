@@ -1,0 +1,44 @@
+// Package source holds what every other package needs to know about text:
+// spans, lines, encodings, name folding and edits.
+package source
+
+import "sort"
+
+// Span is a range of bytes. Start counts from 0 and End is exclusive.
+type Span struct {
+	Start, End int
+}
+
+// Of returns the part of text that s covers.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
+// Len returns the number of bytes in s.
+func (s Span) Len() int { return s.End - s.Start }
+
+// Contains reports whether all of inner lies in s.
+func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
+
+// Bounds returns s. It lets StartingIn search any type that embeds a Span.
+func (s Span) Bounds() Span { return s }
+
+// StartingIn returns the index range of the items that start in s. The items
+// must be sorted by their start.
+func StartingIn[T interface{ Bounds() Span }](items []T, s Span) (from, to int) {
+	from = sort.Search(len(items), func(i int) bool { return items[i].Bounds().Start >= s.Start })
+	rest := items[from:]
+	return from, from + sort.Search(len(rest), func(i int) bool { return rest[i].Bounds().Start >= s.End })
+}
+
+// IsSpace reports whether c is a space, a tab or part of a line ending.
+func IsSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// Trim returns s without the white space at either end.
+func Trim[T string | []byte](text T, s Span) Span {
+	for s.Start < s.End && IsSpace(text[s.Start]) {
+		s.Start++
+	}
+	for s.Start < s.End && IsSpace(text[s.End-1]) {
+		s.End--
+	}
+	return s
+}

@@ -1,0 +1,110 @@
+package parser
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
+)
+
+// Span is a range of bytes of a document's content. Start counts from 0, and
+// End is exclusive.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// LinkKind is the syntax in which a link is written.
+type LinkKind string
+
+// The kinds of link.
+const (
+	LinkMarkdown LinkKind = "markdown" // inline or by reference, images too
+	LinkWiki     LinkKind = "wiki"     // [[note]] or ![[note]]
+	LinkHTML     LinkKind = "html"     // an href or src attribute
+)
+
+var linkKinds = [...]LinkKind{scan.MarkdownLink: LinkMarkdown, scan.WikiLink: LinkWiki, scan.HTMLLink: LinkHTML}
+
+// Link is one link, image or embed whose destination is local.
+type Link struct {
+	Kind LinkKind
+	// Embed is set if the target is shown in place: the link starts with "!",
+	// or is a src attribute.
+	Embed bool
+
+	// Span covers the whole link, or for HTML its opening tag, and Raw is that
+	// text. Line and Column are where it starts.
+	Span         Span
+	Raw          string
+	Line, Column int
+
+	// Text is what the reader sees, as written. For a wikilink without a bar,
+	// that is its destination.
+	Text string
+
+	// Destination covers the destination as written. For a reference link it
+	// lies in the definition.
+	Destination Span
+	// Path, Query and Fragment are the decoded parts of the destination. Path
+	// is empty in a link such as #setup. Query keeps its "?"; Fragment has no
+	// "#", but keeps the "^" of a block id.
+	Path, Query, Fragment string
+
+	// Trailing is what follows the link on its line, up to the next link, with
+	// a space in place of each code span. Strategies find their markers in it.
+	Trailing string
+}
+
+// Comment is a %% or HTML comment.
+type Comment struct {
+	Raw  string // with its delimiters
+	Text string // without them or the spaces inside them
+}
+
+// Comments returns the comments in l.Trailing, in order. Both kinds count in
+// every flavour.
+func (l Link) Comments() []Comment {
+	var comments []Comment
+	delimiters := [...]struct {
+		opener, closer string
+		unclosed       bool
+	}{{opener: "%%", closer: "%%"}, {opener: "<!--", closer: "-->"}}
+	for at := 0; at < len(l.Trailing); at++ {
+		for i, d := range delimiters {
+			rest, opens := strings.CutPrefix(l.Trailing[at:], d.opener)
+			if !opens || d.unclosed {
+				continue
+			}
+			text, _, closes := strings.Cut(rest, d.closer)
+			if delimiters[i].unclosed = !closes; closes {
+				raw := l.Trailing[at : at+len(d.opener)+len(text)+len(d.closer)]
+				comments = append(comments, Comment{raw, strings.TrimSpace(text)})
+				at += len(raw) - 1
+				break
+			}
+		}
+	}
+	return comments
+}
+
+func (d document) Links() []Link {
+	links := make([]Link, len(d.Index.Links))
+	var line, column, counted int // The column at offset counted, kept for long lines.
+	for i := range links {
+		found := &d.Index.Links[i]
+		if n := d.Lines.Number(found.Start); n != line {
+			line, column, counted = n, 0, d.Lines.Line(n).Start
+		}
+		column += utf8.RuneCountInString(d.Text[counted:found.Start])
+		counted = found.Start
+
+		links[i] = Link{
+			Kind: linkKinds[found.Kind], Embed: found.Embed,
+			Span: Span(found.Span), Raw: found.Of(d.Text), Line: line, Column: column,
+			Text: found.Text.Of(d.Text), Destination: Span(found.Destination), Trailing: found.Trailing,
+		}
+		links[i].Path, links[i].Query, links[i].Fragment = d.Address(found)
+	}
+	return links
+}
