@@ -1,0 +1,112 @@
+package tree
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/similar"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// Names finds files by name. It passes over dot folders and node_modules.
+type Names struct {
+	// Paths has every file, sorted.
+	Paths []string
+
+	byBase map[string][]named
+	stems  func() *similar.Set
+}
+
+type named struct {
+	path, folded string
+}
+
+// Names walks the whole tree, once.
+func (t *Tree) Names(ctx context.Context) (*Names, error) {
+	return t.names.Get(struct{}{}, func() (*Names, error) {
+		names := &Names{byBase: map[string][]named{}}
+		// A folder that cannot be listed has no file to find; a sweep reports it.
+		err := t.walk(ctx, Entry{Path: ".", Real: "."}, func(string, error) {}, func(entry Entry) bool {
+			if !entry.Type.IsDir() {
+				names.Paths = append(names.Paths, entry.Path)
+			}
+			return true
+		})
+		slices.Sort(names.Paths)
+		for _, name := range names.Paths {
+			folded := source.Fold(name)
+			names.byBase[path.Base(folded)] = append(names.byBase[path.Base(folded)], named{name, folded})
+		}
+		names.stems = sync.OnceValue(func() *similar.Set {
+			stems := make([]string, len(names.Paths))
+			for i, name := range names.Paths {
+				stems[i] = stem(name)
+			}
+			return similar.NewSet(stems)
+		})
+		return names, err
+	})
+}
+
+// EndingWith returns the files whose path ends with tail on a folder boundary,
+// whatever the letter case and Unicode form.
+func (n *Names) EndingWith(tail string) []string {
+	tail = source.Fold(tail)
+	var found []string
+	for _, file := range n.byBase[path.Base(tail)] {
+		if head, ok := strings.CutSuffix(file.folded, tail); ok && (head == "" || strings.HasSuffix(head, "/")) {
+			found = append(found, file.path)
+		}
+	}
+	return found
+}
+
+// Similar returns the files with the base name most like that of name,
+// whatever its extension.
+func (n *Names) Similar(name string) []string {
+	i, ok := n.stems().Closest(stem(name))
+	if !ok {
+		return nil
+	}
+	return n.EndingWith(path.Base(n.Paths[i]))
+}
+
+func stem(name string) string {
+	base := path.Base(source.Fold(name))
+	return strings.TrimSuffix(base, path.Ext(base))
+}
+
+// walk visits what is in dir, and what is in each folder for which visit
+// returns true. It follows no symlink.
+func (t *Tree) walk(ctx context.Context, dir Entry, fail func(path string, err error), visit func(Entry) bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	folder, err := t.list(dir.Real)
+	if err != nil {
+		fail(dir.Path, err)
+	}
+	for _, child := range folder.entries {
+		if child.IsDir() && isPassedOver(child.Name()) {
+			continue
+		}
+		entry := Entry{Path: join(dir.Path, child.Name()), Type: child.Type()}
+		if entry.Real = entry.Path; dir.Real != dir.Path {
+			entry.Real = join(dir.Real, child.Name())
+		}
+		if visit(entry) && entry.Type&fs.ModeDir != 0 {
+			if err := t.walk(ctx, entry, fail, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func isPassedOver(folder string) bool {
+	return strings.HasPrefix(folder, ".") || folder == "node_modules"
+}

@@ -1,0 +1,29 @@
+package tree
+
+import (
+	"path"
+	"strings"
+)
+
+// Relative returns the path that leads from the folder dir to name. Both are
+// clean, and either both are absolute or dir does not start with "..".
+func Relative(dir, name string) string {
+	from, to := steps(dir), steps(name)
+	for len(from) > 0 && len(to) > 0 && from[0] == to[0] {
+		from, to = from[1:], to[1:]
+	}
+	return path.Clean(strings.Repeat("../", len(from)) + strings.Join(to, "/"))
+}
+
+func steps(name string) []string {
+	if name = strings.TrimPrefix(name, "/"); name == "." || name == "" {
+		return nil
+	}
+	return strings.Split(name, "/")
+}
+
+// IsRelative reports whether a link's path starts with "./" or "../".
+func IsRelative(name string) bool {
+	step, _, _ := strings.Cut(name, "/")
+	return step == "." || step == ".."
+}

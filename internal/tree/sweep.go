@@ -1,0 +1,174 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Selection says which files a sweep takes.
+type Selection struct {
+	Paths    []string // files, folders and globs; none means the root
+	Ignore   []string // globs to leave out of folders and globs
+	NoIgnore bool     // take what Git ignores too
+	Skip     string   // a file that is never taken, even if it is named
+	// Wanted chooses among the files in folders and globs.
+	Wanted func(Entry) bool
+}
+
+// Swept is a file that a sweep took, or a path that it could not read.
+type Swept struct {
+	Entry
+	Err error
+
+	named bool
+}
+
+// Sweep returns the selected files, sorted by path, each real file once. It
+// fails if a path does not exist or a glob matches nothing.
+func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) {
+	s := sweep{Tree: t, Selection: selection, failed: map[string]bool{}}
+	for _, pattern := range selection.Ignore {
+		if !doublestar.ValidatePattern(pattern) {
+			return nil, fmt.Errorf("ignore pattern %q: %w", pattern, path.ErrBadPattern)
+		}
+		s.ignore = append(s.ignore, strings.TrimPrefix(path.Clean(pattern), "/"))
+	}
+	if len(s.Paths) == 0 {
+		s.Paths = []string{"."}
+	}
+	for _, name := range s.Paths {
+		if err := s.addPath(ctx, path.Clean(name)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return s.distinct(), nil
+}
+
+type sweep struct {
+	*Tree
+	Selection
+	ignore []string
+	found  []Swept
+	failed map[string]bool
+}
+
+func (s *sweep) addPath(ctx context.Context, name string) error {
+	entry, err := s.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(name, "*?[{"):
+		return s.addGlob(ctx, name)
+	case err != nil:
+		return err
+	case entry.Type.IsDir():
+		_, err = s.addFolder(ctx, entry, "")
+		return err
+	}
+	s.found = append(s.found, Swept{Entry: entry, named: true})
+	return nil
+}
+
+func (s *sweep) addGlob(ctx context.Context, glob string) error {
+	// The glob starts at the deepest folder that exists under its literal name.
+	base, rest := Entry{Path: ".", Real: ".", Type: fs.ModeDir}, glob
+	for {
+		step, tail, more := strings.Cut(rest, "/")
+		entry, err := s.Stat(join(base.Path, step))
+		if !more || err != nil || !entry.Type.IsDir() {
+			break
+		}
+		base, rest = entry, tail
+	}
+	if !doublestar.ValidatePattern(rest) {
+		return path.ErrBadPattern
+	}
+	matched, err := s.addFolder(ctx, base, rest)
+	if err == nil && !matched {
+		return fmt.Errorf("matches nothing: %w", fs.ErrNotExist)
+	}
+	return err
+}
+
+// addFolder takes the files below dir that match glob, or lie in a folder that
+// does. A folder that was asked for by name is swept even if it is ignored.
+func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched bool, err error) {
+	byGit := !s.NoIgnore && (dir.Path == "." || !s.ignoredByGit(dir))
+	byGlobs := dir.Path == "." || !matchesAny(s.ignore, dir.Path)
+	globs := []string{glob}
+	err = s.walk(ctx, dir, s.fail, func(entry Entry) bool {
+		if glob != "" && !matchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
+			return !byGit || !s.ignoredByGit(entry)
+		}
+		matched = true
+		if !entry.Type.IsDir() && !s.Wanted(entry) || byGlobs && matchesAny(s.ignore, entry.Path) || byGit && s.ignoredByGit(entry) {
+			return false
+		}
+		if !entry.Type.IsDir() {
+			s.addFile(entry)
+		}
+		return true
+	})
+	return matched, err
+}
+
+func (s *sweep) addFile(entry Entry) {
+	if entry.Type&fs.ModeSymlink == 0 {
+		s.found = append(s.found, Swept{Entry: entry})
+	} else if target, err := s.Stat(entry.Path); err != nil {
+		s.fail(entry.Path, err)
+	} else if !target.Type.IsDir() && s.Wanted(target) {
+		s.found = append(s.found, Swept{Entry: target})
+	}
+}
+
+// matchesAny reports whether a glob matches name or a folder above it.
+func matchesAny(globs []string, name string) bool {
+	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
+		if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sweep) ignoredByGit(entry Entry) bool {
+	ignored, err := s.ignored(entry.Path, entry.Type.IsDir())
+	if unread, ok := errors.AsType[*fs.PathError](err); ok {
+		s.fail(unread.Path, unread.Err)
+	}
+	return ignored
+}
+
+func (s *sweep) fail(name string, err error) {
+	if !s.failed[name] {
+		s.failed[name] = true
+		s.found = append(s.found, Swept{Entry: Entry{Path: name, Real: name}, Err: err})
+	}
+}
+
+// distinct keeps one path to each file: the one that was named, or else its own.
+func (s *sweep) distinct() []Swept {
+	rank := func(file Swept) int {
+		switch {
+		case file.named:
+			return 0
+		case file.Path == file.Real:
+			return 1
+		}
+		return 2
+	}
+	files := slices.DeleteFunc(s.found, func(file Swept) bool { return file.Path == s.Skip || file.Real == s.Skip })
+	slices.SortFunc(files, func(a, b Swept) int {
+		return cmp.Or(strings.Compare(a.Real, b.Real), rank(a)-rank(b), strings.Compare(a.Path, b.Path))
+	})
+	files = slices.CompactFunc(files, func(a, b Swept) bool { return a.Real == b.Real })
+	slices.SortFunc(files, func(a, b Swept) int { return strings.Compare(a.Path, b.Path) })
+	return files
+}

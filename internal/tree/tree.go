@@ -1,0 +1,201 @@
+// Package tree is one call's view of the files under a root: look-ups, reading,
+// ignore files and sweeps.
+//
+// Whether a path exists is answered from folder listings, each made once. That
+// is cheaper than a stat, gives exact letter case on every file system, and
+// shows symlinks, which are followed here so that none can lead out of the root.
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+const maxSymlinks = 40
+
+var (
+	// ErrOutside refuses a path or symlink that leaves the root.
+	ErrOutside = errors.New("leads outside the root")
+
+	errSymlinkLoop = errors.New("too many levels of symbolic links")
+)
+
+// Tree is safe for concurrent use. It never sees a change to a folder that it
+// has listed, so it must not outlive a call.
+type Tree struct {
+	fsys     fs.FS
+	listings memo.Map[string, *listing]
+	entries  memo.Map[string, Entry]
+	ignores  memo.Map[string, *ignoreRules]
+	names    memo.Map[struct{}, *Names]
+}
+
+// New returns a view of fsys. It reads nothing yet.
+func New(fsys fs.FS) *Tree { return &Tree{fsys: fsys} }
+
+// Entry is a file or folder that exists.
+type Entry struct {
+	Path string      // from the root, as it was asked for
+	Real string      // the same with symlinks followed
+	Type fs.FileMode // of Real
+}
+
+type listing struct {
+	entries []fs.DirEntry // sorted by name
+	folded  func() map[string][]string
+}
+
+func (t *Tree) list(dir string) (*listing, error) {
+	return t.listings.Get(dir, func() (*listing, error) {
+		entries, err := fs.ReadDir(t.fsys, dir)
+		return &listing{entries, sync.OnceValue(func() map[string][]string {
+			folded := make(map[string][]string, len(entries))
+			for _, entry := range entries {
+				key := source.Fold(entry.Name())
+				folded[key] = append(folded[key], entry.Name())
+			}
+			return folded
+		})}, Cause(err)
+	})
+}
+
+func (l *listing) find(name string) (fs.DirEntry, bool) {
+	i, ok := slices.BinarySearchFunc(l.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	if !ok {
+		return nil, false
+	}
+	return l.entries[i], true
+}
+
+// Cause strips the operation and path from a file system error, for a caller
+// that names the file in its own words.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+// Escapes reports whether a clean path starts above the root.
+func Escapes(name string) bool {
+	return name == ".." || strings.HasPrefix(name, "../") || strings.HasPrefix(name, "/")
+}
+
+// Stat finds a clean path from the root, in its exact letter case. The error
+// is fs.ErrNotExist, ErrOutside, or why a folder or symlink could not be read.
+func (t *Tree) Stat(name string) (Entry, error) {
+	if Escapes(name) {
+		return Entry{}, ErrOutside
+	}
+	return t.entries.Get(name, func() (Entry, error) { return t.follow(name) })
+}
+
+func (t *Tree) follow(name string) (Entry, error) {
+	at := Entry{Path: name, Real: ".", Type: fs.ModeDir}
+	for rest, symlinks := name, 0; rest != ""; {
+		var step string
+		step, rest, _ = strings.Cut(rest, "/")
+		switch {
+		case !at.Type.IsDir():
+			return Entry{}, fs.ErrNotExist
+		case step == "." || step == "":
+			continue
+		case step == ".." && at.Real == ".":
+			return Entry{}, ErrOutside
+		case step == "..":
+			at.Real = path.Dir(at.Real)
+			continue
+		}
+		folder, err := t.list(at.Real)
+		if err != nil {
+			return Entry{}, err
+		}
+		child, ok := folder.find(step)
+		if !ok {
+			return Entry{}, fs.ErrNotExist
+		}
+		if child.Type()&fs.ModeSymlink == 0 {
+			at.Real, at.Type = join(at.Real, step), child.Type()
+			continue
+		}
+		if symlinks++; symlinks > maxSymlinks {
+			return Entry{}, errSymlinkLoop
+		}
+		target, err := t.readLink(join(at.Real, step))
+		if err != nil {
+			return Entry{}, err
+		}
+		rest = target + "/" + rest
+	}
+	return at, nil
+}
+
+func (t *Tree) readLink(name string) (string, error) {
+	target, err := fs.ReadLink(t.fsys, name)
+	if err != nil {
+		return "", Cause(err)
+	}
+	if target = filepath.ToSlash(target); path.IsAbs(target) || filepath.VolumeName(target) != "" {
+		return "", ErrOutside
+	}
+	return target, nil
+}
+
+// join is path.Join for a clean folder and one name.
+func join(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return dir + "/" + name
+}
+
+// Spellings returns the existing paths that equal a clean path but for letter
+// case and Unicode form.
+func (t *Tree) Spellings(name string) []string {
+	const mostSpellings = 16 // Symlink loops could multiply them without end.
+	found := []string{"."}
+	for step := range strings.SplitSeq(source.Fold(name), "/") {
+		var next []string
+		for _, dir := range found {
+			for _, spelling := range t.namesIn(dir)[step] {
+				next = append(next, join(dir, spelling))
+			}
+		}
+		if found = next[:min(len(next), mostSpellings)]; len(found) == 0 {
+			break
+		}
+	}
+	return found
+}
+
+// namesIn maps the folded names in a folder to their spellings.
+func (t *Tree) namesIn(dir string) map[string][]string {
+	entry, err := t.Stat(dir)
+	if err != nil || !entry.Type.IsDir() {
+		return nil
+	}
+	folder, err := t.list(entry.Real)
+	if err != nil {
+		return nil
+	}
+	return folder.folded()
+}
+
+// Readme returns the path of the file that GitHub shows for a folder.
+func (t *Tree) Readme(dir string) (name string, ok bool) {
+	names := t.namesIn(dir)
+	for _, extension := range []string{".md", ".markdown", ".mdx", "", ".txt", ".rst", ".adoc"} {
+		if spellings := names["readme"+extension]; len(spellings) > 0 {
+			return join(dir, spellings[0]), true
+		}
+	}
+	return "", false
+}

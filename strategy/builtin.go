@@ -1,0 +1,54 @@
+package strategy
+
+import (
+	"context"
+
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+// Default returns the chain of [StopMarker], [ForceMarker], [SectionLinks],
+// [Embeds] and [FullFiles].
+func Default() Strategy {
+	return Chain(StopMarker(), ForceMarker(), SectionLinks(), Embeds(), FullFiles())
+}
+
+// StopMarker skips a link that is marked stop-extract-link, stop-extract, or
+// with one of more markers.
+func StopMarker(more ...string) Strategy {
+	return Marker(Skip("Stop marker prevents extraction"), append([]string{"stop-extract-link", "stop-extract"}, more...)...)
+}
+
+// ForceMarker extracts, with priority, a link that is marked force-extract,
+// extract-link, or with one of more markers.
+func ForceMarker(more ...string) Strategy {
+	forced := Decision{Action: ActionExtract, Reason: "Force marker overrides defaults", Priority: 1}
+	return Marker(forced, append([]string{"force-extract", "extract-link"}, more...)...)
+}
+
+// SectionLinks extracts a link to a heading, a block or lines.
+func SectionLinks() Strategy {
+	return when(Extract("Section links eligible by default"), func(in Input) bool { return in.Target.AnchorType != "" })
+}
+
+// Embeds extracts an embedded Markdown file: ![[note]], or ![](note.md) as
+// Obsidian writes it when wikilinks are turned off.
+func Embeds() Strategy {
+	return when(Extract("Embeds eligible by default"), func(in Input) bool {
+		return in.Link.Embed && in.Link.Kind != parser.LinkHTML && tree.IsMarkdown(in.Target.Path)
+	})
+}
+
+// FullFiles extracts every link if the request asks for full files.
+func FullFiles() Strategy {
+	return when(Extract("CLI flag --full-files forces extraction"), func(in Input) bool { return in.FullFiles })
+}
+
+func when(decision Decision, applies func(Input) bool) Strategy {
+	return Func(func(_ context.Context, in Input) (Decision, error) {
+		if applies(in) {
+			return decision, nil
+		}
+		return Decision{}, nil
+	})
+}

@@ -1,0 +1,89 @@
+package validator
+
+import (
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+type linkJSON struct {
+	SourceFile string          `json:"sourceFile"`
+	Line       int             `json:"line"`
+	Column     int             `json:"column"`
+	LinkType   parser.LinkKind `json:"linkType"`
+	Scope      string          `json:"scope"`
+	AnchorType *string         `json:"anchorType"`
+	Text       string          `json:"text"`
+	FullMatch  string          `json:"fullMatch"`
+	Target     struct {
+		Path struct {
+			Raw      string  `json:"raw"`
+			Relative *string `json:"relative"`
+			Absolute *string `json:"absolute"`
+		} `json:"path"`
+		Anchor *string `json:"anchor"`
+	} `json:"target"`
+	Marker     *markerJSON `json:"extractionMarker"`
+	Validation struct {
+		Status         Status          `json:"status"`
+		Code           Code            `json:"code,omitempty"`
+		Error          string          `json:"error,omitempty"`
+		Warning        string          `json:"warning,omitempty"`
+		Suggestion     string          `json:"suggestion,omitempty"`
+		PathConversion *conversionJSON `json:"pathConversion,omitempty"`
+	} `json:"validation"`
+}
+
+type markerJSON struct {
+	FullMatch string `json:"fullMatch"`
+	InnerText string `json:"innerText"`
+}
+
+type conversionJSON struct {
+	Original    string `json:"original"`
+	Recommended string `json:"recommended"`
+}
+
+// MarshalJSON gives the form that the CLI prints.
+func (l Link) MarshalJSON() ([]byte, error) {
+	out := linkJSON{
+		SourceFile: l.SourceFile, Line: l.Line, Column: l.Column, LinkType: l.Kind, Scope: "cross-document",
+		AnchorType: wire.OrNull(string(l.writtenAnchorType())), Text: l.Text, FullMatch: l.Raw,
+	}
+	if l.SameFile {
+		out.Scope = "internal"
+	}
+	out.Target.Path.Raw = l.written
+	out.Target.Path.Relative, out.Target.Path.Absolute = wire.OrNull(l.Target.Path), wire.OrNull(l.Target.AbsPath)
+	out.Target.Anchor = wire.OrNull(l.Fragment)
+	if comments := l.Comments(); len(comments) > 0 {
+		out.Marker = &markerJSON{comments[0].Raw, comments[0].Text}
+	}
+
+	verdict := &out.Validation
+	verdict.Status, verdict.Code, verdict.Suggestion = l.Status, l.Code, l.Suggestion
+	if l.Status == StatusError {
+		verdict.Error = l.Message
+	} else {
+		verdict.Warning = l.Message
+	}
+	if l.RecommendedPath != "" {
+		verdict.PathConversion = &conversionJSON{l.written, l.RecommendedPath}
+	}
+	return wire.Marshal(out)
+}
+
+// writtenAnchorType tells the type from the spelling where nothing was found.
+func (l Link) writtenAnchorType() AnchorType {
+	if l.Status != StatusError || l.Fragment == "" {
+		return l.Target.AnchorType
+	}
+	if _, _, ok := parseLines(l.Fragment); ok {
+		return AnchorLines
+	}
+	if strings.HasPrefix(l.Fragment, "^") {
+		return AnchorBlock
+	}
+	return AnchorHeader
+}

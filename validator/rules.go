@@ -1,0 +1,151 @@
+package validator
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+// DefaultAnchorRule returns a flavour's own rule, for a caller's rule to fall
+// back on.
+func DefaultAnchorRule(flavor parser.Flavor) AnchorRule { return flavorRule(flavor) }
+
+type flavorRule parser.Flavor
+
+func (rule flavorRule) Match(_ context.Context, in AnchorInput) (AnchorMatch, error) {
+	index := scan.Of(in.Document)
+	if i, ok := rule.find(index, in.Fragment, in.LinkKind); ok {
+		anchor := &index.Anchors[i]
+		match := AnchorMatch{Found: true, Span: parser.Span(anchor.Target), Type: AnchorHeader}
+		if anchor.Kind == scan.BlockAnchor {
+			match.Type = AnchorBlock
+		}
+		return match, nil
+	}
+	if parser.Flavor(rule) != parser.Obsidian && (strings.EqualFold(in.Fragment, "top") || in.Fragment == "readme") {
+		return AnchorMatch{Found: true}, nil
+	}
+	return AnchorMatch{Suggestion: rule.suggest(index, in)}, nil
+}
+
+// byText reports whether links of a kind are usually written with a heading's
+// text rather than its slug.
+func (rule flavorRule) byText(kind parser.LinkKind) bool {
+	return parser.Flavor(rule) == parser.Obsidian || kind == parser.LinkWiki
+}
+
+// find tries exact matches before loose ones.
+func (rule flavorRule) find(index *scan.Index, fragment string, kind parser.LinkKind) (anchor int, ok bool) {
+	flavor := parser.Flavor(rule)
+	if flavor == parser.GitHub {
+		return findID(index, fragment)
+	}
+	if id, block := strings.CutPrefix(fragment, "^"); block {
+		return index.First(id, scan.ByBlock, scan.ByFoldedBlock)
+	}
+	exact, loose := []scan.Lookup{scan.ByID, scan.ByText}, []scan.Lookup{scan.ByFoldedID, scan.ByLooseText}
+	if rule.byText(kind) {
+		slices.Reverse(exact)
+		slices.Reverse(loose)
+	}
+	if flavor == parser.Obsidian {
+		exact, loose = exact[:1], loose[:1]
+	}
+	if anchor, ok = index.First(fragment, exact...); ok {
+		return anchor, true
+	}
+	if strings.Contains(fragment, "#") {
+		if anchor, ok = findNested(index, strings.FieldsFunc(fragment, func(r rune) bool { return r == '#' })); ok {
+			return anchor, true
+		}
+	}
+	if anchor, ok = index.First(fragment, loose...); ok || flavor == parser.Obsidian {
+		return anchor, ok
+	}
+	return findID(index, fragment)
+}
+
+// findID also knows the prefix that GitHub adds to every id in a page.
+func findID(index *scan.Index, fragment string) (anchor int, ok bool) {
+	if anchor, ok = index.First(fragment, scan.ByID, scan.ByFoldedID); ok {
+		return anchor, true
+	}
+	return index.First(strings.TrimPrefix(fragment, "user-content-"), scan.ByID, scan.ByFoldedID)
+}
+
+// findNested finds the heading with the last of the names, below one with the
+// name before it, and so on.
+func findNested(index *scan.Index, names []string) (anchor int, ok bool) {
+	const levels = 6
+	if len(names) == 0 || len(names) > levels {
+		return scan.None, false
+	}
+	for _, by := range []scan.Lookup{scan.ByText, scan.ByLooseText} {
+		steps := make([][]int32, len(names))
+		for i, name := range names {
+			steps[i] = index.Find(by, strings.TrimSpace(name))
+		}
+		if anchor, ok = descend(index, steps, scan.None); ok {
+			return anchor, true
+		}
+	}
+	return scan.None, false
+}
+
+// descend picks one heading from each step, each in the section of the last.
+func descend(index *scan.Index, steps [][]int32, above int) (anchor int, ok bool) {
+	if len(steps) == 0 {
+		return above, true
+	}
+	if len(steps[len(steps)-1]) == 0 {
+		return scan.None, false
+	}
+	from, _ := slices.BinarySearch(steps[0], int32(above+1))
+	for _, i := range steps[0][from:] {
+		if above != scan.None && index.Anchors[i].At >= index.Anchors[above].Target.End {
+			break
+		}
+		if anchor, ok = descend(index, steps[1:], int(i)); ok {
+			return anchor, true
+		}
+	}
+	return scan.None, false
+}
+
+func (rule flavorRule) suggest(index *scan.Index, in AnchorInput) string {
+	name, block := strings.CutPrefix(in.Fragment, "^")
+	i, ok := index.Similar(name, block)
+	if !ok && strings.Contains(name, "#") {
+		i, ok = index.Similar(name[strings.LastIndexByte(name, '#')+1:], false)
+	}
+	if !ok && !block {
+		i, ok = index.First(name, scan.ByFoldedBlock) // The caret was left out.
+	}
+	if !ok {
+		return ""
+	}
+	fragment := rule.spell(&index.Anchors[i], in.LinkKind)
+	if _, ok := rule.find(index, fragment, in.LinkKind); !ok {
+		return ""
+	}
+	return fragment
+}
+
+// spell returns the fragment by which a link would cite an anchor.
+func (rule flavorRule) spell(anchor *scan.Anchor, kind parser.LinkKind) string {
+	switch {
+	case anchor.Kind == scan.BlockAnchor:
+		return "^" + anchor.Name
+	case anchor.Kind == scan.HTMLAnchor:
+		return anchor.Name
+	case anchor.ID != "":
+		return anchor.ID
+	case !rule.byText(kind):
+		return anchor.Slug
+	}
+	// These would end a wikilink or its fragment, and a loose match ignores them.
+	return strings.Join(strings.FieldsFunc(anchor.Name, func(r rune) bool { return strings.ContainsRune(" \t#|^[]\\", r) }), " ")
+}
