@@ -1,0 +1,110 @@
+package extractor
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/private"
+)
+
+// origin is what a Result keeps for package render.
+type origin struct {
+	Pack *pack.Pack
+}
+
+// ResultOf returns the result of a changed copy of the pack.
+func (origin) ResultOf(p *pack.Pack) *Result { return newResult(p) }
+
+func newResult(p *pack.Pack) *Result {
+	r := &Result{
+		ContentIndex: ContentIndex{}, Links: make([]Link, len(p.Citations)), Findings: slices.Clone(p.Findings),
+		inside: private.Wrap(origin{p}),
+	}
+	for i := range p.Citations {
+		r.Links[i] = newLink(&p.Citations[i])
+	}
+	var successes, cited, stored int
+	for _, merged := range p.Entries() {
+		entry := newEntry(p, merged)
+		for _, piece := range merged {
+			for n, part := range rangesIn(p, piece) {
+				link := &r.Links[piece.Citations[n]]
+				if link.ContentID = entry.ID; part != (Range{0, entry.ContentLength}) {
+					link.Range = &part
+					r.Stats.NestedContent++
+				}
+				successes++
+				cited += part.End - part.Start
+			}
+		}
+		stored += entry.ContentLength
+		r.ContentIndex = append(r.ContentIndex, entry)
+	}
+	r.Stats.TotalLinks, r.Stats.UniqueContent = len(r.Links), len(r.ContentIndex)
+	r.Stats.DuplicateContentDetected, r.Stats.TokensSaved = successes-len(r.ContentIndex), cited-stored
+	if cited > 0 {
+		r.Stats.CompressionRatio = float64(cited-stored) / float64(cited)
+	}
+	return r
+}
+
+func newLink(c *pack.Citation) Link {
+	link := Link{
+		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column, Depth: c.Depth, LinkText: c.Link.Text,
+	}
+	switch c.Outcome {
+	case pack.Extracted:
+		link.Status, link.DecisionReason, link.Content = StatusSuccess, c.Reason, c.Target.Text
+	case pack.Unreadable:
+		link.Status, link.Reason = StatusError, c.Reason
+	default:
+		link.Status, link.Reason = StatusSkipped, c.Reason
+	}
+	return link
+}
+
+func newEntry(p *pack.Pack, merged pack.Entry) Entry {
+	content := merged[0].Text()
+	sum := sha256.Sum256([]byte(content))
+	entry := Entry{ID: ContentID(hex.EncodeToString(sum[:8])), Content: content, ContentLength: utf8.RuneCountInString(content)}
+
+	var citations []int
+	for _, piece := range merged {
+		citations = append(citations, piece.Citations...)
+	}
+	slices.SortFunc(citations, p.WidestFirst)
+	listed := map[pack.Place]bool{}
+	for _, i := range citations {
+		c := &p.Citations[i]
+		if place := (pack.Place{Doc: c.To, Span: c.Span()}); !listed[place] {
+			listed[place] = true
+			t := &c.Target
+			entry.Sources = append(entry.Sources, Source{t.AbsPath, t.Path, c.Anchor(), t.AnchorType, t.StartLine, t.EndLine})
+		}
+	}
+	return entry
+}
+
+// rangesIn returns where each citation of a piece lies in it, reading the text
+// once however many there are.
+func rangesIn(p *pack.Pack, piece pack.Piece) []Range {
+	offsets := []int{piece.Start}
+	for _, i := range piece.Citations {
+		offsets = append(offsets, p.Citations[i].Span().Start, p.Citations[i].Span().End)
+	}
+	slices.Sort(offsets)
+	points := make([]int, len(offsets))
+	for n := 1; n < len(offsets); n++ {
+		points[n] = points[n-1] + utf8.RuneCountInString(piece.Doc.Text[offsets[n-1]:offsets[n]])
+	}
+	ranges := make([]Range, len(piece.Citations))
+	for n, i := range piece.Citations {
+		start, _ := slices.BinarySearch(offsets, p.Citations[i].Span().Start)
+		end, _ := slices.BinarySearch(offsets, p.Citations[i].Span().End)
+		ranges[n] = Range{points[start], points[end]}
+	}
+	return ranges
+}

@@ -1,0 +1,86 @@
+package extractor
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/strategy"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Extractor extracts what a document cites.
+type Extractor interface {
+	// Extract fails if the source cannot be read, the request is invalid, a
+	// strategy or an anchor rule fails, or ctx ends.
+	Extract(context.Context, Request) (*Result, error)
+}
+
+// Func adapts a function to [Extractor].
+type Func func(context.Context, Request) (*Result, error)
+
+// Extract calls f.
+func (f Func) Extract(ctx context.Context, request Request) (*Result, error) { return f(ctx, request) }
+
+// Request says what to extract. Only Path is required.
+type Request struct {
+	// Path is the source document, from the root, with "/".
+	Path string
+	// Content, if not nil, stands in for the file at Path, which need not exist.
+	Content []byte
+
+	// FullFiles makes the default strategies take links without an anchor too.
+	FullFiles bool
+	// Depth is how many links away from the source to go; 0 means 1. An embed
+	// in extracted text is part of that text, and is followed at any depth.
+	Depth int
+	// Dedupe is DedupeNested if it is empty.
+	Dedupe Dedupe
+	// NoIgnore allows targets that are likely to be secrets: anything under .git
+	// or named .env*, and files that Git ignores and that are not Markdown.
+	NoIgnore bool
+}
+
+// Dedupe says which texts are stored as one.
+type Dedupe string
+
+// The ways to de-duplicate. A link's own text is the same under both.
+const (
+	DedupeNested Dedupe = "nested" // equal texts, and spans of one file that overlap
+	DedupeExact  Dedupe = "exact"  // equal texts only
+)
+
+// New returns an extractor for the tree at the root of fsys, outside which it
+// opens nothing. Goroutines may share it. Each call sees the files as they are
+// then: only the cache outlives it.
+func New(fsys fs.FS, options ...Option) (Extractor, error) {
+	c, err := configure(fsys, options)
+	if err != nil {
+		return nil, err
+	}
+	return &extractor{fsys, c.validator, c.strategy}, nil
+}
+
+type extractor struct {
+	fsys      fs.FS
+	validator *validator.Validator
+	strategy  strategy.Strategy
+}
+
+func (e *extractor) Extract(ctx context.Context, request Request) (*Result, error) {
+	if request.Depth < 0 {
+		return nil, fmt.Errorf("depth %d is negative", request.Depth)
+	}
+	if request.Dedupe != "" && request.Dedupe != DedupeNested && request.Dedupe != DedupeExact {
+		return nil, fmt.Errorf("unknown dedupe mode %q: want nested or exact", request.Dedupe)
+	}
+	request.Depth = max(request.Depth, 1)
+	settings := private.Unwrap(e.validator)
+	w := newWalk(settings.Begin(e.fsys), e.strategy, request)
+	w.pack.RootDir = settings.RootDir()
+	if err := w.run(ctx); err != nil {
+		return nil, err
+	}
+	return newResult(w.pack), nil
+}

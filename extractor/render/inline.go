@@ -1,0 +1,168 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+const (
+	maxInlineBytes = 64 << 20
+	// maxExpansions ends embeds that multiply without adding text.
+	maxExpansions = maxInlineBytes / 16
+)
+
+var errInlineSize = fmt.Errorf("inline output is %w of 64 MiB: embeds that embed each other repeatedly multiply", source.ErrLimit)
+
+// inliner expands the source into one document.
+type inliner struct {
+	pack      *pack.Pack
+	writer    *excerpt.Writer
+	extracted map[*excerpt.Document][]placed
+	templates map[pack.Place]*template
+
+	out        prefixWriter
+	expansions int
+	warned     map[*pack.Citation]bool
+	findings   []validator.Finding
+}
+
+func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, error) {
+	p := r.pack
+	in := &inliner{
+		pack: p, writer: r.newWriter(), extracted: map[*excerpt.Document][]placed{},
+		templates: map[pack.Place]*template{}, warned: map[*pack.Citation]bool{},
+	}
+	in.writer.Self = p.Source
+	for i := range p.Citations {
+		if c := &p.Citations[i]; c.Outcome == pack.Extracted {
+			in.extracted[c.From] = append(in.extracted[c.From], placed{source.Span(c.Link.Span), i})
+		}
+	}
+	for _, links := range in.extracted {
+		slices.SortFunc(links, byStart)
+	}
+
+	whole := pack.Place{Doc: p.Source, Span: p.Source.Whole()}
+	root := in.cut(whole.Doc, in.writer.Copy(whole.Doc, whole.Span, nil))
+	in.templates[whole] = root
+	if err := in.expand(ctx, root, 0); err != nil {
+		return "", nil, fmt.Errorf("%s: %w", p.SourcePath, err)
+	}
+	text := in.out.String()
+	if definitions := in.writer.Definitions(); definitions != "" {
+		text = strings.TrimRight(text, "\r\n") + "\n\n" + definitions + "\n"
+	}
+	return text, in.findings, nil
+}
+
+// expand writes a template that is depth links away from the source, which
+// itself is at 0.
+func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
+	if in.expansions++; in.expansions%1024 == 0 && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	t.active = true
+	for i := range t.slots {
+		in.out.write(t.slots[i].before)
+		if err := in.fill(ctx, &t.slots[i], depth); err != nil {
+			return err
+		}
+	}
+	in.out.write(t.rest)
+	t.active = false
+	if in.out.full() || in.expansions > maxExpansions {
+		return errInlineSize
+	}
+	return nil
+}
+
+func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
+	if depth == 0 || !pack.IsEmbed(s.citation.Link) {
+		depth++
+	}
+	if depth > in.pack.MaxDepth {
+		in.out.write(s.link)
+		return nil
+	}
+	if s.target == nil {
+		s.target = in.templateOf(s.citation)
+	}
+	switch t := s.target; {
+	case t.active:
+		in.keepLink(s, "Not expanded, as it would start a cycle")
+	case s.oneLine && !t.isOneLine():
+		in.keepLink(s, "Not expanded, as a table cell or heading holds only one line")
+	case s.oneLine:
+		in.out.write(strings.ReplaceAll(strings.ReplaceAll(t.rest, `\|`, "|"), "|", `\|`))
+	default:
+		in.out.push(s.prefix)
+		defer in.out.pop(s.prefix)
+		if s.textBefore && !t.prose {
+			in.out.write("\n\n")
+		}
+		if err := in.expand(ctx, t, depth); err != nil {
+			return err
+		}
+		if s.textAfter && !t.prose {
+			in.out.write("\n\n")
+			in.out.continueLine()
+		}
+	}
+	return nil
+}
+
+func (in *inliner) keepLink(s *slot, why string) {
+	in.out.write(s.link)
+	if c := s.citation; !in.warned[c] {
+		in.warned[c] = true
+		in.findings = append(in.findings, validator.Finding{
+			Path: c.FromPath, Line: c.Link.Line, Column: c.Link.Column,
+			Status: validator.StatusWarning, Code: validator.CodeNotExpanded, Message: why + ": " + c.Link.Raw,
+		})
+	}
+}
+
+// prefixWriter keeps text inside the quotes and list items that are open.
+type prefixWriter struct {
+	strings.Builder
+	prefix      []byte
+	atLineStart bool
+}
+
+func (w *prefixWriter) push(prefix string) {
+	w.continueLine()
+	w.prefix = append(w.prefix, prefix...)
+}
+
+func (w *prefixWriter) pop(prefix string) { w.prefix = w.prefix[:len(w.prefix)-len(prefix)] }
+
+func (w *prefixWriter) full() bool { return w.Len() > maxInlineBytes }
+
+// continueLine writes the prefix of a line that has not begun.
+func (w *prefixWriter) continueLine() {
+	if w.atLineStart {
+		w.Write(w.prefix)
+		w.atLineStart = false
+	}
+}
+
+func (w *prefixWriter) write(text string) {
+	for text != "" && !w.full() {
+		var line, ending string
+		if line, ending, text = source.CutLine(text); line != "" {
+			w.continueLine()
+		} else if w.atLineStart {
+			w.WriteString(strings.TrimRight(string(w.prefix), " \t"))
+		}
+		w.WriteString(line)
+		w.WriteString(ending)
+		w.atLineStart = ending != ""
+	}
+}

@@ -1,0 +1,66 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+type markdownLayout struct{}
+
+func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
+	anchor := s.anchor
+	if strings.HasPrefix(anchor, "^") {
+		anchor = "#" + anchor
+	}
+	blocks := []string{"## File: " + excerpt.Literal(s.path+anchor), "Lines " + s.lines()}
+	switch x := s.Doc.Index; {
+	case x == nil:
+		blocks = append(blocks, excerpt.Fenced(s.Text(), s.Doc.Path))
+	case s.Start < x.FrontMatter.End:
+		// Away from the top of a file it would read as a rule and a heading.
+		language := ".yaml"
+		if x.FrontMatter.TOML {
+			language = ".toml"
+		}
+		end := min(s.End, x.FrontMatter.End)
+		blocks = append(blocks, excerpt.Fenced(s.Doc.Text[s.Start:end], language))
+		s.Start = end
+		fallthrough
+	default:
+		blocks = append(blocks, trimLineEndings(standAlone(w, s.Place).String()), w.Definitions())
+	}
+	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n") + "\n\n"
+}
+
+// standAlone prepares a place in a Markdown document, less its blank last lines.
+func standAlone(w *excerpt.Writer, place pack.Place) excerpt.Copy {
+	span := place.Span
+	if content := source.Trim(place.Doc.Text, span); content.Len() > 0 {
+		span.End = min(span.End, place.Doc.Lines().Whole(content).End)
+	}
+	return w.Copy(place.Doc, span, excerpt.Outdent(place.Doc, span, excerpt.Indent(place.Doc, span)))
+}
+
+func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }
+
+func (markdownLayout) omission(c *pack.Citation) string {
+	link := source.Span(c.Link.Destination).Of(c.From.Text)
+	return "- " + excerpt.Literal(fmt.Sprintf("Link to %s at %s:%d: %s", link, c.FromPath, c.Link.Line, c.Reason)) + "\n"
+}
+
+func (markdownLayout) counts(broken, overBudget int) string {
+	return fmt.Sprintf("Links: %d broken, %d over the token budget.\n", broken, overBudget)
+}
+
+func (markdownLayout) join(excerpts, omissions []string) string {
+	text := strings.Join(excerpts, "")
+	if len(omissions) == 0 {
+		return strings.TrimSuffix(text, "\n")
+	}
+	return text + "## Left out\n\n" + strings.Join(omissions, "")
+}

@@ -1,0 +1,157 @@
+// Package render turns the result of an extraction into text for a reader or a
+// language model, and fits it to a token budget.
+//
+//	out, err := render.Render(ctx, res, render.Request{
+//		Format: render.Markdown, MaxTokens: 8000, CountTokens: tokens.Count,
+//	})
+//
+// It reads no file: a result keeps the documents behind it.
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// ErrBudgetTooSmall is wrapped by the error for a budget that cannot hold even
+// the parts that are never left out.
+var ErrBudgetTooSmall = errors.New("token budget is too small")
+
+// Format is a form of output.
+type Format string
+
+// The formats. In Markdown and Inline the text stands alone: relative links are
+// rebased, the definitions and footnotes that it uses come along, and a fence
+// left open is closed.
+const (
+	// JSON is the result itself, with the text exactly as in the source.
+	JSON Format = "json"
+	// Markdown has each entry under "## File: path#anchor", and then what was
+	// broken or over budget.
+	Markdown Format = "markdown"
+	// XML has an <excerpt> for each entry and an <omitted> for what was broken
+	// or over budget, inside <context>.
+	XML Format = "xml"
+	// Inline is the source with each extracted embed, and each extracted link
+	// that is a paragraph by itself, replaced by its text. Output of more than
+	// 64 MiB is refused with an error that wraps parser.ErrLimit.
+	Inline Format = "inline"
+)
+
+// Request says how to render. The zero value gives JSON.
+type Request struct {
+	Format Format
+	// OutputDir is the folder, from the root, to which links are rebased. If it
+	// is empty, that is the source's folder. It may start with ".." if the
+	// extractor was given the root's folder.
+	OutputDir string
+	// IncludeSource puts the source first in Markdown and XML.
+	IncludeSource bool
+	// StripComments removes %% and HTML comments from every format but JSON.
+	StripComments bool
+
+	// MaxTokens, if positive, bounds the whole of Markdown and XML, and the
+	// contents of JSON. Excerpts are kept whole: those of higher priority first,
+	// then shallower, then earlier. Inline takes no budget.
+	MaxTokens int
+	// CountTokens is required with MaxTokens, and is not called without it.
+	CountTokens func(text string) (int, error)
+}
+
+// Output is a rendered result.
+type Output struct {
+	Text string
+	// Result is the one that Text shows. Under a budget it is a new one, in
+	// which the links left out are skipped and Stats.Tokens is set.
+	Result *extractor.Result
+	// Findings warns of what Inline could not expand.
+	Findings []validator.Finding
+}
+
+// Render renders a result that an extractor of this module returned.
+func Render(ctx context.Context, result *extractor.Result, request Request) (*Output, error) {
+	if result == nil || private.Unwrap(result).Pack == nil {
+		return nil, errors.New("the result does not come from an extractor")
+	}
+	origin := private.Unwrap(result)
+	r, err := newRenderer(origin.Pack, request)
+	if err != nil {
+		return nil, err
+	}
+	out := &Output{Result: result}
+	switch {
+	case r.Format == Inline:
+		out.Text, out.Findings, err = r.inline(ctx)
+	case r.MaxTokens > 0:
+		var fitted draft
+		if fitted, err = r.fit(ctx); err != nil {
+			return nil, err
+		}
+		out.Text, out.Result = fitted.text, origin.ResultOf(fitted.pack)
+		out.Result.Stats.Tokens = &fitted.tokens
+	case r.Format != JSON:
+		out.Text, err = r.write(ctx, r.pack, inFull)
+	}
+	if err == nil && r.Format == JSON {
+		out.Text, err = indented(out.Result)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+type renderer struct {
+	Request
+	pack   *pack.Pack
+	place  excerpt.Place
+	layout layout
+}
+
+func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
+	r := &renderer{Request: request, pack: p}
+	switch r.Format = cmp.Or(r.Format, JSON); r.Format {
+	case Markdown:
+		r.layout = markdownLayout{}
+	case XML:
+		r.layout = xmlLayout{}
+	case JSON, Inline:
+	default:
+		return nil, fmt.Errorf("unknown format %q: want json, markdown, xml or inline", r.Format)
+	}
+	switch {
+	case r.MaxTokens < 0:
+		return nil, fmt.Errorf("token budget %d is negative", r.MaxTokens)
+	case r.MaxTokens > 0 && r.Format == Inline:
+		return nil, errors.New("the inline format takes no token budget")
+	case r.MaxTokens > 0 && r.CountTokens == nil:
+		return nil, errors.New("a token budget needs CountTokens")
+	}
+	var err error
+	r.place, err = excerpt.NewPlace(cmp.Or(r.OutputDir, path.Dir(p.Source.Path)), p.RootDir)
+	return r, err
+}
+
+func (r *renderer) newWriter() *excerpt.Writer {
+	return excerpt.NewWriter(excerpt.Options{Place: r.place, StripComments: r.StripComments})
+}
+
+func indented(result *extractor.Result) (string, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(result)
+	return out.String(), err
+}

@@ -1,0 +1,179 @@
+package render
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"slices"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// selection chooses the excerpts that fit a budget. A link is a candidate only
+// once the text that holds it is kept.
+type selection struct {
+	*renderer
+	candidates queue
+	inner      map[linkGroup]*innerLinks
+
+	kept []choice // in the order chosen
+	// spent is the cost of those, and wanted that of the ones passed over.
+	spent, wanted int
+
+	pieces map[*excerpt.Document][]source.Span // kept; sorted if they can merge
+	copies map[string]int                      // how many pieces have each text
+	costs  map[string]int                      // of each text that was tried
+}
+
+type choice struct {
+	citation, cost int
+}
+
+// linkGroup is the embeds, or the other links, of one document.
+type linkGroup struct {
+	doc    *excerpt.Document
+	embeds bool
+}
+
+type innerLinks struct {
+	links   []placed
+	reached pack.Sieve
+}
+
+// placed is a citation at the span of its link.
+type placed struct {
+	source.Span
+	citation int
+}
+
+func byStart(a, b placed) int { return a.Start - b.Start }
+
+func newSelection(r *renderer) *selection {
+	s := &selection{
+		renderer: r, candidates: queue{pack: r.pack}, inner: map[linkGroup]*innerLinks{},
+		pieces: map[*excerpt.Document][]source.Span{}, copies: map[string]int{}, costs: map[string]int{},
+	}
+	for i := range r.pack.Citations {
+		c := &r.pack.Citations[i]
+		switch group := (linkGroup{c.From, pack.IsEmbed(c.Link)}); {
+		case c.Outcome != pack.Extracted:
+		case c.From == r.pack.Source && c.To != c.From:
+			heap.Push(&s.candidates, i)
+		default:
+			if s.inner[group] == nil {
+				s.inner[group] = new(innerLinks)
+			}
+			s.inner[group].links = append(s.inner[group].links, placed{source.Span(c.Link.Span), i})
+		}
+	}
+	for _, group := range s.inner {
+		slices.SortFunc(group.links, byStart)
+	}
+	return s
+}
+
+func (s *selection) choose(ctx context.Context, budget int) error {
+	for s.candidates.Len() > 0 {
+		i := heap.Pop(&s.candidates).(int)
+		c := &s.pack.Citations[i]
+		cost, keep, err := s.price(ctx, c)
+		if err != nil {
+			return err
+		}
+		if s.spent+cost > budget {
+			s.wanted = max(s.wanted, cost)
+			continue
+		}
+		keep()
+		s.kept, s.spent = append(s.kept, choice{i, cost}), s.spent+cost
+		s.reach(linkGroup{c.To, true}, c.Span())
+		if c.Depth < s.pack.MaxDepth {
+			s.reach(linkGroup{c.To, false}, c.Span())
+		}
+	}
+	return nil
+}
+
+func (s *selection) reach(group linkGroup, span source.Span) {
+	if inner := s.inner[group]; inner != nil {
+		for n := range inner.reached.Take(source.StartingIn(inner.links, span)) {
+			heap.Push(&s.candidates, inner.links[n].citation)
+		}
+	}
+}
+
+// price returns what a citation would add to the output, and a function that
+// adds it. Text that is already there is free, and pieces that it swallows are
+// refunded.
+func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep func(), err error) {
+	pieces, merged := s.pieces[c.To], pack.Place{Doc: c.To, Span: c.Span()}
+	from, to := len(pieces), len(pieces)
+	if s.pack.Nested {
+		if from, to = source.StartingIn(pieces, merged.Span); from > 0 && s.pack.Merges(pieces[from-1], merged.Span) {
+			from--
+		}
+	}
+	if from < to && pieces[from].Contains(merged.Span) || s.showsAnyway(c.To) {
+		return 0, func() {}, ctx.Err()
+	}
+	swallowed := map[string]int{}
+	for _, piece := range pieces[from:to] {
+		merged.Start, merged.End = min(merged.Start, piece.Start), max(merged.End, piece.End)
+		text := piece.Of(c.To.Text)
+		if swallowed[text]++; swallowed[text] == s.copies[text] {
+			cost -= s.costs[text]
+		}
+	}
+	if s.copies[merged.Text()] == 0 {
+		own, err := s.costOf(ctx, merged, c)
+		if err != nil {
+			return 0, nil, err
+		}
+		cost += own
+	}
+	return cost, func() {
+		for text, n := range swallowed {
+			s.copies[text] -= n
+		}
+		s.copies[merged.Text()]++
+		s.pieces[c.To] = slices.Replace(pieces, from, to, merged.Span)
+	}, nil
+}
+
+func (s *selection) costOf(ctx context.Context, place pack.Place, c *pack.Citation) (cost int, err error) {
+	cost, known := s.costs[place.Text()]
+	if known {
+		return cost, nil
+	}
+	shown := place.Text()
+	if s.layout != nil {
+		shown = s.layout.excerpt(s.newWriter(), sectionOf(place, c))
+	}
+	cost, err = s.count(ctx, shown)
+	s.costs[place.Text()] = cost
+	return cost, err
+}
+
+// queue is a heap of citations: higher priority, then shallower, then earlier.
+type queue struct {
+	pack      *pack.Pack
+	citations []int
+}
+
+func (q *queue) Len() int      { return len(q.citations) }
+func (q *queue) Swap(i, j int) { q.citations[i], q.citations[j] = q.citations[j], q.citations[i] }
+func (q *queue) Push(i any)    { q.citations = append(q.citations, i.(int)) }
+
+func (q *queue) Less(i, j int) bool {
+	i, j = q.citations[i], q.citations[j]
+	a, b := &q.pack.Citations[i], &q.pack.Citations[j]
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.Depth-b.Depth, i-j) < 0
+}
+
+func (q *queue) Pop() any {
+	last := q.citations[len(q.citations)-1]
+	q.citations = q.citations[:len(q.citations)-1]
+	return last
+}

@@ -1,0 +1,119 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// template is an excerpt cut at the links that can expand. It is made once,
+// however often the excerpt is embedded.
+type template struct {
+	slots []slot
+	rest  string // after the last slot
+	prose bool   // it is one paragraph, and can stand within a line
+
+	active bool // it is being expanded
+}
+
+func (t *template) isOneLine() bool {
+	return t.prose && len(t.slots) == 0 && !strings.ContainsAny(t.rest, "\r\n")
+}
+
+// slot is a link that can expand.
+type slot struct {
+	before   string // the text since the last slot
+	link     string // what stands there if it does not
+	citation *pack.Citation
+	target   *template
+
+	prefix                string // keeps later lines in the link's containers
+	textBefore, textAfter bool   // on its line
+	oneLine               bool   // it is in a table or a heading
+}
+
+// templateOf returns the template of a citation's text, less front matter.
+func (in *inliner) templateOf(c *pack.Citation) *template {
+	place := pack.Place{Doc: c.To, Span: c.Span()}
+	if t := in.templates[place]; t != nil {
+		return t
+	}
+	x := c.To.Index
+	if x == nil {
+		in.templates[place] = &template{rest: excerpt.Fenced(place.Text(), c.To.Path)}
+		return in.templates[place]
+	}
+	body := place
+	if c.Target.AnchorType == "" {
+		body.Start = x.FrontMatter.End
+	}
+	t := in.cut(c.To, standAlone(in.writer, body))
+	first := &t.rest
+	if len(t.slots) > 0 {
+		first = &t.slots[0].before
+	}
+	*first = strings.TrimLeft(*first, "\r\n")
+	t.rest = strings.TrimRight(t.rest, "\r\n")
+
+	content := source.Trim(x.Text, body.Span)
+	i := x.BlockAt(content.Start)
+	t.prose = i == scan.None || x.Blocks[i].Kind == scan.Paragraph && x.Blocks[i].Contains(content)
+	in.templates[place] = t
+	return t
+}
+
+func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
+	t, at, lead := new(template), text.Start, text.Opener
+	links := in.extracted[doc]
+	from, to := source.StartingIn(links, text.Span)
+	for _, link := range links[from:to] {
+		s, span, ok := newSlot(doc, text, &in.pack.Citations[link.citation])
+		if !ok || span.Start < at || span.End > text.End {
+			continue
+		}
+		s.before, s.link = lead+text.Part(source.Span{Start: at, End: span.Start}), text.Part(span)
+		t.slots, at, lead = append(t.slots, s), span.End, ""
+	}
+	t.rest = lead + text.Part(source.Span{Start: at, End: text.End}) + text.Closer
+	return t
+}
+
+// newSlot returns the slot for a link and the span that it replaces, if the
+// link is an embed or a paragraph by itself.
+func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot, span source.Span, ok bool) {
+	x := doc.Index
+	span = source.Span(c.Link.Span)
+	i := x.BlockAt(span.Start)
+	if i == scan.None {
+		return s, span, false // It is in the front matter.
+	}
+	block, line := x.Blocks[i], x.Lines.At(span.Start)
+	// Markers belong to the link, and go with it.
+	after := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
+	onlyMarkers := isOnlyComments(after.Of(x.Text), c)
+	alone := block.Kind == scan.Paragraph && span.Start == block.Start && onlyMarkers && after.End == block.End
+	if !pack.IsEmbed(c.Link) && (!alone || c.Link.Embed || strings.HasPrefix(c.Link.Raw, "<")) {
+		return s, span, false
+	}
+	s = slot{citation: c, oneLine: block.Kind != scan.Paragraph, textAfter: !onlyMarkers}
+	if onlyMarkers && len(c.Link.Comments()) > 0 {
+		span.End = after.End
+	}
+	if !s.oneLine {
+		s.textBefore = span.Start > block.Start && strings.TrimRight(x.Text[line.Start:span.Start], " \t>") != ""
+		s.prefix = excerpt.ContinuationOf(text.Part(source.Span{Start: x.Lines.At(block.Start).Start, End: block.Start}))
+	}
+	return s, span, true
+}
+
+// isOnlyComments reports whether text, which follows a link, is nothing but
+// that link's comments and white space.
+func isOnlyComments(text string, c *pack.Citation) bool {
+	for _, comment := range c.Link.Comments() {
+		text = strings.TrimPrefix(strings.TrimLeft(text, " \t"), comment.Raw)
+	}
+	return source.IsBlank(text)
+}

@@ -1,0 +1,57 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+type xmlLayout struct{}
+
+func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
+	text, role := s.Text(), ""
+	if w.StripComments {
+		text = excerpt.WithoutComments(s.Doc, s.Span)
+	}
+	if s.isSource {
+		role = ` role="source"`
+	}
+	return fmt.Sprintf("<excerpt path=%s anchor=%s lines=%s%s>%s</excerpt>\n",
+		xmlValue(s.path), xmlValue(s.anchor), xmlValue(s.lines()), role, xmlText.Replace(xmlCharacters(text)))
+}
+
+func (xmlLayout) omission(c *pack.Citation) string {
+	return fmt.Sprintf("<omitted link=%s path=%s line=\"%d\" reason=%s/>\n",
+		xmlValue(source.Span(c.Link.Destination).Of(c.From.Text)), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason))
+}
+
+func (xmlLayout) counts(broken, overBudget int) string {
+	return fmt.Sprintf("<omitted broken=\"%d\" overBudget=\"%d\"/>\n", broken, overBudget)
+}
+
+func (xmlLayout) join(excerpts, omissions []string) string {
+	return "<context>\n" + strings.Join(excerpts, "") + strings.Join(omissions, "") + "</context>\n"
+}
+
+// encoding/xml also escapes every line feed, tab and quote in text, which is
+// hard to read and dear in tokens.
+var (
+	xmlText      = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")
+	xmlAttribute = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
+)
+
+func xmlValue(text string) string { return `"` + xmlAttribute.Replace(xmlCharacters(text)) + `"` }
+
+// xmlCharacters replaces what XML 1.0 cannot hold in any spelling.
+func xmlCharacters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
+			return utf8.RuneError
+		}
+		return r
+	}, text)
+}

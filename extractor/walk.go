@@ -1,0 +1,170 @@
+package extractor
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/strategy"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// resolver is the validator's inside, for one call.
+type resolver interface {
+	excerpt.Locator
+	Files() *load.Loader
+	Check(ctx context.Context, name string, from *load.File, link parser.Link) (validator.Link, error)
+	Cite(target *validator.Target, file *load.File, span source.Span)
+	Unread(name string, err error) string
+	Warnings(name string, file *load.File) []validator.Finding
+}
+
+// walk visits the links of one extraction, breadth first and each once.
+type walk struct {
+	resolver
+	strategy strategy.Strategy
+	request  Request
+	pack     *pack.Pack
+
+	documents map[*load.File]*document
+	// leftOut has the source's same-file links, which are visited only if they
+	// turn up inside an excerpt.
+	leftOut map[*parser.Link]bool
+	// current has links to visit at this depth, and deeper those for the next.
+	current, deeper []pack.Citation
+}
+
+type document struct {
+	*excerpt.Document
+	seen pack.Sieve // of its links
+}
+
+func newWalk(r resolver, s strategy.Strategy, request Request) *walk {
+	return &walk{
+		resolver: r, strategy: s, request: request,
+		pack:      &pack.Pack{MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
+		documents: map[*load.File]*document{}, leftOut: map[*parser.Link]bool{},
+	}
+}
+
+func (w *walk) run(ctx context.Context) error {
+	if err := w.openSource(ctx); err != nil {
+		return fmt.Errorf("%s: %w", w.request.Path, err)
+	}
+	for isSource := true; len(w.current) > 0; isSource = false {
+		batch := w.current
+		w.current = nil
+		verdicts, err := w.checkAll(ctx, batch)
+		if err != nil {
+			return err
+		}
+		for i, verdict := range verdicts {
+			if isSource && verdict.SameFile {
+				w.leftOut[batch[i].Link] = true
+				continue
+			}
+			if err := w.decide(ctx, &batch[i], verdict); err != nil {
+				return err
+			}
+			w.pack.Citations = append(w.pack.Citations, batch[i])
+		}
+		for i := range batch {
+			w.follow(ctx, &batch[i])
+		}
+		if len(w.current) == 0 {
+			w.current, w.deeper = w.deeper, nil
+		}
+	}
+	return ctx.Err()
+}
+
+func (w *walk) openSource(ctx context.Context) error {
+	entry, err := w.Files().Source(w.request.Path, w.request.Content)
+	if err != nil {
+		return err
+	}
+	file, err := w.Files().Document(ctx, entry)
+	if err != nil {
+		return err
+	}
+	doc := w.documentOf(entry.Path, file)
+	w.pack.Source, w.pack.SourcePath = doc.Document, entry.Path
+	doc.Learn(ctx, w, file.Whole())
+	for i := range doc.Links() {
+		w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: &doc.Links()[i], Depth: 1})
+	}
+	return nil
+}
+
+func (w *walk) documentOf(name string, file *load.File) *document {
+	doc := w.documents[file]
+	if doc == nil {
+		doc = &document{Document: excerpt.NewDocument(file)}
+		w.documents[file] = doc
+		w.pack.Findings = append(w.pack.Findings, w.Warnings(name, file)...)
+	}
+	return doc
+}
+
+// checkAll validates links on all cores. It also reads the Markdown files that
+// they cite whole, whose front matter a strategy may want.
+func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]validator.Link, error) {
+	verdicts := make([]validator.Link, len(batch))
+	return verdicts, parallel.Each(ctx, len(batch), func(i int) (err error) {
+		c, verdict := &batch[i], &verdicts[i]
+		if *verdict, err = w.Check(ctx, c.FromPath, c.From.File, *c.Link); err != nil || verdict.Status == validator.StatusError {
+			return err
+		}
+		if entry, err := w.Files().Stat(verdict.Target.Path); err == nil && tree.IsMarkdown(entry.Real) {
+			_, _ = w.read(ctx, entry, &verdict.Target) // A failure matters only if the link is taken.
+		}
+		return nil
+	})
+}
+
+// read returns a target's file, and gives a whole-file target its span.
+func (w *walk) read(ctx context.Context, entry tree.Entry, target *validator.Target) (*load.File, error) {
+	if entry.Real == w.pack.Source.Path {
+		return w.citeIn(w.pack.Source.File, target), nil // It is Markdown whatever its name.
+	}
+	file, err := w.Files().Open(ctx, entry)
+	if err != nil {
+		return nil, err
+	}
+	return w.citeIn(file, target), nil
+}
+
+func (w *walk) citeIn(file *load.File, target *validator.Target) *load.File {
+	if target.AnchorType == "" {
+		w.Cite(target, file, file.Whole())
+	}
+	return file
+}
+
+// follow queues the links inside a citation's text that were not seen before.
+func (w *walk) follow(ctx context.Context, c *pack.Citation) {
+	if c.To == nil || c.To.Index == nil {
+		return
+	}
+	doc := w.documents[c.To.File]
+	for i := range doc.seen.Take(source.StartingIn(doc.Index.Links, c.Span())) {
+		link := &doc.Links()[i]
+		if doc.Document == w.pack.Source && !w.leftOut[link] {
+			continue
+		}
+		doc.Learn(ctx, w, source.Span{Start: link.Span.Start, End: link.Span.Start + 1})
+		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
+		if pack.IsEmbed(link) {
+			w.current = append(w.current, next)
+		} else if next.Depth++; next.Depth <= w.request.Depth {
+			w.deeper = append(w.deeper, next)
+		}
+	}
+	doc.Learn(ctx, w, source.Span{}) // A span without links may still use a footnote.
+}

@@ -1,0 +1,49 @@
+package excerpt
+
+import (
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// commentsIn returns the comments that overlap a span.
+func commentsIn(doc *Document, span source.Span) []source.Span {
+	comments := doc.Index.Comments
+	from, to := source.StartingIn(comments, span)
+	if from > 0 && comments[from-1].End > span.Start {
+		from--
+	}
+	return comments[from:to]
+}
+
+func commentDelimiters(comment string) (opener, closer string) {
+	if strings.HasPrefix(comment, "%%") {
+		return "%%", "%%"
+	}
+	return "<!--", "-->"
+}
+
+// commentEdits removes the comments of a span. One that has its lines to itself
+// takes them along, so that no blank line splits a paragraph or a list.
+func commentEdits(doc *Document, span source.Span) []source.Edit {
+	var edits []source.Edit
+	lines := doc.Index.Lines
+	for _, comment := range commentsIn(doc, span) {
+		first, last := lines.Range(comment)
+		start := lines.Line(first).Start
+		if strings.TrimRight(doc.Text[start:comment.Start], " \t>") == "" && source.IsBlank(doc.Text[comment.End:lines.Next(last)]) {
+			comment = source.Span{Start: start, End: lines.Next(last)}
+		}
+		comment.Start = max(comment.Start, span.Start)
+		edits = append(edits, source.Edit{Span: comment})
+	}
+	return edits
+}
+
+// WithoutComments returns the text of a span with no other change.
+func WithoutComments(doc *Document, span source.Span) string {
+	if doc.Index == nil {
+		return span.Of(doc.Text)
+	}
+	return source.Apply(doc.Text, span, commentEdits(doc, span))
+}
