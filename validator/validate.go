@@ -64,7 +64,7 @@ func (r *resolver) sources(ctx context.Context, request Request) ([]tree.Swept, 
 	if request.Content == nil {
 		return r.Sweep(ctx, tree.Selection{
 			Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore,
-			Wanted: func(entry tree.Entry) bool { return tree.IsMarkdown(entry.Path) },
+			Wanted: tree.Entry.IsMarkdown,
 		})
 	}
 	if len(request.Paths) != 1 {

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -142,7 +143,7 @@ func (s *scanner) skipCodeSpan(at, end int, ticks *backticks) (after int, closed
 	return opened, false
 }
 
-func (s *scanner) backtickRuns(at, end int) func(yield func(Span) bool) {
+func (s *scanner) backtickRuns(at, end int) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for {
 			n := bytes.IndexByte(s.buf[at:end], '`')

@@ -11,18 +11,18 @@ func (s *scanner) scanTag(at int, run Span) int {
 	if at > run.Start && !unicode.IsSpace(before) || s.html.inCode > 0 {
 		return at + 1
 	}
-	end := at + 1 + TagLength(s.Text[at+1:run.End])
+	end := at + 1 + tagLength(s.Text[at+1:run.End])
 	if end > at+1 {
 		s.Tags = append(s.Tags, Span{Start: at, End: end})
 	}
 	return end
 }
 
-// TagLength measures the tag name that starts text, or returns 0.
-func TagLength(text string) int {
+// tagLength measures the tag name that starts text, or returns 0.
+func tagLength(text string) int {
 	end, onlyDigits := len(text), true
 	for i, r := range text {
-		if !isTagRune(r) {
+		if !IsTagRune(r) {
 			end = i
 			break
 		}
@@ -34,7 +34,8 @@ func TagLength(text string) int {
 	return end
 }
 
-func isTagRune(r rune) bool {
+// IsTagRune reports whether r can be part of a tag.
+func IsTagRune(r rune) bool {
 	const (
 		nonJoiner, joiner         = '\u200C', '\u200D'
 		lightestSkin, darkestSkin = '\U0001F3FB', '\U0001F3FF'

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -116,7 +117,7 @@ func (s *scanner) scanFrontMatterLinks() {
 
 // quotedValues yields the content of the quoted scalars on a line of YAML or
 // TOML, up to a comment.
-func quotedValues(text string, line Span) func(yield func(Span) bool) {
+func quotedValues(text string, line Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		previous := byte('-') // the last byte that is not white space
 		for at := line.Start; at < line.End; at++ {

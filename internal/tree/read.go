@@ -67,6 +67,9 @@ func IsMarkdown(name string) bool {
 	return strings.EqualFold(extension, ".md") || strings.EqualFold(extension, ".markdown") || strings.EqualFold(extension, ".mdx")
 }
 
+// IsMarkdown reports whether the entry is called like a Markdown file.
+func (e Entry) IsMarkdown() bool { return IsMarkdown(e.Path) }
+
 // IsMedia reports whether a file's name makes it an image, a recording or some
 // other thing that is not read as text, even if its bytes could be.
 func IsMedia(name string) bool {

@@ -1,0 +1,114 @@
+// Package compile gathers the passages that match a boolean tag query from a
+// tree of notes, as their author wrote them.
+//
+//	c, err := compile.New(os.DirFS("notes"))
+//	res, err := c.Compile(ctx, compile.Request{Query: "work AND NOT private"})
+//	text, err := res.Markdown(".")
+//
+// The query is asked of each heading, paragraph, list item, table, quote, code
+// block and HTML block. Each has its own tags, and inherits those of the front
+// matter, the headings above it, the list items around it, a paragraph of
+// nothing but tags just before its list, and, for fenced code, the paragraph
+// just before it.
+package compile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Compiler compiles from one root. Goroutines may share it.
+type Compiler struct {
+	fsys      fs.FS
+	validator *validator.Validator
+}
+
+// Request says what to compile. Only Query is required.
+type Request struct {
+	// Query joins tags with AND, OR, NOT and parentheses. NOT binds tightest, and
+	// "a NOT b" means "a AND NOT b". Case is ignored, the "#" is optional, and a
+	// tag matches those nested below it.
+	Query string
+
+	// Paths, Ignore, NoIgnore and Progress are as in [validator.Request].
+	Paths, Ignore []string
+	NoIgnore      bool
+	Progress      func(done, total int)
+	// OutputPath is where the caller will write, from the root. It is never read
+	// as input.
+	OutputPath string
+
+	// From and To, if not zero, are the first and last day to take notes from. A
+	// week or month counts if it overlaps, and undated notes are left out.
+	From, To time.Time
+	// Group is GroupDate if it is empty.
+	Group Group
+	// IncludeContext also copies the headings above each passage, once each.
+	IncludeContext bool
+}
+
+// Group says how passages are ordered and headed.
+type Group string
+
+// The groupings. A note's date is the one in its file name (2025-01-15,
+// 2025-W03 or 2025-01), or else its front matter's "date".
+const (
+	GroupDate Group = "date" // oldest first, and then undated notes by path
+	GroupFile Group = "file" // by path
+)
+
+// Compile returns the matching passages. It fails with a [*QueryError] if the
+// query is malformed, and if a requested path does not exist. A note that
+// cannot be read is a finding, and does not stop the others.
+func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error) {
+	q, err := parseQuery(request.Query)
+	if err != nil {
+		return nil, err
+	}
+	if request.Group = cmp.Or(request.Group, GroupDate); request.Group != GroupDate && request.Group != GroupFile {
+		return nil, fmt.Errorf("unknown grouping %q: want date or file", request.Group)
+	}
+	days, err := newDayRange(request.From, request.To)
+	if err != nil {
+		return nil, err
+	}
+
+	settings := private.Unwrap(c.validator)
+	r := settings.Begin(c.fsys)
+	swept, err := r.Sweep(ctx, tree.Selection{
+		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Skip: path.Clean(request.OutputPath),
+		Wanted: tree.Entry.IsMarkdown,
+	})
+	if err != nil {
+		return nil, err
+	}
+	files, findings, err := r.ReadAll(ctx, swept, r.Document, request.Progress)
+	if err != nil {
+		return nil, err
+	}
+	notes := make([]*note, len(files))
+	err = parallel.Each(ctx, len(files), func(i int) error {
+		if files[i] != nil {
+			notes[i] = readNote(swept[i].Path, files[i], q, days, request.IncludeContext)
+			for _, p := range notes[i].passages {
+				notes[i].doc.Learn(ctx, r, p.Span)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	notes = slices.DeleteFunc(notes, func(n *note) bool { return n == nil })
+	return newResult(compilation{q, request.Group, settings.RootDir(), notes}, findings), nil
+}

@@ -1,0 +1,73 @@
+package compile
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// period is the day, week or month of a note. The zero value is undated.
+type period struct {
+	label       string
+	first, last time.Time
+}
+
+func (p period) known() bool { return p.label != "" }
+
+var isoDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|\D)(\d{4}-(?:[Ww]\d\d|\d\d(?:-\d\d)?))(?:\D|$)`)
+})
+
+// findPeriod reads the first date in text: 2025-01-15, 2025-W03 or 2025-01.
+func findPeriod(text string) period {
+	found := isoDate().FindStringSubmatch(text)
+	if found == nil {
+		return period{}
+	}
+	label := strings.ToUpper(found[1])
+	if year, week, ok := strings.Cut(label, "-W"); ok {
+		return weekPeriod(label, year, week)
+	}
+	if day, err := time.Parse(time.DateOnly, label); err == nil {
+		return period{label, day, day}
+	}
+	if month, err := time.Parse("2006-01", label); err == nil {
+		return period{label, month, month.AddDate(0, 1, -1)}
+	}
+	return period{}
+}
+
+func weekPeriod(label, yearDigits, weekDigits string) period {
+	year, _ := strconv.Atoi(yearDigits)
+	week, _ := strconv.Atoi(weekDigits)
+	fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC) // always in week 1
+	monday := fourth.AddDate(0, 0, 7*(week-1)-(int(fourth.Weekday())+6)%7)
+	if y, w := monday.ISOWeek(); y != year || w != week {
+		return period{}
+	}
+	return period{label, monday, monday.AddDate(0, 0, 6)}
+}
+
+// dayRange is inclusive. A zero end is open.
+type dayRange struct {
+	from, to time.Time
+}
+
+func newDayRange(from, to time.Time) (dayRange, error) {
+	day := func(t time.Time) time.Time { return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC) }
+	r := dayRange{day(from), day(to)}
+	if !r.to.IsZero() && r.from.After(r.to) {
+		return r, fmt.Errorf("the date range is empty: from %s to %s", from.Format(time.DateOnly), to.Format(time.DateOnly))
+	}
+	return r, nil
+}
+
+func (r dayRange) admits(p period) bool {
+	if r.from.IsZero() && r.to.IsZero() {
+		return true
+	}
+	return p.known() && !p.last.Before(r.from) && (r.to.IsZero() || !p.first.After(r.to))
+}

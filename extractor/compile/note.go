@@ -1,0 +1,154 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// note is what one file adds to a compilation.
+type note struct {
+	path     string
+	doc      *excerpt.Document
+	date     period
+	passages []passage
+	findings []validator.Finding
+}
+
+// passage is a run of selected units with only white space between them.
+type passage struct {
+	source.Span
+	outdent []source.Edit
+	tags    []string
+}
+
+func readNote(name string, file *load.File, q *query, days dayRange, withContext bool) *note {
+	n := &note{path: name, doc: excerpt.NewDocument(file), date: findPeriod(path.Base(name))}
+	if n.date.known() && !days.admits(n.date) {
+		return n
+	}
+	tags, ok := n.readFrontMatter(q)
+	if !ok || !days.admits(n.date) {
+		return n
+	}
+	c := collector{Index: file.Index, query: q, units: make([]unit, 0, len(file.Index.Blocks))}
+	if len(c.Blocks) > 0 {
+		c.collect(0, place{q.newScope(nil, tags), scan.None, scan.None})
+	}
+	if withContext {
+		for _, u := range slices.Backward(c.units) {
+			if u.selected && u.heading != scan.None {
+				c.units[u.heading].selected = true
+			}
+		}
+	}
+	n.join(c.units)
+	n.warnOfIdleTags(&c)
+	return n
+}
+
+// readFrontMatter returns the note's tags, and sets its date if the file name
+// has none. It fails if the note may be one that the query excludes.
+func (n *note) readFrontMatter(q *query) (tags []string, ok bool) {
+	front := n.doc.Index.FrontMatter
+	wanted := []string{"tags", "date"}
+	if n.date.known() {
+		wanted = wanted[:1]
+	}
+	properties, err := front.Properties(wanted...)
+	if err != nil {
+		words := strings.FieldsFunc(front.Body.Of(n.doc.Text), func(r rune) bool { return !scan.IsTagRune(r) })
+		if slices.ContainsFunc(words, func(word string) bool { return q.excludes(foldTag(word)) }) {
+			n.report(validator.StatusError, validator.CodeFrontMatter, fmt.Sprintf("Left out, as it may have a tag that the query excludes: %v", err))
+			return nil, false
+		}
+		n.report(validator.StatusWarning, validator.CodeFrontMatter, fmt.Sprintf("Cannot read the tags or the date: %v", err))
+	}
+	if dates := properties["date"]; len(dates) > 0 && dates[0] != "" {
+		if n.date = findPeriod(dates[0]); !n.date.known() {
+			n.report(validator.StatusWarning, validator.CodeFrontMatter, fmt.Sprintf("Taken as undated: %q is not a date such as 2025-01-15", dates[0]))
+		}
+	}
+	for _, value := range properties["tags"] {
+		tags = append(tags, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+	}
+	return tags, true
+}
+
+func (n *note) report(status validator.Status, code validator.Code, message string) {
+	n.findings = append(n.findings, validator.Finding{Path: n.path, Status: status, Code: code, Message: message})
+}
+
+func (n *note) warnOfIdleTags(c *collector) {
+	for _, paragraph := range c.idle {
+		for _, tag := range c.tagSpans(paragraph) {
+			if len(slices.Collect(c.query.named(foldTag(tag.Of(c.Text))))) == 0 {
+				continue
+			}
+			n.report(validator.StatusWarning, validator.CodeUnusedTag, tag.Of(c.Text)+" tags nothing: its paragraph has only tags, and no list follows")
+			last := &n.findings[len(n.findings)-1]
+			last.Line, last.Column = c.Lines.Number(tag.Start), utf8.RuneCountInString(c.Text[c.Lines.At(tag.Start).Start:tag.Start])
+			break
+		}
+	}
+}
+
+// join turns the selected units into passages.
+func (n *note) join(units []unit) {
+	indents := map[int]int{} // by unit, where it is not 0
+	var scopes []*scope      // of the last passage
+	for i, u := range units {
+		if !u.selected {
+			continue
+		}
+		span := n.doc.Lines().Whole(u.Span)
+		if len(n.passages) == 0 || !source.IsBlank(n.doc.Text[n.passages[len(n.passages)-1].End:span.Start]) {
+			scopes = n.finishPassage(scopes)
+			n.passages = append(n.passages, passage{Span: span})
+		}
+		p := &n.passages[len(n.passages)-1]
+		p.End, scopes = span.End, append(scopes, u.scope)
+		if u.item == scan.None {
+			continue
+		}
+		indent := indents[u.item]
+		if !units[u.item].selected {
+			indent = excerpt.Indent(n.doc, span)
+		}
+		if indent > 0 {
+			indents[i], p.outdent = indent, append(p.outdent, excerpt.Outdent(n.doc, span, indent)...)
+		}
+	}
+	n.finishPassage(scopes)
+}
+
+// finishPassage gives the last passage the tags of its units, and returns
+// scopes emptied.
+func (n *note) finishPassage(scopes []*scope) []*scope {
+	if len(scopes) == 0 {
+		return scopes
+	}
+	seen, tags := map[*scope]bool{}, map[string]bool{}
+	for _, s := range scopes {
+		for ; s != nil && !seen[s]; s = s.parent {
+			seen[s] = true
+			for _, tag := range s.tags {
+				tags[strings.ToLower(strings.TrimPrefix(tag, "#"))] = true
+			}
+		}
+	}
+	sorted := slices.AppendSeq(make([]string, 0, len(tags)), maps.Keys(tags))
+	slices.Sort(sorted)
+	n.passages[len(n.passages)-1].tags = sorted
+	return scopes[:0]
+}

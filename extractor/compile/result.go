@@ -1,0 +1,143 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Result is a compilation. Its JSON form is what the CLI prints.
+type Result struct {
+	// Passages are in the order of the request's grouping.
+	Passages []Passage `json:"passages"`
+	// Findings has the notes that could not be read, and warnings.
+	Findings []validator.Finding `json:"-"`
+
+	compilation compilation
+}
+
+// Passage is a run of matching blocks of one note, with the white space
+// between them.
+type Passage struct {
+	Path      string      `json:"path"`
+	Span      parser.Span `json:"-"`
+	StartLine int         `json:"startLine"`
+	EndLine   int         `json:"endLine"`
+	// Date is the note's day, week or month. It is empty, and null in JSON, for
+	// an undated note.
+	Date string `json:"date"`
+	// Tags has those of its blocks, inherited ones too: in lower case, sorted,
+	// and without "#".
+	Tags []string `json:"tags"`
+	// Text is the span as it is written, except that a nested list item without
+	// its parent loses its outer indent. Links are not rebased.
+	Text string `json:"text"`
+}
+
+// MarshalJSON gives null for an empty date.
+func (p Passage) MarshalJSON() ([]byte, error) {
+	type fields Passage
+	return wire.Marshal(struct {
+		fields
+		Date *string `json:"date"`
+	}{fields(p), wire.OrNull(p.Date)})
+}
+
+type compilation struct {
+	query   *query
+	group   Group
+	rootDir string
+	notes   []*note
+}
+
+func newResult(c compilation, findings []validator.Finding) *Result {
+	count := 0
+	for _, n := range c.notes {
+		findings, count = append(findings, n.findings...), count+len(n.passages)
+	}
+	slices.SortStableFunc(findings, func(a, b validator.Finding) int { return strings.Compare(a.Path, b.Path) })
+	c.notes = slices.DeleteFunc(c.notes, func(n *note) bool { return len(n.passages) == 0 })
+	if c.group == GroupDate {
+		slices.SortStableFunc(c.notes, byDate)
+	}
+	r := &Result{Passages: make([]Passage, 0, count), Findings: findings, compilation: c}
+	for _, n := range c.notes {
+		for _, p := range n.passages {
+			first, last := n.doc.Lines().Range(p.Span)
+			text := source.Apply(n.doc.Text, p.Span, p.outdent)
+			r.Passages = append(r.Passages, Passage{n.path, parser.Span(p.Span), first, last, n.date.label, p.tags, text})
+		}
+	}
+	return r
+}
+
+// byDate puts a month before its first day, and undated notes last.
+func byDate(a, b *note) int {
+	switch {
+	case a.date.known() == b.date.known():
+		return cmp.Or(a.date.first.Compare(b.date.first), b.date.last.Compare(a.date.last))
+	case a.date.known():
+		return -1
+	}
+	return 1
+}
+
+// Markdown returns the compilation as one document that stands alone in
+// outputDir, a folder from the root: links are rebased, and the definitions and
+// footnotes in use come along. A footnote with a tag that the query has under a
+// NOT stays behind. With no passages, the document is empty.
+func (r *Result) Markdown(outputDir string) (string, error) {
+	c := r.compilation
+	place, err := excerpt.NewPlace(outputDir, c.rootDir)
+	if err != nil || len(c.notes) == 0 {
+		return "", err
+	}
+	w := excerpt.NewWriter(excerpt.Options{Place: place, Withhold: c.query.excludesFootnote})
+	blocks := []string{"# Compilation: " + excerpt.Literal(strings.TrimSpace(c.query.text))}
+	previous := ""
+	for _, n := range c.notes {
+		heading := n.date.label
+		if c.group == GroupFile || !n.date.known() {
+			heading = "From: " + excerpt.Literal(n.path)
+		}
+		if heading != previous {
+			blocks, previous = append(blocks, "## "+heading), heading
+		}
+		for _, p := range n.passages {
+			blocks = append(blocks, w.Copy(n.doc, p.Span, p.outdent).String())
+		}
+		if definitions := w.Definitions(); definitions != "" {
+			blocks = append(blocks, definitions)
+		}
+	}
+	return strings.Join(blocks, "\n\n") + "\n", nil
+}
+
+func (q *query) excludesFootnote(doc *excerpt.Document, footnote scan.Definition) bool {
+	from, to := source.StartingIn(doc.Index.Tags, footnote.Span)
+	return slices.ContainsFunc(doc.Index.Tags[from:to], func(tag source.Span) bool { return q.excludes(foldTag(tag.Of(doc.Text))) })
+}
+
+// SavePath returns where the compilation of a query is kept, from the root:
+// ".compilations/", the query in lower case with "-" for spaces and "_" for
+// other symbols, and ".md". Sweeps pass over that folder.
+func SavePath(query string) string {
+	name := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r) || r == '-':
+			return '-'
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r):
+			return unicode.ToLower(r)
+		}
+		return '_'
+	}, strings.TrimSpace(query))
+	return ".compilations/" + name + ".md"
+}
