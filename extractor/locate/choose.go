@@ -1,0 +1,173 @@
+package locate
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+const (
+	// maxJoin is the most white space, in bytes, that is spent on joining two units.
+	maxJoin = 80
+	// maxMisfits is how many units may prove too long before the budget counts as
+	// spent. Going on would only fill it with crumbs.
+	maxMisfits = 12
+)
+
+// place names a unit by its document and its index there.
+type place struct{ document, unit int32 }
+
+func (p place) plus(n int32) place { return place{p.document, p.unit + n} }
+
+func (p place) compare(other place) int {
+	return cmp.Or(cmp.Compare(p.document, other.document), cmp.Compare(p.unit, other.unit))
+}
+
+type candidate struct {
+	place
+	score float64
+}
+
+// queue is a heap with the best candidate on top, and of equals the first.
+type queue []candidate
+
+func (q queue) Len() int      { return len(q) }
+func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q queue) Less(i, j int) bool {
+	return q[i].score > q[j].score || q[i].score == q[j].score && q[i].compare(q[j].place) < 0
+}
+func (q *queue) Push(c any) { *q = append(*q, c.(candidate)) }
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
+
+// chooser spends a budget on the best units. One that has no term of the query
+// is taken only to extend a passage.
+type chooser struct {
+	ranker
+	documents []*document
+	scores    [][]float64 // by document and unit
+	room      int         // in code points
+	chosen    map[place]bool
+	// offered has the units without hits that have been queued.
+	offered map[place]bool
+	queue   queue
+}
+
+// choose stops early if ctx ends, which the caller must check.
+func (c *chooser) choose(ctx context.Context) []Passage {
+	c.chosen, c.offered = map[place]bool{}, map[place]bool{}
+	for n, d := range c.documents {
+		for i := range c.scores[n] {
+			if len(d.hitsIn(i, i+1)) > 0 {
+				c.queue = append(c.queue, candidate{place{int32(n), int32(i)}, c.scores[n][i]})
+			}
+		}
+	}
+	heap.Init(&c.queue)
+	for misfits := 0; len(c.queue) > 0 && misfits < maxMisfits && ctx.Err() == nil; {
+		best := heap.Pop(&c.queue).(candidate)
+		switch cost := c.cost(best.place); {
+		case cost <= c.room:
+			c.chosen[best.place], c.room = true, c.room-cost
+			c.offer(best.place, -1)
+			c.offer(best.place, +1)
+		case len(c.chosen) == 0:
+			return []Passage{c.clipped(best)}
+		default:
+			misfits++
+		}
+	}
+	return c.passages()
+}
+
+// offer queues the neighbour on one side of a chosen unit, if it has no hit of
+// its own and one is near.
+func (c *chooser) offer(from place, side int32) {
+	p, d := from.plus(side), c.documents[from.document]
+	i := int(p.unit)
+	if i < 0 || i >= len(d.units) || len(d.hitsIn(i, i+1)) > 0 || c.offered[p] {
+		return
+	}
+	u, next := d.units[i], d.hitIndex(i)
+	near := len(d.hitsIn(int(from.unit), int(from.unit)+1)) > 0 ||
+		next > 0 && int(u.start-d.hits[next-1].at) <= maxExtension ||
+		next < len(d.hits) && int(d.hits[next].at-u.end) <= maxExtension
+	if _, joins := d.gapAfter(min(from.unit, p.unit)); joins && near {
+		c.offered[p] = true
+		heap.Push(&c.queue, candidate{p, c.scores[p.document][i]})
+	}
+}
+
+// maxExtension is how far from a hit, in bytes, a passage may be extended.
+var maxExtension = 600
+
+// gapAfter measures the white space, which is ASCII, between a unit and the next.
+func (d *document) gapAfter(unit int32) (size int, joins bool) {
+	size = int(d.units[unit+1].start - d.units[unit].end)
+	return size, size <= maxJoin
+}
+
+// cost counts a unit, and the gaps that taking it would close.
+func (c *chooser) cost(p place) int {
+	d := c.documents[p.document]
+	cost := utf8.RuneCountInString(d.units[p.unit].span().Of(d.Text))
+	for _, side := range []int32{-1, +1} {
+		if c.chosen[p.plus(side)] {
+			if gap, joins := d.gapAfter(min(p.unit, p.unit+side)); joins {
+				cost += gap
+			}
+		}
+	}
+	return cost
+}
+
+// passages joins the chosen units. A passage has the score of its best one.
+func (c *chooser) passages() []Passage {
+	passages := []Passage{}
+	places := slices.SortedFunc(maps.Keys(c.chosen), place.compare)
+	for i := 0; i < len(places); i++ {
+		p := places[i]
+		d, scores := c.documents[p.document], c.scores[p.document]
+		span, score := d.units[p.unit].span(), scores[p.unit]
+		for ; c.chosen[p.plus(1)]; i++ {
+			if _, joins := d.gapAfter(p.unit); !joins {
+				break
+			}
+			p = p.plus(1)
+			span.End, score = int(d.units[p.unit].end), max(score, scores[p.unit])
+		}
+		passages = append(passages, d.passage(span, rounded(score)))
+	}
+	return passages
+}
+
+// clipped returns the part around the best hit of a unit that exceeds the whole budget.
+func (c *chooser) clipped(best candidate) Passage {
+	d := c.documents[best.document]
+	whole := d.units[best.unit].span()
+	peak := int(slices.MaxFunc(d.hitsIn(int(best.unit), int(best.unit)+1), func(a, b hit) int {
+		return cmp.Compare(c.values[a.term]*float64(a.strength), c.values[b.term]*float64(b.strength))
+	}).at)
+	// A third of the room, or what the rest of the unit leaves, goes to whole words before the hit.
+	lead := max(c.room/3, c.room-utf8.RuneCountInString(d.Text[peak:whole.End]))
+	before := d.Text[whole.Start:peak]
+	if extra := utf8.RuneCountInString(before) - lead; extra > 0 {
+		_, before, _ = strings.Cut(before[len(firstChars(before, extra-1)):], " ")
+	}
+	start := peak - len(before)
+	span := source.Span{Start: start, End: start + len(firstChars(d.Text[start:whole.End], c.room))}
+	return d.passage(source.Trim(d.Text, span), rounded(best.score))
+}
+
+// rounded keeps three decimals of a score, and keeps it positive.
+func rounded(score float64) float64 { return max(1, math.Round(score*1000)) / 1000 }

@@ -1,0 +1,125 @@
+package locate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Selection says which files [ReadFiles] reads. The zero value is the whole root.
+type Selection struct {
+	// Paths are files, folders and globs such as "src/**/*.go". Folders and globs
+	// are swept for all files, less dot folders, node_modules, what .gitignore
+	// files exclude, and Ignore.
+	Paths []string
+	// Ignore has globs, from the root, to leave out of sweeps.
+	Ignore []string
+	// NoIgnore disregards .gitignore files, and reads likely secrets too.
+	NoIgnore bool
+}
+
+// ReadFiles reads the selected text files, decoded to UTF-8. The files and the
+// findings are sorted by path.
+//
+// Media, binary files and likely secrets (what is under .git or named .env*,
+// and git-ignored files that are not Markdown) are passed over, even if named,
+// with a warning of code [validator.CodeSkippedFile]. The media that a sweep
+// meets share one warning, as do its secrets. A file that cannot be read is a
+// finding with the status of an error, and does not stop the others.
+//
+// ReadFiles fails if a path does not exist or a glob matches nothing.
+func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []validator.Finding, error) {
+	v, err := validator.New(fsys)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := private.Unwrap(v).Begin(fsys)
+	swept, err := r.Sweep(ctx, tree.Selection{
+		Paths: selection.Paths, Ignore: selection.Ignore, NoIgnore: selection.NoIgnore,
+		Wanted: func(tree.Entry) bool { return true },
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	swept, notes := selection.screen(r.Files(), swept)
+	read, findings, err := r.ReadAll(ctx, swept, func(_ context.Context, entry tree.Entry) (*load.File, error) {
+		file, err := r.Text(entry)
+		if errors.Is(err, source.ErrBinary) {
+			return binaryFile, nil
+		}
+		return file, err
+	}, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	files := make([]File, 0, len(read))
+	for i, file := range read {
+		if file == binaryFile {
+			notes = append(notes, skipped(swept[i].Path, source.ErrBinary.Error()))
+		} else if file != nil {
+			files = append(files, File{Path: swept[i].Path, Text: file.Text})
+		}
+	}
+	findings = append(findings, notes...)
+	slices.SortStableFunc(findings, func(a, b validator.Finding) int { return strings.Compare(a.Path, b.Path) })
+	return files, findings, nil
+}
+
+// binaryFile stands for any file that proved not to be text, which is no failure.
+var binaryFile = new(load.File)
+
+// screen drops the files that are not to be opened, and returns notes on them.
+func (s Selection) screen(files *load.Loader, swept []tree.Swept) (kept []tree.Swept, notes []validator.Finding) {
+	named := map[string]bool{}
+	for _, name := range s.Paths {
+		named[path.Clean(name)] = true
+	}
+	met := map[string][]string{} // paths, by the reason to pass over them
+	for _, file := range swept {
+		switch reason := s.objection(files, file); {
+		case reason == "":
+			kept = append(kept, file)
+		case named[file.Path]:
+			notes = append(notes, skipped(file.Path, reason))
+		default:
+			met[reason] = append(met[reason], file.Path)
+		}
+	}
+	for reason, paths := range met {
+		if len(paths) > 1 {
+			reason += fmt.Sprintf(" (and %d more like it)", len(paths)-1)
+		}
+		notes = append(notes, skipped(paths[0], reason))
+	}
+	return kept, notes
+}
+
+// objection returns why a file is not to be opened, or "".
+func (s Selection) objection(files *load.Loader, file tree.Swept) string {
+	if file.Err != nil {
+		return ""
+	}
+	if tree.IsMedia(file.Real) {
+		return "not text: its name is that of an image or other media"
+	}
+	if !s.NoIgnore {
+		if err := files.CheckSecret(file.Entry); err != nil {
+			return "it may be a secret: " + err.Error()
+		}
+	}
+	return ""
+}
+
+func skipped(name, reason string) validator.Finding {
+	return validator.Finding{Path: name, Status: validator.StatusWarning, Code: validator.CodeSkippedFile, Message: "Skipped: " + reason}
+}

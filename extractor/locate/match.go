@@ -1,0 +1,133 @@
+package locate
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// How much a hit counts, where a word with the term's own stem counts 1.
+var (
+	relativeStrength float32 = 0.5  // a word that only starts in the same way
+	addressStrength  float32 = 0.25 // a word in the destination of a link
+	phraseReach              = 3    // in words, so that a stop word or two may come between
+)
+
+// hit is one place where a text has a term of the query.
+type hit struct {
+	at       int32
+	term     termID
+	strength float32
+}
+
+// matcher finds the terms of a query in texts. It serves one goroutine.
+type matcher struct {
+	*query
+	known  map[string]hit // by folded word; without strength if it is no term
+	folded []byte
+}
+
+func newMatcher(q *query) *matcher { return &matcher{query: q, known: map[string]hit{}} }
+
+// appendHits appends the hits in text, which is at the offset base of its file.
+func (m *matcher) appendHits(hits []hit, text string, base int) []hit {
+	var previous hit
+	distance := 0 // in words, from previous
+	eachWord(text, func(word string, at int, kind wordKind) {
+		if kind == plainWord {
+			distance++
+		}
+		found := m.match(word, kind)
+		if found.strength == 0 {
+			return
+		}
+		found.at = int32(base + at)
+		hits = append(hits, found)
+		if kind != plainWord {
+			return
+		}
+		if previous.strength > 0 && distance <= phraseReach {
+			if phrase, ok := m.phrases[[2]termID{previous.term, found.term}]; ok {
+				hits = append(hits, hit{found.at, phrase, min(previous.strength, found.strength)})
+			}
+		}
+		previous, distance = found, 0
+	})
+	return hits
+}
+
+func (m *matcher) match(word string, kind wordKind) hit {
+	if kind == charPair || kind == oneChar {
+		if term, ok := m.unspaced[word]; ok {
+			return hit{term: term, strength: 1}
+		}
+		return hit{}
+	}
+	if m.folded = appendFolded(m.folded[:0], word); !m.starts[startIndex(m.folded)] {
+		return hit{}
+	}
+	found, ok := m.known[string(m.folded)]
+	if !ok {
+		const maxKnown = 1 << 16 // A log can have millions of distinct ids.
+		if len(m.known) == maxKnown {
+			clear(m.known)
+		}
+		folded := string(m.folded)
+		found = m.lookUp(folded)
+		m.known[folded] = found
+	}
+	if found.strength == stopWordMark {
+		if found.strength = 0; isAcronym(word) {
+			found.strength = 1
+		}
+	}
+	return found
+}
+
+// stopWordMark is the strength of a stop word that counts only in capitals.
+const stopWordMark = -1
+
+func (m *matcher) lookUp(folded string) hit {
+	stemmed := stem(folded)
+	term, exact := m.words[stemmed]
+	switch stop := !m.keepStopWords && isStopWord(folded); {
+	case stop && exact:
+		return hit{term: term, strength: stopWordMark}
+	case stop:
+		return hit{}
+	case exact:
+		return hit{term: term, strength: 1}
+	}
+	for _, word := range m.plain[startOf(folded)] {
+		if related(word.stem, stemmed) {
+			return hit{term: word.term, strength: relativeStrength}
+		}
+	}
+	return hit{}
+}
+
+// related reports whether two stems are probably forms of one word. It stands in
+// for a stemmer in other languages, and finds "config" in "configuration".
+func related(a, b string) bool {
+	const leastShared, mostOwn = 4, 2 // letters
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	n := 0
+	for n < len(a) && a[n] == b[n] {
+		n++
+	}
+	n = runeStart(b, n)
+	shared, own, extra := utf8.RuneCountInString(a[:n]), utf8.RuneCountInString(a[n:]), utf8.RuneCountInString(b[n:])
+	return own <= mostOwn && shared >= leastShared+own && extra <= shared && !strings.ContainsAny(b, "0123456789")
+}
+
+// weakenAddresses lowers the hits of text that lie in the destination of a
+// Markdown link, which repeats words without saying anything.
+func weakenAddresses(hits []hit, text string, base int) {
+	for i := range hits {
+		before := text[:int(hits[i].at)-base]
+		if open := strings.LastIndex(before, "]("); open >= 0 && !strings.ContainsAny(before[open:], ") ") {
+			hits[i].strength *= addressStrength
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package locate
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// firstChars returns the first n code points of text, or all if it has fewer.
+func firstChars(text string, n int) string {
+	for at := range text {
+		if n--; n < 0 {
+			return text[:at]
+		}
+	}
+	return text
+}
+
+// runeStart moves an offset back to the start of the code point that holds it.
+func runeStart(text string, at int) int {
+	for back := at; back >= 0 && back > at-utf8.UTFMax && back < len(text); back-- {
+		if utf8.RuneStart(text[back]) {
+			return back
+		}
+	}
+	return at
+}
+
+// breaks are the places to cut a text that is too long, best first.
+var breaks = []string{"\n", ". ", "。", "; ", "；", ", ", "，", "、", " ", "\t", ",", ";", "/"}
+
+// lastBreak returns the best offset in the second half of text at which to cut
+// it, or its length if that half has none.
+func lastBreak(text string) int {
+	half := len(text) / 2
+	for _, mark := range breaks {
+		if at := strings.LastIndex(text[half:], mark); at >= 0 {
+			return half + at + len(mark)
+		}
+	}
+	return len(text)
+}
