@@ -3,6 +3,8 @@ package extractor
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/load"
@@ -42,7 +44,8 @@ type walk struct {
 
 type document struct {
 	*excerpt.Document
-	seen pack.Sieve // of its links
+	seen   source.Sieve  // of its links
+	copied []source.Span // what a renderer may copy
 }
 
 func newWalk(r resolver, s strategy.Strategy, request Request) *walk {
@@ -75,13 +78,25 @@ func (w *walk) run(ctx context.Context) error {
 			w.pack.Citations = append(w.pack.Citations, batch[i])
 		}
 		for i := range batch {
-			w.follow(ctx, &batch[i])
+			w.follow(&batch[i])
 		}
 		if len(w.current) == 0 {
 			w.current, w.deeper = w.deeper, nil
 		}
 	}
-	return ctx.Err()
+	return w.learnLandings(ctx)
+}
+
+// learnLandings looks up the files of the links in all that may be copied. A
+// renderer needs them to rebase those links, and cannot read the tree itself.
+func (w *walk) learnLandings(ctx context.Context) error {
+	documents := slices.Collect(maps.Values(w.documents))
+	return parallel.Each(ctx, len(documents), func(i int) error {
+		for _, span := range documents[i].copied {
+			documents[i].Learn(ctx, w, span)
+		}
+		return nil
+	})
 }
 
 func (w *walk) openSource(ctx context.Context) error {
@@ -95,7 +110,7 @@ func (w *walk) openSource(ctx context.Context) error {
 	}
 	doc := w.documentOf(entry.Path, file)
 	w.pack.Source, w.pack.SourcePath = doc.Document, entry.Path
-	doc.Learn(ctx, w, file.Whole())
+	doc.copied = append(doc.copied, file.Whole())
 	for i := range doc.Links() {
 		w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: &doc.Links()[i], Depth: 1})
 	}
@@ -116,8 +131,9 @@ func (w *walk) documentOf(name string, file *load.File) *document {
 // they cite whole, whose front matter a strategy may want.
 func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]validator.Link, error) {
 	verdicts := make([]validator.Link, len(batch))
-	return verdicts, parallel.Each(ctx, len(batch), func(i int) (err error) {
-		c, verdict := &batch[i], &verdicts[i]
+	order := spreadOverFiles(batch)
+	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
+		c, verdict := &batch[order[n]], &verdicts[order[n]]
 		if *verdict, err = w.Check(ctx, c.FromPath, c.From.File, *c.Link); err != nil || verdict.Status == validator.StatusError {
 			return err
 		}
@@ -126,6 +142,21 @@ func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]validator
 		}
 		return nil
 	})
+}
+
+// spreadOverFiles puts the first link to each path first, so that workers parse
+// different files rather than wait for the same one.
+func spreadOverFiles(batch []pack.Citation) []int {
+	var firsts, repeats []int
+	seen := map[string]bool{}
+	for i := range batch {
+		if name := batch[i].Link.Path; seen[name] {
+			repeats = append(repeats, i)
+		} else {
+			seen[name], firsts = true, append(firsts, i)
+		}
+	}
+	return append(firsts, repeats...)
 }
 
 // read returns a target's file, and gives a whole-file target its span.
@@ -148,17 +179,17 @@ func (w *walk) citeIn(file *load.File, target *validator.Target) *load.File {
 }
 
 // follow queues the links inside a citation's text that were not seen before.
-func (w *walk) follow(ctx context.Context, c *pack.Citation) {
+func (w *walk) follow(c *pack.Citation) {
 	if c.To == nil || c.To.Index == nil {
 		return
 	}
 	doc := w.documents[c.To.File]
+	doc.copied = append(doc.copied, c.Span())
 	for i := range doc.seen.Take(source.StartingIn(doc.Index.Links, c.Span())) {
 		link := &doc.Links()[i]
 		if doc.Document == w.pack.Source && !w.leftOut[link] {
 			continue
 		}
-		doc.Learn(ctx, w, source.Span{Start: link.Span.Start, End: link.Span.Start + 1})
 		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
 		if pack.IsEmbed(link) {
 			w.current = append(w.current, next)
@@ -166,5 +197,4 @@ func (w *walk) follow(ctx context.Context, c *pack.Citation) {
 			w.deeper = append(w.deeper, next)
 		}
 	}
-	doc.Learn(ctx, w, source.Span{}) // A span without links may still use a footnote.
 }

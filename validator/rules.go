@@ -117,9 +117,9 @@ func descend(index *scan.Index, steps [][]int32, above int) (anchor int, ok bool
 
 func (rule flavorRule) suggest(index *scan.Index, in AnchorInput) string {
 	name, block := strings.CutPrefix(in.Fragment, "^")
-	i, ok := index.Similar(name, block)
+	i, ok := index.Similar(name[strings.LastIndexByte(name, '#')+1:], block)
 	if !ok && strings.Contains(name, "#") {
-		i, ok = index.Similar(name[strings.LastIndexByte(name, '#')+1:], false)
+		i, ok = index.Similar(name, false) // The "#" may be the heading's own.
 	}
 	if !ok && !block {
 		i, ok = index.First(name, scan.ByFoldedBlock) // The caret was left out.

@@ -46,7 +46,7 @@ func (r *resolver) candidates(ctx context.Context, l lookup) ([]string, error) {
 	}
 	base := path.Base(l.path)
 	if isFolderPage(base) {
-		base = path.Join(path.Base(path.Dir(l.fromFolder())), base)
+		base = path.Base(path.Dir(l.fromFolder())) + "/" + base
 	}
 	for _, tail := range withOptionalExtension(base) {
 		if found := names.EndingWith(tail); len(found) > 0 {

@@ -18,6 +18,11 @@ type draft struct {
 // fit chooses excerpts by what each costs alone. Token counts do not quite add
 // up, so it then counts the real output, and gives back the last until it fits.
 func (r *renderer) fit(ctx context.Context) (draft, error) {
+	if r.mayAllFit() {
+		if all, err := r.bestDraft(ctx, everything(r.pack)); err != nil || all.tokens <= r.MaxTokens {
+			return all, err
+		}
+	}
 	fixed, err := r.draft(ctx, nil, asCounts)
 	if err != nil {
 		return draft{}, err
@@ -25,12 +30,6 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 	s := newSelection(r)
 	if err := s.choose(ctx, r.MaxTokens-fixed.tokens); err != nil {
 		return draft{}, err
-	}
-	// The note on what was left out may be all that kept the rest out.
-	if s.wanted > 0 && s.spent+s.wanted <= r.MaxTokens+fixed.tokens {
-		if all, err := r.bestDraft(ctx, everything(r.pack)); err != nil || all.tokens <= r.MaxTokens {
-			return all, err
-		}
 	}
 	for kept := s.kept; ; {
 		d, err := r.bestDraft(ctx, kept)
@@ -44,6 +43,17 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 			excess -= kept[len(kept)-1].cost
 		}
 	}
+}
+
+// mayAllFit says whether counting the whole pack is worth a try. If it fits, no
+// room has to be kept for the note on what was left out.
+func (r *renderer) mayAllFit() bool {
+	const mostBytesPerToken = 16
+	size := 0
+	for _, entry := range r.pack.Entries() {
+		size += entry[0].Len()
+	}
+	return size/mostBytesPerToken <= r.MaxTokens
 }
 
 func everything(p *pack.Pack) []choice {

@@ -9,10 +9,8 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -145,13 +143,4 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 
 func (r *renderer) newWriter() *excerpt.Writer {
 	return excerpt.NewWriter(excerpt.Options{Place: r.place, StripComments: r.StripComments})
-}
-
-func indented(result *extractor.Result) (string, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(result)
-	return out.String(), err
 }

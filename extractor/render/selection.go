@@ -18,9 +18,8 @@ type selection struct {
 	candidates queue
 	inner      map[linkGroup]*innerLinks
 
-	kept []choice // in the order chosen
-	// spent is the cost of those, and wanted that of the ones passed over.
-	spent, wanted int
+	kept  []choice // in the order chosen
+	spent int      // on those
 
 	pieces map[*excerpt.Document][]source.Span // kept; sorted if they can merge
 	copies map[string]int                      // how many pieces have each text
@@ -39,7 +38,7 @@ type linkGroup struct {
 
 type innerLinks struct {
 	links   []placed
-	reached pack.Sieve
+	reached source.Sieve
 }
 
 // placed is a citation at the span of its link.
@@ -83,7 +82,6 @@ func (s *selection) choose(ctx context.Context, budget int) error {
 			return err
 		}
 		if s.spent+cost > budget {
-			s.wanted = max(s.wanted, cost)
 			continue
 		}
 		keep()

@@ -24,8 +24,8 @@ type Document struct {
 	// Links returns the links of a Markdown file, in the order of Index.Links.
 	Links func() []parser.Link
 
-	landings       map[int]load.Landing // by where the destination starts
-	knowsFootnotes bool
+	landings map[int]load.Landing // by where the destination starts
+	learnt   source.Sieve
 }
 
 // NewDocument returns a document that has learnt nothing.
@@ -39,17 +39,16 @@ func (d *Document) Learn(ctx context.Context, locator Locator, span source.Span)
 	if d.Index == nil || len(d.Index.Links) == 0 {
 		return
 	}
-	if !d.knowsFootnotes {
-		d.knowsFootnotes, d.landings = true, map[int]load.Landing{}
+	if d.landings == nil {
+		d.landings = map[int]load.Landing{}
 		for _, definition := range d.Index.Definitions {
 			if definition.Footnote {
 				d.Learn(ctx, locator, definition.Span)
 			}
 		}
 	}
-	from, to := source.StartingIn(d.Index.Links, span)
-	for i := from; i < to && ctx.Err() == nil; i++ {
-		if link := d.Links()[i]; link.Path != "" {
+	for i := range d.learnt.Take(source.StartingIn(d.Index.Links, span)) {
+		if link := d.Links()[i]; link.Path != "" && ctx.Err() == nil {
 			if landing, err := locator.Locate(ctx, d.File, link); err == nil {
 				d.landings[link.Destination.Start] = landing
 			}

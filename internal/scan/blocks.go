@@ -43,6 +43,9 @@ type blockState struct {
 	paragraph  openParagraph
 	headings   []Span // the text of each Heading block
 	hidden     hiddenState
+
+	paragraphs     int
+	paragraphNodes [2]ast.Paragraph
 }
 
 type container struct {
@@ -55,7 +58,7 @@ func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner
 
 func (s *scanner) scanBlocks() {
 	s.context.Set(scannerKey, s)
-	s.Blocks = make([]Block, 0, min(s.Lines.Count()/2, 4096))
+	s.Blocks = make([]Block, 0, min(s.Lines.Count()/2+1, 4096))
 	s.findDelimiters()
 	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))
 	s.closeParagraph(0, Span{})
@@ -200,9 +203,14 @@ type underlineParser struct{ recorder }
 func (u underlineParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	_, line := reader.Position()
 	node, state := u.BlockParser.Open(parent, reader, pc)
-	if heading, ok := node.(*ast.Heading); ok {
-		s := scannerOf(pc)
-		s.closeParagraph(heading.Level, s.trim(line.Start, line.Stop))
+	heading, ok := node.(*ast.Heading)
+	if !ok {
+		return nil, parser.NoChildren
 	}
+	s := scannerOf(pc)
+	if s.paragraph.Span = s.takeDefinitions(s.paragraph.Span, s.paragraph.parent); s.paragraph.Len() == 0 {
+		return nil, parser.NoChildren // There is no text to underline.
+	}
+	s.closeParagraph(heading.Level, s.trim(line.Start, line.Stop))
 	return node, state
 }

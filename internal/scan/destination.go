@@ -109,10 +109,10 @@ func (x *Index) Respell(old Span, kind LinkKind, destination string) (text strin
 // with "//".
 func IsExternal(raw string) bool {
 	for i := range len(raw) {
-		switch c := raw[i]; {
-		case c == '\\' || c == '&':
+		switch raw[i] {
+		case '\\', '&':
 			return hasScheme(unescape(raw, true))
-		case c == ':' || c == '/':
+		case ':', '/':
 			return hasScheme(raw)
 		}
 	}

@@ -1,7 +1,7 @@
 package scan
 
 import (
-	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,8 +12,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 )
 
 // headingParser has the inline parsers that body text goes without.
@@ -29,10 +27,16 @@ var headingMarkup = byteSet("\\`[]<&*_~\n")
 
 func (s *scanner) addHeadingAnchor(content Span) {
 	block := s.Blocks[s.block]
-	anchor := Anchor{Name: content.Of(s.Text), Text: s.renderedText(content), At: block.Start, Level: block.Level}
-	if strings.ContainsAny(anchor.Name, "\r\n") {
-		anchor.Name = string(bytes.Join(bytes.Fields(s.buf[content.Start:content.End]), []byte(" ")))
+	written := content.Of(s.Text)
+	anchor := Anchor{Name: written, At: block.Start, Level: block.Level}
+	if s.Lines.At(content.Start).End < content.End {
+		lines := strings.Split(lineFeeds.Replace(written), "\n")
+		for i, line := range lines {
+			lines[i] = strings.TrimRight(strings.TrimLeft(line, " \t>"), " \t")
+		}
+		written, anchor.Name = strings.Join(lines, "\n"), strings.Join(lines, " ")
 	}
+	anchor.Text = s.renderedText(written, content.Start)
 	if s.Dialect == Mixed {
 		_, anchor.ID = CutHeadingID(anchor.Name)
 	}
@@ -54,22 +58,22 @@ func CutHeadingID(heading string) (title, id string) {
 }
 
 // renderedText returns the text that a browser shows for a heading.
-func (s *scanner) renderedText(content Span) string {
-	raw := s.buf[content.Start:content.End]
+func (s *scanner) renderedText(written string, offset int) string {
 	marks := 0
-	for _, c := range raw {
-		if headingMarkup[c] {
+	for i := range len(written) {
+		if headingMarkup[written[i]] {
 			marks++
 		}
 	}
 	if marks == 0 {
-		return content.Of(s.Text)
+		return written
 	}
 	// goldmark's inline parsers are quadratic at worst, and build a node a mark.
 	const nodeWork = 256
-	if s.spend(content.Start, marks*(len(raw)+nodeWork)); s.err != nil {
+	if s.spend(offset, marks*(len(written)+nodeWork)); s.err != nil {
 		return ""
 	}
+	raw := []byte(written)
 	root := headingParser().Parse(text.NewReader(raw), parser.WithContext(s.context))
 	var out strings.Builder
 	writeText(&out, root, raw)
@@ -97,10 +101,10 @@ func writeText(out *strings.Builder, parent ast.Node, raw []byte) {
 	}
 }
 
-// Slugify returns the id that GitHub makes from a heading's rendered text.
-func Slugify(text string) string {
-	if strings.ContainsAny(text, "İΣ") { // These have no one lower-case letter.
-		text = cases.Lower(language.Und).String(text)
+// slugify returns the id that GitHub makes from a heading's rendered text.
+func slugify(text string) string {
+	if strings.Contains(text, "İ") || strings.Contains(text, "Σ") { // These have no one lower-case letter.
+		text = finalSigma().ReplaceAllString(strings.ReplaceAll(text, "İ", "i\u0307"), "${1}ς$2")
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -115,6 +119,8 @@ func Slugify(text string) string {
 	}, text)
 }
 
+var finalSigma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\pL)Σ(\PL|$)`) })
+
 // slugger numbers repeated slugs. It maps each slug in use to its last suffix.
 type slugger map[string]int
 
@@ -122,7 +128,7 @@ func (used *slugger) next(text string) string {
 	if *used == nil {
 		*used = slugger{}
 	}
-	base := Slugify(text)
+	base := slugify(text)
 	for slug := base; ; {
 		if _, taken := (*used)[slug]; !taken {
 			(*used)[slug] = 0

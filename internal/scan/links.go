@@ -64,31 +64,53 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	if len(s.labels) == 0 && !s.hasPrefix(closer, run.End, "](") {
 		return None
 	}
-	parsed, end := s.parseLink(opener.at, closer, run)
-	if parsed == nil {
+	link := Link{Text: Span{Start: opener.at + 1, End: closer}, Embed: opener.image}
+	end := s.readDestination(&link, run)
+	if end == None {
 		return None
 	}
-	link := Link{Span: Span{Start: opener.at, End: end}, Text: Span{Start: opener.at + 1, End: closer}, Embed: opener.image}
-	if parsed.Reference == nil {
-		link.Destination = s.destinationAt(closer+len("]("), end, len(parsed.Destination))
-		if bytes.IndexByte(parsed.Destination, '\n') >= 0 {
-			return None
-		}
-	} else {
-		definition, ok := s.definitionOf(parsed.Reference.Value, false)
-		if !ok {
-			return None
-		}
-		link.Destination = s.Definitions[definition].Destination
-		s.References = append(s.References, Reference{Span{Start: closer, End: end}, definition})
-		s.spend(closer, link.Destination.Len()) // Each use decodes it again.
-	}
+	link.Span = Span{Start: opener.at, End: end}
 	if opener.image {
 		link.Start--
 	} else {
 		s.brackets.linkEnd = end
 	}
 	s.addLink(link, IsExternal(link.Destination.Of(s.Text)))
+	return end
+}
+
+var endsPlainDestination = byteSet("()<\\ \t\n\v\f")
+
+// readDestination finds what follows a link's text, and returns the link's end
+// or None.
+func (s *scanner) readDestination(link *Link, run Span) int {
+	closer := link.Text.End
+	if s.hasPrefix(closer, run.End, "](") {
+		// Most links have no title, escape or parenthesis, and need no parser.
+		plain := Span{Start: closer + len("]("), End: closer + len("](")}
+		for plain.End < run.End && !endsPlainDestination[s.buf[plain.End]] {
+			plain.End++
+		}
+		if s.hasPrefix(plain.End, run.End, ")") {
+			link.Destination = plain
+			return plain.End + 1
+		}
+	}
+	parsed, end := s.parseLink(link.Text.Start-1, closer, run)
+	switch {
+	case parsed == nil || bytes.IndexByte(parsed.Destination, '\n') >= 0:
+		return None
+	case parsed.Reference == nil:
+		link.Destination = s.destinationAt(closer+len("]("), end, len(parsed.Destination))
+		return end
+	}
+	definition, ok := s.definitionOf(parsed.Reference.Value, false)
+	if !ok {
+		return None
+	}
+	link.Destination = s.Definitions[definition].Destination
+	s.References = append(s.References, Reference{Span{Start: closer, End: end}, definition})
+	s.spend(closer, link.Destination.Len()) // Each use decodes it again.
 	return end
 }
 
@@ -106,7 +128,10 @@ func (s *scanner) parseLink(opener, closer int, run Span) (link *ast.Link, end i
 	b.holder.RemoveChildren(b.holder)
 
 	if link == nil || link.Reference != nil {
-		work := b.reader.advanced + 4*min(closer-opener, maxLabel)
+		work := b.reader.advanced
+		if label := closer - opener - 1; label <= maxLabel {
+			work += 4 * label // It was normalised and looked up.
+		}
 		if s.hasPrefix(closer, run.End, "](") && s.hasPrefix(s.skipSpace(closer+2, run.End), run.End, "<") {
 			work += s.distanceTo('>', closer, run.End) // This search does not advance.
 		}

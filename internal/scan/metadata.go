@@ -9,7 +9,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"gopkg.in/yaml.v2"
 
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -77,63 +76,4 @@ func withStringKeys(value any) any {
 		}
 	}
 	return value
-}
-
-// Properties returns the front matter's values by lower-case key, each as the
-// strings that the author wrote: YAML would read the tag "no" as false. Values
-// that are neither scalars nor lists of them are empty. If the front matter
-// has none of the wanted keys, it is not decoded.
-func (f FrontMatter) Properties(wanted ...string) (map[string][]string, error) {
-	body, mentioned := strings.ToLower(f.text), false
-	for _, key := range wanted {
-		mentioned = mentioned || strings.Contains(body, key)
-	}
-	if !mentioned {
-		return nil, nil
-	}
-	decoded, err := f.decodeProperties()
-	properties := make(map[string][]string, len(wanted))
-	for _, key := range wanted {
-		spelling := ""
-		for candidate := range decoded {
-			if strings.EqualFold(candidate, key) {
-				spelling = max(spelling, candidate)
-			}
-		}
-		if spelling != "" {
-			properties[key] = decoded[spelling]
-		}
-	}
-	return properties, err
-}
-
-func (f FrontMatter) decodeProperties() (map[string]scalars, error) {
-	decoded := map[string]scalars{}
-	if !f.TOML {
-		return decoded, f.decodeWith(func(body []byte) error { return yaml.Unmarshal(body, &decoded) })
-	}
-	values, err := f.Metadata()
-	for key, value := range values {
-		list, ok := value.([]any)
-		if !ok {
-			list = []any{value}
-		}
-		for _, item := range list {
-			decoded[key] = append(decoded[key], fmt.Sprint(item))
-		}
-	}
-	return decoded, err
-}
-
-// scalars is one YAML scalar or a list of them, as written.
-type scalars []string
-
-func (s *scalars) UnmarshalYAML(decode func(any) error) error {
-	var one string
-	if decode(&one) == nil {
-		*s = scalars{one}
-		return nil
-	}
-	_ = decode((*[]string)(s)) // It keeps the items that are scalars.
-	return nil
 }

@@ -30,7 +30,15 @@ func (paragraphParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 		// Not being an ast.Paragraph, it takes no more lines.
 		return ast.NewTextBlock(), parser.NoChildren
 	}
-	return ast.NewParagraph(), parser.NoChildren
+	s.takePlainLines(reader)
+	return s.paragraphNode(), parser.NoChildren
+}
+
+// paragraphNode returns a node for goldmark to hold. It only ever looks at the
+// paragraph that is opening and the one before, so two serve a whole document.
+func (s *scanner) paragraphNode() *ast.Paragraph {
+	s.paragraphs++
+	return &s.paragraphNodes[s.paragraphs%2]
 }
 
 func (paragraphParser) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
@@ -39,12 +47,36 @@ func (paragraphParser) Continue(node ast.Node, reader text.Reader, pc parser.Con
 	if line.Len() == 0 || !ast.IsParagraph(node) {
 		return parser.Close
 	}
-	s.hideQuoteMarks(s.paragraph.End, line.Start)
-	if c := s.buf[line.Start]; c == '|' || c == '-' || c == ':' {
-		s.paragraph.mayHoldTable = true
+	if s.paragraph.Len() == 0 {
+		s.paragraph.Start = line.Start // Its definitions have been taken.
 	}
+	s.hideQuoteMarks(s.paragraph.End, line.Start)
 	s.takeLine(line, reader)
+	s.takePlainLines(reader)
 	return parser.Continue | parser.NoChildren
+}
+
+var blockStarts = byteSet("-=*_+#`~><0123456789")
+
+// takePlainLines adds the next lines while none can start a block. Such a line
+// continues a paragraph whatever is open, so goldmark need not be asked.
+func (s *scanner) takePlainLines(reader text.Reader) {
+	for s.err == nil {
+		line := s.nextLine(reader)
+		if line.Len() == 0 || blockStarts[s.buf[line.Start]] || s.hasPrefix(line.Start, line.End, "[^") {
+			return
+		}
+		s.takeLine(line, reader)
+	}
+}
+
+// nextLine returns the line after the reader's, trimmed.
+func (s *scanner) nextLine(reader text.Reader) Span {
+	_, current := reader.Position()
+	if current.Stop >= len(s.buf) {
+		return Span{}
+	}
+	return s.trim(current.Stop, s.lineEnd(current.Stop))
 }
 
 // restOfLine returns what the reader has left of its line, trimmed. After a
@@ -60,6 +92,9 @@ func (s *scanner) restOfLine(reader text.Reader) Span {
 // takeLine adds a line to the paragraph, with the later lines of a comment or
 // of math that it opens. It reports whether those are all that was added.
 func (s *scanner) takeLine(line Span, reader text.Reader) (onlyHidden bool) {
+	if c := s.buf[line.Start]; (c == '|' || c == '-' || c == ':') && line.Start > s.paragraph.Start {
+		s.paragraph.mayHoldTable = true
+	}
 	end, hidden := s.hideMultiline(line)
 	for _, at := reader.Position(); at.Stop < end; _, at = reader.Position() {
 		reader.AdvanceLine()
@@ -80,7 +115,7 @@ func (s *scanner) closeParagraph(level int, underline Span) {
 	if p.mayHoldTable {
 		prose, table = s.cutTable(prose)
 	}
-	if level > 0 && prose.Len() > 0 && table.Len() == 0 {
+	if level > 0 && table.Len() == 0 {
 		s.addHeading(Span{Start: prose.Start, End: underline.End}, prose, level, p.parent)
 		return
 	}

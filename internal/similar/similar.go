@@ -66,13 +66,13 @@ func (s *Set) Closest(name string) (index int, ok bool) {
 }
 
 // distance counts the edits from a to b. They are near when about a third of
-// the letters differ, or when one is the start of the other.
+// the letters differ, or when one is a good part of the start of the other.
 func distance(a, b string) (edits int, near bool) {
 	short, long := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
 	if short > long {
 		a, b, short, long = b, a, long, short
 	}
-	if short >= 4 && strings.HasPrefix(b, a) {
+	if short >= 4 && 4*short >= long && strings.HasPrefix(b, a) {
 		return long - short, true
 	}
 	allowed := (long + 1) / 3

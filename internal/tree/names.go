@@ -18,7 +18,7 @@ type Names struct {
 	Paths []string
 
 	byBase map[string][]named
-	stems  func() *similar.Set
+	stems  func() stemIndex
 }
 
 type named struct {
@@ -41,13 +41,7 @@ func (t *Tree) Names(ctx context.Context) (*Names, error) {
 			folded := source.Fold(name)
 			names.byBase[path.Base(folded)] = append(names.byBase[path.Base(folded)], named{name, folded})
 		}
-		names.stems = sync.OnceValue(func() *similar.Set {
-			stems := make([]string, len(names.Paths))
-			for i, name := range names.Paths {
-				stems[i] = stem(name)
-			}
-			return similar.NewSet(stems)
-		})
+		names.stems = sync.OnceValue(names.indexStems)
 		return names, err
 	})
 }
@@ -65,19 +59,57 @@ func (n *Names) EndingWith(tail string) []string {
 	return found
 }
 
-// Similar returns the files with the base name most like that of name,
-// whatever its extension.
+// Similar returns the files that a missing one may be a slip for: those that
+// differ only in their extension, or else the nearest name of its own kind.
 func (n *Names) Similar(name string) []string {
-	i, ok := n.stems().Closest(stem(name))
-	if !ok {
-		return nil
+	stem, extension := cutExtension(path.Base(source.Fold(name)))
+	index := n.stems()
+	if found := index.paths[stem]; len(found) > 0 {
+		return found
 	}
-	return n.EndingWith(path.Base(n.Paths[i]))
+	if extension == "" || index.kinds[extension] == nil && !IsMedia(name) {
+		stem, extension = stem+extension, ".md" // A note, as in [[Version 1.2]].
+	}
+	if k := index.kinds[extension]; k != nil {
+		if i, ok := k.set.Closest(stem); ok {
+			return n.EndingWith(k.stems[i] + extension)
+		}
+	}
+	return nil
 }
 
-func stem(name string) string {
-	base := path.Base(source.Fold(name))
-	return strings.TrimSuffix(base, path.Ext(base))
+// stemIndex has the folded base names, less their extensions.
+type stemIndex struct {
+	paths map[string][]string
+	kinds map[string]*kind // by extension
+}
+
+type kind struct {
+	stems []string
+	set   *similar.Set
+}
+
+func (n *Names) indexStems() stemIndex {
+	index := stemIndex{map[string][]string{}, map[string]*kind{}}
+	for _, name := range n.Paths {
+		stem, extension := cutExtension(path.Base(source.Fold(name)))
+		if stem == "" {
+			continue
+		}
+		if index.kinds[extension] == nil {
+			index.kinds[extension] = new(kind)
+		}
+		index.paths[stem] = append(index.paths[stem], name)
+		index.kinds[extension].stems = append(index.kinds[extension].stems, stem)
+	}
+	for _, k := range index.kinds {
+		k.set = similar.NewSet(k.stems)
+	}
+	return index
+}
+
+func cutExtension(base string) (stem, extension string) {
+	return strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
 }
 
 // walk visits what is in dir, and what is in each folder for which visit

@@ -1,0 +1,239 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"gopkg.in/yaml.v2"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/internal/fixture"
+)
+
+// treeCase is a small tree with its right answers. In an expected value,
+// "<null>" is null, and a string that ends in "..." is a prefix.
+type treeCase struct {
+	Name, Why string
+	// In a file, {filler} stands for 500 words.
+	Files, Symlinks, Encodings map[string]string
+
+	// Verdicts and Contents are the status and the text of each link of Src.
+	Src, Flavor        string
+	Verdicts, Contents []string
+
+	// The rest is held against the command line Run.
+	Run         []string
+	Stdin       string
+	Exit        int
+	Stdout      *string
+	StdoutHas   []string `toml:"stdout_has"`
+	StdoutLacks []string `toml:"stdout_lacks"`
+	StderrHas   []string `toml:"stderr_has"`
+	Texts       []string
+	XMLTexts    []string `toml:"xml_texts"`
+	After       map[string]string
+	AfterHas    map[string][]string `toml:"after_has"`
+	JSON        map[string]any      // by dotted path, with "*" for every item
+}
+
+func TestCases(t *testing.T) {
+	suites, err := filepath.Glob("testdata/cases/*.toml")
+	fixture.NoError(t, err)
+	for _, name := range suites {
+		var suite struct {
+			Files map[string]string
+			Case  []treeCase
+		}
+		fixture.NoError(t, toml.NewDecoder(strings.NewReader(read(t, name))).DisallowUnknownFields().Decode(&suite))
+		for _, c := range suite.Case {
+			t.Run(strings.TrimSuffix(filepath.Base(name), ".toml")+"/"+c.Name, func(t *testing.T) {
+				t.Parallel()
+				c.check(t, c.plant(t, suite.Files))
+			})
+		}
+	}
+}
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	fixture.NoError(t, err)
+	return string(data)
+}
+
+func mdpluck(t *testing.T, dir, stdin string, wantExit int, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, errs bytes.Buffer
+	command := exec.CommandContext(t.Context(), "mdpluck", args...)
+	command.Dir, command.Stdin, command.Stdout, command.Stderr = dir, strings.NewReader(stdin), &out, &errs
+	if err := command.Run(); command.ProcessState.ExitCode() != wantExit {
+		t.Fatalf("%q: %v, want exit status %d\n%s", args, err, wantExit, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+func (c treeCase) plant(t *testing.T, common map[string]string) (root string) {
+	encodings := map[string]encoding.Encoding{
+		"": encoding.Nop, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "cp1252": charmap.Windows1252,
+	}
+	var filler []string
+	for i := range 500 {
+		filler = append(filler, fmt.Sprint("word", i))
+	}
+	files := fixture.Files{}
+	maps.Copy(files, common)
+	maps.Copy(files, c.Files)
+	for name, text := range files {
+		encoded, err := encodings[c.Encodings[name]].NewEncoder().String(strings.ReplaceAll(text, "{filler}", strings.Join(filler, " ")))
+		fixture.NoError(t, err)
+		files[name] = encoded
+	}
+	for name, target := range c.Symlinks {
+		files[name] = "-> " + target
+	}
+	root = filepath.Join(t.TempDir(), "root")
+	files.Write(t, root)
+	return root
+}
+
+func (c treeCase) check(t *testing.T, root string) {
+	source := []string{cmp.Or(c.Src, "src.md"), "--scope", ".", "--flavor", cmp.Or(c.Flavor, "mixed")}
+	if c.Verdicts != nil {
+		exit := exitDone
+		if slices.Contains(c.Verdicts, "error") {
+			exit = exitFindings
+		}
+		report, _ := mdpluck(t, root, "", exit, append([]string{"validate", "--format", "json"}, source...)...)
+		expect(t, report, "links.*.validation.status", c.Verdicts)
+	}
+	if c.Contents != nil {
+		result, _ := mdpluck(t, root, "", exitDone, append([]string{"extract"}, source...)...)
+		fixture.Equal(t, "contents", linkTexts(t, result), c.Contents)
+	}
+	if c.Run != nil {
+		c.checkRun(t, root)
+	}
+}
+
+func (c treeCase) checkRun(t *testing.T, root string) {
+	stdout, stderr := mdpluck(t, root, c.Stdin, c.Exit, c.Run...)
+	holds := func(text string, parts []string, want bool) {
+		for _, part := range parts {
+			fixture.Equal(t, fmt.Sprintf("%q in %q", part, text), strings.Contains(text, part), want)
+		}
+	}
+	holds(stdout, c.StdoutHas, true)
+	holds(stdout, c.StdoutLacks, false)
+	holds(stderr, c.StderrHas, true)
+	if c.Stdout != nil {
+		fixture.Equal(t, "stdout", stdout, *c.Stdout)
+	}
+	for path, want := range c.JSON {
+		expect(t, stdout, path, want)
+	}
+	if c.Texts != nil {
+		fixture.Equal(t, "texts", linkTexts(t, stdout), c.Texts)
+	}
+	if c.XMLTexts != nil {
+		var context struct {
+			Excerpts []string `xml:"excerpt"`
+		}
+		fixture.NoError(t, xml.Unmarshal([]byte(stdout), &context))
+		fixture.Equal(t, "excerpts", context.Excerpts, c.XMLTexts)
+	}
+	for name, want := range c.After {
+		fixture.Equal(t, name, read(t, filepath.Join(root, name)), want)
+	}
+	for name, parts := range c.AfterHas {
+		holds(read(t, filepath.Join(root, name)), parts, true)
+	}
+}
+
+func linkTexts(t *testing.T, output string) []string {
+	var result extractor.Result
+	fixture.NoError(t, json.Unmarshal([]byte(output), &result))
+	return fixture.Map(result.Links, func(link extractor.Link) string {
+		for _, entry := range result.ContentIndex {
+			if entry.ID == link.ContentID {
+				part := cmp.Or(link.Range, &extractor.Range{End: entry.ContentLength})
+				return string([]rune(entry.Content)[part.Start:part.End])
+			}
+		}
+		return "<null>"
+	})
+}
+
+// expect reads the JSON as YAML, whose decoder keeps the order of keys.
+func expect(t *testing.T, output, path string, want any) {
+	var document yaml.MapSlice
+	fixture.NoError(t, yaml.Unmarshal([]byte(output), &document))
+	var plain any
+	data, err := json.Marshal(want)
+	fixture.NoError(t, err)
+	fixture.NoError(t, json.Unmarshal(data, &plain))
+	fixture.Equal(t, path, resemble(pick(document, strings.Split(path, ".")), plain), plain)
+}
+
+func pick(value any, keys []string) any {
+	if len(keys) == 0 {
+		return value
+	}
+	members, _ := value.(yaml.MapSlice)
+	items, _ := value.([]any)
+	for i, item := range items {
+		members = append(members, yaml.MapItem{Key: strconv.Itoa(i), Value: item})
+	}
+	all := []any{}
+	for _, member := range members {
+		if member.Key == keys[0] {
+			return pick(member.Value, keys[1:])
+		}
+		all = append(all, pick(member.Value, keys[1:]))
+	}
+	if keys[0] != "*" {
+		return "<missing>"
+	}
+	return all
+}
+
+// resemble spells a decoded value the way that an expected one is spelt.
+func resemble(got, want any) any {
+	switch got := got.(type) {
+	case nil:
+		return "<null>"
+	case int:
+		return float64(got)
+	case string:
+		text, _ := want.(string)
+		if prefix, ok := strings.CutSuffix(text, "..."); ok && strings.HasPrefix(filepath.ToSlash(got), prefix) {
+			return text
+		}
+	case []any:
+		wanted, _ := want.([]any)
+		for i := range min(len(got), len(wanted)) {
+			got[i] = resemble(got[i], wanted[i])
+		}
+	case yaml.MapSlice:
+		object := map[string]any{}
+		for _, member := range got {
+			object[fmt.Sprint(member.Key)] = resemble(member.Value, nil)
+		}
+		return object
+	}
+	return got
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/extractor/render"
+	"github.com/mdpluck/mdpluck/extractor/tokens"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// maxStdin is one byte more than the library takes, which then names the limit.
+const maxStdin = 32<<20 + 1
+
+type extractFlags struct {
+	extract   extractor.Request
+	render    render.Request
+	output    string
+	stdinPath string
+	strict    bool
+}
+
+func (a *app) extractCommand() *cobra.Command {
+	f := extractFlags{extract: extractor.Request{Depth: 1}, render: render.Request{CountTokens: tokens.Count}}
+	command := &cobra.Command{
+		Use:   "extract SOURCE",
+		Short: "Take the sections, blocks and lines that a document cites, each once",
+		Long: `Take the sections, blocks and lines that SOURCE cites, and store each once.
+SOURCE may be - for stdin. Broken links are listed on stderr.`,
+		Example: "  mdpluck extract plan.md\n  mdpluck extract plan.md --format markdown --depth 2 --max-tokens 8000 -o pack.md",
+		Args:    arguments(cobra.ExactArgs(1)),
+		RunE:    func(command *cobra.Command, args []string) error { return a.extract(command.Context(), args[0], f) },
+	}
+	choiceVar(command, &f.render.Format, "format", "output", render.JSON, render.Markdown, render.XML, render.Inline)
+	choiceVar(command, &f.extract.Dedupe, "dedupe", "what is stored as one", extractor.DedupeNested, extractor.DedupeExact)
+	flags := command.Flags()
+	flags.BoolVar(&f.extract.FullFiles, "full-files", false, "also take files that are cited without an anchor")
+	flags.Var(positive{&f.extract.Depth}, "depth", "also follow links inside extracted text, up to N links away")
+	flags.BoolVar(&f.extract.NoIgnore, "no-ignore", false, "allow likely secrets: .git, .env* and git-ignored files")
+	flags.Var(positive{&f.render.MaxTokens}, "max-tokens", "keep the excerpts that fit in N o200k tokens")
+	flags.BoolVar(&f.render.IncludeSource, "include-source", false, "put the source first (markdown, xml)")
+	flags.BoolVar(&f.render.StripComments, "strip-comments", false, "remove %% and HTML comments (not json)")
+	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, and rebase links to its folder")
+	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that a source on stdin would have (default stdin.md)")
+	flags.BoolVar(&f.strict, "strict", false, "exit 1 if any link is broken")
+	return command
+}
+
+func (a *app) extract(ctx context.Context, source string, f extractFlags) (err error) {
+	if source, f.extract.Content, err = readSource(source, f.stdinPath); err != nil {
+		return err
+	}
+	w, err := a.open(source)
+	if err != nil {
+		return err
+	}
+	ex, err := extractor.New(w.FS(),
+		extractor.WithFlavor(w.config.flavor), extractor.WithRootDir(w.dir), extractor.WithStrategies(w.config.strategies...))
+	if err != nil {
+		return err
+	}
+	out := w.output(f.output)
+	if f.extract.Path = w.inputs[0]; out.path != "" {
+		f.render.OutputDir = relative(w.dir, filepath.Dir(out.path))
+	}
+
+	a.progress.start("Extracting")
+	result, err := ex.Extract(ctx, f.extract)
+	var rendered *render.Output
+	if err == nil {
+		rendered, err = render.Render(ctx, result, f.render)
+	}
+	a.progress.stop()
+	if err != nil {
+		return err
+	}
+
+	if err := out.spare(w, append(citedFiles(result), f.extract.Path)); err != nil {
+		return err
+	}
+	if err := a.write(out, rendered.Text); err != nil {
+		return err
+	}
+	w.warn(append(result.Findings, rendered.Findings...))
+	if len(rendered.Result.ContentIndex) == 0 {
+		note("nothing was extracted: %s", whyNothing(rendered.Result))
+	}
+	if hasStatus(result.Findings, validator.StatusError) && (f.strict || len(result.ContentIndex) == 0) {
+		return errFindings
+	}
+	return nil
+}
+
+// readSource returns the source's path, and its bytes if they come from stdin.
+func readSource(source, stdinPath string) (name string, content []byte, err error) {
+	switch {
+	case source != "-" && stdinPath != "":
+		return "", nil, errors.New("--stdin-path goes with - as the source")
+	case source != "-":
+		return source, nil, nil
+	case stdinPath == "":
+		stdinPath = "stdin.md"
+	}
+	if content, err = io.ReadAll(io.LimitReader(os.Stdin, maxStdin)); err != nil {
+		return "", nil, fmt.Errorf("cannot read stdin: %w", err)
+	}
+	return stdinPath, content, nil
+}
+
+func citedFiles(result *extractor.Result) []string {
+	var files []string
+	for _, entry := range result.ContentIndex {
+		for _, source := range entry.Sources {
+			files = append(files, source.Path)
+		}
+	}
+	return files
+}
+
+// whyNothing gives the commonest reason for which links were left out.
+func whyNothing(result *extractor.Result) string {
+	if len(result.Links) == 0 {
+		return "the source has no links to other local files"
+	}
+	times, commonest := map[string]int{}, ""
+	for _, link := range result.Links {
+		if times[link.Reason]++; times[link.Reason] > times[commonest] {
+			commonest = link.Reason
+		}
+	}
+	return fmt.Sprintf("%s (%d of %s)", commonest, times[commonest], count(len(result.Links), "link"))
+}

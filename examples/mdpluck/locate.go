@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/extractor/locate/openai"
+	"github.com/mdpluck/mdpluck/extractor/tokens"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+type locateFlags struct {
+	request  locate.Request
+	history  string
+	format   format
+	noIgnore bool
+
+	model, baseURL            string
+	safeZone, window, overlap int
+}
+
+func (a *app) locateCommand() *cobra.Command {
+	f := locateFlags{safeZone: 3000, window: 100}
+	command := &cobra.Command{
+		Use:   "locate PATH... --query TEXT",
+		Short: "Find the spans of any text files that answer a question",
+		Long: `Find the spans of text files, Markdown or code, that matter to a question.
+It works offline unless --model is given. A model is reached at --base-url or
+OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
+		Example: `  mdpluck locate docs --query "how are retries spaced?" --max-chars 2000
+  mdpluck locate server.log --history chat.json --model llama3 --base-url http://localhost:11434/v1`,
+		Args: arguments(cobra.MinimumNArgs(1)),
+		RunE: func(command *cobra.Command, args []string) error {
+			if !command.Flags().Changed("overlap") && f.overlap >= f.window {
+				f.overlap = f.window / 5
+			}
+			return a.locate(command.Context(), args, f)
+		},
+	}
+	choiceVar(command, &f.format, "format", "output", formatText, formatJSON)
+	flags := command.Flags()
+	flags.StringVar(&f.request.Query, "query", "", "the question")
+	flags.StringVar(&f.history, "history", "", "a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
+	flags.Var(positive{&f.request.MaxChars}, "max-chars", "keep the best N characters (offline, the default is 4000)")
+	flags.BoolVar(&f.noIgnore, "no-ignore", false, "also search likely secrets and what .gitignore excludes")
+	flags.StringVar(&f.model, "model", "", "ask the model with this `name`")
+	flags.StringVar(&f.baseURL, "base-url", "", "the `address` of an OpenAI-compatible API")
+	flags.Var(positive{&f.safeZone}, "safe-zone-tokens", "the most tokens in one call to the model")
+	flags.Var(positive{&f.window}, "window", "the most lines in one call, for a file that does not fit in one")
+	flags.IntVar(&f.overlap, "overlap", 20, "how many lines windows share")
+	return command
+}
+
+func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
+	if strings.TrimSpace(f.request.Query) == "" && f.history == "" {
+		return errors.New("give --query, --history or both")
+	}
+	locator, err := f.locator()
+	if err != nil {
+		return err
+	}
+	if f.history != "" {
+		if f.request.History, err = readHistory(f.history); err != nil {
+			return fmt.Errorf("--history %s: %w", f.history, err)
+		}
+	}
+	w, err := a.open(paths...)
+	if err != nil {
+		return err
+	}
+	a.progress.start("Searching")
+	files, findings, err := locate.ReadFiles(ctx, w.FS(), locate.Selection{Paths: w.inputs, Ignore: w.config.ignore, NoIgnore: f.noIgnore})
+	var result *locate.Result
+	if f.request.Files = files; err == nil {
+		result, err = locator.Locate(ctx, f.request)
+	}
+	a.progress.stop()
+	w.warn(findings)
+	if result == nil {
+		return err
+	}
+
+	// A locator that failed on some windows still has the spans of the others.
+	if err = errors.Join(err, a.printSpans(result, f.format)); err != nil || len(result.Spans) > 0 {
+		return err
+	}
+	if len(files) == 0 && hasStatus(findings, validator.StatusError) {
+		return errors.New("no file could be read")
+	}
+	note("nothing relevant was found in %s", count(len(files), "file"))
+	return errFindings
+}
+
+func (f locateFlags) locator() (locate.Locator, error) {
+	address := cmp.Or(f.baseURL, os.Getenv("OPENAI_BASE_URL"))
+	switch {
+	case f.model == "" && f.baseURL != "":
+		return nil, errors.New("--base-url goes with --model")
+	case f.model == "":
+		return locate.Offline(), nil
+	case address == "":
+		return nil, errors.New("--model needs --base-url or OPENAI_BASE_URL: there is no default address")
+	}
+	var options []openai.Option
+	if key := os.Getenv("OPENAI_API_KEY"); key != "" {
+		options = append(options, openai.WithAPIKey(key))
+	}
+	client, err := openai.New(address, f.model, options...)
+	if err != nil {
+		return nil, err
+	}
+	return locate.New(client, locate.WithSafeZoneTokens(f.safeZone), locate.WithWindow(f.window, f.overlap), locate.WithTokenCounter(tokens.Count))
+}
+
+func readHistory(name string) (history []locate.Message, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer func() { _ = file.Close() }()
+	// Windows shells write UTF-16, or UTF-8 with a byte order mark.
+	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxStdin), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, cause(err)
+	}
+	if err := json.Unmarshal(data, &history); err != nil {
+		return nil, fmt.Errorf(`want a JSON array of {"role", "content"} with strings, of at most 32 MiB: %w`, err)
+	}
+	return history, nil
+}
+
+func (a *app) printSpans(result *locate.Result, f format) error {
+	if result.CutChars > 0 {
+		note("--max-chars cut %s from the model's spans", count(result.CutChars, "character"))
+	}
+	if f == formatJSON {
+		return printJSON(a.stdout, result)
+	}
+	for i, span := range result.Spans {
+		if i > 0 {
+			fmt.Fprintln(a.stdout)
+		}
+		fmt.Fprintf(a.stdout, "# %s lines %d-%d\n%s\n", printable(span.Path), span.StartLine, span.EndLine, span.Text)
+	}
+	return nil
+}

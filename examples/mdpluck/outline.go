@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+func (a *app) outlineCommand() *cobra.Command {
+	var f format
+	command := &cobra.Command{
+		Use:     "outline FILE",
+		Short:   "List a file's headings, with their lines, sizes and the anchor to cite",
+		Example: "  mdpluck outline guide.md",
+		Args:    arguments(cobra.ExactArgs(1)),
+		RunE:    func(command *cobra.Command, args []string) error { return a.outline(command.Context(), args[0], f) },
+	}
+	choiceVar(command, &f, "format", "output", formatText, formatJSON)
+	return command
+}
+
+func (a *app) outline(ctx context.Context, file string, f format) error {
+	w, err := a.open(file)
+	if err != nil {
+		return err
+	}
+	v, err := w.validator()
+	if err != nil {
+		return err
+	}
+	headings, err := v.Outline(ctx, w.inputs[0])
+	if err != nil {
+		return err
+	}
+	if f == formatJSON {
+		return printJSON(a.stdout, struct {
+			Path     string              `json:"path"`
+			Headings []validator.Heading `json:"headings"`
+		}{w.inputs[0], headings})
+	}
+	if len(headings) == 0 {
+		note("%s has no headings", file)
+		return nil
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "LINES\tCHARS\tHEADING\tANCHOR")
+	for _, h := range headings {
+		fmt.Fprintf(table, "%d-%d\t%d\t%s%s\t#%s\n",
+			h.StartLine, h.EndLine, h.Length, strings.Repeat("  ", h.Level-1), printable(h.Text), printable(h.Anchor))
+	}
+	return table.Flush()
+}

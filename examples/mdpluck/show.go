@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "show FILE[#ANCHOR]",
+		Short:   "Print one section, block or range of lines",
+		Example: "  mdpluck show guide.md#setup\n  mdpluck show 'notes/Beans.md#^care'\n  mdpluck show main.go#L10-L20",
+		Args:    arguments(cobra.ExactArgs(1)),
+		RunE:    func(command *cobra.Command, args []string) error { return a.show(command.Context(), args[0]) },
+	}
+}
+
+func (a *app) show(ctx context.Context, reference string) error {
+	file, fragment := splitReference(reference)
+	w, err := a.open(file)
+	if err != nil {
+		return err
+	}
+	v, err := w.validator()
+	if err != nil {
+		return err
+	}
+	target, err := v.Find(ctx, w.inputs[0], fragment)
+	if missing, ok := errors.AsType[*validator.AnchorError](err); ok {
+		finding := validator.Finding{Path: missing.Path, Status: validator.StatusError, Message: "Anchor not found: #" + fragment}
+		if missing.Suggestion != "" {
+			finding.Suggestion = "#" + missing.Suggestion
+		}
+		w.warn([]validator.Finding{finding})
+		return errFindings
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stdout, target.Text)
+	return nil
+}
+
+// splitReference splits at the first "#" that follows the name of a file, since
+// both names and fragments can hold one.
+func splitReference(reference string) (file, fragment string) {
+	for at, c := range reference + "#" {
+		if c != '#' {
+			continue
+		}
+		if info, err := os.Stat(reference[:at]); err == nil && !info.IsDir() {
+			return reference[:at], strings.TrimPrefix(reference[at:], "#")
+		}
+	}
+	file, fragment, _ = strings.Cut(reference, "#")
+	return file, fragment
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+type validateFlags struct {
+	request        validator.Request
+	format         format
+	strict, dryRun bool
+}
+
+func (a *app) validateCommand() *cobra.Command {
+	var f validateFlags
+	command := &cobra.Command{
+		Use:   "validate [PATH...]",
+		Short: "Check the local links in files, folders and globs",
+		Long: `Check the local links in files, folders and globs (default: the working folder).
+A sweep honours .gitignore, and skips dot folders and node_modules.`,
+		Example: "  mdpluck validate docs --flavor github\n  mdpluck validate 'notes/**/*.md' --fix --dry-run",
+		RunE:    func(command *cobra.Command, args []string) error { return a.validate(command.Context(), args, f) },
+	}
+	choiceVar(command, &f.format, "format", "report", formatText, formatJSON, formatGitHub)
+	flags := command.Flags()
+	flags.BoolVar(&f.strict, "strict", false, "exit 1 on warnings too")
+	flags.BoolVar(&f.request.Fix, "fix", false, "repair the links that have one certain answer")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
+	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")
+	return command
+}
+
+func (a *app) validate(ctx context.Context, paths []string, f validateFlags) error {
+	if f.dryRun && !f.request.Fix {
+		return errors.New("--dry-run goes with --fix")
+	}
+	w, err := a.open(paths...)
+	if err != nil {
+		return err
+	}
+	v, err := w.validator()
+	if err != nil {
+		return err
+	}
+	f.request.Paths, f.request.Ignore = w.inputs, w.config.ignore
+	check := func() (*validator.Report, error) {
+		defer a.progress.stop()
+		f.request.Progress = a.progress.start("Checking links")
+		return v.Validate(ctx, f.request)
+	}
+	report, err := check()
+	if err != nil {
+		return err
+	}
+	written, fixErr := a.fix(w, report.Fixes, f)
+	if written {
+		f.request.Fix = false
+		if report, err = check(); err != nil {
+			return err
+		}
+	}
+
+	findings := report.Findings()
+	switch f.format {
+	case formatJSON:
+		err = a.printReport(report)
+	case formatGitHub:
+		a.printAnnotations(w, findings)
+		a.printSummary(report, findings)
+	default:
+		w.printFindings(a.stdout, paletteOf(os.Stdout), findings)
+		a.printSummary(report, findings)
+	}
+	if err = errors.Join(err, fixErr); err == nil && (hasStatus(findings, validator.StatusError) || f.strict && len(findings) > 0) {
+		return errFindings
+	}
+	return err
+}
+
+func (a *app) printSummary(report *validator.Report, findings []validator.Finding) {
+	tally, worst := map[validator.Status]int{}, validator.StatusValid
+	for _, finding := range findings {
+		if tally[finding.Status]++; worst != validator.StatusError {
+			worst = finding.Status
+		}
+	}
+	outcome := count(tally[validator.StatusError], "error") + ", " + count(tally[validator.StatusWarning], "warning")
+	fmt.Fprintf(a.stdout, "%s in %s: %s\n",
+		count(report.Summary.Total, "link"), count(report.Summary.Checked, "file"), paletteOf(os.Stdout).paint(worst, outcome))
+}
+
+// printReport prints the report's JSON a link at a time, as all of it at once
+// would take many times the memory of the tree.
+func (a *app) printReport(report *validator.Report) error {
+	frame := *report
+	frame.Links = []validator.Link{}
+	text, err := wire.Indent(frame, "")
+	if err != nil {
+		return err
+	}
+	const linksStart, indent = `"links": [`, "    "
+	head, tail, _ := strings.Cut(text, linksStart)
+	fmt.Fprint(a.stdout, head, linksStart)
+	for i, link := range report.Links {
+		if text, err = wire.Indent(link, indent); err != nil {
+			return err
+		}
+		ending := ","
+		if i == len(report.Links)-1 {
+			ending = "\n  "
+		}
+		fmt.Fprint(a.stdout, "\n", indent, text, ending)
+	}
+	fmt.Fprintln(a.stdout, tail)
+	return nil
+}
+
+// printAnnotations prints workflow commands for GitHub Actions.
+func (a *app) printAnnotations(w *workspace, findings []validator.Finding) {
+	escapeProperty := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	for _, f := range findings {
+		place := "file=" + escapeProperty.Replace(printable(w.display(f.Path)))
+		if f.Line > 0 {
+			place += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column+1)
+		}
+		if f.Suggestion != "" {
+			f.Message += " (did you mean " + f.Suggestion + ")"
+		}
+		fmt.Fprintf(a.stdout, "::%s %s,title=%s::%s\n", f.Status, place, f.Code, strings.ReplaceAll(printable(f.Message), "%", "%25"))
+	}
+}

@@ -1,0 +1,2 @@
+# This file also marks the root: nothing outside its folder is read.
+flavor: mixed

@@ -1,0 +1,40 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/internal/wire"
+)
+
+// indented returns the result's JSON. The contents are nearly all of it, and
+// encoding/json would scan them twice more, so they are put in afterwards.
+func indented(result *extractor.Result) (string, error) {
+	hollow := *result
+	hollow.ContentIndex = slices.Clone(result.ContentIndex)
+	size := 0
+	for i := range hollow.ContentIndex {
+		size += len(hollow.ContentIndex[i].Content)
+		hollow.ContentIndex[i].Content = ""
+	}
+	rest, err := wire.Indent(&hollow, "")
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	out.Grow(len(rest) + size + size/8)
+	for _, entry := range result.ContentIndex {
+		const key = `"content": ` // Inside a string its quotes would be escaped.
+		content, err := wire.Marshal(entry.Content)
+		if err != nil {
+			return "", err
+		}
+		var before string
+		before, rest, _ = strings.Cut(rest, key+`""`)
+		out.WriteString(before + key)
+		out.Write(content)
+	}
+	out.WriteString(rest + "\n")
+	return out.String(), nil
+}

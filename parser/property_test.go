@@ -1,0 +1,126 @@
+package parser_test
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+	"pgregory.net/rapid"
+
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// checkSpans holds every position in a document against its content.
+func checkSpans(t fixture.T, doc parser.ParsedDocument) {
+	content, last := doc.Content(), 0
+	for _, link := range doc.Links() {
+		before := strings.Split(lineFeeds.Replace(content[:link.Span.Start]), "\n")
+		fixture.Equal(t, "line and column", []int{link.Line, link.Column}, []int{len(before), utf8.RuneCountInString(before[len(before)-1])})
+		fixture.Equal(t, "raw", link.Raw, slice(doc, link.Span))
+		ends := strings.TrimPrefix(link.Raw, "!")[:1] + link.Raw[len(link.Raw)-1:]
+		if link.Span.Start < last || !slices.Contains([]string{"[)", "[]", "<>"}, ends) || !utf8.ValidString(slice(doc, link.Destination)) {
+			t.Errorf("misplaced link %+v", link)
+		}
+		last = link.Span.Start
+	}
+	for _, anchor := range doc.Anchors() {
+		before, cited, after := content[:anchor.Span.Start], slice(doc, anchor.Span), content[anchor.Span.End:]
+		lines := strings.Split(lineFeeds.Replace(cited), "\n")
+		if before != "" && !strings.ContainsAny(before[len(before)-1:], "\r\n") || after != "" && !strings.ContainsAny(after[:1], "\r\n") ||
+			strings.Trim(lines[len(lines)-1], " \t") == "" || anchor.Kind == parser.AnchorBlock && !strings.Contains(cited, "^"+anchor.Name) {
+			t.Errorf("anchor %+v cites %q", anchor, cited)
+		}
+	}
+}
+
+// outline is all that must not depend on line endings.
+func outline(doc parser.ParsedDocument) []string {
+	return append(
+		fixture.Map(doc.Links(), func(l parser.Link) string {
+			return fmt.Sprint(l.Line, l.Column, l.Kind, lineFeeds.Replace(l.Path+"#"+l.Fragment))
+		}),
+		fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return fmt.Sprint(a.Line, a.Slug, lineFeeds.Replace(slice(doc, a.Span))) })...)
+}
+
+func checkDocument(t fixture.T, text string, flavor parser.Flavor) {
+	doc, err := parser.ParseString(text, flavor)
+	if errors.Is(err, parser.ErrLimit) || errors.Is(err, source.ErrBinary) {
+		return
+	}
+	fixture.NoError(t, err)
+	checkSpans(t, doc)
+	_, _ = doc.FrontMatter() // It may fail, but not panic.
+	if plain := doc.Content(); !strings.ContainsAny(plain, "\r\x00") {
+		for _, ending := range []string{"\r\n", "\r"} {
+			other := parse(t, strings.ReplaceAll(plain, "\n", ending), flavor)
+			checkSpans(t, other)
+			fixture.Equal(t, fmt.Sprintf("%q with %q", plain, ending), outline(other), outline(doc))
+		}
+	}
+}
+
+func TestSpansSliceToWhatTheyClaim(t *testing.T) {
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions)...)
+	fixture.Check(t, func(t *rapid.T) {
+		checkDocument(t, soup.Draw(t, "text"), parser.Flavor(rapid.IntRange(0, 2).Draw(t, "flavor")))
+	})
+}
+
+// The scanner takes short cuts past goldmark, which must change no answer.
+func TestAgreesWithStockGoldmark(t *testing.T) {
+	soup := fixture.Soup(fixture.CommonMark...)
+	dashAfterDefinition := regexp.MustCompile(`#x\n[ \t>]*-[ \t]*\n`)
+	fixture.Check(t, func(t *rapid.T) {
+		markdown := []byte("\n" + soup.Draw(t, "text") + "\n")
+		if dashAfterDefinition.Match(markdown) {
+			t.Skip("goldmark reads the dash as an empty item, and the scanner as text")
+		}
+		var links []string
+		var levels []int
+		fixture.NoError(t, ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(markdown)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+			if !entering {
+				return ast.WalkContinue, nil
+			}
+			switch n := n.(type) {
+			case *ast.Link:
+				links = append(links, string(n.Destination))
+			case *ast.Image:
+				links = append(links, string(n.Destination))
+			case *ast.Heading:
+				levels = append(levels, n.Level)
+			}
+			return ast.WalkContinue, nil
+		}))
+		doc := parse(t, string(markdown), parser.GitHub)
+		fixture.Equal(t, fmt.Sprintf("destinations in %q", markdown), destinations(doc), links)
+		fixture.Equal(t, fmt.Sprintf("headings in %q", markdown), fixture.Map(doc.Anchors(), func(a parser.Anchor) int { return a.Level }), levels)
+	})
+}
+
+func FuzzDocument(f *testing.F) {
+	f.Add(strings.Join(fixture.CommonMark, ""), uint8(1))
+	f.Add(strings.Join(fixture.Extensions, "\n"), uint8(0))
+	f.Add("---\nk: '[[a]]'\n---\n# H {#i}\n\n> - [r] ^b\n\n|a|\n|-|\n|[[a\\|b]]|\n\n[r]: <a> 't'\n[^n]: x\n\n%%\nc\n%%\n<a id=x href=y>", uint8(2))
+	f.Fuzz(func(t *testing.T, text string, flavor uint8) { checkDocument(t, text, parser.Flavor(flavor%3)) })
+}
+
+func FuzzDestination(f *testing.F) {
+	f.Add(`a\_b%20&amp;.md?q#x\|y`)
+	f.Add("Note [1]#A#^b|text")
+	f.Fuzz(func(t *testing.T, destination string) {
+		for _, form := range []string{"[t](%s)", "[t](<%s>)", "![[%s]]", "[r]\n\n[r]: %s", `<a href="%s">`, "---\nk: '[[%s]]'\n---\n"} {
+			checkDocument(t, fmt.Sprintf(form, destination), parser.Mixed)
+		}
+	})
+}

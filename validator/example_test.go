@@ -1,0 +1,78 @@
+package validator_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"strings"
+	"testing/fstest"
+
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+var docs = fstest.MapFS{
+	"plan.md":       {Data: []byte("See [setup](docs/guide.md#frist-steps) and [the rest](guide.md).\n")},
+	"docs/guide.md": {Data: []byte("# Guide\n\n## First steps\n\nPlug it in.\n")},
+}
+
+func Example() {
+	v, err := validator.New(docs, validator.WithFlavor(parser.GitHub))
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := v.Validate(context.Background(), validator.Request{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, finding := range report.Findings() {
+		fmt.Println(finding, "->", finding.Suggestion)
+	}
+	// Output:
+	// plan.md:1:5: error: Anchor not found: #frist-steps -> #first-steps
+	// plan.md:1:44: error: Target file does not exist: guide.md -> docs/guide.md
+}
+
+func ExampleFix_Apply() {
+	v, err := validator.New(docs)
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := v.Validate(context.Background(), validator.Request{Fix: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, fix := range report.Fixes {
+		after, err := fix.Apply(docs[fix.Path].Data)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s: %s", fix.Path, after) // The misspelt anchor has no certain answer.
+	}
+	// Output: plan.md: See [setup](docs/guide.md#frist-steps) and [the rest](docs/guide.md).
+}
+
+// A wiki that joins the words of a heading with underscores.
+func ExampleAnchorRule() {
+	rule := validator.AnchorRuleFunc(func(ctx context.Context, in validator.AnchorInput) (validator.AnchorMatch, error) {
+		for _, anchor := range in.Document.Anchors() {
+			if strings.ReplaceAll(anchor.Text, " ", "_") == in.Fragment {
+				return validator.AnchorMatch{Found: true, Span: anchor.Span}, nil
+			}
+		}
+		return validator.DefaultAnchorRule(parser.GitHub).Match(ctx, in)
+	})
+	v, err := validator.New(docs, validator.WithAnchorRule(rule))
+	if err != nil {
+		log.Fatal(err)
+	}
+	target, err := v.Find(context.Background(), "docs/guide.md", "First_steps")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(target.Text)
+	// Output:
+	// ## First steps
+	//
+	// Plug it in.
+}

@@ -1,0 +1,130 @@
+package validator_test
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+func validate(t fixture.T, files fixture.Files, flavor parser.Flavor) *validator.Report {
+	t.Helper()
+	report, err := newValidator(t, files.FS(), validator.WithFlavor(flavor)).Validate(context.Background(), validator.Request{Fix: true})
+	fixture.NoError(t, err)
+	return report
+}
+
+// fixed returns the files after a fix, having seen that a second finds nothing.
+func fixed(t fixture.T, files fixture.Files, flavor parser.Flavor) fixture.Files {
+	t.Helper()
+	files = maps.Clone(files)
+	for _, fix := range validate(t, files, flavor).Fixes {
+		after, err := fix.Apply([]byte(files[fix.Path]))
+		fixture.NoError(t, err)
+		files[fix.Path] = string(after)
+	}
+	fixture.Equal(t, "second fix", fixture.Map(validate(t, files, flavor).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits }), nil)
+	return files
+}
+
+func TestFix(t *testing.T) {
+	tree := fixture.Files{"new/my doc.md": "# First steps\n# A | B\n", "new/Bo's.md": "", "a/x.md": "", "b/x.md": "", "b/README.md": ""}
+	for _, test := range []struct {
+		flavor       parser.Flavor
+		before, want string
+	}{
+		{parser.GitHub, `[t](my%20doc.md?q#First%20steps "t") [t](<./my doc.md>) <a href="/my%20doc.md">`,
+			`[t](new/my%20doc.md?q#first-steps "t") [t](<./new/my doc.md>) <a href="/new/my%20doc.md">`},
+		{parser.GitHub, "[r] [t][r] [t](B/)\r\r[r]: A/X.md", "[r] [t][r] [t](b/)\r\r[r]: a/x.md"},
+		{parser.GitHub, "# My part\n[t](#My%20part)", "# My part\n[t](#my-part)"},
+		{parser.Obsidian, "[[old/my doc#first-steps|t]] [[my doc#a--b]] [t](my%20doc#first-steps)",
+			"[[new/my doc#First steps|t]] [[my doc#A B]] [t](my%20doc#First%20steps)"},
+		{parser.Obsidian, "---\nk: '[[old/Bo''s]]'\n---\n![[./Bo's.md]]", "---\nk: '[[new/Bo''s]]'\n---\n![[./new/Bo's.md]]"},
+		{parser.Mixed, "[t](my%20doc.md#gone)", "[t](new/my%20doc.md#gone)"},
+		{parser.Mixed, "[t](x.md) [[x]] [[old/x]] [t](README.md) [t](../my%20doc.md) [[my dog]] [[my doc#First step]]", ""},
+	} {
+		tree["src.md"] = test.before
+		if test.want == "" {
+			test.want = test.before
+		}
+		fixture.Equal(t, test.before, fixed(t, tree, test.flavor)["src.md"], test.want)
+	}
+}
+
+func TestFixMendsTheLinksOfAMovedFile(t *testing.T) {
+	got := fixed(t, fixture.Files{
+		"index.md":       "[m](a/b/moved.md)",
+		"moved.md":       "[r](README.md#b) [x](x.md) [up](../../index.md) [dir](../)",
+		"README.md":      "# Root",
+		"a/b/README.md":  "# B",
+		"a/b/x.md":       "",
+		"elsewhere/x.md": "",
+	}, parser.GitHub)
+	fixture.Equal(t, "moved file", got["moved.md"], "[r](a/b/README.md#b) [x](a/b/x.md) [up](index.md) [dir](a/)")
+}
+
+func TestFixLeavesAloneWhatItCannotWrite(t *testing.T) {
+	for text, test := range map[string]struct {
+		now  string
+		want error
+	}{
+		"[a](B.md)":      {"[a](B.md) more", validator.ErrChanged},
+		"\xE9 [a](B.md)": {"\xE9 [a](B.md)", validator.ErrNotUTF8},
+	} {
+		_, err := validate(t, fixture.Files{"a.md": text, "b.md": ""}, parser.GitHub).Fixes[0].Apply([]byte(test.now))
+		if !errors.Is(err, test.want) {
+			t.Errorf("%q: error %v, want %v", text, err, test.want)
+		}
+	}
+}
+
+func withoutDestinations(t fixture.T, text string) string {
+	doc, err := parser.ParseString(text, parser.Mixed)
+	fixture.NoError(t, err)
+	spans := fixture.Map(doc.Links(), func(l parser.Link) parser.Span { return l.Destination })
+	slices.SortFunc(spans, func(a, b parser.Span) int { return b.Start - a.Start })
+	for _, span := range slices.Compact(spans) {
+		text = text[:span.Start] + text[span.End:]
+	}
+	return text
+}
+
+func TestFixChangesNothingButDestinations(t *testing.T) {
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{"\r\n"})...)
+	fixture.Check(t, func(t *rapid.T) {
+		files := fixture.Files{"src.md": soup.Draw(t, "text"), "new/a.md": "# X", "new/b c.md": "", "(new)/D.md": "# x!"}
+		after := fixed(t, files, parser.Mixed)
+		fixture.Equal(t, "the rest", withoutDestinations(t, after["src.md"]), withoutDestinations(t, files["src.md"]))
+	})
+}
+
+func TestFixUndoesAMove(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		files := fixture.LinkedTree().Draw(t, "tree")
+		name := rapid.SampledFrom([]string{"a.md", "lib/b.md"}).Draw(t, "moved")
+		files["else where/"+path.Base(name)] = files[name]
+		delete(files, name)
+		fixture.Equal(t, "findings", fixture.Map(validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Findings(), validator.Finding.String), nil)
+	})
+}
+
+func TestLineEndingsChangeNoVerdict(t *testing.T) {
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{"[l](#L3)", "[w](#word)", "[[#^id]]"})...)
+	fixture.Check(t, func(t *rapid.T) {
+		text, flavor := soup.Draw(t, "text"), parser.Flavor(rapid.IntRange(0, 2).Draw(t, "flavor"))
+		verdicts := func(ending string) []validator.Code {
+			report := validate(t, fixture.Files{"a.md": strings.ReplaceAll(text, "\n", ending)}, flavor)
+			return fixture.Map(report.Links, func(l validator.Link) validator.Code { return l.Code })
+		}
+		fixture.Equal(t, "CRLF", verdicts("\r\n"), verdicts("\n"))
+	})
+}
