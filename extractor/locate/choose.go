@@ -17,8 +17,13 @@ const (
 	// maxJoin is the most white space, in bytes, that is spent on joining two units.
 	maxJoin = 80
 	// maxMisfits is how many units may prove too long before the budget counts as
-	// spent. Going on would only fill it with crumbs.
+	// spent. Going on would only fill it with short and weak ones.
 	maxMisfits = 12
+	// maxExtension is how far from a hit, in bytes, a passage may be extended.
+	maxExtension = 600
+	// A unit of fewer bytes than crumbSize says little alone, so it needs a
+	// higher score to start a passage than to extend one.
+	crumbSize, crumbShare = 60, 0.85
 )
 
 // place names a unit by its document and its index there.
@@ -58,31 +63,38 @@ type chooser struct {
 	scores    [][]float64 // by document and unit
 	room      int         // in code points
 	chosen    map[place]bool
-	// offered has the units without hits that have been queued.
-	offered map[place]bool
-	queue   queue
+	tried     map[place]bool // A unit can be queued more than once.
+	queue     queue
 }
 
 // choose stops early if ctx ends, which the caller must check.
 func (c *chooser) choose(ctx context.Context) []Passage {
-	c.chosen, c.offered = map[place]bool{}, map[place]bool{}
+	c.chosen, c.tried = map[place]bool{}, map[place]bool{}
 	for n, d := range c.documents {
-		for i := range c.scores[n] {
-			if len(d.hitsIn(i, i+1)) > 0 {
-				c.queue = append(c.queue, candidate{place{int32(n), int32(i)}, c.scores[n][i]})
+		for i, score := range c.scores[n] {
+			if len(d.hitsIn(i, i+1)) == 0 {
+				continue
 			}
+			if d.units[i].span().Len() < crumbSize {
+				score *= crumbShare
+			}
+			c.queue = append(c.queue, candidate{place{int32(n), int32(i)}, score})
 		}
 	}
 	heap.Init(&c.queue)
 	for misfits := 0; len(c.queue) > 0 && misfits < maxMisfits && ctx.Err() == nil; {
 		best := heap.Pop(&c.queue).(candidate)
+		if c.tried[best.place] {
+			continue
+		}
+		c.tried[best.place] = true
 		switch cost := c.cost(best.place); {
 		case cost <= c.room:
 			c.chosen[best.place], c.room = true, c.room-cost
 			c.offer(best.place, -1)
 			c.offer(best.place, +1)
 		case len(c.chosen) == 0:
-			return []Passage{c.clipped(best)}
+			return []Passage{c.clipped(best.place)}
 		default:
 			misfits++
 		}
@@ -90,12 +102,12 @@ func (c *chooser) choose(ctx context.Context) []Passage {
 	return c.passages()
 }
 
-// offer queues the neighbour on one side of a chosen unit, if it has no hit of
-// its own and one is near.
+// offer queues the neighbour on one side of a chosen unit at its full score, if
+// a hit is near.
 func (c *chooser) offer(from place, side int32) {
 	p, d := from.plus(side), c.documents[from.document]
 	i := int(p.unit)
-	if i < 0 || i >= len(d.units) || len(d.hitsIn(i, i+1)) > 0 || c.offered[p] {
+	if i < 0 || i >= len(d.units) || c.tried[p] {
 		return
 	}
 	u, next := d.units[i], d.hitIndex(i)
@@ -103,13 +115,9 @@ func (c *chooser) offer(from place, side int32) {
 		next > 0 && int(u.start-d.hits[next-1].at) <= maxExtension ||
 		next < len(d.hits) && int(d.hits[next].at-u.end) <= maxExtension
 	if _, joins := d.gapAfter(min(from.unit, p.unit)); joins && near {
-		c.offered[p] = true
 		heap.Push(&c.queue, candidate{p, c.scores[p.document][i]})
 	}
 }
-
-// maxExtension is how far from a hit, in bytes, a passage may be extended.
-var maxExtension = 600
 
 // gapAfter measures the white space, which is ASCII, between a unit and the next.
 func (d *document) gapAfter(unit int32) (size int, joins bool) {
@@ -152,7 +160,7 @@ func (c *chooser) passages() []Passage {
 }
 
 // clipped returns the part around the best hit of a unit that exceeds the whole budget.
-func (c *chooser) clipped(best candidate) Passage {
+func (c *chooser) clipped(best place) Passage {
 	d := c.documents[best.document]
 	whole := d.units[best.unit].span()
 	peak := int(slices.MaxFunc(d.hitsIn(int(best.unit), int(best.unit)+1), func(a, b hit) int {
@@ -166,7 +174,7 @@ func (c *chooser) clipped(best candidate) Passage {
 	}
 	start := peak - len(before)
 	span := source.Span{Start: start, End: start + len(firstChars(d.Text[start:whole.End], c.room))}
-	return d.passage(source.Trim(d.Text, span), rounded(best.score))
+	return d.passage(source.Trim(d.Text, span), rounded(c.scores[best.document][best.unit]))
 }
 
 // rounded keeps three decimals of a score, and keeps it positive.

@@ -6,11 +6,13 @@ import (
 )
 
 // How much a hit counts, where a word with the term's own stem counts 1.
-var (
+const (
 	relativeStrength float32 = 0.5  // a word that only starts in the same way
 	addressStrength  float32 = 0.25 // a word in the destination of a link
-	phraseReach              = 3    // in words, so that a stop word or two may come between
 )
+
+// phraseReach is in words, and lets a stop word or two come inside a phrase.
+const phraseReach = 3
 
 // hit is one place where a text has a term of the query.
 type hit struct {

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -8,17 +9,17 @@ import (
 )
 
 // How much each kind of term counts, where a word of the question counts 1.
-var (
-	phraseWeight  = 0.3
+const (
+	phraseWeight  = 0.15
 	oneCharWeight = 0.3
-	// A message counts this much of the one after it, and that of a model less again.
+	// A turn counts this much of the one after it, and what the user did not say less again.
 	olderWeight = 0.5
 	modelWeight = 0.4
 )
 
 const (
 	// maxTerms bounds the work for a long conversation, whose oldest words are dropped.
-	maxTerms = 2000
+	maxTerms = 20_000
 	// maxStemmed is the length in bytes beyond which a word is not English.
 	maxStemmed = 40
 )
@@ -60,14 +61,17 @@ func newQuery(request Request) *query {
 
 func (q *query) addRequest(request Request) {
 	const leastWeight = 0.01
+	const shortMessage = 100 // bytes
 	weight := 1.0
 	if q.add(request.Query, weight); len(q.weights) > 0 {
 		weight *= olderWeight
 	}
 	for _, message := range slices.Backward(request.History) {
+		// A long message must not drown a short question by its number of words.
+		brevity := math.Sqrt(shortMessage / max(shortMessage, float64(len(message.Content))))
 		if !strings.EqualFold(message.Role, "user") {
-			q.add(message.Content, weight*modelWeight)
-		} else if q.add(message.Content, weight); len(q.weights) > 0 {
+			q.add(message.Content, weight*brevity*modelWeight)
+		} else if q.add(message.Content, weight*brevity); len(q.weights) > 0 {
 			weight = max(leastWeight, weight*olderWeight)
 		}
 	}

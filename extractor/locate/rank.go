@@ -3,24 +3,27 @@ package locate
 import (
 	"context"
 	"math"
+	"slices"
 	"sort"
+	"strings"
 )
 
 // BM25's constants: how soon repeats stop counting, and how much length counts.
-var (
-	saturation   = 1.2
-	lengthEffect = 0.4
+const (
+	saturation   = 0.9
+	lengthEffect = 0.25
 )
 
-// What each signal adds to a unit's own score.
-var (
-	nearWeight, wideWeight    = 1.0, 1.0
-	nearReach, wideReach      = 250, 1000 // bytes each way
-	beforeWeight, afterWeight = 0.4, 0.25 // of the unit before, and the one after
-	decay                     = 0.5
-	headingWeight             = 0.8
-	outerWeight               = 0.5 // of a heading above the nearest, or the file's path
-	rarityPower               = 1.0
+// What the other signals add, where a unit's own score counts 1.
+const (
+	nearWeight, nearReach = 0.4, 300  // the text within so many bytes, each way
+	wideWeight, wideReach = 0.6, 2000 // the same, for the topic at large
+	beforeWeight          = 0.7       // the units before, in place of a lower score of its own
+	afterWeight           = 0.15      // the units after
+	halfLife              = 150       // in bytes, of what a neighbour adds
+	paragraphCohesion     = 0.5       // the share of it that crosses a blank line
+	headingWeight         = 0.8       // the nearest heading above
+	outerShare            = 0.5       // the share of that for one further up, or the file's path
 )
 
 // ranker scores units. Its statistics are those of all the files together, so
@@ -46,7 +49,7 @@ func newRanker(q *query, documents []*document) ranker {
 	}
 	r := ranker{values: make([]float64, len(q.weights)), meanUnit: float64(size) / float64(max(1, units))}
 	for term, n := range holders {
-		r.values[term] = q.weights[term] * math.Pow(math.Log(1+(float64(units-n)+0.5)/(float64(n)+0.5)), rarityPower)
+		r.values[term] = q.weights[term] * math.Log(1+(float64(units-n)+0.5)/(float64(n)+0.5))
 	}
 	return r
 }
@@ -102,27 +105,38 @@ func (r ranker) addOwn(d *document, scores []float64) {
 	for i, u := range d.units {
 		b.damping = saturation * (1 - lengthEffect + lengthEffect*float64(u.span().Len())/r.meanUnit)
 		own[i] = b.scoreOf(d.hitsIn(i, i+1))
-		scores[i] += own[i] + beforeWeight*carried
-		carried = max(own[i], fade(carried))
+		carried *= d.cohesion(i)
+		scores[i] += max(own[i], beforeWeight*carried)
+		carried = max(own[i], fade(carried, u))
 	}
 	carried = 0
-	for i := len(own) - 1; i >= 0; i-- {
+	for i, u := range slices.Backward(d.units) {
 		scores[i] += afterWeight * carried
-		carried = max(own[i], fade(carried))
+		carried = max(own[i], fade(carried, u)) * d.cohesion(i)
 	}
 }
 
-func fade(score float64) float64 {
-	const negligible = 1e-9
+// fade returns what is left of a score that is carried over a unit.
+func fade(score float64, over unit) float64 {
+	const negligible = 1e-6
 	if score < negligible {
 		return 0
 	}
-	return score * decay
+	return score * math.Exp2(-float64(over.span().Len())/halfLife)
+}
+
+// cohesion is the share of a score that passes between a unit and the one before.
+func (d *document) cohesion(i int) float64 {
+	if i > 0 && strings.Count(d.Text[d.units[i-1].end:d.units[i].start], "\n") > 1 {
+		return paragraphCohesion
+	}
+	return 1
 }
 
 func (r ranker) addNear(d *document, scores []float64) {
 	r.addSurroundings(d, scores, nearReach, nearWeight)
 }
+
 func (r ranker) addWide(d *document, scores []float64) {
 	r.addSurroundings(d, scores, wideReach, wideWeight)
 }
@@ -147,8 +161,8 @@ func (r ranker) addSurroundings(d *document, scores []float64, reach int, weight
 
 // section is a heading that is open, with its hits.
 type section struct {
-	level int
-	hits  []hit
+	level, titleEnd int
+	hits            []hit
 }
 
 // addHeadings adds the terms of the headings above each unit and of the file's
@@ -156,7 +170,7 @@ type section struct {
 func (r ranker) addHeadings(d *document, scores []float64) {
 	const maxDepth = 8
 	open, headings := []section{{level: -1, hits: d.nameHits}}, d.headings
-	strengths := make([]float64, len(r.values))
+	strengths, prose := make([]float64, len(r.values)), isProse(d.Path)
 	score := r.scoreOfSections(open, strengths)
 	for i, u := range d.units {
 		for ; len(headings) > 0 && headings[0].Start < int(u.end); headings = headings[1:] {
@@ -166,11 +180,16 @@ func (r ranker) addHeadings(d *document, scores []float64) {
 			}
 			if h.Len() > 0 {
 				n := sort.Search(len(d.units)-i, func(n int) bool { return int(d.units[i+n].start) >= h.End })
-				open = append(open, section{h.level, d.hitsIn(i, i+min(n, maxTitleUnits))})
+				open = append(open, section{h.level, h.End, d.hitsIn(i, i+min(n, maxTitleUnits))})
 			}
 			score = r.scoreOfSections(open, strengths)
 		}
-		scores[i] += headingWeight * score
+		if prose && int(u.start) < open[len(open)-1].titleEnd {
+			// Counted twice, a heading would be chosen without the text that it stands for.
+			scores[i] += headingWeight * r.scoreOfSections(open[:len(open)-1], strengths)
+		} else {
+			scores[i] += headingWeight * score
+		}
 	}
 }
 
@@ -180,7 +199,7 @@ const maxTitleUnits = 16
 // scoreOfSections works in strengths, which it finds and leaves all zero.
 func (r ranker) scoreOfSections(open []section, strengths []float64) (score float64) {
 	for depth, s := range open {
-		share := outerWeight
+		share := outerShare
 		if depth > 0 && depth == len(open)-1 {
 			share = 1
 		}

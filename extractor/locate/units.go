@@ -11,7 +11,7 @@ import (
 )
 
 // maxUnit is the length in bytes at which a sentence or a line is split.
-var maxUnit = 500
+const maxUnit = 400
 
 // isProse reports whether a file's name says that it is read by sentences.
 func isProse(name string) bool {
@@ -64,9 +64,9 @@ func (s *splitter) split() {
 // wraps reports whether a line of prose seems to run on into the next, unlike
 // the lines of a list, a log or a chat.
 func wraps(line, next string) bool {
-	const shortest, longest = 30, 250 // bytes in a line that was wrapped for its width
+	const shortest, longest = 30, 250 // characters in a line that was wrapped for its width
 	line, next = strings.TrimRight(line, " \t"), strings.TrimLeft(next, " \t>")
-	if len(line) < shortest || len(line) > longest || next == "" || line[0] == '#' || strings.HasPrefix(next, "```") {
+	if width := utf8.RuneCountInString(line); width < shortest || width > longest || next == "" || line[0] == '#' || strings.HasPrefix(next, "```") {
 		return false
 	}
 	if word, _, _ := strings.Cut(next, " "); strings.HasSuffix(word, ":") {

@@ -148,16 +148,19 @@ func readUnspaced(text string, start int, visit func(string, int, wordKind)) int
 		if at > start {
 			visit(text[previous:at+size], previous, charPair)
 		}
-		if isCommonHan(r) || unicode.Is(unicode.Hangul, r) {
+		if isSyllableWord(r) {
 			visit(text[at:at+size], at, oneChar)
 		}
 		previous, at = at, at+size
 	}
-	if r, _ := utf8.DecodeRuneInString(text[start:]); previous == start && !isCommonHan(r) && !unicode.Is(unicode.Hangul, r) {
+	if r, _ := utf8.DecodeRuneInString(text[start:]); previous == start && !isSyllableWord(r) {
 		visit(text[start:at], start, oneChar)
 	}
 	return at
 }
+
+// isSyllableWord reports whether a character can be a word amid others.
+func isSyllableWord(r rune) bool { return isCommonHan(r) || unicode.In(r, unicode.Han, unicode.Hangul) }
 
 // appendFolded appends a word without its case, accents and underscores.
 func appendFolded(folded []byte, word string) []byte {

@@ -8,6 +8,7 @@ package openai
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -71,7 +72,8 @@ func (c *Client) String() string {
 
 // directTransport differs from the default one in taking no proxy from the environment.
 func directTransport() http.RoundTripper {
-	return &http.Transport{ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second}
+	dialer := &net.Dialer{Timeout: 15 * time.Second}
+	return &http.Transport{DialContext: dialer.DialContext, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second}
 }
 
 // stayOnServer follows only a redirect that repeats the POST at the same scheme,

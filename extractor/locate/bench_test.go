@@ -1,0 +1,70 @@
+package locate_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/mdpluck/mdpluck/extractor/locate"
+)
+
+// madeUpText repeats a template, with a word in place of each "%". The words
+// follow Zipf's law, and those of the benchmark's question are among the commonest.
+func madeUpText(template string, size int, chinese bool) string {
+	random := rand.New(rand.NewPCG(1, 2))
+	vocabulary := strings.Fields("the of and to is in cache a that entries for with expire it stale when")
+	if chinese {
+		vocabulary = strings.Fields("的 是 在 缓存 了 条目 和 过期")
+	}
+	for len(vocabulary) < 30_000 {
+		first, letters, length := 'a', 26, 3+random.IntN(7)
+		if chinese {
+			first, letters, length = '一', 3000, 2
+		}
+		word := make([]rune, length)
+		for i := range word {
+			word[i] = first + rune(random.IntN(letters))
+		}
+		vocabulary = append(vocabulary, string(word))
+	}
+	zipf := rand.NewZipf(random, 1.1, 2, uint64(len(vocabulary)-1))
+	var text strings.Builder
+	for text.Len() < size {
+		for _, r := range template {
+			if r == '%' {
+				text.WriteString(vocabulary[zipf.Uint64()])
+			} else {
+				text.WriteRune(r)
+			}
+		}
+	}
+	return text.String()
+}
+
+// BenchmarkOffline measures a whole call: parsing, indexing, ranking and
+// choosing. Run it with -cpu 1.
+func BenchmarkOffline(b *testing.B) {
+	const paragraph = "The % % % % % % %, % % % % %\n% % % % %. A % % % [% %](%.md) % % % % % %.\n\n"
+	for _, kind := range []struct{ path, template string }{
+		{"prose.md", "## % %\n\n" + strings.Repeat(paragraph, 5)},
+		{"code.go", "// % % % % % %.\nfunc %_%(% int) error {\n\t% := %.Get%(%, %)\n\tif % != nil {\n\t\treturn %\n\t}\n}\n\n"},
+		{"server.log", "2024-05-01T10:00:00Z INFO % % %=% %=1234 % % %\n"},
+		{"chinese.md", "%%%%%%，%%%%%%%。%%%%%%%%%。\n\n"},
+		{"one-line.txt", "% "},
+	} {
+		for _, megabytes := range []int{1, 10} {
+			b.Run(fmt.Sprintf("%s/%dMB", kind.path, megabytes), func(b *testing.B) {
+				text := madeUpText(kind.template, megabytes*1e6, kind.path == "chinese.md")
+				request := locate.Request{Files: oneFile(kind.path, text), Query: "When do stale cache entries expire? 缓存条目何时过期"}
+				b.SetBytes(int64(len(text)))
+				b.ReportAllocs()
+				for b.Loop() {
+					if result, err := locate.Offline().Locate(b.Context(), request); err != nil || len(result.Spans) == 0 {
+						b.Fatalf("Locate() = %v, %v", result, err)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package openai_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mdpluck/mdpluck/extractor/locate/openai"
+)
+
+// transport stands in for the network, so that these tests run on a fake clock.
+type transport func(*http.Request) (*http.Response, error)
+
+func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// attempts makes one call, and returns when each of its requests was sent.
+func attempts(ctx context.Context, t *testing.T, answer transport, options ...openai.Option) (times []time.Duration, err error) {
+	start := time.Now()
+	timed := transport(func(r *http.Request) (*http.Response, error) {
+		times = append(times, time.Since(start))
+		return answer(r)
+	})
+	options = append(options, openai.WithHTTPClient(&http.Client{Transport: timed}))
+	_, err = newClient(t, "http://model.invalid/v1?key=SECRET-token", options...).Complete(ctx, prompt)
+	return times, err
+}
+
+func busy(retryAfter string) transport {
+	return func(*http.Request) (*http.Response, error) {
+		w := httptest.NewRecorder()
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(http.StatusTooManyRequests)
+		return w.Result(), nil
+	}
+}
+
+func isPermanent(err error) bool {
+	var fault interface{ Permanent() bool }
+	return errors.As(err, &fault) && fault.Permanent()
+}
+
+func TestARetrySucceeds(t *testing.T) {
+	reply, err := newClient(t, serve(t, response{429, ""}, response{503, ""}, response{200, success}).url).Complete(t.Context(), prompt)
+	same(t, "error", err, nil)
+	same(t, "reply", reply.Text, "hello")
+}
+
+func TestRetryAfterIsHonoured(t *testing.T) {
+	const s = time.Second
+	for header, want := range map[string][]time.Duration{
+		"7":                             {0, 7 * s, 14 * s, 21 * s},
+		"Sat, 01 Jan 2000 00:00:30 GMT": {0, 30 * s, 30 * s, 30 * s}, // The fake clock starts at that midnight.
+		"3600":                          {0},
+		"1e300":                         {0},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			times, err := attempts(t.Context(), t, busy(header))
+			same(t, "attempts for "+header, times, want)
+			same(t, "permanent", isPermanent(err), len(want) == 1)
+		})
+	}
+}
+
+func TestConnectionErrorsBackOff(t *testing.T) {
+	for operation, permanent := range map[string]bool{"dial": true, "read": false} {
+		synctest.Test(t, func(t *testing.T) {
+			times, err := attempts(t.Context(), t, func(*http.Request) (*http.Response, error) {
+				return nil, &net.OpError{Op: operation, Err: io.ErrClosedPipe}
+			})
+			wantError(t, err, "no response from model.invalid: "+io.ErrClosedPipe.Error())
+			same(t, "the cause is kept", errors.Is(err, io.ErrClosedPipe), true)
+			same(t, "permanent", isPermanent(err), permanent)
+			same(t, "attempts", len(times), 4)
+			for i := range len(times) - 1 {
+				if wait, most := times[i+1]-times[i], 500*time.Millisecond<<i; wait < most/2 || wait > most {
+					t.Errorf("wait %d is %v, want %v to %v", i+1, wait, most/2, most)
+				}
+			}
+		})
+	}
+}
+
+func TestEachRequestIsBoundedInTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		times, err := attempts(t.Context(), t, func(r *http.Request) (*http.Response, error) {
+			<-r.Context().Done()
+			return nil, r.Context().Err()
+		}, openai.WithTimeout(10*time.Second))
+		wantError(t, err, "timed out")
+		same(t, "the second attempt", times[1].Truncate(time.Second), 10*time.Second)
+	})
+}
+
+func TestTheContextEndsAWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		times, err := attempts(ctx, t, busy("30"))
+		same(t, "the context's error", errors.Is(err, context.DeadlineExceeded), true)
+		same(t, "attempts", len(times), 1)
+	})
+}
