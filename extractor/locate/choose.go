@@ -24,6 +24,9 @@ const (
 	// A unit of fewer bytes than crumbSize says little alone, so it needs a
 	// higher score to start a passage than to extend one.
 	crumbSize, crumbShare = 60, 0.85
+	// bridgeGain favours a unit that makes one passage of two, such as the step
+	// that is missing from a list.
+	bridgeGain = 1.25
 )
 
 // place names a unit by its document and its index there.
@@ -115,7 +118,11 @@ func (c *chooser) offer(from place, side int32) {
 		next > 0 && int(u.start-d.hits[next-1].at) <= maxExtension ||
 		next < len(d.hits) && int(d.hits[next].at-u.end) <= maxExtension
 	if _, joins := d.gapAfter(min(from.unit, p.unit)); joins && near {
-		heap.Push(&c.queue, candidate{p, c.scores[p.document][i]})
+		score := c.scores[p.document][i]
+		if c.chosen[p.plus(side)] {
+			score *= bridgeGain
+		}
+		heap.Push(&c.queue, candidate{p, score})
 	}
 }
 

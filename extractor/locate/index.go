@@ -32,7 +32,7 @@ const unitsPerCheck = 1024
 func (m *matcher) index(ctx context.Context, file File) *document {
 	d := &document{linedFile: withLines(file)}
 	markdown := tree.IsMarkdown(file.Path)
-	s := splitter{linedFile: d.linedFile, outline: outlineOf(d.linedFile), emit: func(span source.Span) bool {
+	s := splitter{linedFile: d.linedFile, outline: outlineOf(ctx, d.linedFile), emit: func(span source.Span) bool {
 		first, text := len(d.hits), span.Of(file.Text)
 		d.units = append(d.units, unit{int32(span.Start), int32(span.End), int32(first)})
 		d.hits = m.appendHits(d.hits, text, span.Start)

@@ -89,6 +89,14 @@ func TestOfflineSpendsTheBudget(t *testing.T) {
 	same(t, "characters for an empty file", size("", 0), 0)
 }
 
+func TestOfflineClosesASmallHole(t *testing.T) {
+	const steps = "1. Buy a ticket for the night ferry at the office by the harbour.\n2. Wait.\n" +
+		"3. Board the night ferry when the steward calls out your number."
+	other := "Some other ferry, which is of no concern to anyone who travels by day.\n\n"
+	request := locate.Request{Files: oneFile("a.md", other+filler+steps+"\n"+filler), Query: "night ferry", MaxChars: len(steps)}
+	same(t, "passages", texts(find(t, locate.Offline(), request)), []string{steps})
+}
+
 func TestOfflineCutsALongLineAroundTheMatch(t *testing.T) {
 	hay := strings.Repeat("hay ", 5000)
 	for _, maxChars := range []int{7, 30, 1000} {

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"context"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -22,10 +23,19 @@ type heading struct {
 	level int
 }
 
-func outlineOf(file *linedFile) outline {
+// outlineOf may give up if ctx ends, which the caller must check.
+func outlineOf(ctx context.Context, file *linedFile) outline {
 	switch {
 	case tree.IsMarkdown(file.Path):
-		return markdownOutline(file.Text)
+		// The parser cannot be interrupted, so it is left to finish alone.
+		parsed := make(chan outline, 1)
+		go func() { parsed <- markdownOutline(file.Text) }()
+		select {
+		case o := <-parsed:
+			return o
+		case <-ctx.Done():
+			return outline{}
+		}
 	case isProse(file.Path):
 		return outline{}
 	}
