@@ -3,11 +3,13 @@ package extractor
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // origin is what a Result keeps for package render.
@@ -17,6 +19,25 @@ type origin struct {
 
 // ResultOf returns the result of a changed copy of the pack.
 func (origin) ResultOf(p *pack.Pack) *Result { return newResult(p) }
+
+// checkSize refuses overlapping spans that, stored apart, would be out of all
+// proportion to the files that they come from.
+func checkSize(p *pack.Pack) error {
+	const maxExactBytes = 256 << 20
+	if p.Nested {
+		return nil
+	}
+	size, counted := 0, map[pack.Place]bool{}
+	for i := range p.Citations {
+		if place := (pack.Place{Doc: p.Citations[i].To, Span: p.Citations[i].Span()}); !counted[place] {
+			size, counted[place] = size+place.Len(), true
+		}
+	}
+	if size > maxExactBytes {
+		return fmt.Errorf("the cited text is %w of 256 MiB for exact de-duplication", source.ErrLimit)
+	}
+	return nil
+}
 
 func newResult(p *pack.Pack) *Result {
 	r := &Result{

@@ -82,5 +82,8 @@ func (e *extractor) Extract(ctx context.Context, request Request) (*Result, erro
 	if err := w.run(ctx); err != nil {
 		return nil, err
 	}
+	if err := checkSize(w.pack); err != nil {
+		return nil, fmt.Errorf("%s: %w", request.Path, err)
+	}
 	return newResult(w.pack), nil
 }

@@ -17,6 +17,9 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
+// verdictsAtATime bounds the memory of a document with very many links.
+const verdictsAtATime = 4096
+
 // resolver is the validator's inside, for one call.
 type resolver interface {
 	excerpt.Locator
@@ -63,19 +66,11 @@ func (w *walk) run(ctx context.Context) error {
 	for isSource := true; len(w.current) > 0; isSource = false {
 		batch := w.current
 		w.current = nil
-		verdicts, err := w.checkAll(ctx, batch)
-		if err != nil {
-			return err
-		}
-		for i, verdict := range verdicts {
-			if isSource && verdict.SameFile {
-				w.leftOut[batch[i].Link] = true
-				continue
-			}
-			if err := w.decide(ctx, &batch[i], verdict); err != nil {
+		w.pack.Citations = slices.Grow(w.pack.Citations, len(batch))
+		for some := range slices.Chunk(batch, verdictsAtATime) {
+			if err := w.visit(ctx, some, isSource); err != nil {
 				return err
 			}
-			w.pack.Citations = append(w.pack.Citations, batch[i])
 		}
 		for i := range batch {
 			w.follow(&batch[i])
@@ -85,6 +80,24 @@ func (w *walk) run(ctx context.Context) error {
 		}
 	}
 	return w.learnLandings(ctx)
+}
+
+func (w *walk) visit(ctx context.Context, batch []pack.Citation, isSource bool) error {
+	verdicts, err := w.checkAll(ctx, batch)
+	if err != nil {
+		return err
+	}
+	for i, verdict := range verdicts {
+		if isSource && verdict.SameFile {
+			w.leftOut[batch[i].Link] = true
+			continue
+		}
+		if err := w.decide(ctx, &batch[i], verdict); err != nil {
+			return err
+		}
+		w.pack.Citations = append(w.pack.Citations, batch[i])
+	}
+	return nil
 }
 
 // learnLandings looks up the files of the links in all that may be copied. A
@@ -111,6 +124,7 @@ func (w *walk) openSource(ctx context.Context) error {
 	doc := w.documentOf(entry.Path, file)
 	w.pack.Source, w.pack.SourcePath = doc.Document, entry.Path
 	doc.copied = append(doc.copied, file.Whole())
+	w.current = make([]pack.Citation, 0, len(doc.Links()))
 	for i := range doc.Links() {
 		w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: &doc.Links()[i], Depth: 1})
 	}

@@ -32,6 +32,7 @@ func TestWhatIsALink(t *testing.T) {
 		{name: "external", text: "[a](https://x/a.md) [b](//x/b) [c](mailto:a@x) <https://x/[d](d)> [e](https&#58;//x) [[https://x]] [[Re: plans]]", want: []string{"Re: plans"}},
 		{name: "each use of a reference", text: "[r] [R][] [t][r] [no]\n\n[r]:\n  <r.md>\n  'title'\n[r]: later.md", want: []string{"r.md", "r.md", "r.md"}},
 		{name: "an image in a link", text: "[![i](i.png)](a.md) [x [y](y.md)](no.md)", want: []string{"a.md", "i.png", "y.md"}},
+		{name: "a link in an image", text: "![a [b](b.md)](i.png) <a href=a.md href=no.md>", want: []string{"i.png", "a.md"}},
 		{name: "many open brackets", text: "[0,1) [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[ [a](a.md)", want: []string{"a.md"}},
 		{name: "across lines in a quote", text: "> [a\n> b](\n> a.md) <img\n> src='b.png'>", want: []string{"a.md", "b.png"}},
 		{name: "after a partly used tab", text: "- a\n\t- [b](b.md)\n>\t[c](c.md)", want: []string{"b.md", "c.md"}},

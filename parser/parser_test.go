@@ -73,7 +73,8 @@ func TestLimitsAreNamed(t *testing.T) {
 		{strings.Repeat("- ", 65) + "x", "64 levels"},
 		{strings.Repeat("[a](", 20000), "parsing work"},
 		{strings.Repeat("[a](<b", 20000), "parsing work"},
-		{"# " + strings.Repeat("*a_ ", 20000), "parsing work"},
+		{strings.Repeat("# "+strings.Repeat("*a_ ", 400)+"\n", 99), "parsing work"},
+		{strings.Repeat("[[a]]", 500_001), "500000 links"},
 	} {
 		if _, err := parser.ParseString(test.text, parser.Mixed); !errors.Is(err, parser.ErrLimit) || !strings.Contains(err.Error(), test.limit) {
 			t.Errorf("%.20q: error %v, want the limit on %s", test.text, err, test.limit)
@@ -90,6 +91,7 @@ func TestAwkwardTextIsReadInFull(t *testing.T) {
 	for _, text := range []string{
 		strings.Repeat("- ", 64) + "x",
 		strings.Repeat("*a_ ", n),
+		strings.Repeat("*a_ \n", n) + "---",
 		strings.Repeat("[", n) + strings.Repeat("]", n),
 		strings.Repeat("\\``", n),
 		strings.Repeat("a <!-- %% $$ [[ <b c=' ", n),

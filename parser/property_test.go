@@ -97,6 +97,7 @@ func TestAgreesWithStockGoldmark(t *testing.T) {
 				links = append(links, string(n.Destination))
 			case *ast.Image:
 				links = append(links, string(n.Destination))
+				return ast.WalkSkipChildren, nil
 			case *ast.Heading:
 				levels = append(levels, n.Level)
 			}

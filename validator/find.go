@@ -108,19 +108,17 @@ func (v *Validator) Outline(ctx context.Context, path string) ([]Heading, error)
 		return nil, fmt.Errorf("%s: not a Markdown file", entry.Path)
 	}
 	outline := []Heading{}
-	var above []*scan.Anchor // the heading, after those whose sections hold it
 	for i := range file.Index.Anchors {
 		anchor := &file.Index.Anchors[i]
 		if anchor.Kind != scan.HeadingAnchor {
 			continue
 		}
-		above = append(slices.DeleteFunc(above, func(a *scan.Anchor) bool { return a.Target.End <= anchor.At }), anchor)
 		heading := Heading{
 			Level: int(anchor.Level), Text: strings.Join(strings.Fields(anchor.Text), " "),
 			Length: utf8.RuneCountInString(anchor.Target.Of(file.Text)),
 		}
 		heading.StartLine, heading.EndLine = file.Lines().Range(anchor.Target)
-		if heading.Anchor, err = r.fragmentFor(ctx, file, above); err != nil {
+		if heading.Anchor, err = r.fragmentFor(ctx, file, i); err != nil {
 			return nil, err
 		}
 		if heading.Anchor == "" {
@@ -131,12 +129,12 @@ func (v *Validator) Outline(ctx context.Context, path string) ([]Heading, error)
 	return outline, nil
 }
 
-// fragmentFor returns the shortest fragment that finds the last of a chain of
-// headings, or "".
-func (r *resolver) fragmentFor(ctx context.Context, file *load.File, chain []*scan.Anchor) (string, error) {
-	want, fragment := parser.Span(chain[len(chain)-1].Target), ""
-	for _, anchor := range slices.Backward(chain) {
-		fragment = strings.TrimSuffix(flavorRule(r.flavor).spell(anchor, parser.LinkMarkdown)+"#"+fragment, "#")
+// fragmentFor returns the shortest fragment that finds a heading, or "".
+func (r *resolver) fragmentFor(ctx context.Context, file *load.File, heading int) (string, error) {
+	anchors := file.Index.Anchors
+	want, fragment := parser.Span(anchors[heading].Target), ""
+	for _, i := range slices.AppendSeq([]int{heading}, file.Index.Ancestors(heading)) {
+		fragment = strings.TrimSuffix(flavorRule(r.flavor).spell(&anchors[i], parser.LinkMarkdown)+"#"+fragment, "#")
 		match, err := r.findFragment(ctx, file, fragment)
 		if err != nil || match.Found && match.Span == want {
 			return fragment, err

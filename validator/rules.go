@@ -58,7 +58,7 @@ func (rule flavorRule) find(index *scan.Index, fragment string, kind parser.Link
 		return anchor, true
 	}
 	if strings.Contains(fragment, "#") {
-		if anchor, ok = findNested(index, strings.FieldsFunc(fragment, func(r rune) bool { return r == '#' })); ok {
+		if anchor, ok = index.FirstNested(headingPath(fragment)); ok {
 			return anchor, true
 		}
 	}
@@ -76,43 +76,13 @@ func findID(index *scan.Index, fragment string) (anchor int, ok bool) {
 	return index.First(strings.TrimPrefix(fragment, "user-content-"), scan.ByID, scan.ByFoldedID)
 }
 
-// findNested finds the heading with the last of the names, below one with the
-// name before it, and so on.
-func findNested(index *scan.Index, names []string) (anchor int, ok bool) {
-	const levels = 6
-	if len(names) == 0 || len(names) > levels {
-		return scan.None, false
+// headingPath splits "A#B" into the names of its headings.
+func headingPath(fragment string) []string {
+	names := strings.FieldsFunc(fragment, func(r rune) bool { return r == '#' })
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
 	}
-	for _, by := range []scan.Lookup{scan.ByText, scan.ByLooseText} {
-		steps := make([][]int32, len(names))
-		for i, name := range names {
-			steps[i] = index.Find(by, strings.TrimSpace(name))
-		}
-		if anchor, ok = descend(index, steps, scan.None); ok {
-			return anchor, true
-		}
-	}
-	return scan.None, false
-}
-
-// descend picks one heading from each step, each in the section of the last.
-func descend(index *scan.Index, steps [][]int32, above int) (anchor int, ok bool) {
-	if len(steps) == 0 {
-		return above, true
-	}
-	if len(steps[len(steps)-1]) == 0 {
-		return scan.None, false
-	}
-	from, _ := slices.BinarySearch(steps[0], int32(above+1))
-	for _, i := range steps[0][from:] {
-		if above != scan.None && index.Anchors[i].At >= index.Anchors[above].Target.End {
-			break
-		}
-		if anchor, ok = descend(index, steps[1:], int(i)); ok {
-			return anchor, true
-		}
-	}
-	return scan.None, false
+	return names
 }
 
 func (rule flavorRule) suggest(index *scan.Index, in AnchorInput) string {

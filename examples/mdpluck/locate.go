@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"strings"
 
@@ -52,7 +53,7 @@ OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 	flags := command.Flags()
 	flags.StringVar(&f.request.Query, "query", "", "the question")
 	flags.StringVar(&f.history, "history", "", "a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
-	flags.Var(positive{&f.request.MaxChars}, "max-chars", "keep the best N characters (offline, the default is 4000)")
+	flags.Var(positive{&f.request.MaxChars}, "max-chars", "keep at most N characters (offline, the best 4000 by default)")
 	flags.BoolVar(&f.noIgnore, "no-ignore", false, "also search likely secrets and what .gitignore excludes")
 	flags.StringVar(&f.model, "model", "", "ask the model with this `name`")
 	flags.StringVar(&f.baseURL, "base-url", "", "the `address` of an OpenAI-compatible API")
@@ -112,7 +113,7 @@ func (f locateFlags) locator() (locate.Locator, error) {
 	case address == "":
 		return nil, errors.New("--model needs --base-url or OPENAI_BASE_URL: there is no default address")
 	}
-	var options []openai.Option
+	options := []openai.Option{openai.WithHTTPClient(http.DefaultClient)} // It honours HTTPS_PROXY.
 	if key := os.Getenv("OPENAI_API_KEY"); key != "" {
 		options = append(options, openai.WithAPIKey(key))
 	}

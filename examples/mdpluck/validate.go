@@ -97,8 +97,6 @@ func (a *app) printSummary(report *validator.Report, findings []validator.Findin
 		count(report.Summary.Total, "link"), count(report.Summary.Checked, "file"), paletteOf(os.Stdout).paint(worst, outcome))
 }
 
-// printReport prints the report's JSON a link at a time, as all of it at once
-// would take many times the memory of the tree.
 func (a *app) printReport(report *validator.Report) error {
 	frame := *report
 	frame.Links = []validator.Link{}
@@ -106,21 +104,7 @@ func (a *app) printReport(report *validator.Report) error {
 	if err != nil {
 		return err
 	}
-	const linksStart, indent = `"links": [`, "    "
-	head, tail, _ := strings.Cut(text, linksStart)
-	fmt.Fprint(a.stdout, head, linksStart)
-	for i, link := range report.Links {
-		if text, err = wire.Indent(link, indent); err != nil {
-			return err
-		}
-		ending := ","
-		if i == len(report.Links)-1 {
-			ending = "\n  "
-		}
-		fmt.Fprint(a.stdout, "\n", indent, text, ending)
-	}
-	fmt.Fprintln(a.stdout, tail)
-	return nil
+	return wire.FillList(a.stdout, text, "links", report.Links)
 }
 
 // printAnnotations prints workflow commands for GitHub Actions.

@@ -16,6 +16,9 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
+// maxTags bounds a note in which many passages each inherit many tags.
+const maxTags = 4_000_000
+
 // note is what one file adds to a compilation.
 type note struct {
 	path     string
@@ -23,6 +26,7 @@ type note struct {
 	date     period
 	passages []passage
 	findings []validator.Finding
+	tagCount int // over all passages
 }
 
 // passage is a run of selected units with only white space between them.
@@ -53,6 +57,10 @@ func readNote(name string, file *load.File, q *query, days dayRange, withContext
 		}
 	}
 	n.join(c.units)
+	if n.tagCount > maxTags {
+		n.passages = nil
+		n.report(validator.StatusError, validator.CodeUnreadable, fmt.Sprintf("Left out: its passages are %v of %d tags in all", source.ErrLimit, maxTags))
+	}
 	n.warnOfIdleTags(&c)
 	return n
 }
@@ -108,7 +116,7 @@ func (n *note) join(units []unit) {
 	indents := map[int]int{} // by unit, where it is not 0
 	var scopes []*scope      // of the last passage
 	for i, u := range units {
-		if !u.selected {
+		if !u.selected || n.tagCount > maxTags {
 			continue
 		}
 		span := n.doc.Lines().Whole(u.Span)
@@ -141,7 +149,7 @@ func (n *note) finishPassage(scopes []*scope) []*scope {
 	seen, tags := map[*scope]bool{}, map[string]bool{}
 	for _, s := range scopes {
 		for ; s != nil && !seen[s]; s = s.parent {
-			seen[s] = true
+			seen[s], n.tagCount = true, n.tagCount+len(s.tags)
 			for _, tag := range s.tags {
 				tags[strings.ToLower(strings.TrimPrefix(tag, "#"))] = true
 			}

@@ -8,6 +8,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/pack"
 )
 
+// mostBytesPerToken is a generous guess. It saves counting, and decides nothing.
+const mostBytesPerToken = 16
+
 // draft is a rendering of the pack with some of its excerpts.
 type draft struct {
 	pack   *pack.Pack
@@ -48,7 +51,6 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 // mayAllFit says whether counting the whole pack is worth a try. If it fits, no
 // room has to be kept for the note on what was left out.
 func (r *renderer) mayAllFit() bool {
-	const mostBytesPerToken = 16
 	size := 0
 	for _, entry := range r.pack.Entries() {
 		size += entry[0].Len()

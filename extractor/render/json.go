@@ -12,7 +12,7 @@ import (
 // encoding/json would scan them twice more, so they are put in afterwards.
 func indented(result *extractor.Result) (string, error) {
 	hollow := *result
-	hollow.ContentIndex = slices.Clone(result.ContentIndex)
+	hollow.Links, hollow.ContentIndex = []extractor.Link{}, slices.Clone(result.ContentIndex)
 	size := 0
 	for i := range hollow.ContentIndex {
 		size += len(hollow.ContentIndex[i].Content)
@@ -23,7 +23,8 @@ func indented(result *extractor.Result) (string, error) {
 		return "", err
 	}
 	var out strings.Builder
-	out.Grow(len(rest) + size + size/8)
+	const bytesPerLink = 300
+	out.Grow(len(rest) + size + size/8 + bytesPerLink*len(result.Links))
 	for _, entry := range result.ContentIndex {
 		const key = `"content": ` // Inside a string its quotes would be escaped.
 		content, err := wire.Marshal(entry.Content)
@@ -35,6 +36,6 @@ func indented(result *extractor.Result) (string, error) {
 		out.WriteString(before + key)
 		out.Write(content)
 	}
-	out.WriteString(rest + "\n")
-	return out.String(), nil
+	err = wire.FillList(&out, rest, "links", result.Links)
+	return out.String(), err
 }

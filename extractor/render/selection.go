@@ -5,11 +5,16 @@ import (
 	"container/heap"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
+
+// longChain is how many times its own length a span must join before it is
+// priced apart from that.
+const longChain = 16
 
 // selection chooses the excerpts that fit a budget. A link is a candidate only
 // once the text that holds it is kept.
@@ -18,8 +23,10 @@ type selection struct {
 	candidates queue
 	inner      map[linkGroup]*innerLinks
 
-	kept  []choice // in the order chosen
-	spent int      // on those
+	kept []choice // in the order chosen
+	// passedOver has the last span of each document that did not fit.
+	passedOver map[*excerpt.Document]source.Span
+	spent      int // on those
 
 	pieces map[*excerpt.Document][]source.Span // kept; sorted if they can merge
 	copies map[string]int                      // how many pieces have each text
@@ -51,7 +58,7 @@ func byStart(a, b placed) int { return a.Start - b.Start }
 
 func newSelection(r *renderer) *selection {
 	s := &selection{
-		renderer: r, candidates: queue{pack: r.pack}, inner: map[linkGroup]*innerLinks{},
+		renderer: r, candidates: queue{pack: r.pack}, inner: map[linkGroup]*innerLinks{}, passedOver: map[*excerpt.Document]source.Span{},
 		pieces: map[*excerpt.Document][]source.Span{}, copies: map[string]int{}, costs: map[string]int{},
 	}
 	for i := range r.pack.Citations {
@@ -77,11 +84,15 @@ func (s *selection) choose(ctx context.Context, budget int) error {
 	for s.candidates.Len() > 0 {
 		i := heap.Pop(&s.candidates).(int)
 		c := &s.pack.Citations[i]
+		if smaller, ok := s.passedOver[c.To]; ok && c.Span().Contains(smaller) {
+			continue
+		}
 		cost, keep, err := s.price(ctx, c)
 		if err != nil {
 			return err
 		}
 		if s.spent+cost > budget {
+			s.passedOver[c.To] = c.Span()
 			continue
 		}
 		keep()
@@ -124,6 +135,14 @@ func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep
 			cost -= s.costs[text]
 		}
 	}
+	if _, known := s.costs[merged.Text()]; !known && merged.Len() > longChain*c.Span().Len() {
+		// Counting a long piece again for each few lines added would be quadratic.
+		added, err := s.count(ctx, c.Target.Text)
+		if err != nil {
+			return 0, nil, err
+		}
+		s.costs[merged.Text()] = added - cost
+	}
 	if s.copies[merged.Text()] == 0 {
 		own, err := s.costOf(ctx, merged, c)
 		if err != nil {
@@ -149,7 +168,13 @@ func (s *selection) costOf(ctx context.Context, place pack.Place, c *pack.Citati
 	if s.layout != nil {
 		shown = s.layout.excerpt(s.newWriter(), sectionOf(place, c))
 	}
-	cost, err = s.count(ctx, shown)
+	// The start of a very long text is enough to show that it cannot fit.
+	if len(shown)/mostBytesPerToken > s.MaxTokens {
+		cost, err = s.count(ctx, strings.ToValidUTF8(shown[:mostBytesPerToken*s.MaxTokens], ""))
+	}
+	if err == nil && cost <= s.MaxTokens {
+		cost, err = s.count(ctx, shown)
+	}
 	s.costs[place.Text()] = cost
 	return cost, err
 }

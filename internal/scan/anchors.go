@@ -31,6 +31,7 @@ func (s *scanner) scanBlockID(at int, run Span) int {
 // placeAnchors gives each anchor the span that a link to it cites.
 func (s *scanner) placeAnchors() {
 	var slugs slugger
+	above := int32(None)
 	placer := htmlPlacer{Index: s.Index, block: None}
 	for i := range s.Anchors {
 		anchor := &s.Anchors[i]
@@ -39,7 +40,11 @@ func (s *scanner) placeAnchors() {
 		}
 		switch anchor.Kind {
 		case HeadingAnchor:
-			anchor.Target = s.Lines.Whole(s.Section(int(anchor.Block)))
+			for above != None && s.Anchors[above].Target.End <= anchor.At {
+				above = s.Anchors[above].Above
+			}
+			anchor.Target = s.Lines.Whole(s.sectionOf(int(anchor.Block)))
+			anchor.Above, above = above, int32(i)
 		case BlockAnchor:
 			anchor.Target = s.Lines.Whole(s.blockTarget(anchor))
 		case HTMLAnchor:
@@ -51,9 +56,9 @@ func (s *scanner) placeAnchors() {
 	}
 }
 
-// Section returns the span from a heading block to the end of the last block
+// sectionOf returns the span from a heading block to the end of the last block
 // before the next heading of its container that is not deeper.
-func (x *Index) Section(heading int) Span {
+func (x *Index) sectionOf(heading int) Span {
 	section := x.Blocks[heading].Span
 	for i := x.NextSibling(heading); i != None; i = x.NextSibling(i) {
 		if x.Blocks[i].Kind == Heading && x.Blocks[i].Level <= x.Blocks[heading].Level {
@@ -152,7 +157,7 @@ func (p *htmlPlacer) enter(i int) {
 }
 
 func (p *htmlPlacer) aim(heading, from int) {
-	p.heading, p.section, p.from = heading, p.Section(heading), from
+	p.heading, p.section, p.from = heading, p.sectionOf(heading), from
 }
 
 // markupTail returns where the last lines of a block start that hold tags and

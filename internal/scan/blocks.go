@@ -172,6 +172,9 @@ func (r recorder) Continue(node ast.Node, reader text.Reader, pc parser.Context)
 	block := &s.Blocks[len(s.Blocks)-1]
 	switch r.kind {
 	case Quote:
+		if now.Start < taken.End {
+			return state // The rest of the line will be in a child.
+		}
 		for _, c := range s.containers {
 			if c.node == node {
 				block = &s.Blocks[c.block]

@@ -23,6 +23,10 @@ var headingParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
+// maxRenderedHeading keeps a long paragraph that a rule happens to underline
+// from using up the work budget. Its slug comes from the text as written.
+const maxRenderedHeading = 2000
+
 var headingMarkup = byteSet("\\`[]<&*_~\n")
 
 func (s *scanner) addHeadingAnchor(content Span) {
@@ -38,13 +42,13 @@ func (s *scanner) addHeadingAnchor(content Span) {
 	}
 	anchor.Text = s.renderedText(written, content.Start)
 	if s.Dialect == Mixed {
-		_, anchor.ID = CutHeadingID(anchor.Name)
+		_, anchor.ID = cutHeadingID(anchor.Name)
 	}
 	s.addAnchor(anchor)
 }
 
-// CutHeadingID splits "Title {#id}" into its title and its id, if it has one.
-func CutHeadingID(heading string) (title, id string) {
+// cutHeadingID splits "Title {#id}" into its title and its id, if it has one.
+func cutHeadingID(heading string) (title, id string) {
 	open := strings.LastIndexByte(heading, '{')
 	if open < 0 || !strings.HasSuffix(heading, "}") {
 		return heading, ""
@@ -59,6 +63,9 @@ func CutHeadingID(heading string) (title, id string) {
 
 // renderedText returns the text that a browser shows for a heading.
 func (s *scanner) renderedText(written string, offset int) string {
+	if len(written) > maxRenderedHeading {
+		return written
+	}
 	marks := 0
 	for i := range len(written) {
 		if headingMarkup[written[i]] {

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/util"
@@ -139,8 +140,13 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 			text = a.value
 		}
 	}
+	var seen []string // A browser takes the first of a repeated attribute.
 	for _, a := range s.html.attributes {
-		switch name := strings.ToLower(a.name.Of(s.Text)); name {
+		name := strings.ToLower(a.name.Of(s.Text))
+		if slices.Contains(seen, name) {
+			continue
+		}
+		switch name {
 		case "href", "src":
 			if element == "a" {
 				s.html.link = len(s.found)
@@ -149,7 +155,10 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 			s.addLink(link, IsExternal(a.value.Of(s.Text)))
 		case "id", "name":
 			s.addAnchor(Anchor{Kind: HTMLAnchor, Name: html.UnescapeString(a.value.Of(s.Text)), At: tag.Start})
+		default:
+			continue
 		}
+		seen = append(seen, name)
 	}
 }
 

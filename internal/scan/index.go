@@ -176,6 +176,7 @@ type Anchor struct {
 	At     int    // where the anchor is written
 	Target Span   // what a link to it cites
 	Block  int32
+	Above  int32 // the heading anchor whose section holds this heading, or None
 	Level  uint8 // of a heading, in Markdown or HTML
 	Kind   AnchorKind
 }

@@ -60,6 +60,7 @@ func (s *scanner) scanInlines() {
 			definitions[0].End = block.End
 			definitions = definitions[1:]
 		}
+		s.checkCounts(block.Start)
 		s.keepLinks()
 	}
 }
@@ -108,10 +109,10 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 }
 
 func (s *scanner) checkCounts(at int) {
-	if len(s.Links)+len(s.found) > maxLinks {
+	if max(len(s.Links)+len(s.found), len(s.Anchors)) > maxLinks {
 		s.fail(at, errLinks)
 	}
-	if max(len(s.Anchors), len(s.Tags), len(s.Comments), len(s.References), len(s.brackets.open)) > maxMarks {
+	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.brackets.open)) > maxMarks {
 		s.fail(at, errMarks)
 	}
 }

@@ -72,6 +72,10 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	link.Span = Span{Start: opener.at, End: end}
 	if opener.image {
 		link.Start--
+		// An image's description is plain text, whatever it holds.
+		for len(s.found) > 0 && s.found[len(s.found)-1].Start > link.Start {
+			s.found, s.html.link = s.found[:len(s.found)-1], None
+		}
 	} else {
 		s.brackets.linkEnd = end
 	}

@@ -26,39 +26,39 @@ const (
 // lookups are built on first use: most documents need one or none.
 type lookups struct {
 	tables [lookupCount]struct {
-		once    sync.Once
-		anchors map[string][]int32
+		once  sync.Once
+		first map[string]int32
 	}
+	nested  [2]nestedTable
 	similar [2]struct {
 		once sync.Once
 		set  *similar.Set
 	}
 }
 
-// Find returns the indexes, in order, of the anchors that have a name.
-func (x *Index) Find(by Lookup, name string) []int32 {
+// First returns the first anchor found by the first look-up that finds any.
+func (x *Index) First(name string, lookups ...Lookup) (anchor int, ok bool) {
+	for _, by := range lookups {
+		if i, ok := x.table(by)[by.key(name)]; ok {
+			return int(i), true
+		}
+	}
+	return None, false
+}
+
+func (x *Index) table(by Lookup) map[string]int32 {
 	table := &x.lookups.tables[by]
 	table.once.Do(func() {
-		table.anchors = make(map[string][]int32, len(x.Anchors))
-		for i := range x.Anchors {
+		table.first = make(map[string]int32, len(x.Anchors))
+		for i := len(x.Anchors) - 1; i >= 0; i-- {
 			for _, name := range by.names(&x.Anchors[i]) {
 				if key := by.key(name); key != "" {
-					table.anchors[key] = append(table.anchors[key], int32(i))
+					table.first[key] = int32(i)
 				}
 			}
 		}
 	})
-	return table.anchors[by.key(name)]
-}
-
-// First returns the first anchor found by the first look-up that finds any.
-func (x *Index) First(name string, lookups ...Lookup) (anchor int, ok bool) {
-	for _, by := range lookups {
-		if found := x.Find(by, name); len(found) > 0 {
-			return int(found[0]), true
-		}
-	}
-	return None, false
+	return table.first
 }
 
 func (by Lookup) names(a *Anchor) [2]string {
@@ -67,7 +67,7 @@ func (by Lookup) names(a *Anchor) [2]string {
 	case id && a.Kind == HeadingAnchor:
 		return [2]string{a.Slug, a.ID}
 	case text && a.Kind == HeadingAnchor && a.ID != "":
-		title, _ := CutHeadingID(a.Name)
+		title, _ := cutHeadingID(a.Name)
 		return [2]string{a.Name, title}
 	case id && a.Kind == HTMLAnchor, text && a.Kind == HeadingAnchor, !id && !text && a.Kind == BlockAnchor:
 		return [2]string{a.Name}

@@ -17,8 +17,8 @@ const (
 	maxDepth  = 64
 	maxLines  = 8_000_000
 	maxBlocks = 2_000_000
-	maxLinks  = 1_000_000
-	maxMarks  = 2_000_000 // of each kind: anchors, tags, comments, references, open brackets
+	maxLinks  = 500_000   // and as many anchors
+	maxMarks  = 2_000_000 // of each kind: tags, comments, references, open brackets
 
 	// Work is counted in bytes looked at more than once.
 	baseWork    = 32 << 20
@@ -29,8 +29,8 @@ var (
 	errDepth  = fmt.Errorf("%w of %d levels of nesting", source.ErrLimit, maxDepth)
 	errLines  = fmt.Errorf("%w of %d lines", source.ErrLimit, maxLines)
 	errBlocks = fmt.Errorf("%w of %d blocks", source.ErrLimit, maxBlocks)
-	errLinks  = fmt.Errorf("%w of %d links", source.ErrLimit, maxLinks)
-	errMarks  = fmt.Errorf("%w of %d anchors, tags, comments or brackets", source.ErrLimit, maxMarks)
+	errLinks  = fmt.Errorf("%w of %d links or anchors", source.ErrLimit, maxLinks)
+	errMarks  = fmt.Errorf("%w of %d tags, comments, references or brackets", source.ErrLimit, maxMarks)
 	errWork   = fmt.Errorf("%w on parsing work: too much unclosed or deeply nested markup", source.ErrLimit)
 )
 

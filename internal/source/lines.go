@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Lines maps between offsets and line numbers, which start at 1. A line ends
@@ -10,16 +11,30 @@ import (
 type Lines struct {
 	text   string
 	starts []int32
+	filled func() []int32 // the lines that are not blank
 }
 
 // NewLines indexes text, which must be shorter than 2 GiB.
 func NewLines(text string) Lines {
+	l := Lines{text: text, starts: lineStarts(text)}
+	l.filled = sync.OnceValue(func() (filled []int32) {
+		for n := 1; n <= l.Count(); n++ {
+			if !IsBlank(l.Line(n).Of(text)) {
+				filled = append(filled, int32(n))
+			}
+		}
+		return filled
+	})
+	return l
+}
+
+func lineStarts(text string) []int32 {
 	starts := make([]int32, 1, strings.Count(text, "\n")+1)
 	if !strings.Contains(text, "\r") {
 		for at := 0; ; {
 			n := strings.IndexByte(text[at:], '\n')
 			if n < 0 {
-				return Lines{text, starts}
+				return starts
 			}
 			at += n + 1
 			starts = append(starts, int32(at))
@@ -30,7 +45,7 @@ func NewLines(text string) Lines {
 			starts = append(starts, int32(i+1))
 		}
 	}
-	return Lines{text, starts}
+	return starts
 }
 
 // Count returns the number of lines. A final line ending starts no new line.
@@ -78,11 +93,13 @@ func (l Lines) At(offset int) Span { return l.Line(l.Number(offset)) }
 // Cover returns the span of the lines first to last, less trailing blank
 // lines and the last line ending.
 func (l Lines) Cover(first, last int) Span {
-	start := l.Line(first).Start
-	for ; last >= first; last-- {
-		if line := l.Line(last); !IsBlank(line.Of(l.text)) {
-			return Span{start, line.End}
-		}
+	start, line := l.Line(first).Start, l.Line(last)
+	if line.Len() > 0 && !IsSpace(l.text[line.End-1]) {
+		return Span{start, line.End}
+	}
+	filled := l.filled()
+	if n, _ := slices.BinarySearch(filled, int32(last+1)); n > 0 && int(filled[n-1]) >= first {
+		return Span{start, l.Line(int(filled[n-1])).End}
 	}
 	return Span{start, start}
 }
