@@ -8,8 +8,8 @@ package cache
 import (
 	"context"
 	"crypto/sha256"
-	"unsafe"
 
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -37,6 +37,5 @@ type Key struct {
 
 // NewKey returns the key of text in flavor.
 func NewKey(text string, flavor parser.Flavor) Key {
-	// The hash only reads the bytes, so they need not be copied.
-	return Key{sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text))), flavor}
+	return Key{source.Hash(text), flavor}
 }

@@ -47,21 +47,33 @@ func (m *Memory) Load(ctx context.Context, key Key, parse func() (parser.ParsedD
 			return doc, nil
 		}
 		led := false
-		done := m.parsing.DoChan(string(key.sum[:])+key.flavor.String(), func() (any, error) {
+		result := m.share(ctx, string(key.sum[:])+key.flavor.String(), func() (any, error) {
 			led = true
 			return m.fill(key, parse)
 		})
-		select {
-		case <-ctx.Done():
-		case result := <-done:
-			anotherGaveUp := !led && (errors.Is(result.Err, context.Canceled) || errors.Is(result.Err, context.DeadlineExceeded))
-			if !anotherGaveUp {
-				doc, _ := result.Val.(parser.ParsedDocument)
-				return doc, result.Err
-			}
+		// led may be read only once the parse is known to be over.
+		gaveUp := errors.Is(result.Err, context.Canceled) || errors.Is(result.Err, context.DeadlineExceeded)
+		if !gaveUp || ctx.Err() == nil && led {
+			doc, _ := result.Val.(parser.ParsedDocument)
+			return doc, result.Err
 		}
 	}
 	return nil, ctx.Err()
+}
+
+// share runs or joins the one parse of a key. It starts a goroutine only if the
+// caller may have to leave early.
+func (m *Memory) share(ctx context.Context, key string, parse func() (any, error)) (result singleflight.Result) {
+	if ctx.Done() == nil {
+		result.Val, result.Err, _ = m.parsing.Do(key, parse)
+		return result
+	}
+	select {
+	case result = <-m.parsing.DoChan(key, parse):
+	case <-ctx.Done():
+		result.Err = ctx.Err()
+	}
+	return result
 }
 
 func (m *Memory) fill(key Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {

@@ -1,7 +1,6 @@
 package extractor
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -89,7 +88,7 @@ func newLink(c *pack.Citation) Link {
 
 func newEntry(p *pack.Pack, merged pack.Entry) Entry {
 	content := merged[0].Text()
-	sum := sha256.Sum256([]byte(content))
+	sum := source.Hash(content)
 	entry := Entry{ID: ContentID(hex.EncodeToString(sum[:8])), Content: content, ContentLength: utf8.RuneCountInString(content)}
 
 	var citations []int

@@ -43,7 +43,7 @@ func outcomes(result *extractor.Result) []string {
 }
 
 func TestFileCitedFiftyTimesIsReadAndParsedOnce(t *testing.T) {
-	files := fixture.Files{"unrelated/x.md": ""}
+	files := fixture.Files{"src.md": "[skipped](docs/whole.md)\n", "docs/whole.md": "", "unrelated/x.md": ""}
 	for i := range 50 {
 		files["src.md"] += fmt.Sprintf("[a](docs/guide.md#part-%d)\n", i)
 		files["docs/guide.md"] += fmt.Sprintf("# Part %d\n", i)

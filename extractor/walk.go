@@ -11,7 +11,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
@@ -126,7 +125,11 @@ func (w *walk) openSource(ctx context.Context) error {
 	doc.copied = append(doc.copied, file.Whole())
 	w.current = make([]pack.Citation, 0, len(doc.Links()))
 	for i := range doc.Links() {
-		w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: &doc.Links()[i], Depth: 1})
+		if link := &doc.Links()[i]; link.Path == "" {
+			w.leftOut[link] = true
+		} else {
+			w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: link, Depth: 1})
+		}
 	}
 	return nil
 }
@@ -139,57 +142,6 @@ func (w *walk) documentOf(name string, file *load.File) *document {
 		w.pack.Findings = append(w.pack.Findings, w.Warnings(name, file)...)
 	}
 	return doc
-}
-
-// checkAll validates links on all cores. It also reads the Markdown files that
-// they cite whole, whose front matter a strategy may want.
-func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]validator.Link, error) {
-	verdicts := make([]validator.Link, len(batch))
-	order := spreadOverFiles(batch)
-	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
-		c, verdict := &batch[order[n]], &verdicts[order[n]]
-		if *verdict, err = w.Check(ctx, c.FromPath, c.From.File, *c.Link); err != nil || verdict.Status == validator.StatusError {
-			return err
-		}
-		if entry, err := w.Files().Stat(verdict.Target.Path); err == nil && tree.IsMarkdown(entry.Real) {
-			_, _ = w.read(ctx, entry, &verdict.Target) // A failure matters only if the link is taken.
-		}
-		return nil
-	})
-}
-
-// spreadOverFiles puts the first link to each path first, so that workers parse
-// different files rather than wait for the same one.
-func spreadOverFiles(batch []pack.Citation) []int {
-	var firsts, repeats []int
-	seen := map[string]bool{}
-	for i := range batch {
-		if name := batch[i].Link.Path; seen[name] {
-			repeats = append(repeats, i)
-		} else {
-			seen[name], firsts = true, append(firsts, i)
-		}
-	}
-	return append(firsts, repeats...)
-}
-
-// read returns a target's file, and gives a whole-file target its span.
-func (w *walk) read(ctx context.Context, entry tree.Entry, target *validator.Target) (*load.File, error) {
-	if entry.Real == w.pack.Source.Path {
-		return w.citeIn(w.pack.Source.File, target), nil // It is Markdown whatever its name.
-	}
-	file, err := w.Files().Open(ctx, entry)
-	if err != nil {
-		return nil, err
-	}
-	return w.citeIn(file, target), nil
-}
-
-func (w *walk) citeIn(file *load.File, target *validator.Target) *load.File {
-	if target.AnchorType == "" {
-		w.Cite(target, file, file.Whole())
-	}
-	return file
 }
 
 // follow queues the links inside a citation's text that were not seen before.

@@ -3,6 +3,7 @@ package strategy
 import (
 	"context"
 
+	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -44,11 +45,17 @@ func FullFiles() Strategy {
 	return when(Extract("CLI flag --full-files forces extraction"), func(in Input) bool { return in.FullFiles })
 }
 
+// builtin is a strategy that decides without the target's text.
+type builtin struct {
+	Func
+	load.NeedsNoText
+}
+
 func when(decision Decision, applies func(Input) bool) Strategy {
-	return Func(func(_ context.Context, in Input) (Decision, error) {
+	return builtin{Func: func(_ context.Context, in Input) (Decision, error) {
 		if applies(in) {
 			return decision, nil
 		}
 		return Decision{}, nil
-	})
+	}}
 }

@@ -13,6 +13,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -76,7 +77,7 @@ func Skip(reason string) Decision { return Decision{Action: ActionSkip, Reason: 
 // decides. It abstains if all of them do.
 func Chain(strategies ...Strategy) Strategy {
 	strategies = slices.Clone(strategies)
-	return Func(func(ctx context.Context, in Input) (Decision, error) {
+	chain := Func(func(ctx context.Context, in Input) (Decision, error) {
 		for _, strategy := range strategies {
 			if decision, err := strategy.Decide(ctx, in); err != nil || decision.Action != ActionAbstain {
 				return decision, err
@@ -84,4 +85,8 @@ func Chain(strategies ...Strategy) Strategy {
 		}
 		return Decision{}, nil
 	})
+	if slices.ContainsFunc(strategies, load.NeedsText) {
+		return chain
+	}
+	return builtin{Func: chain}
 }

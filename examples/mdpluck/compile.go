@@ -70,9 +70,9 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 		dir = path.Dir(f.request.OutputPath)
 	}
 
-	f.request.Paths, f.request.Ignore, f.request.Progress = w.inputs, w.config.ignore, a.progress.start("Compiling")
+	f.request.Paths, f.request.Ignore, f.request.Progress = w.inputs, w.config.ignore, progress.start("Compiling")
 	result, err := compiler.Compile(ctx, f.request)
-	a.progress.stop()
+	progress.stop()
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 
 	var text string
 	if f.format == formatJSON {
-		text, err = wire.Indent(result, "")
+		text, err = wire.Indent(result)
 		text += "\n"
 	} else {
 		text, err = result.Markdown(dir)

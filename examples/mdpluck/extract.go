@@ -71,13 +71,13 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 		f.render.OutputDir = relative(w.dir, filepath.Dir(out.path))
 	}
 
-	a.progress.start("Extracting")
+	progress.start("Extracting")
 	result, err := ex.Extract(ctx, f.extract)
 	var rendered *render.Output
 	if err == nil {
 		rendered, err = render.Render(ctx, result, f.render)
 	}
-	a.progress.stop()
+	progress.stop()
 	if err != nil {
 		return err
 	}

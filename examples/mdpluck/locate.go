@@ -80,13 +80,13 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 	if err != nil {
 		return err
 	}
-	a.progress.start("Searching")
+	progress.start("Searching")
 	files, findings, err := locate.ReadFiles(ctx, w.FS(), locate.Selection{Paths: w.inputs, Ignore: w.config.ignore, NoIgnore: f.noIgnore})
 	var result *locate.Result
 	if f.request.Files = files; err == nil {
 		result, err = locator.Locate(ctx, f.request)
 	}
-	a.progress.stop()
+	progress.stop()
 	w.warn(findings)
 	if result == nil {
 		return err

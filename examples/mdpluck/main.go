@@ -10,10 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -30,25 +29,28 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
-	// Most runs end before the heap is large enough for collecting to pay. The
-	// collector counts this block as live, but its pages are never touched.
-	headroom := make([]byte, 8<<20)
-	status := run(os.Args[1:])
-	runtime.KeepAlive(headroom)
-	os.Exit(status)
+	deferFirstCollection()
+	os.Exit(run(os.Args[1:]))
+}
+
+// deferFirstCollection lets the heap reach 16 MB, not 4, before the collector
+// first runs: most runs end sooner. After that the usual pace bounds memory.
+func deferFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(400)
+		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
 }
 
 // app is the state of one run.
 type app struct {
-	stdout   *bufio.Writer
-	progress progress
-	flavor   flavorFlag
-	scope    string
+	stdout *bufio.Writer
+	flavor flavorFlag
+	scope  string
 }
 
 func run(args []string) int {
 	a := &app{stdout: bufio.NewWriterSize(os.Stdout, 64<<10)}
-	go a.exitOnInterrupt()
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
@@ -64,16 +66,6 @@ func run(args []string) int {
 	}
 	note("%s", strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' || r == '\t' }), " "))
 	return exitFailed
-}
-
-// exitOnInterrupt ends the run wherever it is, except in the middle of a write.
-func (a *app) exitOnInterrupt() {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	<-interrupts
-	writing.Lock()
-	a.progress.stop()
-	os.Exit(exitInterrupted)
 }
 
 // note prints one line on stderr.

@@ -89,7 +89,7 @@ func hasStatus(findings []validator.Finding, status validator.Status) bool {
 }
 
 func printJSON[T any](out io.Writer, value T) error {
-	text, err := wire.Indent(value, "")
+	text, err := wire.Indent(value)
 	if err == nil {
 		fmt.Fprintln(out, text)
 	}

@@ -9,7 +9,9 @@ import (
 
 // progress is a line on stderr that shows only on a terminal, and only once a
 // run has proved slow.
-type progress struct {
+var progress progressLine
+
+type progressLine struct {
 	mu          sync.Mutex
 	timer       *time.Timer
 	activity    string
@@ -24,10 +26,11 @@ const (
 )
 
 // start returns the function that the library reports to.
-func (p *progress) start(activity string) func(done, total int) {
+func (p *progressLine) start(activity string) func(done, total int) {
 	if !isTerminal(os.Stderr) {
 		return nil
 	}
+	catchInterrupts()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.activity, p.done, p.total, p.timer = activity, 0, 0, time.AfterFunc(progressDelay, p.draw)
@@ -38,7 +41,7 @@ func (p *progress) start(activity string) func(done, total int) {
 	}
 }
 
-func (p *progress) draw() {
+func (p *progressLine) draw() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.timer == nil {
@@ -53,7 +56,7 @@ func (p *progress) draw() {
 	p.timer.Reset(progressInterval)
 }
 
-func (p *progress) stop() {
+func (p *progressLine) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.timer != nil {

@@ -52,8 +52,8 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 	}
 	f.request.Paths, f.request.Ignore = w.inputs, w.config.ignore
 	check := func() (*validator.Report, error) {
-		defer a.progress.stop()
-		f.request.Progress = a.progress.start("Checking links")
+		defer progress.stop()
+		f.request.Progress = progress.start("Checking links")
 		return v.Validate(ctx, f.request)
 	}
 	report, err := check()
@@ -100,7 +100,7 @@ func (a *app) printSummary(report *validator.Report, findings []validator.Findin
 func (a *app) printReport(report *validator.Report) error {
 	frame := *report
 	frame.Links = []validator.Link{}
-	text, err := wire.Indent(frame, "")
+	text, err := wire.Indent(frame)
 	if err != nil {
 		return err
 	}

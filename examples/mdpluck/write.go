@@ -8,15 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"sync"
 )
-
-// writing is held while a temporary file exists, so that an interrupt leaves
-// none behind.
-var writing sync.Mutex
 
 // replaceFile writes a file whole or not at all, and keeps its mode.
 func replaceFile(root *os.Root, name string, data []byte) error {
+	catchInterrupts()
 	writing.Lock()
 	defer writing.Unlock()
 	mode := fs.FileMode(0o666)

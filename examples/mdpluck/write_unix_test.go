@@ -51,8 +51,8 @@ func TestFixKeepsModeAndSymlink(t *testing.T) {
 }
 
 func TestInterruptLeavesEveryFileWhole(t *testing.T) {
-	// The first file cannot be fixed, and the note about it says that writing began.
-	dir, files := t.TempDir(), fixture.Files{"0.md": "\xE9 [b](B.md)", "b.md": ""}
+	// The second file cannot be fixed, and the note about it says that writing began.
+	dir, files := t.TempDir(), fixture.Files{"0.md": "[b](B.md)", "1.md": "\xE9 [b](B.md)", "b.md": ""}
 	for i := range 300 {
 		files[fmt.Sprintf("a%d.md", i)] = "[b](B.md)"
 	}
@@ -65,8 +65,9 @@ func TestInterruptLeavesEveryFileWhole(t *testing.T) {
 	_, err = bufio.NewReader(stderr).ReadString('\n')
 	fixture.NoError(t, err)
 	fixture.NoError(t, command.Process.Signal(os.Interrupt))
-	if err := command.Wait(); err != nil { // A fast machine may have finished.
-		fixture.Equal(t, "exit status", command.ProcessState.ExitCode(), exitInterrupted)
+	// A fast machine may have finished.
+	if err := command.Wait(); !slices.Contains([]int{exitInterrupted, exitFindings}, command.ProcessState.ExitCode()) {
+		t.Errorf("the run ended with %v", err)
 	}
 	for _, name := range names(t, dir) {
 		before, known := files[name]

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -18,23 +19,25 @@ func indented(result *extractor.Result) (string, error) {
 		size += len(hollow.ContentIndex[i].Content)
 		hollow.ContentIndex[i].Content = ""
 	}
-	rest, err := wire.Indent(&hollow, "")
+	rest, err := wire.Indent(&hollow)
 	if err != nil {
 		return "", err
 	}
 	var out strings.Builder
 	const bytesPerLink = 300
 	out.Grow(len(rest) + size + size/8 + bytesPerLink*len(result.Links))
+	var content bytes.Buffer
 	for _, entry := range result.ContentIndex {
 		const key = `"content": ` // Inside a string its quotes would be escaped.
-		content, err := wire.Marshal(entry.Content)
-		if err != nil {
-			return "", err
-		}
 		var before string
 		before, rest, _ = strings.Cut(rest, key+`""`)
-		out.WriteString(before + key)
-		out.Write(content)
+		content.Reset()
+		content.WriteString(before)
+		content.WriteString(key)
+		if err := wire.Append(&content, entry.Content); err != nil {
+			return "", err
+		}
+		out.Write(content.Bytes())
 	}
 	err = wire.FillList(&out, rest, "links", result.Links)
 	return out.String(), err

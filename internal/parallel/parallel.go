@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync/atomic"
@@ -17,19 +18,22 @@ func Each(ctx context.Context, n int, job func(i int) error) error {
 
 // Limited is like Each, with at most the given number of jobs at a time.
 func Limited(ctx context.Context, workers, n int, job func(i int) error) error {
-	group, running := errgroup.WithContext(ctx)
+	var group errgroup.Group
 	var next atomic.Int64
-	for range min(workers, n) {
-		group.Go(func() error {
-			for i := int(next.Add(1) - 1); i < n && running.Err() == nil; i = int(next.Add(1) - 1) {
-				if err := job(i); err != nil {
-					return err
-				}
+	work := func() error {
+		for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+			if err := job(i); err != nil {
+				next.Store(int64(n))
+				return err
 			}
-			return nil
-		})
+		}
+		return nil
 	}
-	if err := group.Wait(); err != nil {
+	for range min(workers, n) - 1 {
+		group.Go(work)
+	}
+	// The caller works too: it is already running, and its stack has grown.
+	if err := cmp.Or(work(), group.Wait()); err != nil {
 		return err
 	}
 	return ctx.Err()

@@ -30,7 +30,7 @@ func (s *scanner) scanBlockID(at int, run Span) int {
 
 // placeAnchors gives each anchor the span that a link to it cites.
 func (s *scanner) placeAnchors() {
-	var slugs slugger
+	slugs := make(slugger, len(s.Anchors))
 	above := int32(None)
 	placer := htmlPlacer{Index: s.Index, block: None}
 	for i := range s.Anchors {

@@ -4,8 +4,6 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -28,7 +26,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		recorder{parser.NewFencedCodeBlockParser(), Fence},
 		recorder{parser.NewBlockquoteParser(), Quote},
 		recorder{parser.NewHTMLBlockParser(), HTML},
-		recorder{extension.NewFootnoteBlockParser(), Footnote},
+		recorder{footnoteParser{}, Footnote},
 		paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
 	}
 	prioritized := make([]util.PrioritizedValue, len(inOrder))
@@ -58,7 +56,6 @@ func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner
 
 func (s *scanner) scanBlocks() {
 	s.context.Set(scannerKey, s)
-	s.Blocks = make([]Block, 0, min(s.Lines.Count()/2+1, 4096))
 	s.findDelimiters()
 	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))
 	s.closeParagraph(0, Span{})
@@ -123,8 +120,26 @@ func (r recorder) Open(parent ast.Node, reader text.Reader, pc parser.Context) (
 	if node != nil {
 		s.closeParagraph(0, Span{})
 		s.openBlock(r.kind, node, s.trim(line.Start, line.Stop), s.enter(parent))
+		if r.kind == Fence && len(s.containers) == 0 {
+			s.takeCode(reader)
+		}
 	}
 	return node, state
+}
+
+// takeCode adds the lines of a top-level fence up to one that could close it,
+// which saves asking goldmark about each.
+func (s *scanner) takeCode(reader text.Reader) {
+	fence := &s.Blocks[len(s.Blocks)-1]
+	for _, at := reader.Position(); at.Stop < len(s.buf); _, at = reader.Position() {
+		if line := s.nextLine(reader); line.Len() > 0 {
+			if s.buf[line.Start] == s.buf[fence.Start] {
+				return
+			}
+			fence.End = line.End
+		}
+		reader.AdvanceLine()
+	}
 }
 
 func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in container) {
@@ -137,8 +152,9 @@ func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in contain
 		return
 	}
 	s.addBlock(kind, span, in.block)
-	if footnote, ok := node.(*extast.Footnote); ok {
-		s.addFootnote(span.Start, len(footnote.Ref))
+	if kind == Footnote {
+		label, _ := s.footnoteLabel(span)
+		s.define(Definition{Span: span, Label: label, Footnote: true}) // The inline pass sets its end.
 	}
 	if kind < List {
 		return

@@ -39,12 +39,6 @@ func (s *scanner) definitionOf(label []byte, footnote bool) (index int, ok bool)
 	return index, ok
 }
 
-// addFootnote records a footnote, whose end is set by the inline pass.
-func (s *scanner) addFootnote(start, labelLength int) {
-	label := Span{Start: start + len("[^"), End: start + len("[^") + labelLength}
-	s.define(Definition{Span: Span{Start: start, End: label.End}, Label: label, Footnote: true})
-}
-
 // takeDefinitions records the definitions that start a paragraph, and returns
 // the rest of it.
 func (s *scanner) takeDefinitions(paragraph Span, parent int32) Span {

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -19,7 +18,6 @@ var headingParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithInlineParsers(util.Prioritized(extension.NewStrikethroughParser(), 500)),
 	)
 })
 
@@ -94,7 +92,7 @@ func writeText(out *strings.Builder, parent ast.Node, raw []byte) {
 			if value := string(node.Segment.Value(raw)); node.IsRaw() {
 				out.WriteString(strings.ReplaceAll(value, "\n", " "))
 			} else {
-				out.WriteString(unescape(value, true))
+				out.WriteString(unescape(strings.ReplaceAll(value, "~~", ""), true))
 			}
 			if node.SoftLineBreak() || node.HardLineBreak() {
 				out.WriteByte('\n')
@@ -131,17 +129,14 @@ var finalSigma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // slugger numbers repeated slugs. It maps each slug in use to its last suffix.
 type slugger map[string]int
 
-func (used *slugger) next(text string) string {
-	if *used == nil {
-		*used = slugger{}
-	}
+func (used slugger) next(text string) string {
 	base := slugify(text)
 	for slug := base; ; {
-		if _, taken := (*used)[slug]; !taken {
-			(*used)[slug] = 0
+		if _, taken := used[slug]; !taken {
+			used[slug] = 0
 			return slug
 		}
-		(*used)[base]++
-		slug = base + "-" + strconv.Itoa((*used)[base])
+		used[base]++
+		slug = base + "-" + strconv.Itoa(used[base])
 	}
 }

@@ -49,7 +49,18 @@ type scanner struct {
 	labels map[labelKey]int // to the first Definition with that label
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+// scratch is reused from scan to scan. The large lists grow here and are copied
+// out at their final size, since fresh memory is much of a short run's time.
+type scratch struct {
+	buf      []byte
+	blocks   []Block
+	links    []Link
+	anchors  []Anchor
+	headings []Span
+	found    []foundLink
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Scan indexes text, which is UTF-8 without a byte order mark.
 func Scan(text string, dialect Dialect) (index *Index, err error) {
@@ -62,11 +73,12 @@ func Scan(text string, dialect Dialect) (index *Index, err error) {
 	if x.Lines.Count() > maxLines {
 		return nil, errLines
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	*buffer = workingCopy(*buffer, text, x.FrontMatter.End)
-
-	s := &scanner{Index: x, buf: *buffer, context: parser.NewContext(), work: baseWork + workPerByte*len(text)}
+	used := scratches.Get().(*scratch)
+	s := &scanner{
+		Index: x, buf: workingCopy(used.buf, text, x.FrontMatter.End),
+		context: parser.NewContext(), work: baseWork + workPerByte*len(text),
+	}
+	s.Blocks, s.Links, s.Anchors, s.headings, s.found = used.blocks[:0], used.links[:0], used.anchors[:0], used.headings[:0], used.found[:0]
 	s.scanFrontMatterLinks()
 	s.scanBlocks()
 	s.scanInlines()
@@ -74,8 +86,14 @@ func Scan(text string, dialect Dialect) (index *Index, err error) {
 		return nil, s.err
 	}
 	s.placeAnchors()
+	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.found}
+	x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
+	scratches.Put(used)
 	return x, nil
 }
+
+// copyOut shares no memory with items, even if there are none.
+func copyOut[T any](items []T) []T { return append([]T(nil), items...) }
 
 // workingCopy blanks the front matter and removes carriage returns, which
 // goldmark does not treat as line endings everywhere.

@@ -5,54 +5,70 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"slices"
 	"strings"
 )
 
 // Marshal is json.Marshal without the escaping of "<", ">" and "&", which
 // costs tokens. An outer encoder that wants it still applies it.
-func Marshal[T any](value T) ([]byte, error) { return encode(value, "", "") }
-
-// Indent is like Marshal, with indented lines that each start with prefix.
-func Indent[T any](value T, prefix string) (string, error) {
-	text, err := encode(value, prefix, "  ")
-	return string(text), err
+func Marshal[T any](value T) ([]byte, error) {
+	var out bytes.Buffer
+	err := Append(&out, value)
+	return out.Bytes(), err
 }
 
-func encode[T any](value T, prefix, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+// Append is like Marshal, and adds to a buffer.
+func Append[T any](out *bytes.Buffer, value T) error {
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(prefix, indent)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	out.Truncate(out.Len() - len("\n"))
+	return nil
+}
+
+// Indent is like Marshal, with indented lines.
+func Indent[T any](value T) (string, error) {
+	compact, err := Marshal(value)
+	if err != nil {
+		return "", err
+	}
+	var out bytes.Buffer
+	err = json.Indent(&out, compact, "", "  ")
+	return out.String(), err
 }
 
 // FillList writes indented JSON in which the top-level key has an empty list,
-// with items in that list. It encodes a few at a time, since encoding/json needs
+// with items in that list. It encodes one at a time, since encoding/json needs
 // several times the memory of what it writes.
-func FillList[T any](out io.StringWriter, indented, key string, items []T) error {
-	const atATime = 256
+func FillList[T any](out io.Writer, indented, key string, items []T) error {
+	const prefix = "    "
 	opener := "\n  \"" + key + "\": ["
 	head, tail, _ := strings.Cut(indented, opener)
-	if _, err := out.WriteString(head + opener); err != nil {
-		return err
-	}
-	separator := ""
-	for some := range slices.Chunk(items, atATime) {
-		list, err := Indent(some, "  ")
+	var compact bytes.Buffer
+	pending := bytes.NewBufferString(head + opener)
+	for i := range items {
+		if i > 0 {
+			pending.WriteByte(',')
+		}
+		pending.WriteString("\n" + prefix)
+		compact.Reset()
+		err := Append(&compact, &items[i])
 		if err == nil {
-			_, err = out.WriteString(separator + list[len("["):len(list)-len("\n  ]")])
+			err = json.Indent(pending, compact.Bytes(), prefix, "  ")
+		}
+		if err == nil {
+			_, err = pending.WriteTo(out)
 		}
 		if err != nil {
 			return err
 		}
-		separator = ","
 	}
 	if len(items) > 0 {
-		tail = "\n  " + tail
+		pending.WriteString("\n  ")
 	}
-	_, err := out.WriteString(tail + "\n")
+	pending.WriteString(tail + "\n")
+	_, err := pending.WriteTo(out)
 	return err
 }
 
