@@ -71,6 +71,8 @@ func newResult(p *pack.Pack) *Result {
 	return r
 }
 
+var skipCauses = [...]SkipCause{pack.Broken: SkipBroken, pack.Ineligible: SkipIneligible, pack.OverBudget: SkipOverBudget}
+
 func newLink(c *pack.Citation) Link {
 	link := Link{
 		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column, Depth: c.Depth, LinkText: c.Link.Text,
@@ -81,7 +83,7 @@ func newLink(c *pack.Citation) Link {
 	case pack.Unreadable:
 		link.Status, link.Reason = StatusError, c.Reason
 	default:
-		link.Status, link.Reason = StatusSkipped, c.Reason
+		link.Status, link.SkipCause, link.Reason = StatusSkipped, skipCauses[c.Outcome], c.Reason
 	}
 	return link
 }

@@ -22,7 +22,7 @@ func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]validator
 			return err
 		}
 		if entry, err := w.Files().Stat(verdict.Target.Path); err == nil && tree.IsMarkdown(entry.Real) && (readAll || c.Link.Embed) {
-			_, _ = w.read(ctx, entry, &verdict.Target) // A failure matters only if the link is taken.
+			_, _ = w.Files().Open(ctx, entry) // The loader keeps the outcome for later.
 		}
 		return nil
 	})
@@ -44,20 +44,13 @@ func spreadOverFiles(batch []pack.Citation) []int {
 }
 
 // read returns a target's file, and gives a whole-file target its span.
-func (w *walk) read(ctx context.Context, entry tree.Entry, target *validator.Target) (*load.File, error) {
-	if entry.Real == w.pack.Source.Path {
-		return w.citeIn(w.pack.Source.File, target), nil // It is Markdown whatever its name.
+func (w *walk) read(ctx context.Context, entry tree.Entry, target *validator.Target) (file *load.File, err error) {
+	// The source is Markdown whatever its name.
+	if file = w.pack.Source.File; entry.Real != file.Path {
+		file, err = w.Files().Open(ctx, entry)
 	}
-	file, err := w.Files().Open(ctx, entry)
-	if err != nil {
-		return nil, err
-	}
-	return w.citeIn(file, target), nil
-}
-
-func (w *walk) citeIn(file *load.File, target *validator.Target) *load.File {
-	if target.AnchorType == "" {
+	if err == nil && target.AnchorType == "" {
 		w.Cite(target, file, file.Whole())
 	}
-	return file
+	return file, err
 }

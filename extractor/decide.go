@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -27,6 +28,9 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict validator.L
 	}
 	decision := w.forbid(entry)
 	if decision.Action == strategy.ActionAbstain {
+		if load.NeedsText(w.strategy) {
+			_, _ = w.read(ctx, entry, &verdict.Target) // A failure matters only if the link is taken.
+		}
 		if decision, err = w.ask(ctx, c, verdict.Target); err != nil {
 			return fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
 		}
@@ -70,7 +74,7 @@ func (w *walk) forbid(entry tree.Entry) strategy.Decision {
 // ask returns the strategies' decision, which is never to abstain.
 func (w *walk) ask(ctx context.Context, c *pack.Citation, target validator.Target) (strategy.Decision, error) {
 	decision, err := w.strategy.Decide(ctx, strategy.Input{
-		Link: *c.Link, SourceFile: c.FromPath, Target: target, Depth: c.Depth,
+		Link: *c.Link, SourceFile: c.FromPath, Flavor: c.From.Doc.Flavor(), Target: target, Depth: c.Depth,
 		FullFiles: w.request.FullFiles, MaxDepth: w.request.Depth,
 	})
 	switch {

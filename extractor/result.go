@@ -8,8 +8,8 @@ import (
 // Result is the outcome of an extraction. Its JSON form is what the CLI prints:
 // fields may be added, and these stay.
 //
-// A Result also keeps the documents behind it, for package render, which does
-// not see changes to the exported fields.
+// A Result also keeps the documents behind it. Package render works from those,
+// so changing the exported fields does not change a pack.
 type Result struct {
 	ContentIndex ContentIndex `json:"contentIndex"`
 	// Links has the links visited, by depth and then in source order. The
@@ -64,8 +64,18 @@ type Status string
 // The statuses.
 const (
 	StatusSuccess Status = "success"
-	StatusSkipped Status = "skipped" // broken, not eligible, or over a token budget
-	StatusError   Status = "error"   // valid and eligible, but its file could not be read
+	StatusSkipped Status = "skipped"
+	StatusError   Status = "error" // valid and eligible, but its file could not be read
+)
+
+// SkipCause says why a link has StatusSkipped.
+type SkipCause string
+
+// The causes.
+const (
+	SkipBroken     SkipCause = "broken"
+	SkipIneligible SkipCause = "ineligible" // by the strategies, or as a secret or no text
+	SkipOverBudget SkipCause = "over-budget"
 )
 
 // Link is a link that was visited.
@@ -86,6 +96,8 @@ type Link struct {
 	LinkText string `json:"linkText"`
 
 	Status Status `json:"status"`
+	// SkipCause is empty unless the link was skipped.
+	SkipCause SkipCause `json:"-"`
 	// DecisionReason says why the link was extracted, and Reason why it was not.
 	DecisionReason string `json:"decisionReason,omitempty"`
 	Reason         string `json:"reason,omitempty"`

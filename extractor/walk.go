@@ -65,14 +65,15 @@ func (w *walk) run(ctx context.Context) error {
 	for isSource := true; len(w.current) > 0; isSource = false {
 		batch := w.current
 		w.current = nil
+		first := len(w.pack.Citations)
 		w.pack.Citations = slices.Grow(w.pack.Citations, len(batch))
 		for some := range slices.Chunk(batch, verdictsAtATime) {
 			if err := w.visit(ctx, some, isSource); err != nil {
 				return err
 			}
 		}
-		for i := range batch {
-			w.follow(&batch[i])
+		for i := first; i < len(w.pack.Citations); i++ {
+			w.follow(&w.pack.Citations[i])
 		}
 		if len(w.current) == 0 {
 			w.current, w.deeper = w.deeper, nil
@@ -87,14 +88,17 @@ func (w *walk) visit(ctx context.Context, batch []pack.Citation, isSource bool) 
 		return err
 	}
 	for i, verdict := range verdicts {
+		list := &w.pack.Citations
 		if isSource && verdict.SameFile {
-			w.leftOut[batch[i].Link] = true
-			continue
+			if w.leftOut[batch[i].Link] = true; !batch[i].IsEmbed() || verdict.Status != validator.StatusValid {
+				continue
+			}
+			list = &w.pack.OwnEmbeds
 		}
 		if err := w.decide(ctx, &batch[i], verdict); err != nil {
 			return err
 		}
-		w.pack.Citations = append(w.pack.Citations, batch[i])
+		*list = append(*list, batch[i])
 	}
 	return nil
 }
@@ -125,7 +129,7 @@ func (w *walk) openSource(ctx context.Context) error {
 	doc.copied = append(doc.copied, file.Whole())
 	w.current = make([]pack.Citation, 0, len(doc.Links()))
 	for i := range doc.Links() {
-		if link := &doc.Links()[i]; link.Path == "" {
+		if link := &doc.Links()[i]; link.Path == "" && !link.Embed {
 			w.leftOut[link] = true
 		} else {
 			w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: link, Depth: 1})
@@ -157,7 +161,7 @@ func (w *walk) follow(c *pack.Citation) {
 			continue
 		}
 		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
-		if pack.IsEmbed(link) {
+		if next.IsEmbed() {
 			w.current = append(w.current, next)
 		} else if next.Depth++; next.Depth <= w.request.Depth {
 			w.deeper = append(w.deeper, next)

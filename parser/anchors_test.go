@@ -51,6 +51,7 @@ func TestAnchorSpans(t *testing.T) {
 		{"id last in a quote", "> a\n>\n> b\n> ^x", []string{"> a\n>\n> b\n> ^x"}},
 		{"html in a heading", "# A <a id=x></a>\ntext", []string{"# A <a id=x></a>\ntext", "# A <a id=x></a>\ntext"}},
 		{"html before a heading", "<a id=x></a>\n\n<a name=y></a>\n# A\ntext", []string{"# A\ntext", "# A\ntext", "# A\ntext"}},
+		{"an html heading", "<h2 id=x>A</h2>\n\ntext\n\n## B", []string{"<h2 id=x>A</h2>\n\ntext", "<h2 id=x>A</h2>\n\ntext", "## B"}},
 		{"html with text before a heading", "<a id=x></a>text\n# A", []string{"<a id=x></a>text", "# A"}},
 		{"html in an item and a row", "- <a id=x></a>a\n- b\n\n|h|\n|-|\n|<a id=y></a>|\n|z|", []string{"- <a id=x></a>a", "|<a id=y></a>|"}},
 	}

@@ -49,6 +49,9 @@ func TestWhatIsALink(t *testing.T) {
 		{name: "a comment from mid-line", text: "Text %% hidden\n\n# [a](a.md)\n\nend %% [b](b.md)", want: []string{"b.md"}},
 		{name: "unclosed delimiters", text: "%%\n\n$$\n\n[a](a.md) `%%` `$$`\n\n```\n%% $$\n```\n[b](b.md)", want: []string{"a.md", "b.md"}},
 		{name: "stray delimiters", text: "100%% sure\n\n- Cafe $$\n- [a](a.md) $$\n\na %% b\n\n[b](b.md) %%stop%%", want: []string{"a.md", "b.md"}},
+		{name: "openers that end a line", text: "Text.%%\n\n[a](a)\n\n%%\n\nLet $$\n- [b](b)\n$$\n\n[c](c.md)\n\n%%\nc\n%%\n$$\nz\n$$", want: []string{"c.md"}},
+		{name: "closers in code", text: "%% a\n\n$$\n\n[a](a.md)\n\n    echo $$ %%\n\nb <!-- %% -->\n- ```\n  %%\n  ```", want: []string{"a.md"}},
+		{name: "dollars in prose", text: "$$ is the PID.\n\n[a](a.md)\n\nRun echo $$\n\n- $$ cheap [b](b.md)\n- $$$ dear", want: []string{"a.md", "b.md"}},
 		{name: "math", text: "So\n$$\n[a](a)\n- [b](b)\n\n$$\n[c](c.md) $$ [d](d)\n[e](e) $$", want: []string{"c.md"}},
 		{name: "front matter", text: "---\na: \"[[a|t]]\" # \"[[no]]\"\nb: ['[[b]]', \"see [[no]]\"]\nc: [[no]]\n---\n[[d]]", want: []string{"a", "b", "d"}},
 	}

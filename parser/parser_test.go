@@ -24,6 +24,8 @@ func TestFrontMatter(t *testing.T) {
 		{name: "toml", text: "+++\n# note\na = 'x'\n+++\n# Body", want: values{"a": "x"}},
 		{name: "empty", text: "---\n---\n# Body", want: values{}},
 		{name: "two rules", text: "---\n\n# Body\n\nNote: text\n\n---\n", want: values{}},
+		{name: "two rules around a colon", text: "---\n\nNote: draft\n\n# Body\n\n---\n", want: values{}},
+		{name: "never closed, before a list", text: "---\ntitle: x\n# Body\n- item\n\n---\n", want: values{}},
 		{name: "never closed", text: "---\ntitle: x\n\n# Body\n\nSome text.\n\n---\n", want: values{}},
 		{name: "broken", text: "---\na: [\n# no\n---\n# Body", broken: true},
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/parser"
 )
 
 // Default returns the chain of [StopMarker], [ForceMarker], [SectionLinks],
@@ -33,10 +32,10 @@ func SectionLinks() Strategy {
 }
 
 // Embeds extracts an embedded Markdown file: ![[note]], or ![](note.md) as
-// Obsidian writes it when wikilinks are turned off.
+// Obsidian writes it when wikilinks are turned off. GitHub has no embeds.
 func Embeds() Strategy {
 	return when(Extract("Embeds eligible by default"), func(in Input) bool {
-		return in.Link.Embed && in.Link.Kind != parser.LinkHTML && tree.IsMarkdown(in.Target.Path)
+		return load.IsEmbed(in.Link, in.Flavor) && tree.IsMarkdown(in.Target.Path)
 	})
 }
 

@@ -34,10 +34,11 @@ func (f Func) Decide(ctx context.Context, in Input) (Decision, error) { return f
 // Input is what a strategy sees.
 type Input struct {
 	Link parser.Link
-	// SourceFile is the file that holds the link.
+	// SourceFile is the file that holds the link, and Flavor is how it was read.
 	SourceFile string
-	// Target is what the link cites. For a Markdown file that could be read it
-	// has the text, and its Document has the front matter.
+	Flavor     parser.Flavor
+	// Target is what the link cites. If its file could be read it has the text, and
+	// for Markdown its Document has the front matter.
 	Target validator.Target
 	// Depth is 1 for the source's own links.
 	Depth int

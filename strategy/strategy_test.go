@@ -44,6 +44,7 @@ func TestDefaultChain(t *testing.T) {
 		{strategy.Input{Link: parser.Link{Trailing: "%%extract-link%%"}, Target: section}, forced},
 		{strategy.Input{Target: section, FullFiles: true}, strategy.Extract("Section links eligible by default")},
 		{strategy.Input{Link: parser.Link{Kind: parser.LinkWiki, Embed: true}, Target: note}, strategy.Extract("Embeds eligible by default")},
+		{strategy.Input{Link: parser.Link{Kind: parser.LinkMarkdown, Embed: true, Path: "a.md"}, Target: note, Flavor: parser.GitHub}, strategy.Decision{}},
 		{strategy.Input{Target: note, FullFiles: true}, strategy.Extract("CLI flag --full-files forces extraction")},
 		{strategy.Input{Link: parser.Link{Kind: parser.LinkWiki, Embed: true}, Target: validator.Target{Path: "a.txt"}}, strategy.Decision{}},
 	} {

@@ -5,7 +5,7 @@
 //
 //	v, err := validator.New(os.DirFS("docs"))
 //	report, err := v.Validate(ctx, validator.Request{})
-//	for _, finding := range report.Findings() { ... }
+//	for _, finding := range report.Findings { ... }
 //
 // A broken link is data in the [Report]. An error means that the call itself
 // failed.

@@ -25,7 +25,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, finding := range report.Findings() {
+	for _, finding := range report.Findings {
 		fmt.Println(finding, "->", finding.Suggestion)
 	}
 	// Output:

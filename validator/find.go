@@ -3,9 +3,6 @@ package validator
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -30,30 +27,37 @@ func (e *AnchorError) Error() string {
 // Unwrap returns [parser.ErrAnchorNotFound].
 func (e *AnchorError) Unwrap() error { return parser.ErrAnchorNotFound }
 
+// Found is the outcome of [Validator.Find].
+type Found struct {
+	Target
+	// Findings has warnings about the file.
+	Findings []Finding
+}
+
 // Find returns what a link to a path and a fragment would cite, with its text.
 // The path is exact, and from the root. The fragment has no "#", may be
 // percent-encoded, and is empty for the whole file. Line anchors such as L2-L4
 // work in every flavour.
-func (v *Validator) Find(ctx context.Context, path, fragment string) (Target, error) {
+func (v *Validator) Find(ctx context.Context, path, fragment string) (*Found, error) {
 	r := v.begin()
 	entry, file, err := r.openNamed(ctx, path, r.Open)
 	if err != nil {
-		return Target{}, err
+		return nil, err
 	}
 	match, err := r.findFragment(ctx, file, fragment)
 	if decoded := scan.PercentDecode(fragment); err == nil && !match.Found && decoded != fragment {
 		match, err = r.findFragment(ctx, file, decoded)
 	}
 	if err != nil {
-		return Target{}, err
+		return nil, err
 	}
 	if !match.Found {
-		return Target{}, &AnchorError{entry.Path, fragment, match.Suggestion}
+		return nil, &AnchorError{entry.Path, fragment, match.Suggestion}
 	}
 	target := r.targetAt(entry.Path)
 	target.AnchorType = match.Type
 	r.Cite(&target, file, source.Span(match.Span))
-	return target, nil
+	return &Found{target, r.Warnings(entry.Path, file)}, nil
 }
 
 func (r *resolver) openNamed(
@@ -80,65 +84,4 @@ func (r *resolver) findFragment(ctx context.Context, file *load.File, fragment s
 		return lines, nil
 	}
 	return match, err
-}
-
-// Heading is one entry of an outline.
-type Heading struct {
-	Level int `json:"level"`
-	// Text is the heading as rendered.
-	Text string `json:"text"`
-	// Anchor is a fragment for which Find returns this section: the flavour's
-	// own spelling, or else the section's lines.
-	Anchor    string `json:"anchor"`
-	StartLine int    `json:"startLine"`
-	EndLine   int    `json:"endLine"`
-	// Length counts the code points of the section, subsections included.
-	Length int `json:"length"`
-}
-
-// Outline returns the headings of a Markdown file in source order. Their
-// levels give the tree.
-func (v *Validator) Outline(ctx context.Context, path string) ([]Heading, error) {
-	r := v.begin()
-	entry, file, err := r.openNamed(ctx, path, r.Open)
-	if err != nil {
-		return nil, err
-	}
-	if file.Index == nil {
-		return nil, fmt.Errorf("%s: not a Markdown file", entry.Path)
-	}
-	outline := []Heading{}
-	for i := range file.Index.Anchors {
-		anchor := &file.Index.Anchors[i]
-		if anchor.Kind != scan.HeadingAnchor {
-			continue
-		}
-		heading := Heading{
-			Level: int(anchor.Level), Text: strings.Join(strings.Fields(anchor.Text), " "),
-			Length: utf8.RuneCountInString(anchor.Target.Of(file.Text)),
-		}
-		heading.StartLine, heading.EndLine = file.Lines().Range(anchor.Target)
-		if heading.Anchor, err = r.fragmentFor(ctx, file, i); err != nil {
-			return nil, err
-		}
-		if heading.Anchor == "" {
-			heading.Anchor = fmt.Sprintf("L%d-L%d", heading.StartLine, heading.EndLine)
-		}
-		outline = append(outline, heading)
-	}
-	return outline, nil
-}
-
-// fragmentFor returns the shortest fragment that finds a heading, or "".
-func (r *resolver) fragmentFor(ctx context.Context, file *load.File, heading int) (string, error) {
-	anchors := file.Index.Anchors
-	want, fragment := parser.Span(anchors[heading].Target), ""
-	for _, i := range slices.AppendSeq([]int{heading}, file.Index.Ancestors(heading)) {
-		fragment = strings.TrimSuffix(flavorRule(r.flavor).spell(&anchors[i], parser.LinkMarkdown)+"#"+fragment, "#")
-		match, err := r.findFragment(ctx, file, fragment)
-		if err != nil || match.Found && match.Span == want {
-			return fragment, err
-		}
-	}
-	return "", ctx.Err()
 }

@@ -20,8 +20,8 @@ func TestEveryAnchorOfAnOutlineFindsItsSection(t *testing.T) {
 		v := newValidator(t, fsys, validator.WithFlavor(flavor))
 		outline, err := v.Outline(t.Context(), "a.md")
 		fixture.NoError(t, err)
-		fixture.Equal(t, flavor.String(), fixture.Map(outline, func(h validator.Heading) string { return h.Anchor }), want)
-		for _, heading := range outline {
+		fixture.Equal(t, flavor.String(), fixture.Map(outline.Headings, func(h validator.Heading) string { return h.Anchor }), want)
+		for _, heading := range outline.Headings {
 			target, err := v.Find(t.Context(), "a.md", heading.Anchor)
 			fixture.NoError(t, err)
 			fixture.Equal(t, heading.Anchor,

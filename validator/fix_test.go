@@ -37,7 +37,8 @@ func fixed(t fixture.T, files fixture.Files, flavor parser.Flavor) fixture.Files
 }
 
 func TestFix(t *testing.T) {
-	tree := fixture.Files{"new/my doc.md": "# First steps\n# A | B\n", "new/Bo's.md": "", "a/x.md": "", "b/x.md": "", "b/README.md": ""}
+	tree := fixture.Files{"new/my doc.md": "# First steps\n# A | B\n", "new/Bo's.md": "", "a/x.md": "", "b/x.md": "", "b/README.md": "",
+		"C#/c.md": "# C\n# C++\n", "bin/api": "", ".gitignore": "vendor/", "vendor/LICENSE": ""}
 	for _, test := range []struct {
 		flavor       parser.Flavor
 		before, want string
@@ -49,6 +50,10 @@ func TestFix(t *testing.T) {
 		{parser.Obsidian, "[[old/my doc#first-steps|t]] [[my doc#a--b]] [t](my%20doc#first-steps)",
 			"[[new/my doc#First steps|t]] [[my doc#A B]] [t](my%20doc#First%20steps)"},
 		{parser.Obsidian, "---\nk: '[[old/Bo''s]]'\n---\n![[./Bo's.md]]", "---\nk: '[[new/Bo''s]]'\n---\n![[./new/Bo's.md]]"},
+		{parser.Obsidian, "# A\n## Linux\n# B\n## Linux\n[[#linux-1]]", "# A\n## Linux\n# B\n## Linux\n[[#B#Linux]]"},
+		{parser.GitHub, "[t](C%23/c.md#C++) [t](C%23/c.md#c++)", "[t](C%23/c.md#c-1) [t](C%23/c.md#c++)"},
+		{parser.Mixed, "[t](A/X.md)", "[t](a/x.md)"},
+		{parser.Mixed, "[t](old/api/) [t](LICENSE) [[old/c]]", ""},
 		{parser.Mixed, "[t](my%20doc.md#gone)", "[t](new/my%20doc.md#gone)"},
 		{parser.Mixed, "[t](x.md) [[x]] [[old/x]] [t](README.md) [t](../my%20doc.md) [[my dog]] [[my doc#First step]]", ""},
 	} {
@@ -70,6 +75,11 @@ func TestFixMendsTheLinksOfAMovedFile(t *testing.T) {
 		"elsewhere/x.md": "",
 	}, parser.GitHub)
 	fixture.Equal(t, "moved file", got["moved.md"], "[r](a/b/README.md#b) [x](a/b/x.md) [up](index.md) [dir](a/)")
+}
+
+func TestSloppyLinkIsNoProofOfAMove(t *testing.T) {
+	files := fixture.Files{"home.md": "[p](page.md)", "docs/page.md": "[a](README.md) [b](x.md)", "README.md": "", "docs/x.md": "", "q/x.md": ""}
+	fixture.Equal(t, "page", fixed(t, files, parser.GitHub)["docs/page.md"], files["docs/page.md"])
 }
 
 func TestFixLeavesAloneWhatItCannotWrite(t *testing.T) {
@@ -113,7 +123,7 @@ func TestFixUndoesAMove(t *testing.T) {
 		name := rapid.SampledFrom([]string{"a.md", "lib/b.md"}).Draw(t, "moved")
 		files["else where/"+path.Base(name)] = files[name]
 		delete(files, name)
-		fixture.Equal(t, "findings", fixture.Map(validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Findings(), validator.Finding.String), nil)
+		fixture.Equal(t, "findings", fixture.Map(validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Findings, validator.Finding.String), nil)
 	})
 }
 

@@ -53,17 +53,21 @@ func (r *resolver) locate(ctx context.Context, l lookup) (load.Landing, error) {
 			return r.findByName(ctx, l.dir, l.name())
 		}
 		entry, err := r.Stat(l.fromFolder())
-		if r.flavor == parser.GitHub || !errors.Is(err, fs.ErrNotExist) || isFolderPage(l.path) {
+		if r.flavor == parser.GitHub || !errors.Is(err, fs.ErrNotExist) || l.hasNoFallback() {
 			return load.Landing{Entry: entry}, err
 		}
 		landing, err := r.findByName(ctx, l.dir, l.name())
 		if errors.Is(err, fs.ErrNotExist) {
-			landing, err = r.findOnly(ctx, path.Base(l.path))
+			landing, err = r.findOnly(ctx, l.baseNames()...)
 		}
 		landing.Fallback = true
 		return landing, err
 	})
 }
+
+// hasNoFallback reports whether no file of the same name elsewhere could stand
+// in: the link is to a folder, or to a folder's page.
+func (l lookup) hasNoFallback() bool { return strings.HasSuffix(l.path, "/") || isFolderPage(l.path) }
 
 // isFolderPage reports whether a name says nothing without its folder.
 func isFolderPage(name string) bool {
@@ -71,13 +75,24 @@ func isFolderPage(name string) bool {
 	return strings.EqualFold(stem, "readme") || strings.EqualFold(stem, "index")
 }
 
-// findOnly finds the one file in the root with a base name.
-func (r *resolver) findOnly(ctx context.Context, base string) (load.Landing, error) {
+// baseNames returns the file names that the link may mean, wherever they are.
+func (l lookup) baseNames() []string {
+	if !l.byName {
+		return []string{path.Base(l.path)}
+	}
+	return []string{path.Base(l.name()), path.Base(l.name()) + ".md"}
+}
+
+// findOnly finds the one file in the root with any of the base names.
+func (r *resolver) findOnly(ctx context.Context, bases ...string) (load.Landing, error) {
 	names, err := r.Names(ctx)
 	if err != nil {
 		return load.Landing{}, err
 	}
-	found := names.EndingWith(base)
+	var found []string
+	for _, base := range bases {
+		found = append(found, names.EndingWith(base)...)
+	}
 	if len(found) != 1 {
 		return load.Landing{}, fs.ErrNotExist
 	}

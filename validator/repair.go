@@ -2,8 +2,6 @@ package validator
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -38,6 +35,7 @@ func (r *resolver) fixes(ctx context.Context, links []Link) ([]Fix, error) {
 			p.noteMove(ctx, r.lookupOf(path.Dir(from.Path), l.Link))
 		}
 	}
+	p.dropDisprovedMoves(ctx, links)
 	var fixes []Fix
 	for i, l := range broken {
 		edit, err := p.repair(ctx, sources[i], l)
@@ -58,65 +56,6 @@ func (r *resolver) fixes(ctx context.Context, links []Link) ([]Fix, error) {
 		fixes[i].Edits = slices.Compact(fixes[i].Edits)
 	}
 	return fixes, ctx.Err()
-}
-
-func (p *repairer) noteMove(ctx context.Context, l lookup) {
-	const mostFormerDirs = 64
-	entry, ok := p.meant(ctx, l)
-	former := path.Dir(l.fromFolder())
-	if l.byName && !tree.IsRelative(l.path) {
-		former = path.Dir(joinPath(".", l.path))
-	}
-	known := p.formerDirs[entry.Real]
-	if ok && former != path.Dir(entry.Path) && len(known) < mostFormerDirs && !slices.Contains(known, former) {
-		p.formerDirs[entry.Real] = append(known, former)
-	}
-}
-
-// meant returns the one file that a path can mean, though it may be wrong.
-func (p *repairer) meant(ctx context.Context, l lookup) (entry tree.Entry, ok bool) {
-	landing, err := p.locate(ctx, l)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return landing.Entry, err == nil && !landing.Ambiguous && (!landing.Fallback || landing.Rivals == 0)
-	}
-	if spellings := p.Spellings(l.fromFolder()); len(spellings) > 0 && !l.byName {
-		entry, err = p.Stat(spellings[0])
-		return entry, err == nil && len(spellings) == 1
-	}
-	names, err := p.Names(ctx)
-	if err != nil || isFolderPage(l.path) {
-		return tree.Entry{}, false
-	}
-	found := names.EndingWith(path.Base(l.path))
-	if l.byName {
-		found = append(found, names.EndingWith(path.Base(l.name())+".md")...)
-	}
-	if len(found) != 1 {
-		return tree.Entry{}, false
-	}
-	entry, err = p.Stat(found[0])
-	return entry, err == nil
-}
-
-// meantBeforeMove returns the one file that a link reached, anchor and all,
-// from where its own file used to be.
-func (p *repairer) meantBeforeMove(ctx context.Context, from *load.File, link parser.Link) (entry tree.Entry, ok bool) {
-	for _, dir := range p.formerDirs[from.Path] {
-		candidate, found := p.meant(ctx, p.lookupOf(dir, link))
-		if !found {
-			continue
-		}
-		probe := link
-		probe.Path = "/" + candidate.Path
-		if checked, err := p.Check(ctx, from.Path, from, probe); err != nil || checked.Status != StatusValid {
-			continue
-		}
-		if ok && candidate.Real != entry.Real {
-			return tree.Entry{}, false
-		}
-		entry, ok = candidate, true
-	}
-	return entry, ok
 }
 
 // repair returns the edit that mends a link, with no text if there is none.
@@ -140,18 +79,18 @@ func (p *repairer) repair(ctx context.Context, from *load.File, l *Link) (Edit, 
 		changed.Path = p.spellPath(path.Dir(from.Path), l.Link, entry)
 		err := attempt(changed, func(checked Link) bool {
 			landing, err := p.Locate(ctx, from, checked.Link)
-			return err == nil && landing.Real == entry.Real && !landing.Fallback
+			return err == nil && changed.Path != "" && landing.Real == entry.Real && !landing.Fallback
 		})
 		if err != nil {
 			return Edit{}, err
 		}
 	}
-	if anchor, ok := p.inOtherFlavor(ctx, &now); ok {
-		changed := parts
-		changed.Fragment = spellFragment(l.Kind, flavorRule(p.flavor).spell(anchor, l.Kind))
-		err := attempt(changed, func(checked Link) bool {
-			return checked.Status != StatusError && checked.Target.Span == parser.Span(anchor.Target)
-		})
+	if file, anchor, ok := p.inOtherFlavor(ctx, &now); ok {
+		fragment, err := p.fragmentFor(ctx, file, anchor)
+		if changed := parts; err == nil && fragment != "" {
+			changed.Fragment = spellFragment(l.Kind, fragment)
+			err = attempt(changed, func(checked Link) bool { return checked.Status != StatusError })
+		}
 		if err != nil {
 			return Edit{}, err
 		}
@@ -163,36 +102,21 @@ func (p *repairer) repair(ctx context.Context, from *load.File, l *Link) (Edit, 
 	return Edit{l.Destination, text}, nil
 }
 
-// movedTo returns the file that a link should name, if it names another.
-func (p *repairer) movedTo(ctx context.Context, from *load.File, l *Link) (entry tree.Entry, ok bool) {
-	if l.Path == "" {
-		return tree.Entry{}, false
-	}
-	here := p.lookupOf(path.Dir(from.Path), l.Link)
-	if entry, ok = p.meantBeforeMove(ctx, from, l.Link); !ok {
-		entry, ok = p.meant(ctx, here)
-	}
-	landing, err := p.locate(ctx, here)
-	return entry, ok && (err != nil || landing.Fallback || landing.Real != entry.Real)
-}
-
-// inOtherFlavor returns the anchor that a link would find in the other flavour.
-func (p *repairer) inOtherFlavor(ctx context.Context, l *Link) (anchor *scan.Anchor, ok bool) {
+// inOtherFlavor returns the file and the anchor that a link would certainly find
+// in the other flavour.
+func (p *repairer) inOtherFlavor(ctx context.Context, l *Link) (file *load.File, anchor int, ok bool) {
 	if l.Code != CodeAnchorNotFound || p.flavor == parser.Mixed || strings.HasPrefix(l.Fragment, "^") {
-		return nil, false
+		return nil, scan.None, false
 	}
 	entry, _ := p.Stat(l.Target.Path)
 	file, err := p.Open(ctx, entry)
 	if err != nil || file.Index == nil {
-		return nil, false
+		return nil, scan.None, false
 	}
-	other := parser.GitHub
-	if p.flavor == parser.GitHub {
-		other = parser.Obsidian
+	if p.flavor == parser.Obsidian {
+		anchor, ok = flavorRule(parser.GitHub).find(file.Index, l.Fragment, l.Kind)
+		return file, anchor, ok && file.Index.Anchors[anchor].Kind == scan.HeadingAnchor
 	}
-	i, ok := flavorRule(other).find(file.Index, l.Fragment, l.Kind)
-	if !ok {
-		return nil, false
-	}
-	return &file.Index.Anchors[i], true
+	anchor, ok = flavorRule(parser.Obsidian).find(file.Index, l.Fragment, l.Kind)
+	return file, anchor, ok && (file.Index.Anchors[anchor].Name == l.Fragment || !file.Index.Confuses(scan.ByLooseText, l.Fragment))
 }

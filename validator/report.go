@@ -14,13 +14,16 @@ import (
 )
 
 // Report is the outcome of [Validator.Validate]. Its JSON form is what the CLI
-// prints.
+// prints, and does not decode back into a Report.
 type Report struct {
 	Summary Summary `json:"summary"`
 	// Links has every link, by file and then by position.
 	Links []Link `json:"links"`
 	// Files has the findings about whole files.
 	Files []Finding `json:"files"`
+	// Findings has every warning and error, of links and of whole files, by file
+	// and then by position.
+	Findings []Finding `json:"-"`
 	// Fixes is filled only if the request asks for it.
 	Fixes []Fix `json:"-"`
 }
@@ -54,18 +57,18 @@ func (r *Report) summarize(files []*load.File) {
 	}
 }
 
-// Findings returns every warning and error, those about whole files included,
-// by file and then by position.
-func (r *Report) Findings() []Finding {
+func (r *Report) gatherFindings() {
 	findings := slices.Clone(r.Files)
 	for i := range r.Links {
 		if r.Links[i].Status != StatusValid {
 			findings = append(findings, r.Links[i].Finding())
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(a.Path, b.Path) })
-	return findings
+	slices.SortStableFunc(findings, byPath)
+	r.Findings = findings
 }
+
+func byPath(a, b Finding) int { return strings.Compare(a.Path, b.Path) }
 
 // Status says how a link or a file fared.
 type Status string

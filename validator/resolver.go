@@ -143,7 +143,9 @@ func (l *Link) reject(code Code, message string) {
 func (r *resolver) rejectPath(ctx context.Context, from *load.File, l *Link, err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		l.reject(CodeFileNotFound, "Target file does not exist: "+l.written)
+		if l.reject(CodeFileNotFound, "Target file does not exist: "+l.written); r.flavor == parser.Obsidian {
+			l.Message += l.Query // It is part of the name.
+		}
 		l.Suggestion = r.suggestPath(ctx, path.Dir(from.Path), l.Link)
 	case errors.Is(err, tree.ErrOutside):
 		l.reject(CodeOutsideRoot, "Target is outside the root: "+l.written)

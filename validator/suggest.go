@@ -138,6 +138,9 @@ func (r *resolver) spellPath(dir string, link parser.Link, entry tree.Entry) str
 	if byName && !tree.IsMarkdown(link.Path) {
 		name = strings.TrimSuffix(name, ".md")
 	}
+	if link.Kind == parser.LinkWiki && strings.ContainsAny(name, "#|") {
+		return "" // A wikilink cannot spell it.
+	}
 	if entry.Type.IsDir() && strings.HasSuffix(link.Path, "/") && name != "/" {
 		name += "/"
 	}

@@ -59,7 +59,7 @@ func TestUnreadableFilesDoNotStopTheRun(t *testing.T) {
 	var progress []int
 	report, err := newValidator(t, locked{files.FS()}).Validate(t.Context(), validator.Request{Progress: func(done, total int) { progress = append(progress, total-done) }})
 	fixture.NoError(t, err)
-	fixture.Equal(t, "findings", fixture.Map(report.Findings(), validator.Finding.String), []string{
+	fixture.Equal(t, "findings", fixture.Map(report.Findings, validator.Finding.String), []string{
 		"deep.md: error: Cannot read file: line 1: over the limit of 64 levels of nesting",
 		"latin.md: warning: latin.md is not valid UTF-8, and was read as Windows-1252",
 		"latin.md:1:3: error: Target file does not exist: no.md",
@@ -70,9 +70,19 @@ func TestUnreadableFilesDoNotStopTheRun(t *testing.T) {
 	fixture.Equal(t, "files left", progress, []int{4, 3, 2, 1, 0})
 }
 
+func TestFindingsAboutNamedFilesAndTheirTargets(t *testing.T) {
+	v := newValidator(t, fixture.Files{"a.md": "[a](w.md#x) [b](w.md#x)", "w.md": "# X\n\xE9", "out.md": "-> /a.md"}.FS())
+	report, err := v.Validate(t.Context(), validator.Request{Paths: []string{"out.md", "a.md"}})
+	fixture.NoError(t, err)
+	found, err := v.Find(t.Context(), "w.md", "x")
+	fixture.NoError(t, err)
+	fixture.Equal(t, "findings", fixture.Map(append(report.Files, found.Findings...), func(f validator.Finding) string { return f.Path + " " + string(f.Code) }),
+		[]string{"out.md outside-root", "w.md encoding", "w.md encoding"})
+}
+
 func TestFailedCalls(t *testing.T) {
-	v := newValidator(t, fixture.Files{"a.md": "", "out.md": "-> ../a.md"}.FS())
-	for name, want := range map[string]error{"no.md": fs.ErrNotExist, "*.txt": fs.ErrNotExist, "../a.md": validator.ErrOutsideRoot, "out.md": validator.ErrOutsideRoot} {
+	v := newValidator(t, fixture.Files{"a.md": ""}.FS())
+	for name, want := range map[string]error{"no.md": fs.ErrNotExist, "*.txt": fs.ErrNotExist, "../a.md": validator.ErrOutsideRoot} {
 		if _, err := v.Validate(t.Context(), validator.Request{Paths: []string{name}}); !errors.Is(err, want) || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: error %v, want %v", name, err, want)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/load"
@@ -52,12 +53,36 @@ func (v *Validator) Validate(ctx context.Context, request Request) (*Report, err
 		return nil, err
 	}
 	report.summarize(files)
+	r.warnAboutTargets(ctx, report, files)
+	report.gatherFindings()
 	if request.Fix {
 		if report.Fixes, err = r.fixes(ctx, report.Links); err != nil {
 			return nil, err
 		}
 	}
 	return report, nil
+}
+
+// warnAboutTargets adds the warnings about files that were read for an anchor.
+func (r *resolver) warnAboutTargets(ctx context.Context, report *Report, sources []*load.File) {
+	seen := map[string]bool{}
+	for _, file := range sources {
+		if file != nil {
+			seen[file.Path] = true
+		}
+	}
+	for i := range report.Links {
+		l := &report.Links[i]
+		if seen[l.Target.Path] || l.Target.StartLine == 0 && l.Code != CodeAnchorNotFound {
+			continue
+		}
+		entry, _ := r.Stat(l.Target.Path)
+		if file, err := r.Open(ctx, entry); err == nil && !seen[entry.Real] {
+			report.Files = append(report.Files, r.Warnings(entry.Path, file)...)
+		}
+		seen[entry.Path], seen[entry.Real] = true, true
+	}
+	slices.SortStableFunc(report.Files, byPath)
 }
 
 func (r *resolver) sources(ctx context.Context, request Request) ([]tree.Swept, error) {

@@ -85,8 +85,8 @@ func buildPage(ctx context.Context, ex extractor.Extractor, page string) ([]byte
 	if err != nil {
 		return nil, err
 	}
-	if findings := slices.Concat(result.Findings, expanded.Findings); len(findings) > 0 {
-		return nil, fmt.Errorf("%v", findings[0])
+	if len(expanded.Findings) > 0 {
+		return nil, fmt.Errorf("%v", expanded.Findings[0])
 	}
 	markdown, err := linkToHTML(expanded.Text)
 	if err != nil {

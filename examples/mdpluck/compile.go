@@ -57,7 +57,7 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 	if err != nil {
 		return err
 	}
-	out, dir := w.output(f.output), relative(w.dir, w.cwd)
+	out := w.output(f.output)
 	if err := out.spare(w, w.inputs); err != nil {
 		return err
 	}
@@ -66,9 +66,7 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 	} else if out.path != "" {
 		f.request.OutputPath = relative(w.dir, out.path)
 	}
-	if f.request.OutputPath != "" {
-		dir = path.Dir(f.request.OutputPath)
-	}
+	f.request.OutputDir = relative(w.dir, w.cwd)
 
 	f.request.Paths, f.request.Ignore, f.request.Progress = w.inputs, w.config.ignore, progress.start("Compiling")
 	result, err := compiler.Compile(ctx, f.request)
@@ -87,7 +85,7 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 		text, err = wire.Indent(result)
 		text += "\n"
 	} else {
-		text, err = result.Markdown(dir)
+		text = result.Markdown()
 	}
 	switch {
 	case err != nil:

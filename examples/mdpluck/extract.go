@@ -88,7 +88,7 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 	if err := a.write(out, rendered.Text); err != nil {
 		return err
 	}
-	w.warn(append(result.Findings, rendered.Findings...))
+	w.warn(rendered.Findings)
 	if len(rendered.Result.ContentIndex) == 0 {
 		note("nothing was extracted: %s", whyNothing(rendered.Result))
 	}

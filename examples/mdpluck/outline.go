@@ -7,8 +7,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 func (a *app) outlineCommand() *cobra.Command {
@@ -25,31 +23,24 @@ func (a *app) outlineCommand() *cobra.Command {
 }
 
 func (a *app) outline(ctx context.Context, file string, f format) error {
-	w, err := a.open(file)
+	w, v, err := a.openValidator(file)
 	if err != nil {
 		return err
 	}
-	v, err := w.validator()
+	outline, err := v.Outline(ctx, w.inputs[0])
 	if err != nil {
 		return err
 	}
-	headings, err := v.Outline(ctx, w.inputs[0])
-	if err != nil {
-		return err
+	if w.warn(outline.Findings); f == formatJSON {
+		return printJSON(a.stdout, outline)
 	}
-	if f == formatJSON {
-		return printJSON(a.stdout, struct {
-			Path     string              `json:"path"`
-			Headings []validator.Heading `json:"headings"`
-		}{w.inputs[0], headings})
-	}
-	if len(headings) == 0 {
+	if len(outline.Headings) == 0 {
 		note("%s has no headings", file)
 		return nil
 	}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "LINES\tCHARS\tHEADING\tANCHOR")
-	for _, h := range headings {
+	for _, h := range outline.Headings {
 		fmt.Fprintf(table, "%d-%d\t%d\t%s%s\t#%s\n",
 			h.StartLine, h.EndLine, h.Length, strings.Repeat("  ", h.Level-1), printable(h.Text), printable(h.Anchor))
 	}

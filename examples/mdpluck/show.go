@@ -24,11 +24,7 @@ func (a *app) showCommand() *cobra.Command {
 
 func (a *app) show(ctx context.Context, reference string) error {
 	file, fragment := splitReference(reference)
-	w, err := a.open(file)
-	if err != nil {
-		return err
-	}
-	v, err := w.validator()
+	w, v, err := a.openValidator(file)
 	if err != nil {
 		return err
 	}
@@ -43,6 +39,7 @@ func (a *app) show(ctx context.Context, reference string) error {
 	} else if err != nil {
 		return err
 	}
+	w.warn(target.Findings)
 	fmt.Fprintln(a.stdout, target.Text)
 	return nil
 }

@@ -42,11 +42,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 	if f.dryRun && !f.request.Fix {
 		return errors.New("--dry-run goes with --fix")
 	}
-	w, err := a.open(paths...)
-	if err != nil {
-		return err
-	}
-	v, err := w.validator()
+	w, v, err := a.openValidator(paths...)
 	if err != nil {
 		return err
 	}
@@ -68,26 +64,25 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 		}
 	}
 
-	findings := report.Findings()
 	switch f.format {
 	case formatJSON:
 		err = a.printReport(report)
 	case formatGitHub:
-		a.printAnnotations(w, findings)
-		a.printSummary(report, findings)
+		a.printAnnotations(w, report.Findings)
+		a.printSummary(report)
 	default:
-		w.printFindings(a.stdout, paletteOf(os.Stdout), findings)
-		a.printSummary(report, findings)
+		w.printFindings(a.stdout, paletteOf(os.Stdout), report.Findings)
+		a.printSummary(report)
 	}
-	if err = errors.Join(err, fixErr); err == nil && (hasStatus(findings, validator.StatusError) || f.strict && len(findings) > 0) {
+	if err = errors.Join(err, fixErr); err == nil && (hasStatus(report.Findings, validator.StatusError) || f.strict && len(report.Findings) > 0) {
 		return errFindings
 	}
 	return err
 }
 
-func (a *app) printSummary(report *validator.Report, findings []validator.Finding) {
+func (a *app) printSummary(report *validator.Report) {
 	tally, worst := map[validator.Status]int{}, validator.StatusValid
-	for _, finding := range findings {
+	for _, finding := range report.Findings {
 		if tally[finding.Status]++; worst != validator.StatusError {
 			worst = finding.Status
 		}

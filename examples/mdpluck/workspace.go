@@ -32,7 +32,9 @@ func (a *app) open(paths ...string) (*workspace, error) {
 		places[i] = w.absolute(name)
 	}
 	if w.dir = realFolder(w.absolute(a.scope)); a.scope == "" {
-		w.dir = w.findRoot(places)
+		if w.dir, err = w.findRoot(places); err != nil {
+			return nil, err
+		}
 	}
 	if len(paths) == 0 && holds(w.dir, w.cwd) {
 		paths, places = []string{"."}, []string{w.cwd}
@@ -55,8 +57,13 @@ func (a *app) open(paths ...string) (*workspace, error) {
 	return w, nil
 }
 
-func (w *workspace) validator() (*validator.Validator, error) {
-	return validator.New(w.FS(), validator.WithFlavor(w.config.flavor), validator.WithRootDir(w.dir))
+func (a *app) openValidator(paths ...string) (*workspace, *validator.Validator, error) {
+	w, err := a.open(paths...)
+	if err != nil {
+		return nil, nil, err
+	}
+	v, err := validator.New(w.FS(), validator.WithFlavor(w.config.flavor), validator.WithRootDir(w.dir))
+	return w, v, err
 }
 
 // absolute follows the symlinks among the folders of a path that the user gave.
@@ -79,7 +86,7 @@ func realFolder(dir string) string {
 	return filepath.Join(realFolder(filepath.Dir(dir)), filepath.Base(dir))
 }
 
-func (w *workspace) findRoot(places []string) string {
+func (w *workspace) findRoot(places []string) (string, error) {
 	common := w.cwd
 	if len(places) > 0 {
 		common = places[0]
@@ -89,17 +96,30 @@ func (w *workspace) findRoot(places []string) string {
 			common = filepath.Dir(common)
 		}
 	}
-	for dir, last := common, ""; dir != last; dir, last = filepath.Dir(dir), dir {
-		for _, marker := range []string{configName, ".obsidian", ".git"} {
-			if _, err := os.Lstat(filepath.Join(dir, marker)); err == nil {
-				return dir
-			}
+	if dir, ok := markedRoot(common); ok {
+		return dir, nil
+	}
+	for _, place := range places {
+		if dir, ok := markedRoot(place); ok {
+			return "", fmt.Errorf("%s is a root of its own, and other paths lie outside it: run once for each, or give --scope", relative(w.cwd, dir))
 		}
 	}
 	if holds(w.cwd, common) {
-		return w.cwd
+		return w.cwd, nil
 	}
-	return common
+	return common, nil
+}
+
+// markedRoot returns the nearest folder at or above a place that is marked as a root.
+func markedRoot(place string) (dir string, ok bool) {
+	for dir, last := place, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+		for _, marker := range []string{configName, ".obsidian", ".git"} {
+			if _, err := os.Lstat(filepath.Join(dir, marker)); err == nil {
+				return dir, true
+			}
+		}
+	}
+	return "", false
 }
 
 func isFolder(name string) bool {

@@ -3,7 +3,7 @@
 //
 //	c, err := compile.New(os.DirFS("notes"))
 //	res, err := c.Compile(ctx, compile.Request{Query: "work AND NOT private"})
-//	text, err := res.Markdown(".")
+//	fmt.Print(res.Markdown())
 //
 // The query is asked of each heading, paragraph, list item, table, quote, code
 // block and HTML block. Each has its own tags, and inherits those of the front
@@ -21,6 +21,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mdpluck/mdpluck/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/private"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -44,9 +45,11 @@ type Request struct {
 	Paths, Ignore []string
 	NoIgnore      bool
 	Progress      func(done, total int)
-	// OutputPath is where the caller will write, from the root. It is never read
-	// as input.
-	OutputPath string
+	// OutputPath is the file, from the root, that the caller will write. It is never
+	// read as input, and Result.Markdown rebases links to its folder. Without it,
+	// they are rebased to OutputDir, or else to the root. Either may start with ".."
+	// if the compiler was given the root's folder.
+	OutputPath, OutputDir string
 
 	// From and To, if not zero, are the first and last day to take notes from. A
 	// week or month counts if it overlaps, and undated notes are left out.
@@ -84,6 +87,13 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 	}
 
 	settings := private.Unwrap(c.validator)
+	if request.OutputPath != "" {
+		request.OutputDir = path.Dir(request.OutputPath)
+	}
+	place, err := excerpt.NewPlace(request.OutputDir, settings.RootDir())
+	if err != nil {
+		return nil, err
+	}
 	r := settings.Begin(c.fsys)
 	swept, err := r.Sweep(ctx, tree.Selection{
 		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Skip: path.Clean(request.OutputPath),
@@ -110,5 +120,5 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 		return nil, err
 	}
 	notes = slices.DeleteFunc(notes, func(n *note) bool { return n == nil })
-	return newResult(compilation{q, request.Group, settings.RootDir(), notes}, findings), nil
+	return newResult(compilation{q, request.Group, place, notes}, findings), nil
 }

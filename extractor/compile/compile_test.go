@@ -43,7 +43,7 @@ func TestPassages(t *testing.T) {
 		want              []string
 	}{
 		{name: "nested tags", query: "in OR day", note: "a #IN/box\n\nb #inbox\n\nc #to/day", want: []string{"a #IN/box"}},
-		{name: "scripts and emoji", query: "仕事 OR ❄ OR #or", note: "a #仕事。\n\nb #❄️\n\nc #or", want: []string{"a #仕事。\n\nb #❄️\n\nc #or"}},
+		{name: "scripts and emoji", query: "仕事 OR ❄ OR #or OR ↔️", note: "a #仕事。\n\nb #❄️\n\nc #or", want: []string{"a #仕事。\n\nb #❄️\n\nc #or"}},
 		{name: "no tags", query: "x OR 123", note: "#123 [a](<b #x>) [[a #x]] <!-- #x --> <b c=' #x'> \\#x $$ #x $$"},
 		{name: "front matter as written", query: "no AND 010 AND b", note: "---\nTags:\n  - no\n  - 010\n  - '#b'\n---\nAll.", want: []string{"All."}},
 		{name: "front matter in one string", query: "a AND b AND c", note: "---\ntags: a, b c\n---\nAll.", want: []string{"All."}},
@@ -55,6 +55,9 @@ func TestPassages(t *testing.T) {
 		{name: "an excluded parent", query: "x", note: "1. secret\n\t- a #x\n\t\t- b\n2. c #x", want: []string{"- a #x\n\t- b\n2. c #x"}},
 		{name: "only white space is a gap", query: "x", note: "# H #x\n\na\n\n[^1]: secret\n\nb\n\n***\n\nc", want: []string{"a", "b", "c"}},
 		{name: "an item of tags is no carrier", query: "x", note: "- #x\n  - a\n- b", want: []string{"- #x\n  - a"}},
+		{name: "a comment in a carrier", query: "x NOT p", note: "# H #x\n\n#p\n%% why %%\n- secret\n\nShown", want: []string{"Shown"}},
+		{name: "a tab under spaces", query: "x", note: "- a\n  - b #x\n\t- c", want: []string{"- b #x\n  - c"}},
+		{name: "another's footnote in a quote", query: "x", note: "> a #x\n> [^1]: secret\n\nb[^1]", want: []string{"> a #x\n> "}},
 		{name: "headings", query: "NOT p", note: "# A\n## B #p\n### C\n## D", want: []string{"# A", "## D"}},
 		{name: "context once", query: "x", context: true, note: "# A\nno\n## B\na #x\n## C\nno\n## D #x\nb", want: []string{"# A", "## B\na #x", "## D #x\nb"}},
 	}
@@ -68,8 +71,7 @@ func TestPassages(t *testing.T) {
 
 func TestFootnotesDoNotLeak(t *testing.T) {
 	note := "a[^1][^3] #x\n\nb[^2] #x #p\n\n[^1]: Shown [l](l.md).\n[^2]: Secret.\n[^3]: Secret #p/q\n"
-	text, err := compiled(t, fixture.Files{"d/n.md": note}, compile.Request{Query: "x NOT p"}).Markdown("out")
-	fixture.NoError(t, err)
+	text := compiled(t, fixture.Files{"d/n.md": note}, compile.Request{Query: "x NOT p", OutputDir: "out"}).Markdown()
 	fixture.Equal(t, "document", text, "# Compilation: x NOT p\n\n## From: d/n.md\n\na[^1][^3] #x\n\n[^1]: Shown [l](../d/l.md).\n")
 }
 
@@ -87,7 +89,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestDates(t *testing.T) {
-	files := fixture.Files{"a.md": "#x a", "fm.md": "---\ndate: 2025-01-01T23:00:00-05:00\n---\n#x a", "2025-13.md": "#x a"}
+	files := fixture.Files{"a.md": "#x a", "fm.md": "---\ndate: 2025-01-01T23:00:00-05:00\n---\n#x a", "ISO-9001-12.md": "#x a"}
 	for _, name := range []string{"2025-01", "z/2025-W01", "Call 2025-01-01", "2024-12-31", "2025-01-06"} {
 		files[name+".md"] = "---\ndate: 1999-01-01\n---\n#x a"
 	}
@@ -139,9 +141,7 @@ func BenchmarkJournal(b *testing.B) {
 		for b.Loop() {
 			result, err := try(fsys, compile.Request{Query: "work AND NOT private"})
 			fixture.NoError(b, err)
-			_, err = result.Markdown(".")
-			fixture.NoError(b, err)
-			fixture.Equal(b, "passages", len(result.Passages), 2*days)
+			fixture.Equal(b, "passages", strings.Count(result.Markdown(), "- Wrote"), days)
 		}
 	})
 }
@@ -157,11 +157,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	text, err := result.Markdown(".")
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Print(text)
+	fmt.Print(result.Markdown())
 	// Output:
 	// # Compilation: work AND NOT private
 	//

@@ -40,6 +40,14 @@ func findPeriod(text string) period {
 	return period{}
 }
 
+// periodOfName does not take the numbers in "adr-0007-02" or "ISO-9001-12" for a date.
+func periodOfName(name string) period {
+	if p := findPeriod(name); 1900 <= p.last.Year() && p.first.Year() < 2200 {
+		return p
+	}
+	return period{}
+}
+
 func weekPeriod(label, yearDigits, weekDigits string) period {
 	year, _ := strconv.Atoi(yearDigits)
 	week, _ := strconv.Atoi(weekDigits)

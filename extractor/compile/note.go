@@ -2,7 +2,6 @@ package compile
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -29,15 +28,8 @@ type note struct {
 	tagCount int // over all passages
 }
 
-// passage is a run of selected units with only white space between them.
-type passage struct {
-	source.Span
-	outdent []source.Edit
-	tags    []string
-}
-
 func readNote(name string, file *load.File, q *query, days dayRange, withContext bool) *note {
-	n := &note{path: name, doc: excerpt.NewDocument(file), date: findPeriod(path.Base(name))}
+	n := &note{path: name, doc: excerpt.NewDocument(file), date: periodOfName(path.Base(name))}
 	if n.date.known() && !days.admits(n.date) {
 		return n
 	}
@@ -61,6 +53,7 @@ func readNote(name string, file *load.File, q *query, days dayRange, withContext
 		n.passages = nil
 		n.report(validator.StatusError, validator.CodeUnreadable, fmt.Sprintf("Left out: its passages are %v of %d tags in all", source.ErrLimit, maxTags))
 	}
+	n.dropOthersFootnotes()
 	n.warnOfIdleTags(&c)
 	return n
 }
@@ -109,54 +102,4 @@ func (n *note) warnOfIdleTags(c *collector) {
 			break
 		}
 	}
-}
-
-// join turns the selected units into passages.
-func (n *note) join(units []unit) {
-	indents := map[int]int{} // by unit, where it is not 0
-	var scopes []*scope      // of the last passage
-	for i, u := range units {
-		if !u.selected || n.tagCount > maxTags {
-			continue
-		}
-		span := n.doc.Lines().Whole(u.Span)
-		if len(n.passages) == 0 || !source.IsBlank(n.doc.Text[n.passages[len(n.passages)-1].End:span.Start]) {
-			scopes = n.finishPassage(scopes)
-			n.passages = append(n.passages, passage{Span: span})
-		}
-		p := &n.passages[len(n.passages)-1]
-		p.End, scopes = span.End, append(scopes, u.scope)
-		if u.item == scan.None {
-			continue
-		}
-		indent := indents[u.item]
-		if !units[u.item].selected {
-			indent = excerpt.Indent(n.doc, span)
-		}
-		if indent > 0 {
-			indents[i], p.outdent = indent, append(p.outdent, excerpt.Outdent(n.doc, span, indent)...)
-		}
-	}
-	n.finishPassage(scopes)
-}
-
-// finishPassage gives the last passage the tags of its units, and returns
-// scopes emptied.
-func (n *note) finishPassage(scopes []*scope) []*scope {
-	if len(scopes) == 0 {
-		return scopes
-	}
-	seen, tags := map[*scope]bool{}, map[string]bool{}
-	for _, s := range scopes {
-		for ; s != nil && !seen[s]; s = s.parent {
-			seen[s], n.tagCount = true, n.tagCount+len(s.tags)
-			for _, tag := range s.tags {
-				tags[strings.ToLower(strings.TrimPrefix(tag, "#"))] = true
-			}
-		}
-	}
-	sorted := slices.AppendSeq(make([]string, 0, len(tags)), maps.Keys(tags))
-	slices.Sort(sorted)
-	n.passages[len(n.passages)-1].tags = sorted
-	return scopes[:0]
 }

@@ -48,9 +48,7 @@ func TestQueryAndItsNegationHoldEveryUnitOnce(t *testing.T) {
 		note, words := drawNote(t)
 		query, both := drawQuery(t, 3), ""
 		for _, q := range []string{query, "NOT (" + query + ")"} {
-			text, err := compiled(t, fixture.Files{"n.md": note}, compile.Request{Query: q}).Markdown(".")
-			fixture.NoError(t, err)
-			both += text
+			both += compiled(t, fixture.Files{"n.md": note}, compile.Request{Query: q}).Markdown()
 		}
 		for _, word := range words {
 			fixture.Equal(t, "copies of "+word, strings.Count(both, word), 1)
@@ -62,8 +60,7 @@ func TestNothingIsCopiedTwice(t *testing.T) {
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{" #a", " #b", "\r\n"})...)
 	fixture.Check(t, func(t *rapid.T) {
 		result := compiled(t, fixture.Files{"n.md": soup.Draw(t, "note")}, compile.Request{Query: drawQuery(t, 2), IncludeContext: rapid.Bool().Draw(t, "context")})
-		_, err := result.Markdown("out")
-		fixture.NoError(t, err)
+		fixture.Equal(t, "the document is empty", result.Markdown() == "", len(result.Passages) == 0)
 		for i := 1; i < len(result.Passages); i++ {
 			if a, b := result.Passages[i-1], result.Passages[i]; b.Span.Start <= a.Span.End {
 				t.Fatalf("%+v overlaps %+v", a, b)

@@ -52,10 +52,10 @@ func (p Passage) MarshalJSON() ([]byte, error) {
 }
 
 type compilation struct {
-	query   *query
-	group   Group
-	rootDir string
-	notes   []*note
+	query *query
+	group Group
+	place excerpt.Place
+	notes []*note
 }
 
 func newResult(c compilation, findings []validator.Finding) *Result {
@@ -72,7 +72,7 @@ func newResult(c compilation, findings []validator.Finding) *Result {
 	for _, n := range c.notes {
 		for _, p := range n.passages {
 			first, last := n.doc.Lines().Range(p.Span)
-			text := source.Apply(n.doc.Text, p.Span, p.outdent)
+			text := source.Apply(n.doc.Text, p.Span, p.edits)
 			r.Passages = append(r.Passages, Passage{n.path, parser.Span(p.Span), first, last, n.date.label, p.tags, text})
 		}
 	}
@@ -90,17 +90,21 @@ func byDate(a, b *note) int {
 	return 1
 }
 
-// Markdown returns the compilation as one document that stands alone in
-// outputDir, a folder from the root: links are rebased, and the definitions and
-// footnotes in use come along. A footnote with a tag that the query has under a
-// NOT stays behind. With no passages, the document is empty.
-func (r *Result) Markdown(outputDir string) (string, error) {
+// Markdown returns the compilation as one document that stands alone: links are
+// rebased, and the definitions and footnotes in use come along. A footnote with
+// a tag that the query has under a NOT stays behind. With no passages, the
+// document is empty. Changing the exported fields does not change it.
+func (r *Result) Markdown() string {
 	c := r.compilation
-	place, err := excerpt.NewPlace(outputDir, c.rootDir)
-	if err != nil || len(c.notes) == 0 {
-		return "", err
+	if len(c.notes) == 0 {
+		return ""
 	}
-	w := excerpt.NewWriter(excerpt.Options{Place: place, Withhold: c.query.excludesFootnote})
+	w := excerpt.NewWriter(excerpt.Options{Place: c.place, Withhold: c.query.excludesFootnote})
+	for _, n := range c.notes {
+		for _, p := range n.passages {
+			w.Reserve(n.doc, p.Span)
+		}
+	}
 	blocks := []string{"# Compilation: " + excerpt.Literal(strings.TrimSpace(c.query.text))}
 	previous := ""
 	for _, n := range c.notes {
@@ -112,13 +116,13 @@ func (r *Result) Markdown(outputDir string) (string, error) {
 			blocks, previous = append(blocks, "## "+heading), heading
 		}
 		for _, p := range n.passages {
-			blocks = append(blocks, w.Copy(n.doc, p.Span, p.outdent).String())
+			blocks = append(blocks, w.Copy(n.doc, p.Span, p.edits).String())
 		}
 		if definitions := w.Definitions(); definitions != "" {
 			blocks = append(blocks, definitions)
 		}
 	}
-	return strings.Join(blocks, "\n\n") + "\n", nil
+	return strings.Join(blocks, "\n\n") + "\n"
 }
 
 func (q *query) excludesFootnote(doc *excerpt.Document, footnote scan.Definition) bool {

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -148,14 +149,20 @@ func (c *collector) collectItem(i int, at place) {
 	}
 }
 
-// isCarrier reports whether a paragraph is nothing but tags.
+// isCarrier reports whether a paragraph is nothing but tags, comments aside.
 func (c *collector) isCarrier(paragraph source.Span) bool {
-	at := paragraph.Start
-	for _, tag := range c.tagSpans(paragraph) {
-		if strings.TrimSpace(c.Text[at:tag.Start]) != "" {
+	tags := c.tagSpans(paragraph)
+	from, to := source.StartingIn(c.Comments, paragraph)
+	comments, tagged := c.Comments[from:to], len(tags) > 0
+	for at := paragraph.Start; at < paragraph.End && tagged; {
+		switch at = paragraph.End - len(strings.TrimLeftFunc(c.Text[at:paragraph.End], unicode.IsSpace)); {
+		case len(tags) > 0 && tags[0].Start == at:
+			at, tags = tags[0].End, tags[1:]
+		case len(comments) > 0 && comments[0].Start == at:
+			at, comments = comments[0].End, comments[1:]
+		case at < paragraph.End:
 			return false
 		}
-		at = tag.End
 	}
-	return at == paragraph.End
+	return tagged
 }

@@ -11,6 +11,9 @@ import (
 // mostBytesPerToken is a generous guess. It saves counting, and decides nothing.
 const mostBytesPerToken = 16
 
+// mostRetries bounds the work under a counter whose parts are far from adding up.
+const mostRetries = 4
+
 // draft is a rendering of the pack with some of its excerpts.
 type draft struct {
 	pack   *pack.Pack
@@ -18,8 +21,9 @@ type draft struct {
 	tokens int
 }
 
-// fit chooses excerpts by what each costs alone. Token counts do not quite add
-// up, so it then counts the real output, and gives back the last until it fits.
+// fit chooses excerpts by what each costs alone. Those costs do not quite add up,
+// so it counts the real output, passes over the excerpt with which that goes
+// over the budget, and chooses again.
 func (r *renderer) fit(ctx context.Context) (draft, error) {
 	if r.mayAllFit() {
 		if all, err := r.bestDraft(ctx, everything(r.pack)); err != nil || all.tokens <= r.MaxTokens {
@@ -30,22 +34,44 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	s := newSelection(r)
-	if err := s.choose(ctx, r.MaxTokens-fixed.tokens); err != nil {
-		return draft{}, err
+	if fixed.tokens > r.MaxTokens {
+		return draft{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt", ErrBudgetTooSmall, r.MaxTokens, fixed.tokens)
 	}
-	for kept := s.kept; ; {
-		d, err := r.bestDraft(ctx, kept)
-		switch {
-		case err != nil || d.tokens <= r.MaxTokens:
+	costs, barred := map[string]int{}, map[int]bool{}
+	for {
+		s := newSelection(r, costs, barred)
+		if err := s.choose(ctx, r.MaxTokens-fixed.tokens); err != nil {
+			return draft{}, err
+		}
+		if d, err := r.bestDraft(ctx, s.kept); err != nil || d.tokens <= r.MaxTokens {
 			return d, err
-		case len(kept) == 0:
-			return draft{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt", ErrBudgetTooSmall, r.MaxTokens, d.tokens)
 		}
-		for excess := d.tokens - r.MaxTokens; excess > 0 && len(kept) > 0; kept = kept[:len(kept)-1] {
-			excess -= kept[len(kept)-1].cost
+		n, err := r.fittingPrefix(ctx, s.kept)
+		if err != nil {
+			return draft{}, err
+		}
+		if barred[s.kept[n]] = true; len(barred) > mostRetries {
+			return r.bestDraft(ctx, s.kept[:n])
 		}
 	}
+}
+
+// fittingPrefix returns how many of the citations fit, given that all do not.
+func (r *renderer) fittingPrefix(ctx context.Context, kept []int) (int, error) {
+	fits, over := 0, len(kept)
+	for over-fits > 1 {
+		n := (fits + over) / 2
+		d, err := r.draft(ctx, kept[:n], asCounts)
+		if err != nil {
+			return 0, err
+		}
+		if d.tokens <= r.MaxTokens {
+			fits = n
+		} else {
+			over = n
+		}
+	}
+	return fits, nil
 }
 
 // mayAllFit says whether counting the whole pack is worth a try. If it fits, no
@@ -58,16 +84,16 @@ func (r *renderer) mayAllFit() bool {
 	return size/mostBytesPerToken <= r.MaxTokens
 }
 
-func everything(p *pack.Pack) []choice {
-	all := make([]choice, len(p.Citations))
+func everything(p *pack.Pack) []int {
+	all := make([]int, len(p.Citations))
 	for i := range all {
-		all[i].citation = i
+		all[i] = i
 	}
 	return all
 }
 
 // bestDraft lists what was left out if there is room, and else counts it.
-func (r *renderer) bestDraft(ctx context.Context, kept []choice) (draft, error) {
+func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
 	full, err := r.draft(ctx, kept, inFull)
 	if err != nil || full.tokens <= r.MaxTokens || r.Format == JSON {
 		return full, err
@@ -75,7 +101,7 @@ func (r *renderer) bestDraft(ctx context.Context, kept []choice) (draft, error) 
 	return r.draft(ctx, kept, asCounts)
 }
 
-func (r *renderer) draft(ctx context.Context, kept []choice, omitted detail) (d draft, err error) {
+func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d draft, err error) {
 	trimmed := *r.pack
 	trimmed.Citations = slices.Clone(r.pack.Citations)
 	reason := fmt.Sprintf("Over token budget of %d", r.MaxTokens)
@@ -85,7 +111,7 @@ func (r *renderer) draft(ctx context.Context, kept []choice, omitted detail) (d 
 		}
 	}
 	for _, k := range kept {
-		trimmed.Citations[k.citation] = r.pack.Citations[k.citation]
+		trimmed.Citations[k] = r.pack.Citations[k]
 	}
 	d.pack = &trimmed
 

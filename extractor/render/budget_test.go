@@ -35,13 +35,23 @@ func TestWhatABudgetKeeps(t *testing.T) {
 		for _, link := range out.Result.Links {
 			if link.Status == extractor.StatusSuccess {
 				kept = append(kept, link.LinkText)
-			} else if !strings.HasPrefix(link.Reason, "Over token budget") {
+			} else if link.SkipCause != extractor.SkipOverBudget || !strings.HasPrefix(link.Reason, "Over token budget") {
 				t.Errorf("%s: reason %q", link.LinkText, link.Reason)
 			}
 		}
 		fixture.Equal(t, "kept", strings.Join(kept, " "), want)
 	}
 	fixture.Equal(t, "the original's tokens", result.Stats.Tokens, nil)
+}
+
+func TestLaterExcerptIsTriedAfterOneThatCostsMoreThanItSeemed(t *testing.T) {
+	result := extract(t, fixture.Files{
+		"src.md": "[[a#S]] [[b#S]] [[c#S]]", "a.md": "# S\n[r]\n# Z\n[r]: u", "c.md": "# S\nsmall",
+		"b.md": "# S\n" + strings.Repeat("[r] ", 20) + "\n# Z\n[r]: v", // Each label is renamed.
+	}, 1)
+	out := rendered(t, result, render.Request{Format: render.Markdown, MaxTokens: 150, CountTokens: tokens.Count})
+	fixture.Equal(t, "skipped", fixture.Map(out.Result.Links, func(l extractor.Link) extractor.SkipCause { return l.SkipCause }),
+		[]extractor.SkipCause{"", extractor.SkipOverBudget, ""})
 }
 
 func TestPackSaysWhatWasLeftOut(t *testing.T) {

@@ -24,24 +24,33 @@ var errInlineSize = fmt.Errorf("inline output is %w of 64 MiB: embeds that embed
 type inliner struct {
 	pack      *pack.Pack
 	writer    *excerpt.Writer
+	citations []pack.Citation // the pack's, and the source's own embeds
 	extracted map[*excerpt.Document][]placed
 	templates map[pack.Place]*template
 
 	out        prefixWriter
 	expansions int
-	warned     map[*pack.Citation]bool
-	findings   []validator.Finding
+	// absorbs is set if the text just expanded would take in the next line.
+	absorbs  bool
+	warned   map[*pack.Citation]bool
+	findings []validator.Finding
 }
 
 func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, error) {
 	p := r.pack
 	in := &inliner{
-		pack: p, writer: r.newWriter(), extracted: map[*excerpt.Document][]placed{},
+		pack: p, citations: slices.Concat(p.Citations, p.OwnEmbeds), writer: r.newWriter(), extracted: map[*excerpt.Document][]placed{},
 		templates: map[pack.Place]*template{}, warned: map[*pack.Citation]bool{},
 	}
 	in.writer.Self = p.Source
-	for i := range p.Citations {
-		if c := &p.Citations[i]; c.Outcome == pack.Extracted {
+	in.writer.Reserve(p.Source, p.Source.Whole())
+	for _, entry := range p.Entries() {
+		for _, piece := range entry {
+			in.writer.Reserve(piece.Doc, piece.Span)
+		}
+	}
+	for i := range in.citations {
+		if c := &in.citations[i]; c.Outcome == pack.Extracted {
 			in.extracted[c.From] = append(in.extracted[c.From], placed{source.Span(c.Link.Span), i})
 		}
 	}
@@ -68,7 +77,10 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 	if in.expansions++; in.expansions%1024 == 0 && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	t.active = true
+	if t.active = true; !t.written {
+		t.written = true
+		in.writer.Expect(t.place.Doc, t.place.Span)
+	}
 	for i := range t.slots {
 		in.out.write(t.slots[i].before)
 		if err := in.fill(ctx, &t.slots[i], depth); err != nil {
@@ -76,7 +88,7 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 		}
 	}
 	in.out.write(t.rest)
-	t.active = false
+	t.active, in.absorbs = false, t.absorbs || in.absorbs && t.rest == ""
 	if in.out.full() || in.expansions > maxExpansions {
 		return errInlineSize
 	}
@@ -84,7 +96,7 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 }
 
 func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
-	if depth == 0 || !pack.IsEmbed(s.citation.Link) {
+	if depth == 0 || !s.citation.IsEmbed() {
 		depth++
 	}
 	if depth > in.pack.MaxDepth {
@@ -106,6 +118,8 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
 		defer in.out.pop(s.prefix)
 		if s.textBefore && !t.prose {
 			in.out.write("\n\n")
+		} else if s.lineBefore && !t.interrupts {
+			in.out.write("\n")
 		}
 		if err := in.expand(ctx, t, depth); err != nil {
 			return err
@@ -113,6 +127,9 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
 		if s.textAfter && !t.prose {
 			in.out.write("\n\n")
 			in.out.continueLine()
+		} else if s.lineAfter && in.absorbs {
+			in.out.write("\n")
+			in.out.blankPrefix() // The line ending is the paragraph's own.
 		}
 	}
 	return nil
@@ -126,43 +143,5 @@ func (in *inliner) keepLink(s *slot, why string) {
 			Path: c.FromPath, Line: c.Link.Line, Column: c.Link.Column,
 			Status: validator.StatusWarning, Code: validator.CodeNotExpanded, Message: why + ": " + c.Link.Raw,
 		})
-	}
-}
-
-// prefixWriter keeps text inside the quotes and list items that are open.
-type prefixWriter struct {
-	strings.Builder
-	prefix      []byte
-	atLineStart bool
-}
-
-func (w *prefixWriter) push(prefix string) {
-	w.continueLine()
-	w.prefix = append(w.prefix, prefix...)
-}
-
-func (w *prefixWriter) pop(prefix string) { w.prefix = w.prefix[:len(w.prefix)-len(prefix)] }
-
-func (w *prefixWriter) full() bool { return w.Len() > maxInlineBytes }
-
-// continueLine writes the prefix of a line that has not begun.
-func (w *prefixWriter) continueLine() {
-	if w.atLineStart {
-		w.Write(w.prefix)
-		w.atLineStart = false
-	}
-}
-
-func (w *prefixWriter) write(text string) {
-	for text != "" && !w.full() {
-		var line, ending string
-		if line, ending, text = source.CutLine(text); line != "" {
-			w.continueLine()
-		} else if w.atLineStart {
-			w.WriteString(strings.TrimRight(string(w.prefix), " \t"))
-		}
-		w.WriteString(line)
-		w.WriteString(ending)
-		w.atLineStart = ending != ""
 	}
 }

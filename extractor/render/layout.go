@@ -23,6 +23,8 @@ type section struct {
 	pack.Place
 	path, anchor string
 	isSource     bool
+	// twins has the other places with the same text.
+	twins []section
 }
 
 // lines returns the section's line numbers, as "3-9".
@@ -55,12 +57,19 @@ func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (str
 		sections = append(sections, section{Place: pack.Place{Doc: p.Source, Span: p.Source.Whole()}, path: p.SourcePath, isSource: true})
 	}
 	for _, entry := range p.Entries() {
-		if !r.showsAnyway(entry[0].Doc) {
-			sections = append(sections, sectionOf(entry[0].Place, &p.Citations[entry[0].Citations[0]]))
+		if r.showsAnyway(entry[0].Doc) {
+			continue
 		}
+		places := make([]section, len(entry))
+		for i, piece := range entry {
+			places[i] = sectionOf(piece.Place, &p.Citations[piece.Citations[0]])
+		}
+		places[0].twins = places[1:]
+		sections = append(sections, places[0])
 	}
 	w := r.newWriter()
 	for _, s := range sections {
+		w.Reserve(s.Doc, s.Span)
 		w.Expect(s.Doc, s.Span)
 	}
 	excerpts := make([]string, len(sections))

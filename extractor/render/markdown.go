@@ -13,11 +13,12 @@ import (
 type markdownLayout struct{}
 
 func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
-	anchor := s.anchor
-	if strings.HasPrefix(anchor, "^") {
-		anchor = "#" + anchor
+	blocks := []string{"## File: " + markdownName(s), "Lines " + s.lines()}
+	if n := len(s.twins); n > 0 {
+		if blocks[1] += "; the same text is in " + markdownName(s.twins[0]); n > 1 {
+			blocks[1] += fmt.Sprintf(" and %d more", n-1)
+		}
 	}
-	blocks := []string{"## File: " + excerpt.Literal(s.path+anchor), "Lines " + s.lines()}
 	switch x := s.Doc.Index; {
 	case x == nil:
 		blocks = append(blocks, excerpt.Fenced(s.Text(), s.Doc.Path))
@@ -32,18 +33,26 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 		s.Start = end
 		fallthrough
 	default:
+		w.Expect(s.Doc, s.Span)
 		blocks = append(blocks, trimLineEndings(standAlone(w, s.Place).String()), w.Definitions())
 	}
 	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n") + "\n\n"
 }
 
-// standAlone prepares a place in a Markdown document, less its blank last lines.
+func markdownName(s section) string {
+	if strings.HasPrefix(s.anchor, "^") {
+		s.anchor = "#" + s.anchor
+	}
+	return excerpt.Literal(s.path + s.anchor)
+}
+
+// standAlone drafts a place in a Markdown document, less its blank last lines.
 func standAlone(w *excerpt.Writer, place pack.Place) excerpt.Copy {
 	span := place.Span
 	if content := source.Trim(place.Doc.Text, span); content.Len() > 0 {
 		span.End = min(span.End, place.Doc.Lines().Whole(content).End)
 	}
-	return w.Copy(place.Doc, span, excerpt.Outdent(place.Doc, span, excerpt.Indent(place.Doc, span)))
+	return w.Draft(place.Doc, span, excerpt.Outdent(place.Doc, span, excerpt.Indent(place.Doc, span)))
 }
 
 func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }

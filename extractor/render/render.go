@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/internal/excerpt"
@@ -73,7 +74,7 @@ type Output struct {
 	// Result is the one that Text shows. Under a budget it is a new one, in
 	// which the links left out are skipped and Stats.Tokens is set.
 	Result *extractor.Result
-	// Findings warns of what Inline could not expand.
+	// Findings has those of the result, and then what Inline could not expand.
 	Findings []validator.Finding
 }
 
@@ -107,6 +108,7 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	out.Findings = slices.Concat(origin.Pack.Findings, out.Findings)
 	return out, nil
 }
 

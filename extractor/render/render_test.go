@@ -101,6 +101,7 @@ func TestExcerptStandsAlone(t *testing.T) {
 		{name: "found by name", flavor: parser.Obsidian, text: "[a](only) [b](near.md)", want: "[a](../far/only.md) [b](./near.md)"},
 		{name: "lines inside a fence", cited: "#L3-L4", text: "```go\na\nb\n```\n\n```\nc\n```", want: "```go\nb\n```"},
 		{name: "lines that cut a fence", cited: "#L1-L2", text: "> ```\n> a\n> b\n> ```", want: "> ```\n> a\n> ```"},
+		{name: "out of a quote", cited: "#^x", text: "> - a\n>     - b[^1] ^x\n>\n> [^1]: one\n> two", want: "- b[^1] ^x\n\n[^1]: one\ntwo"},
 		{name: "open html", text: "<pre>\nx", want: "<pre>\nx\n</pre>"},
 		{name: "open comment", text: "<!-- x", want: "<!-- x -->"},
 		{name: "comments", strip: true, text: "a %%x%%b\n%%\n[y](y)\n%%\nc<!-- z --> `%%k%%`\n\n<!-- open", want: "a b\nc `%%k%%`"},
@@ -128,7 +129,7 @@ func TestPackHasNoBrokenLink(t *testing.T) {
 		fixture.NoError(t, err)
 		report, err := v.Validate(context.Background(), validator.Request{Paths: []string{"out"}})
 		fixture.NoError(t, err)
-		fixture.Equal(t, "findings", fixture.Map(report.Findings(), validator.Finding.String), nil)
+		fixture.Equal(t, "findings", fixture.Map(report.Findings, validator.Finding.String), nil)
 	})
 }
 
@@ -156,7 +157,7 @@ func TestTextSurvivesXMLAndJSON(t *testing.T) {
 func TestInline(t *testing.T) {
 	files := fixture.Files{
 		"lib/a.md": "# A\r\n\r\nText [r].\r\n\r\n# B\n\n[c](#c)\n\n![[a#^p]]\n\n# C\n\nOne | two ^p\n\n[r]: r.md\n",
-		"t.py":     "x = 1\n", "self.md": "![[src]]",
+		"t.py":     "x = 1\n", "self.md": "![[src]]", "table.md": "|a|\n|-|\n",
 	}
 	for _, test := range []struct {
 		source, want   string
@@ -167,6 +168,10 @@ func TestInline(t *testing.T) {
 		{source: "[[a#B]]", depth: 2, want: "# B\n\n# C\n\nOne | two ^p\n\n[r]: lib/r.md\n\nOne | two ^p"},
 		{source: "So ![[a#^p]], ![[a#^p]] [top](#)", want: "So One | two ^p, One | two ^p [top](#)"},
 		{source: "> So ![[t.py#L1]] it is", want: "> So \n>\n> ```py\n> x = 1\n> ```\n>\n>  it is"},
+		{source: "> Text\n> ![[table]]\n> ![[a#^p]]\n> More", want: "> Text\n> \n> |a|\n> |-|\n>\n> One | two ^p\n> More"},
+		{source: "x[r]\n\n![[a#A]]", want: "x[r]\n\n# A\r\n\r\nText [r][r-2].\n\n[r-2]: lib/r.md\n"},
+		{source: "# ![[a]]\n![[a#A]]", want: "# ![[a]]\n# A\r\n\r\nText [r].\n\n[r]: lib/r.md\n", warning: 1},
+		{source: "Own ^o\n\n![[#^o]] ![[src]]", want: "Own ^o\n\nOwn ^o ![[src]]", warning: 1},
 		{source: "|![[a#^p]]|![[a#C]]|\n|-|-|", want: "|One \\| two ^p|![[a#C]]|\n|-|-|", warning: 1},
 		{source: "---\nk: '[[a#A]]'\n---\n![[self]]", want: "---\nk: '[[a#A]]'\n---\n![[src]]", warning: 1},
 	} {

@@ -23,7 +23,8 @@ type selection struct {
 	candidates queue
 	inner      map[linkGroup]*innerLinks
 
-	kept []choice // in the order chosen
+	kept   []int // citations, in the order chosen
+	barred map[int]bool
 	// passedOver has the last span of each document that did not fit.
 	passedOver map[*excerpt.Document]source.Span
 	spent      int // on those
@@ -31,10 +32,6 @@ type selection struct {
 	pieces map[*excerpt.Document][]source.Span // kept; sorted if they can merge
 	copies map[string]int                      // how many pieces have each text
 	costs  map[string]int                      // of each text that was tried
-}
-
-type choice struct {
-	citation, cost int
 }
 
 // linkGroup is the embeds, or the other links, of one document.
@@ -56,14 +53,14 @@ type placed struct {
 
 func byStart(a, b placed) int { return a.Start - b.Start }
 
-func newSelection(r *renderer) *selection {
+func newSelection(r *renderer, costs map[string]int, barred map[int]bool) *selection {
 	s := &selection{
 		renderer: r, candidates: queue{pack: r.pack}, inner: map[linkGroup]*innerLinks{}, passedOver: map[*excerpt.Document]source.Span{},
-		pieces: map[*excerpt.Document][]source.Span{}, copies: map[string]int{}, costs: map[string]int{},
+		pieces: map[*excerpt.Document][]source.Span{}, copies: map[string]int{}, costs: costs, barred: barred,
 	}
 	for i := range r.pack.Citations {
 		c := &r.pack.Citations[i]
-		switch group := (linkGroup{c.From, pack.IsEmbed(c.Link)}); {
+		switch group := (linkGroup{c.From, c.IsEmbed()}); {
 		case c.Outcome != pack.Extracted:
 		case c.From == r.pack.Source && c.To != c.From:
 			heap.Push(&s.candidates, i)
@@ -84,7 +81,7 @@ func (s *selection) choose(ctx context.Context, budget int) error {
 	for s.candidates.Len() > 0 {
 		i := heap.Pop(&s.candidates).(int)
 		c := &s.pack.Citations[i]
-		if smaller, ok := s.passedOver[c.To]; ok && c.Span().Contains(smaller) {
+		if smaller, ok := s.passedOver[c.To]; s.barred[i] || ok && c.Span().Contains(smaller) {
 			continue
 		}
 		cost, keep, err := s.price(ctx, c)
@@ -96,7 +93,7 @@ func (s *selection) choose(ctx context.Context, budget int) error {
 			continue
 		}
 		keep()
-		s.kept, s.spent = append(s.kept, choice{i, cost}), s.spent+cost
+		s.kept, s.spent = append(s.kept, i), s.spent+cost
 		s.reach(linkGroup{c.To, true}, c.Span())
 		if c.Depth < s.pack.MaxDepth {
 			s.reach(linkGroup{c.To, false}, c.Span())

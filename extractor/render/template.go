@@ -14,9 +14,13 @@ import (
 type template struct {
 	slots []slot
 	rest  string // after the last slot
-	prose bool   // it is one paragraph, and can stand within a line
+	place pack.Place
 
-	active bool // it is being expanded
+	prose      bool // it is one paragraph, and can stand within a line
+	interrupts bool // it can start right after a line of text
+	absorbs    bool // its last block would take in a line of text after it
+
+	active, written bool // it is being expanded; it has been
 }
 
 func (t *template) isOneLine() bool {
@@ -32,6 +36,7 @@ type slot struct {
 
 	prefix                string // keeps later lines in the link's containers
 	textBefore, textAfter bool   // on its line
+	lineBefore, lineAfter bool   // in its paragraph
 	oneLine               bool   // it is in a table or a heading
 }
 
@@ -43,7 +48,7 @@ func (in *inliner) templateOf(c *pack.Citation) *template {
 	}
 	x := c.To.Index
 	if x == nil {
-		in.templates[place] = &template{rest: excerpt.Fenced(place.Text(), c.To.Path)}
+		in.templates[place] = &template{place: place, interrupts: true, rest: excerpt.Fenced(place.Text(), c.To.Path)}
 		return in.templates[place]
 	}
 	body := place
@@ -58,19 +63,30 @@ func (in *inliner) templateOf(c *pack.Citation) *template {
 	*first = strings.TrimLeft(*first, "\r\n")
 	t.rest = strings.TrimRight(t.rest, "\r\n")
 
-	content := source.Trim(x.Text, body.Span)
-	i := x.BlockAt(content.Start)
-	t.prose = i == scan.None || x.Blocks[i].Kind == scan.Paragraph && x.Blocks[i].Contains(content)
+	t.describe(x, source.Trim(x.Text, body.Span))
 	in.templates[place] = t
 	return t
 }
 
+// describe notes how the content gets on with text around it.
+func (t *template) describe(x *scan.Index, content source.Span) {
+	first, last := x.BlockAt(content.Start), x.BlockAt(content.End-1)
+	if content.Len() == 0 || first == scan.None || last == scan.None {
+		t.prose, t.interrupts = content.Len() == 0, true
+		return
+	}
+	opening, closing := x.Blocks[first], x.Blocks[last]
+	t.prose = opening.Kind == scan.Paragraph && opening.Contains(content)
+	t.interrupts = opening.Kind == scan.Paragraph || strings.IndexByte("#>`~", x.Text[content.Start]) >= 0
+	t.absorbs = closing.Parent != scan.None && !t.prose || closing.Kind == scan.Table || closing.Kind == scan.HTML
+}
+
 func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
-	t, at, lead := new(template), text.Start, text.Opener
+	t, at, lead := &template{place: pack.Place{Doc: doc, Span: text.Span}}, text.Start, text.Opener
 	links := in.extracted[doc]
 	from, to := source.StartingIn(links, text.Span)
 	for _, link := range links[from:to] {
-		s, span, ok := newSlot(doc, text, &in.pack.Citations[link.citation])
+		s, span, ok := newSlot(doc, text, &in.citations[link.citation])
 		if !ok || span.Start < at || span.End > text.End {
 			continue
 		}
@@ -95,7 +111,7 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	after := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
 	onlyMarkers := isOnlyComments(after.Of(x.Text), c)
 	alone := block.Kind == scan.Paragraph && span.Start == block.Start && onlyMarkers && after.End == block.End
-	if !pack.IsEmbed(c.Link) && (!alone || c.Link.Embed || strings.HasPrefix(c.Link.Raw, "<")) {
+	if !c.IsEmbed() && (!alone || c.Link.Embed || strings.HasPrefix(c.Link.Raw, "<")) {
 		return s, span, false
 	}
 	s = slot{citation: c, oneLine: block.Kind != scan.Paragraph, textAfter: !onlyMarkers}
@@ -104,6 +120,7 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	}
 	if !s.oneLine {
 		s.textBefore = span.Start > block.Start && strings.TrimRight(x.Text[line.Start:span.Start], " \t>") != ""
+		s.lineBefore, s.lineAfter = block.Start < line.Start, after.End < block.End
 		s.prefix = excerpt.ContinuationOf(text.Part(source.Span{Start: x.Lines.At(block.Start).Start, End: block.Start}))
 	}
 	return s, span, true

@@ -70,7 +70,8 @@ func missingEnding(doc *Document, block scan.Block, end int) string {
 func insideOf(doc *Document, i int, span source.Span) string {
 	start := doc.Index.Blocks[i].Start
 	prefix := ContinuationOf(doc.Text[doc.Index.Lines.At(start).Start:start])
-	return prefix[indentBytes(prefix, Indent(doc, span)):]
+	width, rest := cutIndent(prefix, Indent(doc, span))
+	return rest + prefix[width:]
 }
 
 // ContinuationOf turns what precedes a block on its first line into the prefix

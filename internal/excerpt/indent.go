@@ -1,44 +1,53 @@
 package excerpt
 
 import (
+	"strings"
+
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 const tabWidth = 4
 
-// Indent returns the columns by which a span is indented because it starts
+// Indent returns the columns that come before a span's text because it starts
 // inside a list item or a footnote. Left in, they would make it code.
 func Indent(doc *Document, span source.Span) int {
 	x := doc.Index
-	start := source.Trim(doc.Text, span).Start
+	line := x.Lines.At(source.Trim(doc.Text, span).Start)
+	start := line.End - len(strings.TrimLeft(line.Of(doc.Text), " \t>"))
 	i := x.BlockAt(start)
-	nested := false
-	for outer := i; outer != scan.None; outer = int(x.Blocks[outer].Parent) {
-		block := x.Blocks[outer]
-		nested = nested || block.Start < start && (block.Kind == scan.Item || block.Kind == scan.Footnote)
-	}
-	if !nested {
+	if i == scan.None {
 		return 0
 	}
 	if x.Blocks[i].Kind == scan.Fence {
 		start = x.Blocks[i].Start // The span may start in indented code.
 	}
-	columns := 0
-	for _, c := range []byte(doc.Text[x.Lines.At(start).Start:start]) {
-		if c != ' ' && c != '\t' {
-			break
+	nested := false
+	for outer := i; outer != scan.None; outer = int(x.Blocks[outer].Parent) {
+		if block := x.Blocks[outer]; block.Start >= line.Start {
+			start = block.Start
+		} else if block.Kind == scan.Item || block.Kind == scan.Footnote {
+			nested = true
 		}
-		columns = advance(columns, c)
 	}
-	if x.Blocks[i].Kind == scan.IndentedCode {
-		return max(0, columns-tabWidth)
+	switch {
+	case !nested:
+		return 0
+	case x.Blocks[i].Kind == scan.IndentedCode && start >= x.Blocks[i].Start:
+		return max(0, columnOf(doc, start)-tabWidth)
 	}
-	return columns
+	return columnOf(doc, start)
 }
 
-// Outdent returns the edits that take up to that many columns of indent from
-// each line of a span.
+func columnOf(doc *Document, offset int) (column int) {
+	for _, c := range []byte(doc.Text[doc.Index.Lines.At(offset).Start:offset]) {
+		column = advance(column, c)
+	}
+	return column
+}
+
+// Outdent returns the edits that take up to that many columns of indent and
+// quote marks from each line of a span.
 func Outdent(doc *Document, span source.Span, columns int) []source.Edit {
 	if columns == 0 {
 		return nil
@@ -47,20 +56,21 @@ func Outdent(doc *Document, span source.Span, columns int) []source.Edit {
 	first, last := doc.Index.Lines.Range(span)
 	for n := first; n <= last; n++ {
 		line := doc.Index.Lines.Line(n)
-		if width := indentBytes(line.Of(doc.Text), columns); width > 0 {
-			edits = append(edits, source.Edit{Span: source.Span{Start: line.Start, End: line.Start + width}})
+		if width, rest := cutIndent(line.Of(doc.Text), columns); width > 0 {
+			edits = append(edits, source.Edit{Span: source.Span{Start: line.Start, End: line.Start + width}, Text: rest})
 		}
 	}
 	return edits
 }
 
-// indentBytes returns how many bytes of white space fill the first columns.
-func indentBytes(line string, columns int) int {
-	n := 0
-	for column := 0; column < columns && n < len(line) && (line[n] == ' ' || line[n] == '\t'); n++ {
-		column = advance(column, line[n])
+// cutIndent returns how many bytes of a line's prefix fill the first columns, and
+// the spaces that are left of a tab which reaches beyond them.
+func cutIndent(line string, columns int) (width int, rest string) {
+	column := 0
+	for ; column < columns && width < len(line) && strings.IndexByte(" \t>", line[width]) >= 0; width++ {
+		column = advance(column, line[width])
 	}
-	return n
+	return width, strings.Repeat(" ", max(0, column-columns))
 }
 
 func advance(column int, c byte) int {

@@ -30,6 +30,20 @@ func newLabels() labels {
 	return labels{names: map[definitionID]string{}, taken: map[label]int{}, present: map[definitionID]bool{}}
 }
 
+// Reserve keeps definitions from taking the labels of bracketed text in a span,
+// which would make links of it. Call it before any span is copied.
+func (l *labels) Reserve(doc *Document, span source.Span) {
+	if doc.Index == nil {
+		return
+	}
+	from, to := source.StartingIn(doc.Index.Undefined, span)
+	for _, undefined := range doc.Index.Undefined[from:to] {
+		name, footnote := strings.CutPrefix(undefined.Of(doc.Text), "^")
+		key := label{scan.NormalizeLabel(name), footnote}
+		l.taken[key] = max(l.taken[key], 1)
+	}
+}
+
 // Expect says that a span will be in the output, so that the definitions in it
 // need not be carried.
 func (l *labels) Expect(doc *Document, span source.Span) {

@@ -71,9 +71,15 @@ func (c Copy) Part(part source.Span) string { return source.Apply(c.text, part, 
 
 func (c Copy) String() string { return c.Opener + c.Part(c.Span) + c.Closer }
 
-// Copy prepares a span of a Markdown document, with more edits of the caller's.
+// Copy prepares a span of a Markdown document for the output, with more edits of
+// the caller's.
 func (w *Writer) Copy(doc *Document, span source.Span, more []source.Edit) Copy {
 	w.Expect(doc, span)
+	return w.Draft(doc, span, more)
+}
+
+// Draft is like Copy for a span that may not be written. If it is, call Expect.
+func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy {
 	c := Copy{Span: span, text: doc.Text}
 	c.edits = append(w.rebase(doc, span), w.relabel(doc, span)...)
 	c.edits = append(c.edits, more...)
@@ -96,7 +102,8 @@ func (w *Writer) Definitions() string {
 		if w.present[used] || definition.Footnote && w.Withhold != nil && w.Withhold(used.doc, definition) {
 			continue
 		}
-		if text := w.Copy(used.doc, definition.Span, nil).String(); definition.Footnote {
+		lift := Outdent(used.doc, definition.Span, columnOf(used.doc, definition.Start)) // out of its containers
+		if text := w.Copy(used.doc, definition.Span, lift).String(); definition.Footnote {
 			blocks = append(blocks, text)
 		} else {
 			links = append(links, text)

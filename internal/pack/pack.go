@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -23,6 +23,9 @@ type Pack struct {
 
 	Citations []Citation
 	Findings  []validator.Finding
+	// OwnEmbeds has the source's embeds of its own parts, which are no links of
+	// the result, and which only the inline format expands.
+	OwnEmbeds []Citation
 }
 
 // Outcome is what became of a link.
@@ -68,11 +71,8 @@ func (c *Citation) Anchor() string {
 	}
 }
 
-// IsEmbed reports whether a link's target is part of the text that holds it.
-// An image is not, unless it is a note in an image's syntax.
-func IsEmbed(link *parser.Link) bool {
-	return link.Embed && (link.Kind == parser.LinkWiki || link.Kind == parser.LinkMarkdown && tree.IsMarkdown(link.Path))
-}
+// IsEmbed reports whether the link's target is part of the text that holds it.
+func (c *Citation) IsEmbed() bool { return load.IsEmbed(*c.Link, c.From.Doc.Flavor()) }
 
 // Place is a span of one document.
 type Place struct {

@@ -46,24 +46,30 @@ func FindFrontMatter(text string) FrontMatter {
 // isProse reports whether text reads as Markdown rather than as YAML, sound
 // or broken. A "#" line can be either, so the lines around it decide.
 func isProse(text string) bool {
-	var sawKey, afterBlank, afterHash, sawSpacedHash bool
+	var sawKey, takesItems, afterBlank, afterHash, sawSpacedHash bool
+	startsBlank := source.IsBlank(firstLine(text))
 	for text != "" {
 		var line string
 		line, _, text = source.CutLine(text)
-		blank, hash := source.IsBlank(line), strings.HasPrefix(strings.TrimSpace(line), "#")
+		content := strings.TrimSpace(line)
+		blank, hash := content == "", strings.HasPrefix(content, "#")
 		switch {
 		case blank:
 			sawSpacedHash = sawSpacedHash || afterHash
 		case hash:
 			sawSpacedHash = sawSpacedHash || afterBlank
-			if afterBlank && !sawKey && source.IsBlank(firstLine(text)) {
+			if afterBlank && startsBlank && source.IsBlank(firstLine(text)) {
 				return true
 			}
-		case isKey(strings.TrimSpace(line)):
-			sawKey = true
+		case isKey(content):
+			if sawKey = true; !source.IsSpace(line[0]) {
+				_, value, _ := strings.Cut(content, ":")
+				value = strings.TrimSpace(value)
+				takesItems = value == "" || value[0] == '#' || value[0] == '&'
+			}
 		case !sawKey:
 			return true
-		case (afterBlank || afterHash) && strings.IndexByte(" \t-]}", line[0]) < 0:
+		case (afterBlank || afterHash) && strings.IndexByte(" \t]}", line[0]) < 0 && (line[0] != '-' || !takesItems):
 			return true
 		}
 		afterBlank, afterHash = blank, hash

@@ -1,10 +1,6 @@
 package scan
 
-import (
-	"bytes"
-
-	"github.com/mdpluck/mdpluck/internal/source"
-)
+import "bytes"
 
 // A doubled delimiter encloses text that holds no Markdown.
 const (
@@ -17,8 +13,8 @@ type hiddenState struct {
 	possible bool
 	// open is the mark that an earlier line of the paragraph left open.
 	open byte
-	// searched is, for each mark, how far a look-ahead has found no closer.
-	searched map[byte]int
+	// exhausted has the marks for which a look-ahead found no closer.
+	exhausted [commentMark + 1]bool
 }
 
 func (s *scanner) findDelimiters() {
@@ -31,17 +27,22 @@ func (s *scanner) isDelimiter(at, end int) bool {
 }
 
 // nextDelimiter returns the first delimiter in buf[at:end] that is neither
-// escaped nor in a code span, or None. A mark of 0 stands for either.
+// escaped nor in a code span or HTML comment, or None. A mark of 0 stands for either.
 func (s *scanner) nextDelimiter(at, end int, mark byte) int {
 	var ticks backticks
+	start := at
 	for at < end {
 		switch c := s.buf[at]; {
 		case c == '\\' && mark != commentMark:
 			at += 2
 		case c == '`':
 			at, _ = s.skipCodeSpan(at, end, &ticks)
+		case c == '<' && s.hasPrefix(at, end, "<!--") && s.commentEnd(at) <= end:
+			at = s.commentEnd(at)
 		case (mark == 0 || c == mark) && s.isDelimiter(at, end):
-			s.spend(at, ticks.scanned)
+			if ticks.last != nil {
+				s.spend(at, end-start) // A search ran to the end.
+			}
 			return at
 		default:
 			at++
@@ -94,71 +95,6 @@ func (s *scanner) unclosedDelimiter(at, end int) int {
 		at = next + 2
 	}
 	return None
-}
-
-// distantCloser returns the delimiter on a later line that closes opener, or
-// None. Prices and format strings ("$$", "100%%") must not swallow the text up
-// to the next one, so an opener in the middle of a line has to look deliberate.
-func (s *scanner) distantCloser(opener int, line Span) int {
-	mark, startsLine := s.buf[opener], opener == line.Start
-	if !startsLine && (mark == mathMark || !source.IsSpace(s.buf[opener-1]) || s.buf[line.Start] == '|') {
-		return None
-	}
-	closer := s.lookAhead(s.lineEnd(opener)+1, mark)
-	if closer == None || startsLine && mark == commentMark {
-		return closer
-	}
-	rest := s.trim(closer+2, s.lineEnd(closer))
-	if bytes.Count(s.buf[rest.Start:rest.End], []byte{mark, mark})%2 == 1 {
-		return None // It opens a pair of its own.
-	}
-	return closer
-}
-
-// lookAhead returns the next delimiter outside code, from the start of a line.
-func (s *scanner) lookAhead(at int, mark byte) int {
-	if at < s.hidden.searched[mark] {
-		return None
-	}
-	var fence []byte
-	inFence := None // stands if the fence turns out never to close
-	for end := 0; at < len(s.buf) && s.err == nil; at = end + 1 {
-		end = s.lineEnd(at)
-		s.spend(at, end-at)
-		run := fenceRun(s.buf[at:end])
-		switch {
-		case fence == nil && run != nil:
-			fence = run
-		case fence == nil:
-			if closer := s.nextDelimiter(at, end, mark); closer != None {
-				return closer
-			}
-		case bytes.HasPrefix(run, fence):
-			fence, inFence = nil, None
-		case inFence == None:
-			inFence = s.nextDelimiter(at, end, mark)
-		}
-	}
-	if inFence == None {
-		if s.hidden.searched == nil {
-			s.hidden.searched = map[byte]int{}
-		}
-		s.hidden.searched[mark] = len(s.buf)
-	}
-	return inFence
-}
-
-// fenceRun returns the backticks or tildes of a line that looks like a fence.
-func fenceRun(line []byte) []byte {
-	line = bytes.TrimLeft(line, " \t>")
-	if len(line) == 0 || line[0] != '`' && line[0] != '~' {
-		return nil
-	}
-	info := bytes.TrimLeft(line, string(line[:1]))
-	if run := line[:len(line)-len(info)]; len(run) >= 3 && !bytes.Contains(info, []byte("`")) {
-		return run
-	}
-	return nil
 }
 
 // skipHidden reads a comment or math that closes within the block.

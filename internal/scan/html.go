@@ -16,9 +16,8 @@ import (
 
 type htmlState struct {
 	inCode     int  // open <code> and <pre> elements
-	noComments bool // a search for "-->" has failed
 	link       int  // in found, the <a> that awaits its text
-	heading    int  // where the content of an open <h1> to <h6> starts
+	heading    Span // the opening tag of an <h1> to <h6> that is open
 	attributes []attribute
 }
 
@@ -27,7 +26,7 @@ type attribute struct {
 }
 
 func (h *htmlState) reset() {
-	*h = htmlState{link: None, heading: None, attributes: h.attributes}
+	*h = htmlState{link: None, attributes: h.attributes}
 }
 
 // scanAngle reads the comment, autolink or tag that may start at at.
@@ -63,18 +62,27 @@ func (s *scanner) scanAngle(at, end int) int {
 }
 
 func (s *scanner) scanHTMLComment(at, end int, inBlock bool) int {
-	n := None
-	if !s.html.noComments {
-		n = bytes.Index(s.buf[at+len("<!"):end], []byte("-->"))
-	}
-	if n >= 0 {
-		end = at + len("<!") + n + len("-->")
-	} else if !inBlock {
-		s.html.noComments = true
+	if !inBlock && s.commentEnd(at) > end {
 		return at + 1
 	}
+	end = min(end, s.commentEnd(at))
 	s.Comments = append(s.Comments, Span{Start: at, End: end})
 	return end
+}
+
+// commentEnd returns the offset after the "-->" that follows a "<!--", or one
+// beyond the buffer. It remembers the last search, as many may find the same.
+func (s *scanner) commentEnd(opener int) int {
+	const closer = "-->"
+	from, last := opener+len("<!"), &s.commentSearch
+	if last.End == 0 || from < last.Start || from > last.End || last.End < len(s.buf) && !s.hasPrefix(last.End, len(s.buf), closer) {
+		*last = Span{Start: from, End: len(s.buf)}
+		if n := bytes.Index(s.buf[from:], []byte(closer)); n >= 0 {
+			last.End = from + n
+		}
+		s.spend(opener, last.Len()/16) // That search is fast.
+	}
+	return last.End + len(closer)
 }
 
 func (s *scanner) nameEnd(at, end int, symbols string) int {
@@ -168,7 +176,7 @@ func (s *scanner) openElement(element string, tag Span, end int) int {
 	case "code", "pre":
 		s.html.inCode++
 	case "h1", "h2", "h3", "h4", "h5", "h6":
-		s.html.heading = tag.End
+		s.html.heading = tag
 	case "script", "style", "textarea":
 		if s.Blocks[s.block].Kind != HTML {
 			break
@@ -195,11 +203,11 @@ func (s *scanner) closeElement(element string, tag Span) {
 		}
 		s.html.link = None
 	case "h1", "h2", "h3", "h4", "h5", "h6":
-		if start := s.html.heading; start != None {
-			text := html.UnescapeString(stripTags(s.Text[start:tag.Start]))
-			s.addAnchor(Anchor{Kind: HTMLAnchor, Text: text, At: start, Level: element[1] - '0'})
+		if opener := s.html.heading; opener.Len() > 0 {
+			text := html.UnescapeString(stripTags(s.Text[opener.End:tag.Start]))
+			s.addAnchor(Anchor{Kind: HTMLAnchor, Text: text, At: opener.Start, Level: element[1] - '0'})
 		}
-		s.html.heading = None
+		s.html.heading = Span{}
 	}
 }
 

@@ -40,6 +40,7 @@ type Index struct {
 	Anchors     []Anchor
 	Definitions []Definition
 	References  []Reference
+	Undefined   []Span // labels in brackets that a definition would turn into links
 	Tags        []Span // with the "#"
 	Comments    []Span
 
@@ -62,7 +63,7 @@ func (x *Index) Size() int {
 	const lookupsPerAnchor = 400
 	return int(unsafe.Sizeof(*x)) + len(x.Text) + 4*x.Lines.Count() + lookupsPerAnchor*len(x.Anchors) +
 		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
-		sizeOf(x.References) + sizeOf(x.Tags) + sizeOf(x.Comments)
+		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments)
 }
 
 func sizeOf[T any](items []T) int {

@@ -112,7 +112,7 @@ func (s *scanner) checkCounts(at int) {
 	if max(len(s.Links)+len(s.found), len(s.Anchors)) > maxLinks {
 		s.fail(at, errLinks)
 	}
-	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.brackets.open)) > maxMarks {
+	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open)) > maxMarks {
 		s.fail(at, errMarks)
 	}
 }
@@ -120,8 +120,7 @@ func (s *scanner) checkCounts(at int) {
 // backticks remembers a failed search for the end of a code span, so that a
 // run of text is searched to its end only once.
 type backticks struct {
-	last    map[int]int // from the length of a run to where the last one starts
-	scanned int         // bytes that the failed search read
+	last map[int]int // from the length of a run to where the last one starts
 }
 
 // skipCodeSpan returns the end of the code span that opens at at, or of its
@@ -137,7 +136,7 @@ func (s *scanner) skipCodeSpan(at, end int, ticks *backticks) (after int, closed
 			return run.End, true
 		}
 	}
-	ticks.last, ticks.scanned = map[int]int{}, end-opened
+	ticks.last = map[int]int{}
 	for run := range s.backtickRuns(opened, end) {
 		ticks.last[run.Len()] = run.Start
 	}

@@ -17,7 +17,8 @@ type brackets struct {
 	open []bracket
 	// linkEnd is where the last link ended. Links do not nest, so no bracket
 	// before it can start one, though it can start an image.
-	linkEnd int
+	linkEnd    int
+	lastOpener int
 
 	reader *linkReader
 	holder ast.Node
@@ -34,7 +35,7 @@ func (s *scanner) openBracket(at int, run Span, image bool) int {
 	if end := s.scanWikilink(at, run, image); end != None {
 		return end
 	}
-	s.brackets.open = append(s.brackets.open, bracket{at, image})
+	s.brackets.open, s.brackets.lastOpener = append(s.brackets.open, bracket{at, image}), at
 	return at + 1
 }
 
@@ -50,11 +51,17 @@ func (s *scanner) closeBracket(at int, run Span) int {
 			return end
 		}
 	}
-	if label := (Span{Start: opener.at + len("[^"), End: at}); s.buf[opener.at+1] == '^' && label.Len() <= maxLabel {
-		if definition, ok := s.definitionOf(s.buf[label.Start:label.End], true); ok {
-			s.References = append(s.References, Reference{label, definition})
+	label := Span{Start: opener.at + 1, End: at}
+	if label.Len() > maxLabel || opener.at < b.lastOpener || s.trim(label.Start, label.End).Len() == 0 {
+		return at + 1 // It is too long, holds a bracket, or is blank.
+	}
+	if s.buf[label.Start] == '^' {
+		if definition, ok := s.definitionOf(s.buf[label.Start+1:label.End], true); ok {
+			s.References = append(s.References, Reference{Span{Start: label.Start + 1, End: at}, definition})
+			return at + 1
 		}
 	}
+	s.Undefined = append(s.Undefined, label)
 	return at + 1
 }
 

@@ -26,8 +26,9 @@ const (
 // lookups are built on first use: most documents need one or none.
 type lookups struct {
 	tables [lookupCount]struct {
-		once  sync.Once
-		first map[string]int32
+		once   sync.Once
+		first  map[string]int32
+		shared map[string]bool // by anchors with different names
 	}
 	nested  [2]nestedTable
 	similar [2]struct {
@@ -46,13 +47,22 @@ func (x *Index) First(name string, lookups ...Lookup) (anchor int, ok bool) {
 	return None, false
 }
 
+// Confuses reports whether a look-up finds anchors with different names.
+func (x *Index) Confuses(by Lookup, name string) bool {
+	x.table(by)
+	return x.lookups.tables[by].shared[by.key(name)]
+}
+
 func (x *Index) table(by Lookup) map[string]int32 {
 	table := &x.lookups.tables[by]
 	table.once.Do(func() {
-		table.first = make(map[string]int32, len(x.Anchors))
+		table.first, table.shared = make(map[string]int32, len(x.Anchors)), map[string]bool{}
 		for i := len(x.Anchors) - 1; i >= 0; i-- {
 			for _, name := range by.names(&x.Anchors[i]) {
 				if key := by.key(name); key != "" {
+					if other, ok := table.first[key]; ok && x.Anchors[other].Name != x.Anchors[i].Name {
+						table.shared[key] = true
+					}
 					table.first[key] = int32(i)
 				}
 			}

@@ -46,7 +46,8 @@ type scanner struct {
 
 	blockState
 	inlineState
-	labels map[labelKey]int // to the first Definition with that label
+	commentSearch Span             // from where "-->" was last looked for, to where it is
+	labels        map[labelKey]int // to the first Definition with that label
 }
 
 // scratch is reused from scan to scan. The large lists grow here and are copied

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -46,5 +47,7 @@ func IsTagRune(r rune) bool {
 	case r < utf8.RuneSelf:
 		return false
 	}
-	return unicode.In(r, unicode.M, unicode.So) || r == nonJoiner || r == joiner || lightestSkin <= r && r <= darkestSkin
+	const emojiInOtherCategories = "‼⁉↔⤴⤵◻◼◽◾〰〽"
+	return unicode.In(r, unicode.M, unicode.So) || strings.ContainsRune(emojiInOtherCategories, r) ||
+		r == nonJoiner || r == joiner || lightestSkin <= r && r <= darkestSkin
 }

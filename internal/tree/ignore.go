@@ -67,9 +67,9 @@ func (t *Tree) readPatterns(name string) (string, error) {
 	return strings.ReplaceAll(patterns, "\r", "\n"), err
 }
 
-// ignored reports whether Git ignores a path. The error is an *fs.PathError
+// Ignored reports whether Git ignores a path. The error is an *fs.PathError
 // that names an ignore file which could not be read.
-func (t *Tree) ignored(name string, isDir bool) (bool, error) {
+func (t *Tree) Ignored(name string, isDir bool) (bool, error) {
 	rules, err := t.rulesIn(path.Dir(name))
 	return rules.matcher != nil && rules.matcher.MatchPath(name, isDir), err
 }
@@ -88,7 +88,7 @@ func (t *Tree) CheckSecret(entry Entry) error {
 		if IsMarkdown(entry.Real) {
 			continue
 		}
-		if ignored, err := t.ignored(name, false); err != nil {
+		if ignored, err := t.Ignored(name, false); err != nil {
 			return fmt.Errorf("git may ignore it: %w", err)
 		} else if ignored {
 			return errors.New("git ignores it")

@@ -65,8 +65,11 @@ func (s *sweep) addPath(ctx context.Context, name string) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(name, "*?[{"):
 		return s.addGlob(ctx, name)
-	case err != nil:
+	case errors.Is(err, fs.ErrNotExist) || Escapes(name):
 		return err
+	case err != nil:
+		s.fail(name, err)
+		return nil
 	case entry.Type.IsDir():
 		_, err = s.addFolder(ctx, entry, "")
 		return err
@@ -139,7 +142,7 @@ func matchesAny(globs []string, name string) bool {
 }
 
 func (s *sweep) ignoredByGit(entry Entry) bool {
-	ignored, err := s.ignored(entry.Path, entry.Type.IsDir())
+	ignored, err := s.Ignored(entry.Path, entry.Type.IsDir())
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		s.fail(unread.Path, unread.Err)
 	}

@@ -1,0 +1,92 @@
+package scan
+
+import "strings"
+
+// placeHTMLHeading gives a top-level <h1> to <h6> its section, and the ids in it
+// the same.
+func (x *Index) placeHTMLHeading(i int) {
+	heading := x.Anchors[i]
+	if block := x.Blocks[heading.Block]; block.Kind != HTML || block.Parent != None {
+		return
+	}
+	first, last := x.Lines.Number(heading.At), x.Lines.Count()
+	for _, next := range x.Anchors[i+1:] {
+		if 0 < next.Level && next.Level <= heading.Level && x.Blocks[next.Block].Parent == None {
+			last = max(first, x.Lines.Number(next.At)-1)
+			break
+		}
+	}
+	for ; i >= 0 && x.Anchors[i].At >= heading.At; i-- {
+		x.Anchors[i].Target = x.Lines.Cover(first, last)
+	}
+}
+
+// htmlPlacer finds the targets of HTML anchors, working out what they share
+// once for each block.
+type htmlPlacer struct {
+	*Index
+	block   int
+	heading int  // the heading that the block is, or whose anchors it ends with
+	section Span // of that heading
+	from    int  // where those anchors start
+}
+
+func (p *htmlPlacer) target(anchor *Anchor) Span {
+	if i := int(anchor.Block); i != p.block {
+		p.enter(i)
+	}
+	switch {
+	case p.heading != None && anchor.At >= p.from:
+		return p.section
+	case p.Blocks[p.block].Kind == Table:
+		return p.Lines.At(anchor.At)
+	default:
+		return p.itemOrBlock(p.block)
+	}
+}
+
+func (p *htmlPlacer) enter(i int) {
+	p.block = i
+	if p.Blocks[i].Kind == Heading {
+		p.aim(i, p.Blocks[i].Start)
+		return
+	}
+	if p.heading > i {
+		return // It lies between earlier anchors and their heading.
+	}
+	// A heading that was renamed often has a short stack of old anchors.
+	const mostBlocksBetween = 8
+	next := p.NextSibling(i)
+	for n := 0; n < mostBlocksBetween && next != None && p.markupTail(next) == p.Blocks[next].Start; n++ {
+		next = p.NextSibling(next)
+	}
+	if next != None && p.Blocks[next].Kind == Heading {
+		p.aim(next, p.markupTail(i))
+	} else {
+		p.heading = None
+	}
+}
+
+func (p *htmlPlacer) aim(heading, from int) {
+	p.heading, p.section, p.from = heading, p.sectionOf(heading), from
+}
+
+// markupTail returns where the last lines of a block start that hold tags and
+// no text or image. Without such lines it returns the block's end.
+func (p *htmlPlacer) markupTail(i int) int {
+	block := p.Blocks[i]
+	tail := block.End
+	if block.Kind != Paragraph && block.Kind != HTML {
+		return tail
+	}
+	first, last := p.Lines.Range(block.Span)
+	for n := last; n >= first; n-- {
+		line := p.Lines.Line(n)
+		line.Start = max(line.Start, block.Start)
+		if text := line.Of(p.Text); strings.Trim(stripTags(text), " \t>") != "" || strings.Contains(text, "<img") {
+			break
+		}
+		tail = line.Start
+	}
+	return tail
+}
