@@ -1,0 +1,92 @@
+package mdpluck_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+const module = "github.com/mdpluck/mdpluck/"
+
+func output(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	var stderr strings.Builder
+	command := exec.CommandContext(t.Context(), name, args...)
+	command.Stderr = &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s %q: %v\n%s", name, args, err, &stderr)
+	}
+	return string(stdout)
+}
+
+// TestREADME runs the README's commands and its program, and compares what they
+// print with what it shows.
+func TestREADME(t *testing.T) {
+	readme, err := os.ReadFile("README.md")
+	fixture.NoError(t, err)
+	dir := t.TempDir()
+	t.Setenv("GOBIN", dir)
+	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+
+	var languages []string
+	var printed string
+	for _, fence := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$").FindAllStringSubmatch(string(readme), -1) {
+		language, text := fence[1], fence[2]
+		switch languages = append(languages, language); language {
+		case "sh":
+			output(t, "sh", "-ec", strings.ReplaceAll(text, "go test ", "go list ")) // This is that test run.
+		case "markdown":
+			sample, err := os.ReadFile("examples/sample/plan.md")
+			fixture.NoError(t, err)
+			fixture.Equal(t, "the sample has the quoted text", strings.Contains(string(sample), text), true)
+		case "go":
+			fixture.Files{"main.go": text}.Write(t, dir)
+			printed = output(t, "go", "run", filepath.Join(dir, "main.go"))
+		case "text":
+			fixture.Equal(t, "the program's output", printed, text)
+		case "console":
+			for _, step := range strings.Split("\n"+text, "\n$ ")[1:] {
+				command, want, _ := strings.Cut(step, "\n")
+				fixture.Equal(t, command, strings.TrimSpace(output(t, "sh", "-c", command)), strings.TrimSpace(want))
+			}
+		}
+	}
+	fixture.Equal(t, "blocks", languages, []string{"sh", "markdown", "go", "text", "console"})
+}
+
+func TestManualHasNoBrokenLink(t *testing.T) {
+	v, err := validator.New(os.DirFS("."), validator.WithFlavor(parser.GitHub))
+	fixture.NoError(t, err)
+	report, err := v.Validate(t.Context(), validator.Request{Paths: []string{"README.md", "docs"}})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "findings", fixture.Map(report.Findings, validator.Finding.String), nil)
+}
+
+func TestExtractorLinksNothingHeavy(t *testing.T) {
+	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13)/.*|` + module + `extractor/tokens)$`)
+	fixture.Equal(t, "the library", heavy.FindAllString(output(t, "go", "list", "-deps", "./extractor", "./extractor/render", "./extractor/compile"), -1), nil)
+	// The CLI links them all, which shows that the pattern finds them.
+	inCLI := heavy.FindAllString(output(t, "go", "list", "-deps", "./examples/mdpluck"), -1)
+	for _, name := range []string{"net/http", "github.com/spf13/cobra", "github.com/tiktoken-go/tokenizer/codec"} {
+		fixture.Equal(t, name+" in the CLI", slices.Contains(inCLI, name), true)
+	}
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	layers := []string{"parser", "cache", "validator", "strategy", "extractor"}
+	for i, layer := range layers {
+		imports := strings.Fields(output(t, "go", "list", "-deps", "./"+layer))
+		for _, above := range layers[i+1:] {
+			fixture.Equal(t, layer+" imports "+above, slices.Contains(imports, module+above), false)
+		}
+	}
+}
