@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -31,11 +30,12 @@ type Selection struct {
 // ReadFiles reads the selected text files, decoded to UTF-8. The files and the
 // findings are sorted by path.
 //
-// Media, binary files and likely secrets (what is under .git or named .env*,
-// and git-ignored files that are not Markdown) are passed over, even if named,
-// with a warning of code [validator.CodeSkippedFile]. The media that a sweep
-// meets share one warning, as do its secrets. A file that cannot be read is a
-// finding with the status of an error, and does not stop the others.
+// Media and binary files are passed over with a warning of code
+// [validator.CodeSkippedFile]. So are likely secrets (what is under .git or named
+// .env*, and git-ignored files that are not Markdown), unless they are named
+// outright. The media that a sweep meets share one warning, as do its secrets. A
+// file that cannot be read is a finding with the status of an error, and does not
+// stop the others.
 //
 // ReadFiles fails if a path does not exist or a glob matches nothing.
 func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []validator.Finding, error) {
@@ -80,16 +80,12 @@ var binaryFile = new(load.File)
 
 // screen drops the files that are not to be opened, and returns notes on them.
 func (s Selection) screen(files *load.Loader, swept []tree.Swept) (kept []tree.Swept, notes []validator.Finding) {
-	named := map[string]bool{}
-	for _, name := range s.Paths {
-		named[path.Clean(name)] = true
-	}
 	met := map[string][]string{} // paths, by the reason to pass over them
 	for _, file := range swept {
 		switch reason := s.objection(files, file); {
 		case reason == "":
 			kept = append(kept, file)
-		case named[file.Path]:
+		case file.Named:
 			notes = append(notes, skipped(file.Path, reason))
 		default:
 			met[reason] = append(met[reason], file.Path)
@@ -112,7 +108,7 @@ func (s Selection) objection(files *load.Loader, file tree.Swept) string {
 	if tree.IsMedia(file.Real) {
 		return "not text: its name is that of an image or other media"
 	}
-	if !s.NoIgnore {
+	if !s.NoIgnore && !file.Named {
 		if err := files.CheckSecret(file.Entry); err != nil {
 			return "it may be a secret: " + err.Error()
 		}

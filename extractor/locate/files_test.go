@@ -42,10 +42,10 @@ func TestReadFiles(t *testing.T) {
 		},
 		{
 			"named secrets", locate.Selection{Paths: []string{"app/.env", "app/tls.key"}},
-			nil, []string{"app/.env warning skipped-file", "app/tls.key warning skipped-file"},
+			[]string{"app/.env=A=1", "app/tls.key=k"}, nil,
 		},
 		{
-			"NoIgnore", locate.Selection{Paths: []string{"app/.env", "**/*.key"}, NoIgnore: true},
+			"NoIgnore", locate.Selection{Paths: []string{"app/.e*", "**/*.key"}, NoIgnore: true},
 			[]string{"app/.env=A=1", "app/tls.key=k"}, nil,
 		},
 		{

@@ -26,9 +26,8 @@ type Selection struct {
 // Swept is a file that a sweep took, or a path that it could not read.
 type Swept struct {
 	Entry
-	Err error
-
-	named bool
+	Err   error
+	Named bool // outright, not by a folder or a glob
 }
 
 // Sweep returns the selected files, sorted by path, each real file once. It
@@ -74,7 +73,7 @@ func (s *sweep) addPath(ctx context.Context, name string) error {
 		_, err = s.addFolder(ctx, entry, "")
 		return err
 	}
-	s.found = append(s.found, Swept{Entry: entry, named: true})
+	s.found = append(s.found, Swept{Entry: entry, Named: true})
 	return nil
 }
 
@@ -160,7 +159,7 @@ func (s *sweep) fail(name string, err error) {
 func (s *sweep) distinct() []Swept {
 	rank := func(file Swept) int {
 		switch {
-		case file.named:
+		case file.Named:
 			return 0
 		case file.Path == file.Real:
 			return 1
