@@ -52,3 +52,21 @@ func ExampleWithStrategies() {
 	fmt.Println(result.Links[2].DecisionReason+":", result.Links[2].Content)
 	// Output: Marked for inclusion: Pay on delivery.
 }
+
+// An extractor that always takes whole files too.
+func ExampleFunc() {
+	inner, err := extractor.New(docs)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var ex extractor.Extractor = extractor.Func(func(ctx context.Context, request extractor.Request) (*extractor.Result, error) {
+		request.FullFiles = true
+		return inner.Extract(ctx, request)
+	})
+	result, err := ex.Extract(context.Background(), extractor.Request{Path: "plan.md"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Links[2].Content)
+	// Output: Pay on delivery.
+}

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
 
+	"github.com/mdpluck/mdpluck/cache"
 	"github.com/mdpluck/mdpluck/extractor/compile"
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
@@ -118,6 +120,21 @@ func TestQueryErrorsPointAtTheirPlace(t *testing.T) {
 			t.Errorf("%.20q: error %v, want one at %d", query, err, want)
 		}
 	}
+}
+
+func TestOptions(t *testing.T) {
+	loads := 0
+	counting := cache.Func(func(_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+		loads++
+		return parse()
+	})
+	c, err := compile.New(fixture.Files{"n.md": "%% #x %% [l](l.md)"}.FS(),
+		compile.WithFlavor(parser.GitHub), compile.WithCache(counting), compile.WithRootDir(filepath.Join(t.TempDir(), "notes")))
+	fixture.NoError(t, err)
+	result, err := c.Compile(t.Context(), compile.Request{Query: "x", OutputPath: "../x.md"})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "document", result.Markdown(), "# Compilation: x\n\n## From: n.md\n\n%% #x %% [l](notes/l.md)\n")
+	fixture.Equal(t, "loads", loads, 1)
 }
 
 func TestSavePath(t *testing.T) {
