@@ -31,7 +31,7 @@ func (p *repairer) meant(ctx context.Context, l lookup) (entry tree.Entry, ok bo
 	if !landing.Fallback && !errors.Is(err, fs.ErrNotExist) {
 		return landing.Entry, err == nil && !landing.Ambiguous
 	}
-	if spellings := p.Spellings(l.fromFolder()); len(spellings) > 0 && !l.byName {
+	if spellings := p.otherCases(l); len(spellings) > 0 {
 		entry, err = p.Stat(spellings[0])
 		return entry, err == nil && len(spellings) == 1
 	}

@@ -75,6 +75,15 @@ func isFolderPage(name string) bool {
 	return strings.EqualFold(stem, "readme") || strings.EqualFold(stem, "index")
 }
 
+// otherCases returns the paths that a link misses only by letter case. A look-up
+// by name ignores case, and so has none.
+func (r *resolver) otherCases(l lookup) []string {
+	if l.byName {
+		return nil
+	}
+	return r.Spellings(l.fromFolder())
+}
+
 // baseNames returns the file names that the link may mean, wherever they are.
 func (l lookup) baseNames() []string {
 	if !l.byName {

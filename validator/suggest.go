@@ -37,7 +37,7 @@ func (r *resolver) suggestPath(ctx context.Context, dir string, link parser.Link
 
 // candidates returns the files of the most telling kind of near miss.
 func (r *resolver) candidates(ctx context.Context, l lookup) ([]string, error) {
-	if found := r.Spellings(l.fromFolder()); len(found) > 0 && !l.byName {
+	if found := r.otherCases(l); len(found) > 0 {
 		return found, nil
 	}
 	names, err := r.Names(ctx)

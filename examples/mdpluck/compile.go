@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mdpluck/mdpluck/extractor/compile"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/internal/wire"
 )
 
@@ -103,7 +104,7 @@ func (w *workspace) save(name, text string) error {
 		err = replaceFile(w.Root, name, []byte(text))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", w.display(name), cause(err))
+		return fmt.Errorf("cannot write %s: %w", w.display(name), tree.Cause(err))
 	}
 	note("wrote %s", w.display(name))
 	return nil

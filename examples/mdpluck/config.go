@@ -13,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v2"
 
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
 )
@@ -62,7 +63,7 @@ func loadConfig(root *os.Root) (config, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return configFile{}.config()
 	case err != nil:
-		return config{}, cause(err)
+		return config{}, tree.Cause(err)
 	case !info.Mode().IsRegular():
 		return config{}, errors.New("not a regular file")
 	case info.Size() > maxConfigSize:
@@ -70,7 +71,7 @@ func loadConfig(root *os.Root) (config, error) {
 	}
 	data, err := root.ReadFile(configName)
 	if err != nil {
-		return config{}, cause(err)
+		return config{}, tree.Cause(err)
 	}
 	return parseConfig(data)
 }

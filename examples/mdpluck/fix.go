@@ -9,6 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
@@ -27,7 +28,7 @@ func (a *app) fix(w *workspace, fixes []validator.Fix, f validateFlags) (written
 		case errors.Is(err, validator.ErrChanged) || errors.Is(err, validator.ErrNotUTF8):
 			note("not fixed: %v", err)
 		case err != nil:
-			note("not fixed: %s: %v", w.display(fix.Path), cause(err))
+			note("not fixed: %s: %v", w.display(fix.Path), tree.Cause(err))
 			failures++
 		default:
 			links, files = links+len(fix.Edits), files+1

@@ -18,6 +18,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
@@ -127,13 +128,13 @@ func (f locateFlags) locator() (locate.Locator, error) {
 func readHistory(name string) (history []locate.Message, err error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, cause(err)
+		return nil, tree.Cause(err)
 	}
 	defer func() { _ = file.Close() }()
 	// Windows shells write UTF-16, or UTF-8 with a byte order mark.
 	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxStdin), unicode.BOMOverride(transform.Nop)))
 	if err != nil {
-		return nil, cause(err)
+		return nil, tree.Cause(err)
 	}
 	if err := json.Unmarshal(data, &history); err != nil {
 		return nil, fmt.Errorf(`want a JSON array of {"role", "content"} with strings, of at most 32 MiB: %w`, err)

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -146,11 +144,3 @@ func (w *workspace) onDisk(name string) string { return filepath.Join(w.dir, fil
 // display returns a path from the root as an editor or a CI job started in the
 // working folder would open it.
 func (w *workspace) display(name string) string { return relative(w.cwd, w.onDisk(name)) }
-
-// cause strips the operation and path from a file system error.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
-}

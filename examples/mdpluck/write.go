@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // replaceFile writes a file whole or not at all, and keeps its mode.
@@ -24,7 +26,7 @@ func replaceFile(root *os.Root, name string, data []byte) error {
 	temporary := path.Join(path.Dir(name), ".mdpluck-"+rand.Text())
 	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return cause(err)
+		return tree.Cause(err)
 	}
 	if _, err = file.Write(data); err == nil && keepMode {
 		err = file.Chmod(old.Mode())
@@ -39,7 +41,7 @@ func replaceFile(root *os.Root, name string, data []byte) error {
 		err = root.Rename(temporary, name)
 	}
 	if err != nil {
-		return errors.Join(cause(err), root.Remove(temporary))
+		return errors.Join(tree.Cause(err), root.Remove(temporary))
 	}
 	return nil
 }
@@ -77,7 +79,7 @@ func (a *app) write(o output, text string) error {
 		return err
 	}
 	if err := o.write([]byte(text)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", o.name, cause(err))
+		return fmt.Errorf("cannot write %s: %w", o.name, tree.Cause(err))
 	}
 	return nil
 }

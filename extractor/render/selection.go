@@ -23,11 +23,11 @@ type selection struct {
 	candidates queue
 	inner      map[linkGroup]*innerLinks
 
-	kept   []int // citations, in the order chosen
-	barred map[int]bool
+	kept   []int        // citations, in the order chosen
+	spent  int          // on those
+	barred map[int]bool // citations that an earlier round found to overflow
 	// passedOver has the last span of each document that did not fit.
 	passedOver map[*excerpt.Document]source.Span
-	spent      int // on those
 
 	pieces map[*excerpt.Document][]source.Span // kept; sorted if they can merge
 	copies map[string]int                      // how many pieces have each text

@@ -7,6 +7,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/parser"
 )
 
 // template is an excerpt cut at the links that can expand. It is made once,
@@ -109,13 +110,14 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	block, line := x.Blocks[i], x.Lines.At(span.Start)
 	// Markers belong to the link, and go with it.
 	after := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
-	onlyMarkers := isOnlyComments(after.Of(x.Text), c)
+	markers := c.Link.Comments()
+	onlyMarkers := isOnly(markers, after.Of(x.Text))
 	alone := block.Kind == scan.Paragraph && span.Start == block.Start && onlyMarkers && after.End == block.End
-	if !c.IsEmbed() && (!alone || c.Link.Embed || strings.HasPrefix(c.Link.Raw, "<")) {
+	if !c.IsEmbed() && (!alone || c.Link.Embed || c.Link.Kind == parser.LinkHTML) {
 		return s, span, false
 	}
 	s = slot{citation: c, oneLine: block.Kind != scan.Paragraph, textAfter: !onlyMarkers}
-	if onlyMarkers && len(c.Link.Comments()) > 0 {
+	if onlyMarkers && len(markers) > 0 {
 		span.End = after.End
 	}
 	if !s.oneLine {
@@ -126,10 +128,9 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	return s, span, true
 }
 
-// isOnlyComments reports whether text, which follows a link, is nothing but
-// that link's comments and white space.
-func isOnlyComments(text string, c *pack.Citation) bool {
-	for _, comment := range c.Link.Comments() {
+// isOnly reports whether text is nothing but those comments and white space.
+func isOnly(comments []parser.Comment, text string) bool {
+	for _, comment := range comments {
 		text = strings.TrimPrefix(strings.TrimLeft(text, " \t"), comment.Raw)
 	}
 	return source.IsBlank(text)

@@ -144,7 +144,7 @@ func (s *scanner) parseLink(opener, closer int, run Span) (link *ast.Link, end i
 			work += 4 * label // It was normalised and looked up.
 		}
 		if s.hasPrefix(closer, run.End, "](") && s.hasPrefix(s.skipSpace(closer+2, run.End), run.End, "<") {
-			work += s.distanceTo('>', closer, run.End) // This search does not advance.
+			work += 2 * s.distanceTo('>', closer, run.End) // This search does not advance.
 		}
 		s.spend(closer, work)
 	}
@@ -160,7 +160,7 @@ func (s *scanner) distanceTo(c byte, from, end int) int {
 			at++
 		}
 	}
-	return 2 * (at - from)
+	return at - from
 }
 
 // linkReader presents a run as a single line, and counts the bytes consumed.

@@ -19,8 +19,9 @@ type nestedTable struct {
 // Ancestors yields the headings whose sections hold a heading, nearest first.
 func (x *Index) Ancestors(heading int) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		above := heading
 		for range maxAncestors {
-			if heading = int(x.Anchors[heading].Above); heading == None || !yield(heading) {
+			if above = int(x.Anchors[above].Above); above == None || !yield(above) {
 				return
 			}
 		}

@@ -109,8 +109,8 @@ func WithAPIKey(key string) Option {
 // that never leaves the server. The default client uses no proxy.
 func WithHTTPClient(client *http.Client) Option {
 	return Option{option.New("WithHTTPClient", func(c *config) error {
-		if client == nil {
-			return errors.New("the argument is nil")
+		if err := option.NotNil(client); err != nil {
+			return err
 		}
 		c.http = *client
 		return nil
