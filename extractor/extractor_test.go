@@ -140,6 +140,22 @@ func TestFailedCalls(t *testing.T) {
 	}
 }
 
+func TestManyOverlappingRanges(t *testing.T) {
+	const lines = 3000
+	var source strings.Builder
+	for last := 1; last <= lines; last++ {
+		fmt.Fprintf(&source, "[a](a.txt#L1-L%d)\n", last)
+	}
+	fsys := fixture.Files{"src.md": source.String(), "a.txt": strings.Repeat(strings.Repeat("x", 99)+"\n", lines)}.FS()
+	stats := extract(t, fsys, extractor.Request{}).Stats
+	fixture.Equal(t, "entries and parts", []int{stats.UniqueContent, stats.NestedContent}, []int{1, lines - 1})
+
+	_, err := newExtractor(t, fsys).Extract(t.Context(), extractor.Request{Path: "src.md", Dedupe: extractor.DedupeExact})
+	if !errors.Is(err, parser.ErrLimit) || !strings.Contains(err.Error(), "256 MiB") {
+		t.Errorf("stored apart: error %v, want the limit of 256 MiB", err)
+	}
+}
+
 func TestContradictingOptions(t *testing.T) {
 	fsys := fixture.Files{}.FS()
 	v, err := validator.New(fsys)

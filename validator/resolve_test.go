@@ -1,6 +1,7 @@
 package validator_test
 
 import (
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -117,6 +118,17 @@ func TestVerdicts(t *testing.T) {
 			fixture.Equal(t, "valid", report.Links[0].Status == validator.StatusValid, report.Links[0].Code == "")
 		})
 	}
+}
+
+func TestNestedHeadingsAmongManyEqualOnes(t *testing.T) {
+	const days = 3000
+	var text strings.Builder
+	for day := range days {
+		fmt.Fprintf(&text, "# Day %d\n## Tasks\n[[#Day %[1]d#Tasks]] [[#Tasks#Tasks]]\n", day)
+	}
+	report := validate(t, fixture.Files{"a.md": text.String()}, parser.Obsidian)
+	fixture.Equal(t, "summary", report.Summary, validator.Summary{Total: 2 * days, Valid: days, Errors: days, Checked: 1})
+	fixture.Equal(t, "the last section's line", report.Links[2*days-2].Target.StartLine, 3*days-1)
 }
 
 func TestLinksOfASymlinkStartAtItsTarget(t *testing.T) {

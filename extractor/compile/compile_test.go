@@ -122,6 +122,14 @@ func TestQueryErrorsPointAtTheirPlace(t *testing.T) {
 	}
 }
 
+func TestNoteWithTooManyInheritedTagsIsLeftOut(t *testing.T) {
+	many := "---\ntags: [" + strings.Repeat("x, ", 4000) + "x]\n---\n" + strings.Repeat("Text\n\n***\n\n", 1001)
+	result := compiled(t, fixture.Files{"many.md": many, "n.md": "Kept #x"}, compile.Request{Query: "x"})
+	fixture.Equal(t, "passages", texts(result), []string{"Kept #x"})
+	fixture.Equal(t, "findings", fixture.Map(result.Findings, validator.Finding.String),
+		[]string{"many.md: error: Left out: its passages are over the limit of 4000000 tags in all"})
+}
+
 func TestOptions(t *testing.T) {
 	loads := 0
 	counting := cache.Func(func(_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {

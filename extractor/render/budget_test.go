@@ -3,6 +3,7 @@ package render_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -52,6 +53,28 @@ func TestLaterExcerptIsTriedAfterOneThatCostsMoreThanItSeemed(t *testing.T) {
 	out := rendered(t, result, render.Request{Format: render.Markdown, MaxTokens: 150, CountTokens: tokens.Count})
 	fixture.Equal(t, "skipped", fixture.Map(out.Result.Links, func(l extractor.Link) extractor.SkipCause { return l.SkipCause }),
 		[]extractor.SkipCause{"", extractor.SkipOverBudget, ""})
+}
+
+func TestCountingIsInProportion(t *testing.T) {
+	const lines = 2000
+	var source, text strings.Builder
+	for n := 1; n <= lines; n++ {
+		fmt.Fprintf(&source, "[a](a.txt#L%d-L%d)\n", n, n+1)
+		fmt.Fprintf(&text, "line%d\n", n)
+	}
+	result := extract(t, fixture.Files{"src.md": source.String(), "a.txt": text.String() + "end\n"}, 1)
+	counted := 0
+	counter := func(text string) (int, error) {
+		counted += len(text)
+		return words(text)
+	}
+	rendered(t, result, render.Request{CountTokens: counter})
+	fixture.Equal(t, "bytes counted without a budget", counted, 0)
+
+	out := rendered(t, result, render.Request{MaxTokens: lines / 2, CountTokens: counter})
+	if counted > 20*text.Len() || len(out.Result.ContentIndex) == 0 {
+		t.Errorf("counted %d bytes for a file of %d, and kept %d entries", counted, text.Len(), len(out.Result.ContentIndex))
+	}
 }
 
 func TestPackSaysWhatWasLeftOut(t *testing.T) {
