@@ -7,16 +7,15 @@ import (
 
 	"github.com/mdpluck/mdpluck/cache"
 	"github.com/mdpluck/mdpluck/internal/option"
-	"github.com/mdpluck/mdpluck/internal/private"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
 // Option configures [New]. Giving one twice is an error.
-type Option struct{ setter }
+type Option struct{ set option.Func[config] }
 
-type setter = private.Box[option.Setter[config]]
+func (o Option) inside() option.Func[config] { return o.set }
 
 type config struct {
 	strategy     strategy.Strategy
@@ -26,7 +25,7 @@ type config struct {
 
 func configure(fsys fs.FS, options []Option) (c config, err error) {
 	c.strategy = strategy.Default()
-	if err = option.Apply(&c, options); err != nil {
+	if err = option.Apply(&c, options, Option.inside); err != nil {
 		return c, err
 	}
 	own, err := validator.New(fsys, c.forValidator...)

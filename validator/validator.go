@@ -39,7 +39,7 @@ func New(fsys fs.FS, options ...Option) (*Validator, error) {
 		return nil, errors.New("the file system is nil")
 	}
 	c := config{cache: new(cache.Memory)}
-	if err := option.Apply(&c, options); err != nil {
+	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}
 	if c.rule == nil {
@@ -51,9 +51,9 @@ func New(fsys fs.FS, options ...Option) (*Validator, error) {
 func (v *Validator) begin() *resolver { return private.Unwrap(v).Begin(v.fsys) }
 
 // Option configures [New]. Giving one twice is an error.
-type Option struct{ setter }
+type Option struct{ set option.Func[config] }
 
-type setter = private.Box[option.Setter[config]]
+func (o Option) inside() option.Func[config] { return o.set }
 
 // WithFlavor sets the syntax and the link rules. The default is [parser.Mixed].
 func WithFlavor(flavor parser.Flavor) Option {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/option"
-	"github.com/mdpluck/mdpluck/internal/private"
 )
 
 // Model is a language model. A locator calls it from a few goroutines at once.
@@ -59,7 +58,7 @@ func New(model Model, options ...Option) (Locator, error) {
 		return nil, errors.New("the model is nil")
 	}
 	c := config{safeZone: 3000, windowLines: 100, overlap: 20, countTokens: estimateTokens}
-	if err := option.Apply(&c, options); err != nil {
+	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}
 	return &modelLocator{model, c}, nil
@@ -71,9 +70,9 @@ type config struct {
 }
 
 // Option configures [New]. Giving one twice is an error.
-type Option struct{ setter }
+type Option struct{ set option.Func[config] }
 
-type setter = private.Box[option.Setter[config]]
+func (o Option) inside() option.Func[config] { return o.set }
 
 // WithSafeZoneTokens bounds the tokens of one prompt: the instructions, the
 // conversation and the lines of the file. The default is 3000. Locate fails

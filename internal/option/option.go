@@ -4,35 +4,37 @@ package option
 import (
 	"errors"
 	"fmt"
-
-	"github.com/mdpluck/mdpluck/internal/private"
 )
 
-// Setter is what a public Option type holds.
-type Setter[Config any] struct {
-	name string
-	set  func(*Config) error
+// Func is the one unexported field of a public Option type. given has the names
+// of the options before it.
+type Func[Config any] func(config *Config, given map[string]bool) error
+
+// New returns the inside of the option with that name. An option that is given
+// twice is an error.
+func New[Config any](name string, set func(*Config) error) Func[Config] {
+	return func(config *Config, given map[string]bool) error {
+		if given[name] {
+			return fmt.Errorf("%s is given twice", name)
+		}
+		given[name] = true
+		if err := set(config); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	}
 }
 
-// New returns the inside of the option with that name.
-func New[Config any](name string, set func(*Config) error) private.Box[Setter[Config]] {
-	return private.Wrap(Setter[Config]{name, set})
-}
-
-// Apply runs the options on config. An option that is given twice is an error.
-func Apply[Config any, Option private.Holder[Setter[Config]]](config *Config, options []Option) error {
+// Apply runs the options on config.
+func Apply[Config, Option any](config *Config, options []Option, inside func(Option) Func[Config]) error {
 	given := map[string]bool{}
 	for _, option := range options {
-		setter := private.Unwrap[Setter[Config]](option)
-		switch {
-		case setter.set == nil:
+		set := inside(option)
+		if set == nil {
 			return errors.New("the zero Option is not an option")
-		case given[setter.name]:
-			return fmt.Errorf("%s is given twice", setter.name)
 		}
-		given[setter.name] = true
-		if err := setter.set(config); err != nil {
-			return fmt.Errorf("%s: %w", setter.name, err)
+		if err := set(config, given); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -17,7 +17,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/internal/option"
-	"github.com/mdpluck/mdpluck/internal/private"
 )
 
 // Client calls one model on one server. Make it with [New]. Goroutines may
@@ -55,7 +54,7 @@ func New(baseURL, model string, options ...Option) (*Client, error) {
 		return nil, errors.New("no model is named")
 	}
 	c := config{timeout: 2 * time.Minute, http: http.Client{Transport: directTransport()}}
-	if err := option.Apply(&c, options); err != nil {
+	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}
 	c.http.CheckRedirect = stayOnServer
@@ -88,9 +87,9 @@ func stayOnServer(next *http.Request, via []*http.Request) error {
 }
 
 // Option configures [New]. Giving one twice is an error.
-type Option struct{ setter }
+type Option struct{ set option.Func[config] }
 
-type setter = private.Box[option.Setter[config]]
+func (o Option) inside() option.Func[config] { return o.set }
 
 // WithAPIKey sets the bearer token, less any white space around it. With an
 // empty key, the default, none is sent.
