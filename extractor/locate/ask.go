@@ -91,6 +91,11 @@ type permanentError interface {
 	Permanent() bool
 }
 
+func isPermanent(err error) bool {
+	fault, ok := errors.AsType[permanentError](err)
+	return ok && fault.Permanent()
+}
+
 func (q *inquiry) call(ctx context.Context, w window) (Reply, error) {
 	q.mu.Lock()
 	fatal := q.fatal
@@ -107,7 +112,7 @@ func (q *inquiry) call(ctx context.Context, w window) (Reply, error) {
 		return reply, nil
 	}
 	q.failures++
-	if fault, ok := errors.AsType[permanentError](err); ok && fault.Permanent() || q.failures >= maxFailuresInARow {
+	if isPermanent(err) || q.failures >= maxFailuresInARow {
 		q.fatal = err
 	}
 	return Reply{}, err

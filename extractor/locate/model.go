@@ -54,7 +54,8 @@ type Reply struct {
 //
 // A model's passages have no score, so Request.MaxChars keeps the first ones.
 func New(model Model, options ...Option) (Locator, error) {
-	if f, isFunc := model.(ModelFunc); model == nil || isFunc && f == nil {
+	f, isFunc := model.(ModelFunc)
+	if model == nil || isFunc && f == nil {
 		return nil, errors.New("the model is nil")
 	}
 	c := config{safeZone: 3000, windowLines: 100, overlap: 20, countTokens: estimateTokens}

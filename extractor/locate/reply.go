@@ -39,7 +39,8 @@ func (w window) spansIn(reply Reply) ([]source.Span, error) {
 		if !startOK || !endOK {
 			return nil, errNotRanges
 		}
-		if start, end = max(start, float64(first)), min(end, float64(last)); start <= end {
+		start, end = max(start, float64(first)), min(end, float64(last))
+		if start <= end {
 			lines := w.file.lines
 			spans = append(spans, w.clamp(source.Span{Start: lines.Line(int(start)).Start, End: lines.Next(int(end))}))
 		}
@@ -68,7 +69,8 @@ func findRanges(text string) (ranges []lineRange, ok bool) {
 		return findRanges(text[at+len(endOfThinking):])
 	}
 	parts := strings.Split(text, "```")
-	if unclosed := len(parts)%2 == 0 || strings.Contains(text, "<think>"); unclosed {
+	unclosedFence := len(parts)%2 == 0
+	if unclosedFence || strings.Contains(text, "<think>") {
 		return nil, false
 	}
 	for i := 1; i < len(parts); i += 2 {
@@ -87,7 +89,8 @@ func decodeRanges(text string) ([]lineRange, bool) {
 		Ranges []lineRange `json:"ranges"`
 	}
 	var err error
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "[") {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "[") {
 		err = json.Unmarshal([]byte(text), &reply.Ranges)
 	} else {
 		err = json.Unmarshal([]byte(text), &reply)

@@ -99,7 +99,8 @@ func (p *planner) endOfPiece(start int) int {
 	ceiling := p.ceiling(start, p.file.lines.At(start).End)
 	size := sort.Search(ceiling-start, func(n int) bool { return !p.fits(start, runeStart(text, start+n+1)) })
 	if size < minPiece {
-		if needed := p.tokens(p.window(start, start)); p.err == nil {
+		needed := p.tokens(p.window(start, start))
+		if p.err == nil {
 			p.err = fmt.Errorf("the safe zone of %d tokens leaves no room for the file: the instructions and the conversation take %d", p.safeZone, needed)
 		}
 		return start

@@ -41,7 +41,8 @@ func (c *Client) Complete(ctx context.Context, prompt locate.Prompt) (locate.Rep
 	// Servers word this refusal in too many ways to tell it from another 400.
 	if status, ok := errors.AsType[*StatusError](err); ok && status.StatusCode == http.StatusBadRequest {
 		request.Format = nil
-		if reply, err = c.send(ctx, request); err == nil {
+		reply, err = c.send(ctx, request)
+		if err == nil {
 			c.schemaRejected.Store(true)
 		}
 	}
