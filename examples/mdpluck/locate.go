@@ -137,7 +137,7 @@ func readHistory(name string) (history []locate.Message, err error) {
 		return nil, tree.Cause(err)
 	}
 	if err := json.Unmarshal(data, &history); err != nil {
-		return nil, fmt.Errorf(`want a JSON array of {"role", "content"} with strings, of at most 32 MiB: %w`, err)
+		return nil, fmt.Errorf(`want a JSON array of {"role", "content"}, of at most 32 MiB: %w`, err)
 	}
 	return history, nil
 }

@@ -48,13 +48,6 @@ type File struct {
 	Text string
 }
 
-// Message is one turn of a conversation.
-type Message struct {
-	// Role is who spoke, such as "system", "user" or "assistant".
-	Role    string `json:"role"`
-	Content string `json:"content"`
-}
-
 // Result is what a locator found. Its JSON form is what the CLI prints.
 type Result struct {
 	// Spans is sorted by path and then by position, and is never nil. No two
@@ -101,8 +94,6 @@ func (r Request) checked() (Request, error) {
 	}
 	return r, nil
 }
-
-func (m Message) hasContent() bool { return strings.TrimSpace(m.Content) != "" }
 
 // linedFile is a file with its lines indexed.
 type linedFile struct {
