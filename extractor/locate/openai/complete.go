@@ -23,9 +23,10 @@ var errTooLarge = fmt.Errorf("the response is %w of 4 MiB", source.ErrLimit)
 // then on.
 //
 // Connection errors, timeouts and the statuses 408, 409, 429 and 5xx are tried
-// four times in all, with jittered back-off or after the server's Retry-After.
-// A spent quota is not retried, nor is a Retry-After of more than a minute
-// waited for. An error that the server reports is a [*StatusError].
+// four times in all, with jittered back-off or after the server's Retry-After-Ms
+// or Retry-After. A spent quota is not retried. X-Should-Retry overrides both
+// rules, but a wait of more than a minute is never made. An error that the
+// server reports is a [*StatusError].
 //
 // The reply's text is its content, which may come in parts, or else the JSON that
 // its reasoning ends with. A reply that is cut off, filtered, refused, null or

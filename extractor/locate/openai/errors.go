@@ -28,8 +28,7 @@ type StatusError struct {
 	// with credentials replaced by "[redacted]". It may be empty.
 	Message string
 
-	retryAfter    time.Duration
-	hasRetryAfter bool
+	retryAdvice
 }
 
 const spentQuota = "insufficient_quota"
@@ -39,7 +38,7 @@ func (e *StatusError) Error() string {
 	if e.StatusCode/100 == 3 {
 		text += " (a redirect that is not followed: check the base URL)"
 	}
-	if e.transient() && e.retryAfter > maxRetryAfter {
+	if e.asksForLongWait() {
 		text += fmt.Sprintf(" (try again in %v)", e.retryAfter.Round(time.Second))
 	}
 	if e.Message != "" {
@@ -57,7 +56,19 @@ func (e *StatusError) Permanent() bool {
 		http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusProxyAuthRequired:
 		return true
 	}
-	return e.StatusCode/100 == 3 || e.Type == spentQuota || e.transient() && e.retryAfter > maxRetryAfter
+	return e.StatusCode/100 == 3 || e.Type == spentQuota || e.asksForLongWait()
+}
+
+// worthRepeating lets the server's own word override what its status implies.
+func (e *StatusError) worthRepeating() bool {
+	if e.forbidsRetry || e.asksForLongWait() {
+		return false
+	}
+	return e.asksForRetry || e.transient() && !e.Permanent()
+}
+
+func (e *StatusError) asksForLongWait() bool {
+	return (e.asksForRetry || e.transient()) && e.retryAfter > maxRetryAfter
 }
 
 func (e *StatusError) transient() bool {
@@ -88,7 +99,7 @@ func (c *Client) statusError(response *http.Response, body []byte) *StatusError 
 	if inner.Code == spentQuota {
 		e.Type = spentQuota
 	}
-	e.retryAfter, e.hasRetryAfter = parseRetryAfter(response.Header.Get("Retry-After"))
+	e.retryAdvice = adviceIn(response.Header)
 	return e
 }
 

@@ -58,16 +58,37 @@ func delayAfter(err error, attempt int) (delay time.Duration, retry bool) {
 	if status.hasRetryAfter {
 		backOff = status.retryAfter
 	}
-	return backOff, status.transient() && !status.Permanent()
+	return backOff, status.worthRepeating()
 }
 
-// parseRetryAfter reads a number of seconds or an HTTP date.
-func parseRetryAfter(header string) (time.Duration, bool) {
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)), true
+// retryAdvice is what a response's headers say about repeating its request.
+type retryAdvice struct {
+	asksForRetry, forbidsRetry bool
+	retryAfter                 time.Duration
+	hasRetryAfter              bool
+}
+
+func adviceIn(header http.Header) retryAdvice {
+	verdict := header.Get("X-Should-Retry")
+	wait, hasWait := waitIn(header)
+	return retryAdvice{asksForRetry: verdict == "true", forbidsRetry: verdict == "false", retryAfter: wait, hasRetryAfter: hasWait}
+}
+
+// waitIn prefers the finer header. The other has seconds or an HTTP date.
+func waitIn(header http.Header) (time.Duration, bool) {
+	if wait, ok := parseWait(header.Get("Retry-After-Ms"), time.Millisecond); ok {
+		return wait, true
 	}
-	if date, err := http.ParseTime(header); err == nil {
+	after := header.Get("Retry-After")
+	if date, err := http.ParseTime(after); err == nil {
 		return max(0, time.Until(date)), true
+	}
+	return parseWait(after, time.Second)
+}
+
+func parseWait(number string, unit time.Duration) (time.Duration, bool) {
+	if count, err := strconv.ParseFloat(number, 64); err == nil && count >= 0 {
+		return time.Duration(min(count, math.MaxInt32) * float64(unit)), true
 	}
 	return 0, false
 }

@@ -67,6 +67,44 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 	}
 }
 
+func TestTheServersAdviceIsHonoured(t *testing.T) {
+	type headers = map[string]string
+	type outcome struct {
+		Times     []time.Duration
+		Permanent bool
+	}
+	once := []time.Duration{0}
+	every := func(wait time.Duration) []time.Duration { return []time.Duration{0, wait, 2 * wait, 3 * wait} }
+	for name, tc := range map[string]struct {
+		status  int
+		headers headers
+		want    outcome
+	}{
+		"milliseconds":           {429, headers{"retry-after-ms": "12.5"}, outcome{every(12500 * time.Microsecond), false}},
+		"milliseconds first":     {503, headers{"retry-after-ms": "20", "retry-after": "3600"}, outcome{every(20 * time.Millisecond), false}},
+		"not a number":           {429, headers{"retry-after-ms": "NaN", "retry-after": "2"}, outcome{every(2 * time.Second), false}},
+		"negative":               {429, headers{"retry-after-ms": "-1", "retry-after": "2"}, outcome{every(2 * time.Second), false}},
+		"too many milliseconds":  {429, headers{"retry-after-ms": "1e300"}, outcome{once, true}},
+		"do not retry":           {500, headers{"x-should-retry": "false", "retry-after": "1"}, outcome{once, false}},
+		"do retry":               {424, headers{"x-should-retry": "true", "retry-after": "1"}, outcome{every(time.Second), false}},
+		"do retry a wrong key":   {401, headers{"x-should-retry": "true", "retry-after": "1"}, outcome{every(time.Second), true}},
+		"do retry, in an hour":   {424, headers{"x-should-retry": "true", "retry-after": "3600"}, outcome{once, true}},
+		"neither true nor false": {424, headers{"x-should-retry": "1"}, outcome{once, false}},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			times, err := attempts(t.Context(), t, func(*http.Request) (*http.Response, error) {
+				w := httptest.NewRecorder()
+				for name, value := range tc.headers {
+					w.Header().Set(name, value)
+				}
+				w.WriteHeader(tc.status)
+				return w.Result(), nil
+			})
+			same(t, name, outcome{times, isPermanent(err)}, tc.want)
+		})
+	}
+}
+
 func TestConnectionErrorsBackOff(t *testing.T) {
 	for operation, permanent := range map[string]bool{"dial": true, "read": false} {
 		synctest.Test(t, func(t *testing.T) {
