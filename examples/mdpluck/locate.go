@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -30,10 +31,12 @@ type locateFlags struct {
 
 	model, baseURL            string
 	safeZone, window, overlap int
+	parallel                  int
+	timeout                   time.Duration
 }
 
 func (a *app) locateCommand() *cobra.Command {
-	f := locateFlags{safeZone: 3000, window: 100}
+	f := locateFlags{safeZone: 3000, window: 100, parallel: 4}
 	command := &cobra.Command{
 		Use:   "locate PATH... --query TEXT",
 		Short: "Find the spans of any text files that answer a question",
@@ -61,6 +64,8 @@ OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 	flags.Var(positive{&f.safeZone}, "safe-zone-tokens", "the most tokens in one call to the model")
 	flags.Var(positive{&f.window}, "window", "the most lines in one call, for a file that does not fit in one")
 	flags.IntVar(&f.overlap, "overlap", 20, "how many lines windows share")
+	flags.Var(positive{&f.parallel}, "parallel", "the most calls to the model at once; fewer are sent after a time-out")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "how long to wait for one response from the model, such as 90s")
 	return command
 }
 
@@ -107,6 +112,8 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 func (f locateFlags) locator() (locate.Locator, error) {
 	address := cmp.Or(f.baseURL, os.Getenv("OPENAI_BASE_URL"))
 	switch {
+	case f.timeout <= 0:
+		return nil, errors.New("--timeout must be positive, such as 90s")
 	case f.model == "" && f.baseURL != "":
 		return nil, errors.New("--base-url goes with --model")
 	case f.model == "":
@@ -115,6 +122,7 @@ func (f locateFlags) locator() (locate.Locator, error) {
 		return nil, errors.New("--model needs --base-url or OPENAI_BASE_URL: there is no default address")
 	}
 	options := []openai.Option{openai.WithHTTPClient(http.DefaultClient)} // It honours HTTPS_PROXY.
+	options = append(options, openai.WithTimeout(f.timeout))
 	if key := os.Getenv("OPENAI_API_KEY"); key != "" {
 		options = append(options, openai.WithAPIKey(key))
 	}
@@ -122,7 +130,8 @@ func (f locateFlags) locator() (locate.Locator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return locate.New(client, locate.WithSafeZoneTokens(f.safeZone), locate.WithWindow(f.window, f.overlap), locate.WithTokenCounter(tokens.Count))
+	return locate.New(client, locate.WithSafeZoneTokens(f.safeZone), locate.WithWindow(f.window, f.overlap),
+		locate.WithParallelCalls(f.parallel), locate.WithTokenCounter(tokens.Count))
 }
 
 func readHistory(name string) (history []locate.Message, err error) {

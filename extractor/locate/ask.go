@@ -13,12 +13,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-const (
-	callsAtOnce = 4
-	// maxFailuresInARow is how many calls may bring no reply at all before the
-	// model is taken to be down.
-	maxFailuresInARow = 16
-)
+// maxFailuresInARow is how many calls may bring no reply at all before the
+// model is taken to be down.
+const maxFailuresInARow = 16
 
 type modelLocator struct {
 	model Model
@@ -52,7 +49,7 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 			answers = append(answers, answer{window: w})
 		}
 	}
-	err = parallel.Limited(ctx, callsAtOnce, len(answers), func(i int) error {
+	err = parallel.Limited(ctx, l.parallelCalls, len(answers), func(i int) error {
 		answers[i].spans, answers[i].err = q.ask(ctx, answers[i].window)
 		return nil
 	})

@@ -10,7 +10,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/option"
 )
 
-// Model is a language model. A locator calls it from a few goroutines at once.
+// Model is a language model. A locator calls it from a few goroutines at once;
+// see [WithParallelCalls].
 type Model interface {
 	// Complete answers a prompt, and returns promptly when the context ends.
 	//
@@ -58,7 +59,7 @@ func New(model Model, options ...Option) (Locator, error) {
 	if model == nil || isFunc && f == nil {
 		return nil, errors.New("the model is nil")
 	}
-	c := config{safeZone: 3000, windowLines: 100, overlap: 20, countTokens: estimateTokens}
+	c := config{safeZone: 3000, windowLines: 100, overlap: 20, parallelCalls: 4, countTokens: estimateTokens}
 	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}
@@ -67,6 +68,7 @@ func New(model Model, options ...Option) (Locator, error) {
 
 type config struct {
 	safeZone, windowLines, overlap int
+	parallelCalls                  int
 	countTokens                    func(text string) (int, error)
 }
 
@@ -100,6 +102,18 @@ func WithWindow(lines, overlap int) Option {
 			return fmt.Errorf("the overlap of a window of %d lines must be from 0 to %d, not %d", lines, lines-1, overlap)
 		}
 		c.windowLines, c.overlap = lines, overlap
+		return nil
+	})}
+}
+
+// WithParallelCalls sets the most calls to the model that one call of Locate makes
+// at once. The default is 4.
+func WithParallelCalls(calls int) Option {
+	return Option{option.New("WithParallelCalls", func(c *config) error {
+		if calls < 1 {
+			return fmt.Errorf("there must be at least 1 call at once, not %d", calls)
+		}
+		c.parallelCalls = calls
 		return nil
 	})}
 }

@@ -72,20 +72,22 @@ func TestAModelThatCannotAnswerIsLeftAlone(t *testing.T) {
 }
 
 func TestAFewCallsRunAtOnceUntilTheContextEnds(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		started := make(chan struct{}, 100)
-		locator, err := locate.New(locate.ModelFunc(func(ctx context.Context, _ locate.Prompt) (locate.Reply, error) {
-			started <- struct{}{}
-			<-ctx.Done()
-			return locate.Reply{}, ctx.Err()
-		}))
-		same(t, "error", err, nil)
-		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		defer cancel()
-		result, err := locator.Locate(ctx, needleIn(haystack(1000)))
-		if result != nil || !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("Locate() = %v, %v, want only the context's error", result, err)
-		}
-		same(t, "calls", len(started), 4)
-	})
+	for want, options := range map[int][]locate.Option{4: nil, 1: {locate.WithParallelCalls(1)}, 9: {locate.WithParallelCalls(9)}} {
+		synctest.Test(t, func(t *testing.T) {
+			started := make(chan struct{}, 100)
+			locator, err := locate.New(locate.ModelFunc(func(ctx context.Context, _ locate.Prompt) (locate.Reply, error) {
+				started <- struct{}{}
+				<-ctx.Done()
+				return locate.Reply{}, ctx.Err()
+			}), options...)
+			same(t, "error", err, nil)
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			result, err := locator.Locate(ctx, needleIn(haystack(1000)))
+			if result != nil || !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("Locate() = %v, %v, want only the context's error", result, err)
+			}
+			same(t, "calls", len(started), want)
+		})
+	}
 }

@@ -116,6 +116,7 @@ func TestNothingIsSentUnlessAllCanBe(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	for message, options := range map[string][]locate.Option{
 		"at least 1 token": {locate.WithSafeZoneTokens(0)},
+		"at least 1 call":  {locate.WithParallelCalls(0)},
 		"at least 1 line":  {locate.WithWindow(0, 0)},
 		"0 to 9, not 10":   {locate.WithWindow(10, 10)},
 		"0 to 9, not -1":   {locate.WithWindow(10, -1)},

@@ -41,7 +41,8 @@ func (c *Client) Complete(ctx context.Context, prompt locate.Prompt) (locate.Rep
 	}
 	request.Format = &responseFormat{Type: "json_schema", JSONSchema: namedSchema{Name: "reply", Strict: true, Schema: prompt.Schema}}
 	reply, err := c.send(ctx, request)
-	if mayRejectSchema(err) {
+	// Servers word this refusal in too many ways to tell it from another bad request.
+	if hasStatus(err, http.StatusBadRequest, http.StatusUnprocessableEntity) {
 		request.Format = nil
 		reply, err = c.send(ctx, request)
 		if err == nil {
@@ -49,13 +50,6 @@ func (c *Client) Complete(ctx context.Context, prompt locate.Prompt) (locate.Rep
 		}
 	}
 	return reply, err
-}
-
-// mayRejectSchema goes by the status alone: servers word this refusal in too
-// many ways to tell it from another bad request.
-func mayRejectSchema(err error) bool {
-	status, ok := errors.AsType[*StatusError](err)
-	return ok && (status.StatusCode == http.StatusBadRequest || status.StatusCode == http.StatusUnprocessableEntity)
 }
 
 type chatRequest struct {

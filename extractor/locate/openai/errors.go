@@ -79,6 +79,11 @@ func (e *StatusError) transient() bool {
 	return e.StatusCode/100 == 5
 }
 
+func hasStatus(err error, codes ...int) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && slices.Contains(codes, status.StatusCode)
+}
+
 // statusError reads the forms {"error": {"message"}}, {"error": "..."} and
 // {"message"}. Any other body is itself the message.
 func (c *Client) statusError(response *http.Response, body []byte) *StatusError {
@@ -131,6 +136,12 @@ func (c *Client) connectionError(err error) *connectionError {
 func (e *connectionError) Error() string        { return e.message }
 func (e *connectionError) Is(target error) bool { return errors.Is(e.cause, target) }
 func (e *connectionError) Permanent() bool      { return e.unreachable || e.untrusted }
+
+// silenceError is a time-out on a server that has stopped answering altogether.
+type silenceError struct{ error }
+
+func (e silenceError) Unwrap() error   { return e.error }
+func (e silenceError) Permanent() bool { return true }
 
 // quotable makes text from outside fit for an error: no credentials, no control
 // characters, and one short line.

@@ -21,11 +21,16 @@ import (
 
 // Client calls one model on one server. Make it with [New]. Goroutines may
 // share it. Neither its key nor the credentials in its URL appear in an error.
+//
+// A client sends calls as they come until the server is overrun. After a time-out
+// it sends one at a time, and after a 429 or 503 no more than were still running.
+// Quick replies raise that limit again.
 type Client struct {
 	config
 	endpoint *url.URL
 	model    string
 	secrets  *strings.Replacer
+	gate     *gate
 	// schemaRejected is set once the server has shown that it takes no response_format.
 	schemaRejected atomic.Bool
 }
@@ -53,12 +58,18 @@ func New(baseURL, model string, options ...Option) (*Client, error) {
 	if strings.TrimSpace(model) == "" {
 		return nil, errors.New("no model is named")
 	}
-	c := config{timeout: 2 * time.Minute, http: http.Client{Transport: directTransport()}}
+	c := config{timeout: 10 * time.Minute, http: http.Client{Transport: directTransport()}}
 	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}
 	c.http.CheckRedirect = stayOnServer
-	return &Client{config: c, endpoint: base.JoinPath("chat", "completions"), model: model, secrets: newRedactor(c.key, base)}, nil
+	return &Client{
+		config:   c,
+		endpoint: base.JoinPath("chat", "completions"),
+		model:    model,
+		secrets:  newRedactor(c.key, base),
+		gate:     newGate(c.timeout),
+	}, nil
 }
 
 // String names the model and the host, so that printing a client shows no key.
@@ -117,7 +128,8 @@ func WithHTTPClient(client *http.Client) Option {
 }
 
 // WithTimeout bounds each HTTP request, up to the last byte of its response.
-// The default is two minutes. A context bounds a call with all its retries.
+// The default is ten minutes. Time in the server's queue counts, but not time for
+// which the client holds a call back. A context bounds a call with all its retries.
 func WithTimeout(timeout time.Duration) Option {
 	return Option{option.New("WithTimeout", func(c *config) error {
 		if timeout <= 0 {

@@ -27,7 +27,8 @@ func (c *Client) send(ctx context.Context, request chatRequest) (locate.Reply, e
 		return locate.Reply{}, fmt.Errorf("encoding the prompt: %w", err)
 	}
 	for attempt := 1; ; attempt++ {
-		reply, err := c.post(ctx, body)
+		var reply locate.Reply
+		reply, err = c.attempt(ctx, body, err)
 		if err == nil {
 			return reply, nil
 		}
@@ -46,10 +47,37 @@ func (c *Client) send(ctx context.Context, request chatRequest) (locate.Reply, e
 	}
 }
 
+// attempt posts a request when the gate lets it. previous is the error of the
+// attempt before, if any: a time-out is not repeated on a silent server, though
+// a new call is sent, to learn whether it is back.
+func (c *Client) attempt(ctx context.Context, body []byte, previous error) (locate.Reply, error) {
+	pass, err := c.gate.enter(ctx)
+	if err != nil {
+		return locate.Reply{}, err
+	}
+	if timedOut(previous) && c.gate.silent() {
+		c.gate.cancel()
+		return locate.Reply{}, silenceError{previous}
+	}
+	reply, err := c.post(ctx, body)
+	if ctx.Err() != nil {
+		c.gate.cancel()
+		return reply, err
+	}
+	c.gate.leave(pass, err)
+	if timedOut(err) && c.gate.silent() {
+		return locate.Reply{}, silenceError{err}
+	}
+	return reply, err
+}
+
 // delayAfter says whether to repeat a failed attempt, and when.
 func delayAfter(err error, attempt int) (delay time.Duration, retry bool) {
 	backOff := firstBackOff << (attempt - 1)
 	backOff -= rand.N(backOff / 2)
+	if errors.As(err, new(silenceError)) {
+		return 0, false
+	}
 	status, ok := errors.AsType[*StatusError](err)
 	if !ok {
 		lost, ok := errors.AsType[*connectionError](err)
