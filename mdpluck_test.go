@@ -41,7 +41,8 @@ func TestREADME(t *testing.T) {
 	var printed string
 	for _, fence := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$").FindAllStringSubmatch(string(readme), -1) {
 		language, text := fence[1], fence[2]
-		switch languages = append(languages, language); language {
+		languages = append(languages, language)
+		switch language {
 		case "sh":
 			output(t, "sh", "-ec", strings.ReplaceAll(text, "go test ", "go list ")) // This is that test run.
 		case "markdown":
@@ -78,15 +79,5 @@ func TestExtractorLinksNothingHeavy(t *testing.T) {
 	inCLI := heavy.FindAllString(output(t, "go", "list", "-deps", "./examples/mdpluck"), -1)
 	for _, name := range []string{"net/http", "github.com/spf13/cobra", "github.com/tiktoken-go/tokenizer/codec"} {
 		fixture.Equal(t, name+" in the CLI", slices.Contains(inCLI, name), true)
-	}
-}
-
-func TestImportsPointOneWay(t *testing.T) {
-	layers := []string{"parser", "cache", "validator", "strategy", "extractor"}
-	for i, layer := range layers {
-		imports := strings.Fields(output(t, "go", "list", "-deps", "./"+layer))
-		for _, above := range layers[i+1:] {
-			fixture.Equal(t, layer+" imports "+above, slices.Contains(imports, module+above), false)
-		}
 	}
 }

@@ -59,7 +59,8 @@ func TestWaitersShareOneParseAndOutliveItsCaller(t *testing.T) {
 				var parses atomic.Int32
 				group.Go(func() {
 					_, err := c.Load(ctx, cache.NewKey("a", parser.Mixed), func() (parser.ParsedDocument, error) {
-						if <-release; leaderFails {
+						<-release
+						if leaderFails {
 							return nil, ctx.Err()
 						}
 						parses.Add(1)

@@ -81,8 +81,8 @@ func (m *Memory) fill(key Key, parse func() (parser.ParsedDocument, error)) (par
 		return doc, nil // Another parse ended after the caller looked.
 	}
 	doc, err := parse()
-	if err == nil && doc != nil {
-		m.put(entry{key, doc, scan.Of(doc).Size()})
+	if index := scan.Of(doc); err == nil && index != nil {
+		m.put(entry{key, doc, index.Size()})
 	}
 	return doc, err
 }

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/mdpluck/mdpluck/internal/pack"
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/private"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // origin is what a Result keeps for package render.
@@ -26,10 +27,10 @@ func checkSize(p *pack.Pack) error {
 	if p.Nested {
 		return nil
 	}
-	size, counted := 0, map[pack.Place]bool{}
+	size, counted := 0, map[pack.Stretch]bool{}
 	for i := range p.Citations {
-		if place := (pack.Place{Doc: p.Citations[i].To, Span: p.Citations[i].Span()}); !counted[place] {
-			size, counted[place] = size+place.Len(), true
+		if stretch := (pack.Stretch{Doc: p.Citations[i].To, Span: p.Citations[i].Span()}); !counted[stretch] {
+			size, counted[stretch] = size+stretch.Len(), true
 		}
 	}
 	if size > maxExactBytes {
@@ -52,7 +53,8 @@ func newResult(p *pack.Pack) *Result {
 		for _, piece := range merged {
 			for n, part := range rangesIn(p, piece) {
 				link := &r.Links[piece.Citations[n]]
-				if link.ContentID = entry.ID; part != (Range{0, entry.ContentLength}) {
+				link.ContentID = entry.ID
+				if part != (Range{0, entry.ContentLength}) {
 					link.Range = &part
 					r.Stats.NestedContent++
 				}
@@ -75,11 +77,11 @@ var skipCauses = [...]SkipCause{pack.Broken: SkipBroken, pack.Ineligible: SkipIn
 
 func newLink(c *pack.Citation) Link {
 	link := Link{
-		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column, Depth: c.Depth, LinkText: c.Link.Text,
+		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column, Depth: c.Depth, LinkText: c.Link.Label,
 	}
 	switch c.Outcome {
 	case pack.Extracted:
-		link.Status, link.DecisionReason, link.Content = StatusSuccess, c.Reason, c.Target.Text
+		link.Status, link.DecisionReason, link.Content = StatusSuccess, c.Reason, c.Target.Text()
 	case pack.Unreadable:
 		link.Status, link.Reason = StatusError, c.Reason
 	default:
@@ -98,13 +100,13 @@ func newEntry(p *pack.Pack, merged pack.Entry) Entry {
 		citations = append(citations, piece.Citations...)
 	}
 	slices.SortFunc(citations, p.WidestFirst)
-	listed := map[pack.Place]bool{}
+	listed := map[pack.Stretch]bool{}
 	for _, i := range citations {
 		c := &p.Citations[i]
-		if place := (pack.Place{Doc: c.To, Span: c.Span()}); !listed[place] {
-			listed[place] = true
-			t := &c.Target
-			entry.Sources = append(entry.Sources, Source{t.AbsPath, t.Path, c.Anchor(), t.AnchorType, t.StartLine, t.EndLine})
+		if stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); !listed[stretch] {
+			listed[stretch] = true
+			first, last := c.Target.Lines()
+			entry.Sources = append(entry.Sources, Source{c.TargetFile, c.Target.Path, c.Anchor(), validator.AnchorType(c.Target.Type), first, last})
 		}
 	}
 	return entry

@@ -3,28 +3,26 @@ package extractor
 import (
 	"context"
 
-	"github.com/mdpluck/mdpluck/internal/load"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 // checkAll validates links on all cores. It also reads the Markdown files that
 // they cite whole, if those are likely to be taken or a strategy may want their
 // front matter.
-func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]validator.Link, error) {
-	verdicts := make([]validator.Link, len(batch))
-	order, readAll := spreadOverFiles(batch), w.request.FullFiles || load.NeedsText(w.strategy)
+func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]resolve.Verdict, error) {
+	verdicts := make([]resolve.Verdict, len(batch))
+	order, readAll := spreadOverFiles(batch), w.request.FullFiles || demand.NeedsText(w.strategy)
 	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
 		c, verdict := &batch[order[n]], &verdicts[order[n]]
-		if *verdict, err = w.Check(ctx, c.FromPath, c.From.File, *c.Link); err != nil || verdict.Status == validator.StatusError {
-			return err
+		*verdict, err = w.snapshot.Check(ctx, c.From.Document, c.Link)
+		if err == nil && verdict.Status != resolve.Error && tree.IsMarkdown(verdict.Target.Real) && (readAll || c.Link.Embed) {
+			_, _ = w.snapshot.Open(ctx, verdict.Target.Entry) // The snapshot keeps the outcome for later.
 		}
-		if entry, err := w.Files().Stat(verdict.Target.Path); err == nil && tree.IsMarkdown(entry.Real) && (readAll || c.Link.Embed) {
-			_, _ = w.Files().Open(ctx, entry) // The loader keeps the outcome for later.
-		}
-		return nil
+		return err
 	})
 }
 
@@ -43,14 +41,17 @@ func spreadOverFiles(batch []pack.Citation) []int {
 	return append(firsts, repeats...)
 }
 
-// read returns a target's file, and gives a whole-file target its span.
-func (w *walk) read(ctx context.Context, entry tree.Entry, target *validator.Target) (file *load.File, err error) {
-	// The source is Markdown whatever its name.
-	if file = w.pack.Source.File; entry.Real != file.Path {
-		file, err = w.Files().Open(ctx, entry)
+// read gives a whole-file target its document and span.
+func (w *walk) read(ctx context.Context, target *resolve.Target) (err error) {
+	if target.Doc != nil {
+		return nil
 	}
-	if err == nil && target.AnchorType == "" {
-		w.Cite(target, file, file.Whole())
+	doc := w.pack.Source.Document // It is Markdown whatever its name.
+	if target.Real != doc.Path {
+		doc, err = w.snapshot.Open(ctx, target.Entry)
 	}
-	return file, err
+	if err == nil {
+		target.Doc, target.Span = doc, doc.Whole()
+	}
+	return err
 }

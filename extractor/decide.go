@@ -5,48 +5,45 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mdpluck/mdpluck/internal/load"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/demand"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/strategy"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 // decide settles the outcome of one checked link.
-func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict validator.Link) error {
-	if verdict.Status != validator.StatusValid {
-		w.pack.Findings = append(w.pack.Findings, verdict.Finding())
+func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Verdict) error {
+	if verdict.Status != resolve.Valid {
+		w.report(verdict.At(c.FromPath, c.Link))
 	}
-	if verdict.Status == validator.StatusError {
+	if verdict.Status == resolve.Error {
 		c.Outcome, c.Reason = pack.Broken, "Link failed validation: "+verdict.Message
 		return nil
 	}
-	entry, err := w.Files().Stat(verdict.Target.Path)
-	if err != nil {
-		return fmt.Errorf("%s: %w", verdict.Target.Path, err)
-	}
-	decision := w.forbid(entry)
+	target := verdict.Target
+	decision := w.forbid(target.Entry)
 	if decision.Action == strategy.ActionAbstain {
-		if load.NeedsText(w.strategy) {
-			_, _ = w.read(ctx, entry, &verdict.Target) // A failure matters only if the link is taken.
+		if demand.NeedsText(w.strategy) {
+			_ = w.read(ctx, &target) // A failure matters only if the link is taken.
 		}
-		if decision, err = w.ask(ctx, c, verdict.Target); err != nil {
+		var err error
+		if decision, err = w.ask(ctx, c, target); err != nil {
 			return fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
 		}
 	}
 	if decision.Action == strategy.ActionExtract {
-		file, err := w.read(ctx, entry, &verdict.Target)
-		switch {
+		switch err := w.read(ctx, &target); {
 		case err == nil:
-			c.To, c.Target = w.documentOf(entry.Path, file).Document, verdict.Target
+			c.To, c.Target, c.TargetFile = w.documentOf(target.Path, target.Doc).Document, target, w.snapshot.Absolute(target.Path)
 			c.Outcome, c.Reason, c.Priority = pack.Extracted, decision.Reason, decision.Priority
 			return ctx.Err()
-		case !errors.Is(err, source.ErrBinary) || tree.IsMarkdown(entry.Real):
-			verdict.Status, verdict.Code, verdict.Suggestion = validator.StatusError, validator.CodeUnreadable, ""
-			verdict.Message = w.Unread(entry.Path, err)
-			c.Outcome, c.Reason = pack.Unreadable, verdict.Message
-			w.pack.Findings = append(w.pack.Findings, verdict.Finding())
+		case !errors.Is(err, source.ErrBinary) || tree.IsMarkdown(target.Real):
+			unread := resolve.UnreadTarget(target.Path, err)
+			c.Outcome, c.Reason = pack.Unreadable, unread.Message
+			w.report(unread.At(c.FromPath, c.Link))
 			return ctx.Err()
 		}
 		decision = strategy.Skip("Target is not text: it is a binary file")
@@ -65,16 +62,16 @@ func (w *walk) forbid(entry tree.Entry) strategy.Decision {
 	case w.request.NoIgnore || entry.Real == w.pack.Source.Path:
 		return strategy.Decision{}
 	}
-	if reason := w.Files().CheckSecret(entry); reason != nil {
+	if reason := w.snapshot.Tree().CheckSecret(entry); reason != nil {
 		return strategy.Skip(fmt.Sprintf("Target may be a secret: %v (--no-ignore allows it)", reason))
 	}
 	return strategy.Decision{}
 }
 
 // ask returns the strategies' decision, which is never to abstain.
-func (w *walk) ask(ctx context.Context, c *pack.Citation, target validator.Target) (strategy.Decision, error) {
+func (w *walk) ask(ctx context.Context, c *pack.Citation, target resolve.Target) (strategy.Decision, error) {
 	decision, err := w.strategy.Decide(ctx, strategy.Input{
-		Link: *c.Link, SourceFile: c.FromPath, Flavor: c.From.Doc.Flavor(), Target: target, Depth: c.Depth,
+		Link: c.Link.Public(), SourceFile: c.FromPath, Flavor: c.From.Flavor, Target: public.Target(w.snapshot, target), Depth: c.Depth,
 		FullFiles: w.request.FullFiles, MaxDepth: w.request.Depth,
 	})
 	switch {
@@ -82,7 +79,7 @@ func (w *walk) ask(ctx context.Context, c *pack.Citation, target validator.Targe
 	case decision.Action > strategy.ActionSkip:
 		err = fmt.Errorf("unknown action %d", decision.Action)
 	case decision.Action != strategy.ActionAbstain:
-	case target.AnchorType == "" && !w.request.FullFiles:
+	case target.Type == resolve.WholeFile && !w.request.FullFiles:
 		decision = strategy.Skip("Full-file links require --full-files flag")
 	default:
 		decision = strategy.Skip("No strategy chose this link")

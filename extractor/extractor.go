@@ -1,11 +1,14 @@
 package extractor
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -55,30 +58,58 @@ const (
 // opens nothing. Goroutines may share it. Each call sees the files as they are
 // then: only the cache outlives it.
 func New(fsys fs.FS, options ...Option) (Extractor, error) {
-	c, err := configure(fsys, options)
+	c, err := configure(options)
 	if err != nil {
 		return nil, err
 	}
-	return &extractor{fsys, c.validator, c.strategy}, nil
+	v, err := validator.New(fsys, c.forValidator...)
+	if err != nil {
+		return nil, err
+	}
+	engine := (*resolve.Engine)(cmp.Or(c.validator, v)).Over(fsys)
+	return &extractor{engine.Snapshot, c.strategy}, nil
+}
+
+// FromSnapshot returns an extractor whose calls all see one snapshot, and so
+// read each file once between them. It costs next to nothing to make. The
+// snapshot brings the flavour and the like, so the only option is
+// [WithStrategies].
+func FromSnapshot(snapshot *validator.Snapshot, options ...Option) (Extractor, error) {
+	c, err := configure(options)
+	if err != nil {
+		return nil, err
+	}
+	if c.validator != nil || len(c.forValidator) > 0 {
+		return nil, errors.New("a snapshot takes no option but WithStrategies: give the others to its validator")
+	}
+	engine, err := public.Engine(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return &extractor{func() *resolve.Snapshot { return engine }, c.strategy}, nil
 }
 
 type extractor struct {
-	fsys      fs.FS
-	validator *validator.Validator
-	strategy  strategy.Strategy
+	snapshot func() *resolve.Snapshot // for one call
+	strategy strategy.Strategy
 }
 
 func (e *extractor) Extract(ctx context.Context, request Request) (*Result, error) {
 	if request.Depth < 0 {
-		return nil, fmt.Errorf("depth %d is negative", request.Depth)
+		return nil, fmt.Errorf("Request.Depth is negative: %d", request.Depth)
 	}
 	if request.Dedupe != "" && request.Dedupe != DedupeNested && request.Dedupe != DedupeExact {
-		return nil, fmt.Errorf("unknown dedupe mode %q: want nested or exact", request.Dedupe)
+		return nil, fmt.Errorf("unknown Request.Dedupe %q: want nested or exact", request.Dedupe)
 	}
 	request.Depth = max(request.Depth, 1)
-	settings := private.Unwrap(e.validator)
-	w := newWalk(settings.Begin(e.fsys), e.strategy, request)
-	w.pack.RootDir = settings.RootDir()
+	snapshot := e.snapshot()
+	if request.Content != nil {
+		var err error
+		if snapshot, err = snapshot.WithBuffer(request.Path, request.Content); err != nil {
+			return nil, err
+		}
+	}
+	w := newWalk(snapshot, e.strategy, request)
 	if err := w.run(ctx); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package extractor
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 
 	"github.com/mdpluck/mdpluck/cache"
@@ -12,7 +11,7 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// Option configures [New]. Giving one twice is an error.
+// Option configures [New] and [FromSnapshot]. Giving one twice is an error.
 type Option struct{ set option.Func[config] }
 
 func (o Option) inside() option.Func[config] { return o.set }
@@ -23,21 +22,13 @@ type config struct {
 	forValidator []validator.Option
 }
 
-func configure(fsys fs.FS, options []Option) (c config, err error) {
-	c.strategy = strategy.Default()
-	if err = option.Apply(&c, options, Option.inside); err != nil {
-		return c, err
+func configure(options []Option) (config, error) {
+	c := config{strategy: strategy.Default()}
+	err := option.Apply(&c, options, Option.inside)
+	if err == nil && c.validator != nil && len(c.forValidator) > 0 {
+		err = errors.New("WithValidator contradicts WithFlavor, WithCache, WithAnchorRule and WithRootDir: give those to the validator")
 	}
-	own, err := validator.New(fsys, c.forValidator...)
-	switch {
-	case err != nil:
-		return c, err
-	case c.validator == nil:
-		c.validator = own
-	case len(c.forValidator) > 0:
-		return c, errors.New("WithValidator contradicts WithFlavor, WithCache, WithAnchorRule and WithRootDir: give those to the validator")
-	}
-	return c, nil
+	return c, err
 }
 
 // WithStrategies replaces the default chain. The first strategy with an opinion

@@ -1,7 +1,7 @@
 package extractor
 
 import (
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/extractor/internal/private"
 	"github.com/mdpluck/mdpluck/validator"
 )
 

@@ -6,40 +6,29 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/load"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 // verdictsAtATime bounds the memory of a document with very many links.
 const verdictsAtATime = 4096
 
-// resolver is the validator's inside, for one call.
-type resolver interface {
-	excerpt.Locator
-	Files() *load.Loader
-	Check(ctx context.Context, name string, from *load.File, link parser.Link) (validator.Link, error)
-	Cite(target *validator.Target, file *load.File, span source.Span)
-	Unread(name string, err error) string
-	Warnings(name string, file *load.File) []validator.Finding
-}
-
 // walk visits the links of one extraction, breadth first and each once.
 type walk struct {
-	resolver
+	snapshot *resolve.Snapshot
 	strategy strategy.Strategy
 	request  Request
 	pack     *pack.Pack
 
-	documents map[*load.File]*document
+	documents map[string]*document
 	// leftOut has the source's same-file links, which are visited only if they
 	// turn up inside an excerpt.
-	leftOut map[*parser.Link]bool
+	leftOut map[*resolve.Link]bool
 	// current has links to visit at this depth, and deeper those for the next.
 	current, deeper []pack.Citation
 }
@@ -50,11 +39,11 @@ type document struct {
 	copied []source.Span // what a renderer may copy
 }
 
-func newWalk(r resolver, s strategy.Strategy, request Request) *walk {
+func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *walk {
 	return &walk{
-		resolver: r, strategy: s, request: request,
-		pack:      &pack.Pack{MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
-		documents: map[*load.File]*document{}, leftOut: map[*parser.Link]bool{},
+		snapshot: snapshot, strategy: s, request: request,
+		pack:      &pack.Pack{RootDir: snapshot.RootDir(), MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
+		documents: map[string]*document{}, leftOut: map[*resolve.Link]bool{},
 	}
 }
 
@@ -90,7 +79,8 @@ func (w *walk) visit(ctx context.Context, batch []pack.Citation, isSource bool) 
 	for i, verdict := range verdicts {
 		list := &w.pack.Citations
 		if isSource && verdict.SameFile {
-			if w.leftOut[batch[i].Link] = true; !batch[i].IsEmbed() || verdict.Status != validator.StatusValid {
+			w.leftOut[batch[i].Link] = true
+			if !batch[i].IsEmbed() || verdict.Status != resolve.Valid {
 				continue
 			}
 			list = &w.pack.OwnEmbeds
@@ -109,18 +99,18 @@ func (w *walk) learnLandings(ctx context.Context) error {
 	documents := slices.Collect(maps.Values(w.documents))
 	return parallel.Each(ctx, len(documents), func(i int) error {
 		for _, span := range documents[i].copied {
-			documents[i].Learn(ctx, w, span)
+			documents[i].Learn(ctx, w.snapshot, span)
 		}
 		return nil
 	})
 }
 
 func (w *walk) openSource(ctx context.Context) error {
-	entry, err := w.Files().Source(w.request.Path, w.request.Content)
+	entry, err := w.snapshot.Named(w.request.Path)
 	if err != nil {
 		return err
 	}
-	file, err := w.Files().Document(ctx, entry)
+	file, err := w.snapshot.Markdown(ctx, entry)
 	if err != nil {
 		return err
 	}
@@ -138,12 +128,12 @@ func (w *walk) openSource(ctx context.Context) error {
 	return nil
 }
 
-func (w *walk) documentOf(name string, file *load.File) *document {
-	doc := w.documents[file]
+func (w *walk) documentOf(name string, file *resolve.Document) *document {
+	doc := w.documents[file.Path]
 	if doc == nil {
 		doc = &document{Document: excerpt.NewDocument(file)}
-		w.documents[file] = doc
-		w.pack.Findings = append(w.pack.Findings, w.Warnings(name, file)...)
+		w.documents[file.Path] = doc
+		w.report(w.snapshot.Warnings(name, file)...)
 	}
 	return doc
 }
@@ -153,7 +143,7 @@ func (w *walk) follow(c *pack.Citation) {
 	if c.To == nil || c.To.Index == nil {
 		return
 	}
-	doc := w.documents[c.To.File]
+	doc := w.documents[c.To.Path]
 	doc.copied = append(doc.copied, c.Span())
 	for i := range doc.seen.Take(source.StartingIn(doc.Index.Links, c.Span())) {
 		link := &doc.Links()[i]
@@ -163,8 +153,15 @@ func (w *walk) follow(c *pack.Citation) {
 		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
 		if next.IsEmbed() {
 			w.current = append(w.current, next)
-		} else if next.Depth++; next.Depth <= w.request.Depth {
+		} else if c.Depth < w.request.Depth {
+			next.Depth++
 			w.deeper = append(w.deeper, next)
 		}
+	}
+}
+
+func (w *walk) report(findings ...resolve.Finding) {
+	for _, f := range findings {
+		w.pack.Findings = append(w.pack.Findings, public.Finding(f))
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/slug"
 )
 
 // ErrAnchorNotFound is wrapped by the error of a failed look-up of an anchor.
@@ -43,10 +45,11 @@ type Anchor struct {
 }
 
 func (d document) Anchors() []Anchor {
-	anchors := make([]Anchor, len(d.Index.Anchors))
-	for i, a := range d.Index.Anchors {
+	table := anchor.Of(d.Index, slug.GitHub)
+	anchors := make([]Anchor, len(table.Anchors))
+	for i, a := range table.Anchors {
 		anchors[i] = Anchor{
-			Kind: anchorKinds[a.Kind], Name: a.Name, Text: a.Text, Slug: a.Slug, Level: int(a.Level),
+			Kind: anchorKinds[a.Kind], Name: table.Name(i), Text: a.Text, Slug: table.Slugs()[i], Level: int(a.Level),
 			Line: d.Lines.Number(a.At), Span: Span(a.Target),
 		}
 	}
@@ -54,15 +57,15 @@ func (d document) Anchors() []Anchor {
 }
 
 func (d document) Section(heading string) (string, error) {
-	return d.cited("header", heading, scan.ByText, scan.ByLooseText)
+	return d.cited("header", heading, anchor.ByText, anchor.ByLooseText)
 }
 
 func (d document) Block(id string) (string, error) {
-	return d.cited("block", id, scan.ByBlock, scan.ByFoldedBlock)
+	return d.cited("block", id, anchor.ByBlock, anchor.ByFoldedBlock)
 }
 
-func (d document) cited(kind, name string, lookups ...scan.Lookup) (string, error) {
-	i, ok := d.First(name, lookups...)
+func (d document) cited(kind, name string, lookups ...anchor.Lookup) (string, error) {
+	i, ok := anchor.Of(d.Index, slug.GitHub).First(name, lookups...)
 	if !ok {
 		return "", fmt.Errorf("%s %w: %s", kind, ErrAnchorNotFound, name)
 	}

@@ -2,7 +2,10 @@ package parser
 
 import (
 	"fmt"
-	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
 // Flavor selects the Markdown syntax and the rules by which links resolve.
@@ -19,30 +22,33 @@ const (
 	Obsidian
 )
 
-var flavorNames = []string{Mixed: "mixed", GitHub: "github", Obsidian: "obsidian"}
-
-// String returns "mixed", "github" or "obsidian".
+// String returns the flavour's name in lower case, such as "github".
 func (f Flavor) String() string {
-	if int(f) >= len(flavorNames) {
+	if int(f) >= len(flavor.Profiles) {
 		return fmt.Sprintf("Flavor(%d)", f)
 	}
-	return flavorNames[f]
+	return flavor.Profiles[f].Name
 }
 
 // MarshalText returns the flavour's name, or an error if f is no flavour.
 func (f Flavor) MarshalText() ([]byte, error) {
-	if int(f) >= len(flavorNames) {
+	if int(f) >= len(flavor.Profiles) {
 		return nil, fmt.Errorf("unknown flavor %d", f)
 	}
 	return []byte(f.String()), nil
 }
 
-// UnmarshalText sets f from a name that String returns.
+// UnmarshalText sets f from a name that String returns, in any letter case.
 func (f *Flavor) UnmarshalText(name []byte) error {
-	i := slices.Index(flavorNames, string(name))
-	if i < 0 {
-		return fmt.Errorf("unknown flavor %q: want mixed, github or obsidian", name)
+	var names []string
+	for i, profile := range flavor.Profiles {
+		if strings.EqualFold(profile.Name, string(name)) {
+			*f = Flavor(i)
+			return nil
+		}
+		names = append(names, profile.Name)
 	}
-	*f = Flavor(i)
-	return nil
+	return fmt.Errorf("unknown flavor %q: want one of %s", name, strings.Join(names, ", "))
 }
+
+func (f Flavor) syntax() scan.Syntax { return flavor.Profiles[f].Syntax }

@@ -2,9 +2,8 @@ package parser
 
 import (
 	"strings"
-	"unicode/utf8"
 
-	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Span is a range of bytes of a document's content. Start counts from 0, and
@@ -23,8 +22,6 @@ const (
 	LinkWiki     LinkKind = "wiki"     // [[note]] or ![[note]]
 	LinkHTML     LinkKind = "html"     // an href or src attribute
 )
-
-var linkKinds = [...]LinkKind{scan.MarkdownLink: LinkMarkdown, scan.WikiLink: LinkWiki, scan.HTMLLink: LinkHTML}
 
 // Link is one link, image or embed whose destination is local.
 type Link struct {
@@ -77,7 +74,8 @@ func (l Link) Comments() []Comment {
 				continue
 			}
 			text, _, closes := strings.Cut(rest, d.closer)
-			if delimiters[i].unclosed = !closes; closes {
+			delimiters[i].unclosed = !closes
+			if closes {
 				raw := l.Trailing[at : at+len(d.opener)+len(text)+len(d.closer)]
 				comments = append(comments, Comment{raw, strings.TrimSpace(text)})
 				at += len(raw) - 1
@@ -90,21 +88,15 @@ func (l Link) Comments() []Comment {
 
 func (d document) Links() []Link {
 	links := make([]Link, len(d.Index.Links))
-	var line, column, counted int // The column at offset counted, kept for long lines.
+	cursor := source.Cursor{Lines: d.Lines}
 	for i := range links {
-		found := &d.Index.Links[i]
-		if n := d.Lines.Number(found.Start); n != line {
-			line, column, counted = n, 0, d.Lines.Line(n).Start
-		}
-		column += utf8.RuneCountInString(d.Text[counted:found.Start])
-		counted = found.Start
-
-		links[i] = Link{
-			Kind: linkKinds[found.Kind], Embed: found.Embed,
-			Span: Span(found.Span), Raw: found.Of(d.Text), Line: line, Column: column,
+		found, link := &d.Index.Links[i], &links[i]
+		*link = Link{
+			Kind: LinkKind(found.Kind.String()), Embed: found.Embed, Span: Span(found.Span), Raw: found.Of(d.Text),
 			Text: found.Text.Of(d.Text), Destination: Span(found.Destination), Trailing: found.Trailing,
 		}
-		links[i].Path, links[i].Query, links[i].Fragment = d.Address(found)
+		link.Line, link.Column = cursor.At(found.Start)
+		link.Path, link.Query, link.Fragment = d.Address(found)
 	}
 	return links
 }

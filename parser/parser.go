@@ -71,17 +71,20 @@ func ParseString(text string, flavor Flavor) (ParsedDocument, error) {
 	if err != nil {
 		return nil, err
 	}
-	index, err := scan.Scan(text, scan.Dialect(flavor))
-	if err != nil {
+	doc := document{new(scan.Index), flavor}
+	if err := doc.Scan(text, flavor.syntax()); err != nil {
 		return nil, err
 	}
-	return document{index}, nil
+	return doc, nil
 }
 
-type document struct{ *scan.Index }
+type document struct {
+	*scan.Index
+	flavor Flavor
+}
 
 func (d document) Content() string { return d.Text }
 
-func (d document) Flavor() Flavor { return Flavor(d.Dialect) }
+func (d document) Flavor() Flavor { return d.flavor }
 
 func (d document) FrontMatter() (map[string]any, error) { return d.Index.FrontMatter.Metadata() }

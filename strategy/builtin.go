@@ -3,7 +3,8 @@ package strategy
 import (
 	"context"
 
-	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/demand"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -35,7 +36,7 @@ func SectionLinks() Strategy {
 // Obsidian writes it when wikilinks are turned off. GitHub has no embeds.
 func Embeds() Strategy {
 	return when(Extract("Embeds eligible by default"), func(in Input) bool {
-		return load.IsEmbed(in.Link, in.Flavor) && tree.IsMarkdown(in.Target.Path)
+		return in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && tree.IsMarkdown(in.Target.Path)
 	})
 }
 
@@ -47,7 +48,7 @@ func FullFiles() Strategy {
 // builtin is a strategy that decides without the target's text.
 type builtin struct {
 	Func
-	load.NeedsNoText
+	demand.NoText
 }
 
 func when(decision Decision, applies func(Input) bool) Strategy {

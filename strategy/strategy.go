@@ -13,7 +13,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -86,7 +86,7 @@ func Chain(strategies ...Strategy) Strategy {
 		}
 		return Decision{}, nil
 	})
-	if slices.ContainsFunc(strategies, load.NeedsText) {
+	if slices.ContainsFunc(strategies, demand.NeedsText) {
 		return chain
 	}
 	return builtin{Func: chain}

@@ -1,15 +1,17 @@
 package validator
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
-	"sync"
 	"unicode/utf8"
 
-	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -51,63 +53,39 @@ type AnchorMatch struct {
 	Suggestion string
 }
 
-// matchAnchor finds a link's fragment in a file. A match has its Span and Type
-// filled in.
-func (r *resolver) matchAnchor(ctx context.Context, file *load.File, link parser.Link) (match AnchorMatch, err error) {
-	lines := r.citesLines(link.Fragment)
-	// GitHub's source view has line anchors and no others.
-	if file.Doc != nil && (!lines || !strings.Contains(link.Query, "plain=1")) {
-		if match, err = r.rule.Match(ctx, AnchorInput{file.Doc, link.Fragment, link.Kind}); err != nil {
-			return AnchorMatch{}, fmt.Errorf("anchor rule: %w", err)
-		}
+// DefaultAnchorRule returns a flavour's own rule, for a caller's rule to fall
+// back on.
+func DefaultAnchorRule(flavor parser.Flavor) AnchorRule { return flavorRule(flavor) }
+
+type flavorRule parser.Flavor
+
+func (rule flavorRule) Match(_ context.Context, in AnchorInput) (AnchorMatch, error) {
+	if _, err := parser.Flavor(rule).MarshalText(); err != nil {
+		return AnchorMatch{}, err
 	}
+	index, profile := scan.Of(in.Document), flavor.Profiles[rule]
+	if index == nil {
+		return AnchorMatch{}, errors.New("the document is nil")
+	}
+	match := resolve.MatchIn(anchor.Of(index, profile.Slugs), profile.Anchors, in.Fragment, scan.LinkKindOf(in.LinkKind))
+	return AnchorMatch{match.Found, parser.Span(match.Span), AnchorType(match.Type), match.Suggestion}, nil
+}
+
+// askRule puts the engine's question to a caller's rule, and checks the answer.
+func askRule(ctx context.Context, rule AnchorRule, doc *resolve.Document, link *resolve.Link) (resolve.Match, error) {
+	match, err := rule.Match(ctx, AnchorInput{doc.Parsed, link.Fragment, link.Public().Kind})
+	span := source.Span(match.Span)
 	switch {
-	case !match.Found && lines:
-		return matchLines(file, link.Fragment), nil
-	case !match.Found:
-	case match.Span == parser.Span{}:
-		match.Span, match.Type = parser.Span(file.Whole()), ""
-	case match.Span.Start > match.Span.End || !isBoundary(file.Text, match.Span.Start) || !isBoundary(file.Text, match.Span.End):
-		return AnchorMatch{}, fmt.Errorf("anchor rule: bytes %d to %d are no span of %s", match.Span.Start, match.Span.End, file.Path)
-	case match.Type == "":
-		match.Type = AnchorHeader
+	case err != nil:
+		return resolve.Match{}, fmt.Errorf("anchor rule: %w", err)
+	case !match.Found || span == source.Span{}:
+		return resolve.Match{Found: match.Found, Suggestion: match.Suggestion}, nil
+	case span.Len() < 0 || !isBoundary(doc.Text, span.Start) || !isBoundary(doc.Text, span.End):
+		return resolve.Match{}, fmt.Errorf("anchor rule: bytes %d to %d are no span of %s", span.Start, span.End, doc.Path)
 	}
-	return match, nil
+	return resolve.Match{Found: true, Span: span, Type: resolve.AnchorType(cmp.Or(match.Type, AnchorHeader))}, nil
 }
 
 func isBoundary(text string, offset int) bool {
 	return offset == len(text) || 0 <= offset && offset < len(text) && utf8.RuneStart(text[offset])
-}
-
-func (r *resolver) citesLines(fragment string) bool {
-	_, _, ok := parseLines(fragment)
-	return ok && r.flavor != parser.Obsidian
-}
-
-var lineAnchor = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$`)
-})
-
-// parseLines reads L2, L2-L4, or L2C1-L4C9, whose columns it drops.
-func parseLines(fragment string) (first, last int, ok bool) {
-	if !strings.HasPrefix(fragment, "L") {
-		return 0, 0, false
-	}
-	parts := lineAnchor().FindStringSubmatch(fragment)
-	if parts == nil {
-		return 0, 0, false
-	}
-	first, _ = strconv.Atoi(parts[1]) // An overflow gives the largest int.
-	if last = first; parts[2] != "" {
-		last, _ = strconv.Atoi(parts[2])
-	}
-	return min(first, last), max(first, last), true
-}
-
-func matchLines(file *load.File, fragment string) AnchorMatch {
-	first, last, ok := parseLines(fragment)
-	if !ok || first < 1 || last > file.Lines().Count() {
-		return AnchorMatch{}
-	}
-	return AnchorMatch{Found: true, Span: parser.Span(file.Lines().Cover(first, last)), Type: AnchorLines}
 }

@@ -76,3 +76,30 @@ func ExampleAnchorRule() {
 	//
 	// Plug it in.
 }
+
+// An editor keeps one snapshot, and lays each change over it.
+func ExampleSnapshot() {
+	ctx := context.Background()
+	v, err := validator.New(fstest.MapFS{"Beans.md": {Data: []byte("# Care\n")}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	snapshot, err := v.Snapshot().WithBuffer("Plan.md", []byte("See [[Baens]].\n"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := snapshot.Validate(ctx, validator.Request{Paths: []string{"Plan.md"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Findings[0], "- try", report.Findings[0].Suggestion)
+
+	link, err := snapshot.Resolve(ctx, "Plan.md", parser.Link{Kind: parser.LinkWiki, Path: "Beans", Fragment: "Care"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(link.Target.Path, link.Target.StartLine)
+	// Output:
+	// Plan.md:1:5: error: Target file does not exist: Baens - try Beans
+	// Beans.md 1
+}

@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -38,15 +37,14 @@ type Found struct {
 // The path is exact, and from the root. The fragment has no "#", may be
 // percent-encoded, and is empty for the whole file. Line anchors such as L2-L4
 // work in every flavour.
-func (v *Validator) Find(ctx context.Context, path, fragment string) (*Found, error) {
-	r := v.begin()
-	entry, file, err := r.openNamed(ctx, path, r.Open)
+func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, error) {
+	entry, doc, err := s.openNamed(ctx, path, s.engine().Open)
 	if err != nil {
 		return nil, err
 	}
-	match, err := r.findFragment(ctx, file, fragment)
+	match, err := s.engine().Find(ctx, doc, fragment)
 	if decoded := scan.PercentDecode(fragment); err == nil && !match.Found && decoded != fragment {
-		match, err = r.findFragment(ctx, file, decoded)
+		match, err = s.engine().Find(ctx, doc, decoded)
 	}
 	if err != nil {
 		return nil, err
@@ -54,34 +52,20 @@ func (v *Validator) Find(ctx context.Context, path, fragment string) (*Found, er
 	if !match.Found {
 		return nil, &AnchorError{entry.Path, fragment, match.Suggestion}
 	}
-	target := r.targetAt(entry.Path)
-	target.AnchorType = match.Type
-	r.Cite(&target, file, source.Span(match.Span))
-	return &Found{target, r.Warnings(entry.Path, file)}, nil
+	target := s.newTarget(resolve.Target{Entry: entry, Doc: doc, Span: match.Span, Type: match.Type})
+	return &Found{target, newFindings(s.engine().Warnings(entry.Path, doc))}, nil
 }
 
-func (r *resolver) openNamed(
-	ctx context.Context, name string, read func(context.Context, tree.Entry) (*load.File, error),
-) (entry tree.Entry, file *load.File, err error) {
-	if entry, err = r.Source(name, nil); err == nil {
-		entry, err = r.fileOf(entry)
+func (s *Snapshot) openNamed(ctx context.Context, name string, read resolve.Reader) (entry tree.Entry, doc *resolve.Document, err error) {
+	entry, err = s.engine().Named(name)
+	if err == nil {
+		entry, err = s.engine().FileOf(entry)
 	}
 	if err == nil {
-		file, err = read(ctx, entry)
+		doc, err = read(ctx, entry)
 	}
 	if err != nil {
 		return entry, nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return entry, file, ctx.Err()
-}
-
-func (r *resolver) findFragment(ctx context.Context, file *load.File, fragment string) (AnchorMatch, error) {
-	if fragment == "" {
-		return AnchorMatch{Found: true, Span: parser.Span(file.Whole())}, nil
-	}
-	match, err := r.matchAnchor(ctx, file, parser.Link{Kind: parser.LinkMarkdown, Fragment: fragment})
-	if lines := matchLines(file, fragment); err == nil && !match.Found && lines.Found {
-		return lines, nil
-	}
-	return match, err
+	return entry, doc, ctx.Err()
 }

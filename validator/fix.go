@@ -1,8 +1,10 @@
 package validator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -17,14 +19,14 @@ var (
 
 // Fix repairs those links of one file that have one certain answer: a file
 // that moved or whose letter case is wrong, and an anchor that is right in the
-// other flavour.
+// other flavour. A caller can also make one, to apply edits of its own.
 type Fix struct {
 	// Path is the file to write, with symlinks followed.
 	Path string
 	// Edits are in order and do not overlap. Each replaces one destination.
 	Edits []Edit
 
-	content string
+	content string // that the edits were made for, if it is known
 }
 
 // Edit replaces a span of a document's content with Text.
@@ -34,23 +36,34 @@ type Edit struct {
 }
 
 // Apply takes the bytes that the file has now, and returns them with the edits
-// made. Line endings and a byte order mark stay as they are.
+// made. Line endings and a byte order mark stay as they are. A fix from a report
+// fails with [ErrChanged] unless the file has the text that was checked.
 func (f Fix) Apply(current []byte) ([]byte, error) {
 	raw := string(current)
 	content, encoding, err := source.Decode(raw)
 	switch {
-	case err != nil || content != f.content:
+	case f.content != "" && (err != nil || content != f.content):
 		return nil, fmt.Errorf("%s: %w", f.Path, ErrChanged)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", f.Path, err)
 	case encoding != source.UTF8:
 		return nil, fmt.Errorf("%s: %w but %s", f.Path, ErrNotUTF8, encoding)
 	}
-	edits := make([]source.Edit, len(f.Edits))
-	whole := source.Span{End: len(content)}
-	for i, edit := range f.Edits {
-		if edits[i] = (source.Edit{Span: source.Span(edit.Span), Text: edit.Text}); edits[i].Len() < 0 || !whole.Contains(edits[i].Span) {
-			return nil, fmt.Errorf("%s: edit %d is no span of the file", f.Path, i)
+	var out strings.Builder
+	out.WriteString(strings.TrimSuffix(raw, content))
+	at := 0
+	for _, edit := range slices.SortedStableFunc(slices.Values(f.Edits), byStart) {
+		span := edit.Span
+		if span.End < span.Start || !isBoundary(content, span.Start) || !isBoundary(content, span.End) {
+			return nil, fmt.Errorf("%s: bytes %d to %d are no span of the file", f.Path, span.Start, span.End)
 		}
+		if span.Start < at {
+			return nil, fmt.Errorf("%s: edits overlap at byte %d", f.Path, span.Start)
+		}
+		out.WriteString(content[at:span.Start] + edit.Text)
+		at = span.End
 	}
-	source.SortEdits(edits)
-	return []byte(strings.TrimSuffix(raw, content) + source.Apply(content, whole, edits)), nil
+	return []byte(out.String() + content[at:]), nil
 }
+
+func byStart(a, b Edit) int { return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End) }

@@ -138,3 +138,20 @@ func TestLineEndingsChangeNoVerdict(t *testing.T) {
 		fixture.Equal(t, "CRLF", verdicts("\r\n"), verdicts("\n"))
 	})
 }
+
+func TestCallerCanBuildAFix(t *testing.T) {
+	edit := func(start, end int, text string) validator.Edit {
+		return validator.Edit{Span: parser.Span{Start: start, End: end}, Text: text}
+	}
+	for want, edits := range map[string][]validator.Edit{
+		"\uFEFF[a](néw.md)!":                         {edit(12, 12, "!"), edit(4, 8, "néw")},
+		"a.md: edits overlap at byte 6":              {edit(4, 8, "x"), edit(6, 7, "y")},
+		"a.md: bytes 5 to 8 are no span of the file": {edit(5, 8, "x")},
+	} {
+		got, err := validator.Fix{Path: "a.md", Edits: edits}.Apply([]byte("\uFEFF[a](öld.md)"))
+		if err != nil {
+			got = []byte(err.Error())
+		}
+		fixture.Equal(t, "result", string(got), want)
+	}
+}

@@ -1,8 +1,10 @@
 package validator
 
 import (
-	"strings"
+	"io"
 
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/wire"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -54,7 +56,7 @@ func (l Link) MarshalJSON() ([]byte, error) {
 	if l.SameFile {
 		out.Scope = "internal"
 	}
-	out.Target.Path.Raw = l.written
+	out.Target.Path.Raw = scan.SplitDestination(l.written, scan.LinkKindOf(l.Kind)).Path
 	out.Target.Path.Relative, out.Target.Path.Absolute = wire.OrNull(l.Target.Path), wire.OrNull(l.Target.AbsPath)
 	out.Target.Anchor = wire.OrNull(l.Fragment)
 	if comments := l.Comments(); len(comments) > 0 {
@@ -69,7 +71,7 @@ func (l Link) MarshalJSON() ([]byte, error) {
 		verdict.Warning = l.Message
 	}
 	if l.RecommendedPath != "" {
-		verdict.PathConversion = &conversionJSON{l.written, l.RecommendedPath}
+		verdict.PathConversion = &conversionJSON{out.Target.Path.Raw, l.RecommendedPath}
 	}
 	return wire.Marshal(out)
 }
@@ -79,11 +81,17 @@ func (l Link) writtenAnchorType() AnchorType {
 	if l.Status != StatusError || l.Fragment == "" {
 		return l.Target.AnchorType
 	}
-	if _, _, ok := parseLines(l.Fragment); ok {
-		return AnchorLines
-	}
-	if strings.HasPrefix(l.Fragment, "^") {
-		return AnchorBlock
-	}
-	return AnchorHeader
+	return AnchorType(resolve.WrittenType(l.Fragment))
+}
+
+// WriteJSON writes the report as indented JSON and a newline. It encodes one
+// link at a time, and so needs far less memory than package json would.
+func (r *Report) WriteJSON(out io.Writer) error {
+	w := wire.NewWriter(out)
+	w.Object(func() {
+		wire.Member(w, "summary", r.Summary)
+		wire.List(w, "links", r.Links)
+		wire.List(w, "files", r.Files)
+	})
+	return w.Close()
 }

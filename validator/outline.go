@@ -3,13 +3,10 @@ package validator
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/parser"
 )
 
 // Outline is the outcome of [Validator.Outline]. Its JSON form is what the CLI
@@ -37,27 +34,25 @@ type Heading struct {
 }
 
 // Outline lists the headings of a Markdown file.
-func (v *Validator) Outline(ctx context.Context, path string) (*Outline, error) {
-	r := v.begin()
-	entry, file, err := r.openNamed(ctx, path, r.Open)
+func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
+	entry, doc, err := s.openNamed(ctx, path, s.engine().Open)
 	if err != nil {
 		return nil, err
 	}
-	if file.Index == nil {
+	if doc.Index == nil {
 		return nil, fmt.Errorf("%s: not a Markdown file", entry.Path)
 	}
-	outline := &Outline{entry.Path, []Heading{}, r.Warnings(entry.Path, file)}
-	for i := range file.Index.Anchors {
-		anchor := &file.Index.Anchors[i]
+	outline := &Outline{entry.Path, []Heading{}, newFindings(s.engine().Warnings(entry.Path, doc))}
+	for i, anchor := range doc.Anchors().Anchors {
 		if anchor.Kind != scan.HeadingAnchor {
 			continue
 		}
 		heading := Heading{
 			Level: int(anchor.Level), Text: strings.Join(strings.Fields(anchor.Text), " "),
-			Length: utf8.RuneCountInString(anchor.Target.Of(file.Text)),
+			Length: utf8.RuneCountInString(anchor.Target.Of(doc.Text)),
 		}
-		heading.StartLine, heading.EndLine = file.Lines().Range(anchor.Target)
-		if heading.Anchor, err = r.fragmentFor(ctx, file, i); err != nil {
+		heading.StartLine, heading.EndLine = doc.Lines().Range(anchor.Target)
+		if heading.Anchor, err = s.engine().FragmentFor(ctx, doc, i); err != nil {
 			return nil, err
 		}
 		if heading.Anchor == "" {
@@ -66,18 +61,4 @@ func (v *Validator) Outline(ctx context.Context, path string) (*Outline, error) 
 		outline.Headings = append(outline.Headings, heading)
 	}
 	return outline, nil
-}
-
-// fragmentFor returns the shortest fragment that finds a heading, or "".
-func (r *resolver) fragmentFor(ctx context.Context, file *load.File, heading int) (string, error) {
-	anchors := file.Index.Anchors
-	want, fragment := parser.Span(anchors[heading].Target), ""
-	for _, i := range slices.AppendSeq([]int{heading}, file.Index.Ancestors(heading)) {
-		fragment = strings.TrimSuffix(flavorRule(r.flavor).spell(&anchors[i], parser.LinkMarkdown)+"#"+fragment, "#")
-		match, err := r.findFragment(ctx, file, fragment)
-		if err != nil || match.Found && match.Span == want {
-			return fragment, err
-		}
-	}
-	return "", ctx.Err()
 }

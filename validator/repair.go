@@ -1,122 +1,128 @@
 package validator
 
 import (
+	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/load"
-	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
 // repairer works out the certain repairs of one report.
 type repairer struct {
-	*resolver
+	engine *resolve.Snapshot
 	// formerDirs has, for a file that moved, the folders in which other files'
 	// links still look for it. Its own relative links were written there.
 	formerDirs map[string][]string
 }
 
-func (r *resolver) fixes(ctx context.Context, links []Link) ([]Fix, error) {
-	p := repairer{r, map[string][]string{}}
-	var broken []*Link
-	var sources []*load.File
+// citation is a link with the document that holds it.
+type citation struct {
+	from *resolve.Document
+	link *resolve.Link
+}
+
+func (c citation) lookup() flavor.Lookup { return c.from.Lookup(c.link) }
+
+func (s *Snapshot) fixes(ctx context.Context, links []Link) ([]Fix, error) {
+	r := repairer{s.engine(), map[string][]string{}}
+	var broken, valid []citation
 	for i := range links {
-		if l := &links[i]; l.Status != StatusValid && l.Code != CodeUnreadable {
-			entry, _ := r.Stat(l.SourceFile)
-			from, err := r.Document(ctx, entry)
-			if err != nil {
-				return nil, err
-			}
-			broken, sources = append(broken, l), append(sources, from)
-			p.noteMove(ctx, r.lookupOf(path.Dir(from.Path), l.Link))
+		_, from, err := s.openNamed(ctx, links[i].SourceFile, r.engine.Markdown)
+		if err != nil {
+			return nil, err
+		}
+		c := citation{from, links[i].inner()}
+		if links[i].Status == StatusValid {
+			valid = append(valid, c)
+		} else if links[i].Code != CodeUnreadable {
+			broken = append(broken, c)
+			r.noteMove(ctx, c)
 		}
 	}
-	p.dropDisprovedMoves(ctx, links)
+	r.dropDisprovedMoves(ctx, valid)
 	var fixes []Fix
-	for i, l := range broken {
-		edit, err := p.repair(ctx, sources[i], l)
+	for _, c := range broken {
+		edit, err := r.repair(ctx, c)
 		if err != nil {
 			return nil, err
 		}
 		if edit.Text == "" {
 			continue
 		}
-		if len(fixes) == 0 || fixes[len(fixes)-1].Path != sources[i].Path {
-			fixes = append(fixes, Fix{Path: sources[i].Path, content: sources[i].Text})
+		if len(fixes) == 0 || fixes[len(fixes)-1].Path != c.from.Path {
+			fixes = append(fixes, Fix{Path: c.from.Path, content: c.from.Text})
 		}
 		fixes[len(fixes)-1].Edits = append(fixes[len(fixes)-1].Edits, edit)
 	}
 	for i := range fixes {
 		// The uses of one definition all ask for the same edit.
-		slices.SortFunc(fixes[i].Edits, func(a, b Edit) int { return a.Span.Start - b.Span.Start })
+		slices.SortFunc(fixes[i].Edits, byStart)
 		fixes[i].Edits = slices.Compact(fixes[i].Edits)
 	}
 	return fixes, ctx.Err()
 }
 
 // repair returns the edit that mends a link, with no text if there is none.
-func (p *repairer) repair(ctx context.Context, from *load.File, l *Link) (Edit, error) {
-	written := source.Span(l.Destination).Of(from.Text)
-	parts := scan.SplitDestination(written, syntaxOf(l.Kind))
-	now := *l
-	// attempt checks the link as it would be, and keeps it if that is better.
-	attempt := func(changed scan.Destination, better func(Link) bool) error {
-		link := l.Link
-		link.Path, link.Query, link.Fragment = scan.DecodeDestination(changed.String(), syntaxOf(l.Kind))
-		checked, err := p.Check(ctx, l.SourceFile, from, link)
-		if err == nil && better(checked) {
-			parts, now = changed, checked
-		}
-		return err
-	}
-
-	if entry, ok := p.movedTo(ctx, from, l); ok {
-		changed := parts
-		changed.Path = p.spellPath(path.Dir(from.Path), l.Link, entry)
-		err := attempt(changed, func(checked Link) bool {
-			landing, err := p.Locate(ctx, from, checked.Link)
-			return err == nil && changed.Path != "" && landing.Real == entry.Real && !landing.Fallback
-		})
+func (r *repairer) repair(ctx context.Context, c citation) (Edit, error) {
+	written := c.link.Written
+	for _, mend := range []func(context.Context, citation) (*resolve.Link, error){r.mendPath, r.mendFragment} {
+		better, err := mend(ctx, c)
 		if err != nil {
 			return Edit{}, err
 		}
+		c.link = cmp.Or(better, c.link)
 	}
-	if file, anchor, ok := p.inOtherFlavor(ctx, &now); ok {
-		fragment, err := p.fragmentFor(ctx, file, anchor)
-		if changed := parts; err == nil && fragment != "" {
-			changed.Fragment = spellFragment(l.Kind, fragment)
-			err = attempt(changed, func(checked Link) bool { return checked.Status != StatusError })
-		}
-		if err != nil {
-			return Edit{}, err
-		}
-	}
-	if parts.String() == written {
+	if c.link.Written == written {
 		return Edit{}, nil
 	}
-	text, _ := from.Index.Respell(source.Span(l.Destination), syntaxOf(l.Kind), parts.String())
-	return Edit{l.Destination, text}, nil
+	text, _ := c.from.Index.Respell(c.link.Destination, c.link.Kind, c.link.Written)
+	return Edit{parser.Span(c.link.Destination), text}, nil
 }
 
-// inOtherFlavor returns the file and the anchor that a link would certainly find
-// in the other flavour.
-func (p *repairer) inOtherFlavor(ctx context.Context, l *Link) (file *load.File, anchor int, ok bool) {
-	if l.Code != CodeAnchorNotFound || p.flavor == parser.Mixed || strings.HasPrefix(l.Fragment, "^") {
-		return nil, scan.None, false
+// mendPath returns the link with the path of the file that it means, or nil.
+func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, error) {
+	entry, ok := r.movedTo(ctx, c)
+	if !ok {
+		return nil, nil
 	}
-	entry, _ := p.Stat(l.Target.Path)
-	file, err := p.Open(ctx, entry)
-	if err != nil || file.Index == nil {
-		return nil, scan.None, false
+	parts := c.link.Parts()
+	parts.Path = c.from.Profile.Paths.Spell(c.lookup(), entry, flavor.AsWritten)
+	mended := c.link.With(parts)
+	verdict, err := r.engine.Check(ctx, c.from, mended)
+	if err != nil || parts.Path == "" || verdict.Landing.Real != entry.Real || verdict.Landing.Fallback {
+		return nil, err
 	}
-	if p.flavor == parser.Obsidian {
-		anchor, ok = flavorRule(parser.GitHub).find(file.Index, l.Fragment, l.Kind)
-		return file, anchor, ok && file.Index.Anchors[anchor].Kind == scan.HeadingAnchor
+	return mended, nil
+}
+
+// mendFragment returns the link with its own flavour's spelling of an anchor
+// that it spells as another flavour does, or nil.
+func (r *repairer) mendFragment(ctx context.Context, c citation) (*resolve.Link, error) {
+	verdict, err := r.engine.Check(ctx, c.from, c.link)
+	if err != nil || verdict.Code != resolve.AnchorNotFound || strings.HasPrefix(c.link.Fragment, "^") {
+		return nil, err
 	}
-	anchor, ok = flavorRule(parser.Obsidian).find(file.Index, l.Fragment, l.Kind)
-	return file, anchor, ok && (file.Index.Anchors[anchor].Name == l.Fragment || !file.Index.Confuses(scan.ByLooseText, l.Fragment))
+	doc, _ := r.engine.Open(ctx, verdict.Target.Entry) // A folder has no anchors.
+	if doc == nil || doc.Index == nil || doc.Profile.Anchors.Mistaken == nil {
+		return nil, nil
+	}
+	anchor, ok := doc.Profile.Anchors.Mistaken(doc.Anchors(), c.link.Fragment, c.link.Kind)
+	if !ok {
+		return nil, nil
+	}
+	fragment, err := r.engine.FragmentFor(ctx, doc, anchor)
+	if err != nil || fragment == "" {
+		return nil, err
+	}
+	parts := c.link.Parts()
+	parts.Fragment = c.link.SpellFragment(fragment)
+	mended := c.link.With(parts)
+	if verdict, err := r.engine.Check(ctx, c.from, mended); err != nil || verdict.Status == resolve.Error {
+		return nil, err
+	}
+	return mended, nil
 }

@@ -3,12 +3,10 @@ package validator
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/mdpluck/mdpluck/internal/load"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -38,122 +36,90 @@ type Request struct {
 //
 // It fails if a requested path does not exist. A file that cannot be read is a
 // finding, and does not stop the others.
-func (v *Validator) Validate(ctx context.Context, request Request) (*Report, error) {
-	r := v.begin()
-	swept, err := r.sources(ctx, request)
+func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, error) {
+	s, swept, err := s.sources(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	files, findings, err := r.ReadAll(ctx, swept, r.Document, request.Progress)
+	docs, findings, err := s.engine().ReadAll(ctx, swept, s.engine().Markdown, request.Progress)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Files: findings}
-	if report.Links, err = r.checkAll(ctx, swept, files); err != nil {
+	report := &Report{}
+	if report.Links, err = s.checkAll(ctx, swept, docs); err != nil {
 		return nil, err
 	}
-	report.summarize(files)
-	r.warnAboutTargets(ctx, report, files)
+	report.Files = append([]Finding{}, newFindings(append(findings, s.targetWarnings(ctx, report.Links, docs)...))...)
+	slices.SortStableFunc(report.Files, byPath)
+	report.summarize(docs)
 	report.gatherFindings()
 	if request.Fix {
-		if report.Fixes, err = r.fixes(ctx, report.Links); err != nil {
+		if report.Fixes, err = s.fixes(ctx, report.Links); err != nil {
 			return nil, err
 		}
 	}
-	return report, nil
+	return report, ctx.Err()
 }
 
-// warnAboutTargets adds the warnings about files that were read for an anchor.
-func (r *resolver) warnAboutTargets(ctx context.Context, report *Report, sources []*load.File) {
-	seen := map[string]bool{}
-	for _, file := range sources {
-		if file != nil {
-			seen[file.Path] = true
+// sources returns the files of a request, and a snapshot that has its content.
+func (s *Snapshot) sources(ctx context.Context, request Request) (*Snapshot, []tree.Swept, error) {
+	if request.Content != nil {
+		if len(request.Paths) != 1 {
+			return nil, nil, errors.New("a request with Content needs exactly one of Paths")
+		}
+		var err error
+		if s, err = s.WithBuffer(request.Paths[0], request.Content); err != nil {
+			return nil, nil, err
 		}
 	}
-	for i := range report.Links {
-		l := &report.Links[i]
+	swept, err := s.engine().Sweep(ctx, tree.Selection{
+		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown,
+	})
+	return s, swept, err
+}
+
+func (s *Snapshot) checkAll(ctx context.Context, swept []tree.Swept, docs []*resolve.Document) ([]Link, error) {
+	starts := make([]int, len(docs)+1)
+	for i, doc := range docs {
+		starts[i+1] = starts[i]
+		if doc != nil {
+			starts[i+1] += len(doc.Index.Links)
+		}
+	}
+	links := make([]Link, starts[len(docs)])
+	return links, parallel.Each(ctx, len(docs), func(i int) error {
+		if docs[i] == nil {
+			return nil
+		}
+		for n, link := range docs[i].Links() {
+			verdict, err := s.engine().Check(ctx, docs[i], &link)
+			if err != nil {
+				return err
+			}
+			links[starts[i]+n] = s.newLink(swept[i].Path, &link, &verdict)
+		}
+		return nil
+	})
+}
+
+// targetWarnings returns the warnings about files that were read for an anchor.
+func (s *Snapshot) targetWarnings(ctx context.Context, links []Link, sources []*resolve.Document) (findings []resolve.Finding) {
+	seen := map[string]bool{}
+	for _, doc := range sources {
+		if doc != nil {
+			seen[doc.Path] = true
+		}
+	}
+	for i := range links {
+		l := &links[i]
 		if seen[l.Target.Path] || l.Target.StartLine == 0 && l.Code != CodeAnchorNotFound {
 			continue
 		}
-		entry, _ := r.Stat(l.Target.Path)
-		if file, err := r.Open(ctx, entry); err == nil && !seen[entry.Real] {
-			report.Files = append(report.Files, r.Warnings(entry.Path, file)...)
+		entry, _ := s.engine().Named(l.Target.Path)
+		if doc, err := s.engine().Open(ctx, entry); err == nil && !seen[entry.Real] {
+			findings = append(findings, s.engine().Warnings(entry.Path, doc)...)
 		}
 		seen[entry.Path], seen[entry.Real] = true, true
 	}
-	slices.SortStableFunc(report.Files, byPath)
-}
-
-func (r *resolver) sources(ctx context.Context, request Request) ([]tree.Swept, error) {
-	if request.Content == nil {
-		return r.Sweep(ctx, tree.Selection{
-			Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore,
-			Wanted: tree.Entry.IsMarkdown,
-		})
-	}
-	if len(request.Paths) != 1 {
-		return nil, errors.New("a request with Content needs exactly one path")
-	}
-	entry, err := r.Source(request.Paths[0], request.Content)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", request.Paths[0], err)
-	}
-	return []tree.Swept{{Entry: entry}}, nil
-}
-
-// ReadAll reads swept files on all cores. Each that cannot be read is nil in
-// files, and has a finding.
-func (r *resolver) ReadAll(
-	ctx context.Context, swept []tree.Swept,
-	read func(context.Context, tree.Entry) (*load.File, error), progress func(done, total int),
-) (files []*load.File, findings []Finding, err error) {
-	files, failures := make([]*load.File, len(swept)), make([]error, len(swept))
-	var mu sync.Mutex
-	done := 0
-	err = parallel.Each(ctx, len(swept), func(i int) error {
-		if failures[i] = swept[i].Err; failures[i] == nil {
-			files[i], failures[i] = read(ctx, swept[i].Entry)
-		}
-		if progress != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			progress(done, len(swept))
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	findings = []Finding{}
-	for i, file := range files {
-		if failures[i] != nil {
-			findings = append(findings, unreadFinding(swept[i].Path, failures[i]))
-		} else {
-			findings = append(findings, r.Warnings(swept[i].Path, file)...)
-		}
-	}
-	return files, findings, nil
-}
-
-func (r *resolver) checkAll(ctx context.Context, swept []tree.Swept, files []*load.File) ([]Link, error) {
-	starts := make([]int, len(files)+1)
-	for i, file := range files {
-		if starts[i+1] = starts[i]; file != nil {
-			starts[i+1] += len(file.Index.Links)
-		}
-	}
-	links := make([]Link, starts[len(files)])
-	return links, parallel.Each(ctx, len(files), func(i int) (err error) {
-		if files[i] == nil {
-			return nil
-		}
-		for n, link := range files[i].Doc.Links() {
-			if links[starts[i]+n], err = r.Check(ctx, swept[i].Path, files[i], link); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return findings
 }

@@ -1,16 +1,14 @@
 package validator
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/mdpluck/mdpluck/cache"
 	"github.com/mdpluck/mdpluck/internal/option"
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/parser"
 )
 
 // ErrOutsideRoot is wrapped by the error of a call that was given a path or a
@@ -18,78 +16,36 @@ import (
 var ErrOutsideRoot = tree.ErrOutside
 
 // Validator resolves links within one root. Goroutines may share it. Each call
-// sees the files as they are then: only the cache outlives it.
-type Validator struct {
-	fsys fs.FS
-	settings
-}
-
-type settings = private.Box[config]
-
-type config struct {
-	flavor  parser.Flavor
-	cache   cache.Cache
-	rule    AnchorRule
-	rootDir string
-}
+// sees the files as they are then: only the cache outlives it. To let many calls
+// share what they read, use a [Snapshot].
+type Validator resolve.Engine
 
 // New returns a validator for the tree at the root of fsys.
 func New(fsys fs.FS, options ...Option) (*Validator, error) {
 	if fsys == nil {
 		return nil, errors.New("the file system is nil")
 	}
-	c := config{cache: new(cache.Memory)}
+	c := config{Cache: new(cache.Memory)}
 	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}
-	if c.rule == nil {
-		c.rule = DefaultAnchorRule(c.flavor)
-	}
-	return &Validator{fsys, private.Wrap(c)}, nil
+	return (*Validator)(resolve.New(fsys, c)), nil
 }
 
-func (v *Validator) begin() *resolver { return private.Unwrap(v).Begin(v.fsys) }
+// Snapshot returns a new snapshot of the tree. It reads nothing yet.
+func (v *Validator) Snapshot() *Snapshot { return (*Snapshot)((*resolve.Engine)(v).Snapshot()) }
 
-// Option configures [New]. Giving one twice is an error.
-type Option struct{ set option.Func[config] }
-
-func (o Option) inside() option.Func[config] { return o.set }
-
-// WithFlavor sets the syntax and the link rules. The default is [parser.Mixed].
-func WithFlavor(flavor parser.Flavor) Option {
-	return Option{option.New("WithFlavor", func(c *config) error {
-		c.flavor = flavor
-		_, err := flavor.MarshalText()
-		return err
-	})}
+// Validate is [Snapshot.Validate] on the files as they are now.
+func (v *Validator) Validate(ctx context.Context, request Request) (*Report, error) {
+	return v.Snapshot().Validate(ctx, request)
 }
 
-// WithCache sets where parsed documents are kept. The default is a
-// [cache.Memory] of the validator's own.
-func WithCache(documents cache.Cache) Option {
-	return Option{option.New("WithCache", func(c *config) error {
-		c.cache = documents
-		return option.NotNil(documents)
-	})}
+// Find is [Snapshot.Find] on the files as they are now.
+func (v *Validator) Find(ctx context.Context, path, fragment string) (*Found, error) {
+	return v.Snapshot().Find(ctx, path, fragment)
 }
 
-// WithAnchorRule replaces the flavour's way to find an anchor in a Markdown
-// document. Line anchors such as #L2 are tried when the rule finds nothing.
-func WithAnchorRule(rule AnchorRule) Option {
-	return Option{option.New("WithAnchorRule", func(c *config) error {
-		c.rule = rule
-		return option.NotNil(rule)
-	})}
-}
-
-// WithRootDir gives the absolute path of the root's folder on disk. It is only
-// used to make absolute paths; all reading goes through the file system.
-func WithRootDir(dir string) Option {
-	return Option{option.New("WithRootDir", func(c *config) error {
-		if !filepath.IsAbs(dir) {
-			return fmt.Errorf("%q is not an absolute path", dir)
-		}
-		c.rootDir = filepath.ToSlash(filepath.Clean(dir))
-		return nil
-	})}
+// Outline is [Snapshot.Outline] on the files as they are now.
+func (v *Validator) Outline(ctx context.Context, path string) (*Outline, error) {
+	return v.Snapshot().Outline(ctx, path)
 }

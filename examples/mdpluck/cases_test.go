@@ -16,10 +16,10 @@ import (
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"gopkg.in/yaml.v2"
 
 	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/internal/fixture"
@@ -31,6 +31,9 @@ type treeCase struct {
 	Name, Why string
 	// In a file, {filler} stands for 500 words.
 	Files, Symlinks, Encodings map[string]string
+
+	// First has command lines to run before the rest.
+	First [][]string
 
 	// Verdicts and Contents are the status and the text of each link of Src.
 	Src, Flavor        string
@@ -112,6 +115,9 @@ func (c treeCase) plant(t *testing.T, common map[string]string) (root string) {
 }
 
 func (c treeCase) check(t *testing.T, root string) {
+	for _, args := range c.First {
+		mdpluck(t, root, "", exitDone, args...)
+	}
 	source := []string{cmp.Or(c.Src, "src.md"), "--scope", ".", "--flavor", cmp.Or(c.Flavor, "mixed")}
 	if c.Verdicts != nil {
 		exit := exitDone
@@ -178,32 +184,35 @@ func linkTexts(t *testing.T, output string) []string {
 	})
 }
 
-// expect reads the JSON as YAML, whose decoder keeps the order of keys.
+// expect reads the JSON as YAML, whose nodes keep the order of keys.
 func expect(t *testing.T, output, path string, want any) {
-	var document yaml.MapSlice
+	var document yaml.Node
 	fixture.NoError(t, yaml.Unmarshal([]byte(output), &document))
 	var plain any
 	data, err := json.Marshal(want)
 	fixture.NoError(t, err)
 	fixture.NoError(t, json.Unmarshal(data, &plain))
-	fixture.Equal(t, path, resemble(pick(document, strings.Split(path, ".")), plain), plain)
+	fixture.Equal(t, path, resemble(pick(t, document.Content[0], strings.Split(path, ".")), plain), plain)
 }
 
-func pick(value any, keys []string) any {
+func pick(t *testing.T, node *yaml.Node, keys []string) (value any) {
 	if len(keys) == 0 {
+		fixture.NoError(t, node.Decode(&value))
 		return value
 	}
-	members, _ := value.(yaml.MapSlice)
-	items, _ := value.([]any)
-	for i, item := range items {
-		members = append(members, yaml.MapItem{Key: strconv.Itoa(i), Value: item})
-	}
 	all := []any{}
-	for _, member := range members {
-		if member.Key == keys[0] {
-			return pick(member.Value, keys[1:])
+	for i, child := range node.Content {
+		key := strconv.Itoa(i)
+		if node.Kind == yaml.MappingNode {
+			if i%2 == 0 {
+				continue
+			}
+			key = node.Content[i-1].Value
 		}
-		all = append(all, pick(member.Value, keys[1:]))
+		if key == keys[0] {
+			return pick(t, child, keys[1:])
+		}
+		all = append(all, pick(t, child, keys[1:]))
 	}
 	if keys[0] != "*" {
 		return "<missing>"
@@ -228,12 +237,10 @@ func resemble(got, want any) any {
 		for i := range min(len(got), len(wanted)) {
 			got[i] = resemble(got[i], wanted[i])
 		}
-	case yaml.MapSlice:
-		object := map[string]any{}
-		for _, member := range got {
-			object[fmt.Sprint(member.Key)] = resemble(member.Value, nil)
+	case map[string]any:
+		for key, member := range got {
+			got[key] = resemble(member, nil)
 		}
-		return object
 	}
 	return got
 }

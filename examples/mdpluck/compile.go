@@ -3,21 +3,19 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mdpluck/mdpluck/extractor/compile"
-	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 type compileFlags struct {
-	request compile.Request
-	format  format
-	output  string
-	save    bool
+	request             compile.Request
+	format              format
+	output              string
+	save, force, strict bool
 }
 
 func (a *app) compileCommand() *cobra.Command {
@@ -43,6 +41,8 @@ A query joins tags with AND, OR, NOT and parentheses.`,
 	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, which is never read as input")
 	flags.BoolVar(&f.save, "save", false, "write .compilations/<query>.md under the root")
+	flags.BoolVar(&f.force, "force", false, "let -o replace a Markdown file that is not an earlier compilation")
+	flags.BoolVar(&f.strict, "strict", false, "exit 1 if any note could not be read")
 	return command
 }
 
@@ -54,58 +54,54 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 	if err != nil {
 		return err
 	}
-	compiler, err := compile.New(w.FS(), compile.WithFlavor(w.config.flavor), compile.WithRootDir(w.dir))
+	compiler, err := compile.FromSnapshot(w.Validator().Snapshot())
 	if err != nil {
 		return err
 	}
-	out := w.output(f.output)
-	if err := out.spare(w, w.inputs); err != nil {
-		return err
-	}
+	out := output(w, f.output)
 	if f.save {
-		f.request.OutputPath = compile.SavePath(f.request.Query)
-	} else if out.path != "" {
-		f.request.OutputPath = relative(w.dir, out.path)
+		out = w.OutputInRoot(compile.SavePath(f.request.Query))
 	}
-	f.request.OutputDir = relative(w.dir, w.cwd)
+	if out != nil {
+		f.request.OutputPath, out.Sources = out.Path, w.Paths()
+		if !f.force {
+			out.IsEarlierResult = compile.IsCompilation
+		}
+		if err := out.Check(); err != nil {
+			return err
+		}
+	}
 
-	f.request.Paths, f.request.Ignore, f.request.Progress = w.inputs, w.config.ignore, progress.start("Compiling")
+	f.request.Paths, f.request.OutputDir, f.request.Progress = w.Paths(), w.FromRoot("."), progress.start("Compiling")
 	result, err := compiler.Compile(ctx, f.request)
 	progress.stop()
 	if err != nil {
 		return err
 	}
-	w.warn(result.Findings)
+	warn(w, result.Findings)
 	if len(result.Passages) == 0 {
 		note("no passage matches %s", f.request.Query)
 		return errFindings
 	}
-
-	var text string
-	if f.format == formatJSON {
-		text, err = wire.Indent(result)
-		text += "\n"
-	} else {
-		text = result.Markdown()
-	}
-	switch {
-	case err != nil:
+	if err := a.writeCompilation(out, result, f.format); err != nil {
 		return err
-	case f.save:
-		return w.save(f.request.OutputPath, text)
 	}
-	return a.write(out, text)
+	if f.save {
+		note("wrote %s", w.Display(out.Path))
+	}
+	if f.strict && hasStatus(result.Findings, validator.StatusError) {
+		return errFindings
+	}
+	return nil
 }
 
-// save writes a file under the root, and says where.
-func (w *workspace) save(name, text string) error {
-	err := w.MkdirAll(path.Dir(name), 0o777)
-	if err == nil {
-		err = replaceFile(w.Root, name, []byte(text))
+func (a *app) writeCompilation(out *workspace.Output, result *compile.Result, f format) error {
+	if f != formatJSON {
+		return a.write(out, result.Markdown())
 	}
+	text, err := indentJSON(result)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", w.display(name), tree.Cause(err))
+		return err
 	}
-	note("wrote %s", w.display(name))
-	return nil
+	return a.write(out, text)
 }

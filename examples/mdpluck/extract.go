@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"path"
 
 	"github.com/spf13/cobra"
 
@@ -61,18 +61,14 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 	if err != nil {
 		return err
 	}
-	ex, err := extractor.New(w.FS(),
-		extractor.WithFlavor(w.config.flavor), extractor.WithRootDir(w.dir), extractor.WithStrategies(w.config.strategies...))
-	if err != nil {
-		return err
-	}
-	out := w.output(f.output)
-	if f.extract.Path = w.inputs[0]; out.path != "" {
-		f.render.OutputDir = relative(w.dir, filepath.Dir(out.path))
+	out := output(w, f.output)
+	f.extract.Path = w.Paths()[0]
+	if out != nil && out.Path != "" {
+		f.render.OutputDir = path.Dir(out.Path)
 	}
 
 	progress.start("Extracting")
-	result, err := ex.Extract(ctx, f.extract)
+	result, err := w.Extractor().Extract(ctx, f.extract)
 	var rendered *render.Output
 	if err == nil {
 		rendered, err = render.Render(ctx, result, f.render)
@@ -82,17 +78,21 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 		return err
 	}
 
-	if err := out.spare(w, append(citedFiles(result), f.extract.Path)); err != nil {
+	broken := hasStatus(result.Findings, validator.StatusError)
+	failed := broken && len(result.ContentIndex) == 0
+	if out != nil {
+		out.Sources = append(citedFiles(result), f.extract.Path)
+	}
+	if failed && out != nil && out.Path != "" {
+		note("%s was not written", f.output) // It may hold the last good pack.
+	} else if err := a.write(out, rendered.Text); err != nil {
 		return err
 	}
-	if err := a.write(out, rendered.Text); err != nil {
-		return err
-	}
-	w.warn(rendered.Findings)
+	warn(w, rendered.Findings)
 	if len(rendered.Result.ContentIndex) == 0 {
 		note("nothing was extracted: %s", whyNothing(rendered.Result))
 	}
-	if hasStatus(result.Findings, validator.StatusError) && (f.strict || len(result.ContentIndex) == 0) {
+	if failed || broken && f.strict {
 		return errFindings
 	}
 	return nil
@@ -131,7 +131,8 @@ func whyNothing(result *extractor.Result) string {
 	}
 	times, commonest := map[string]int{}, ""
 	for _, link := range result.Links {
-		if times[link.Reason]++; times[link.Reason] > times[commonest] {
+		times[link.Reason]++
+		if times[link.Reason] > times[commonest] {
 			commonest = link.Reason
 		}
 	}

@@ -22,3 +22,11 @@ var catchInterrupts = sync.OnceFunc(func() {
 		os.Exit(exitInterrupted)
 	}()
 })
+
+// uninterrupted lets a write end before an interrupt ends the run.
+func uninterrupted(write func() error) error {
+	catchInterrupts()
+	writing.Lock()
+	defer writing.Unlock()
+	return write()
+}

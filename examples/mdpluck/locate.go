@@ -19,7 +19,6 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
-	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
@@ -79,7 +78,7 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 	}
 	if f.history != "" {
 		if f.request.History, err = readHistory(f.history); err != nil {
-			return fmt.Errorf("--history %s: %w", f.history, err)
+			return fmt.Errorf("--history: %w", err)
 		}
 	}
 	w, err := a.open(paths...)
@@ -87,13 +86,14 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 		return err
 	}
 	progress.start("Searching")
-	files, findings, err := locate.ReadFiles(ctx, w.FS(), locate.Selection{Paths: w.inputs, Ignore: w.config.ignore, NoIgnore: f.noIgnore})
+	files, findings, err := locate.ReadSnapshot(ctx, w.Validator().Snapshot(), locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore})
 	var result *locate.Result
-	if f.request.Files = files; err == nil {
+	if err == nil {
+		f.request.Files = files
 		result, err = locator.Locate(ctx, f.request)
 	}
 	progress.stop()
-	w.warn(findings)
+	warn(w, findings)
 	if result == nil {
 		return err
 	}
@@ -137,16 +137,16 @@ func (f locateFlags) locator() (locate.Locator, error) {
 func readHistory(name string) (history []locate.Message, err error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, tree.Cause(err)
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	// Windows shells write UTF-16, or UTF-8 with a byte order mark.
 	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxStdin), unicode.BOMOverride(transform.Nop)))
 	if err != nil {
-		return nil, tree.Cause(err)
+		return nil, err
 	}
 	if err := json.Unmarshal(data, &history); err != nil {
-		return nil, fmt.Errorf(`want a JSON array of {"role", "content"}, of at most 32 MiB: %w`, err)
+		return nil, fmt.Errorf(`%s: want a JSON array of {"role", "content"}, of at most 32 MiB: %w`, name, err)
 	}
 	return history, nil
 }
@@ -156,13 +156,13 @@ func (a *app) printSpans(result *locate.Result, f format) error {
 		note("--max-chars cut %s from the model's spans", count(result.CutChars, "character"))
 	}
 	if f == formatJSON {
-		return printJSON(a.stdout, result)
+		return printJSON(a, result)
 	}
 	for i, span := range result.Spans {
 		if i > 0 {
 			fmt.Fprintln(a.stdout)
 		}
-		fmt.Fprintf(a.stdout, "# %s lines %d-%d\n%s\n", printable(span.Path), span.StartLine, span.EndLine, span.Text)
+		a.print(fmt.Sprintf("# %s lines %d-%d\n%s\n", printable(span.Path), span.StartLine, span.EndLine, span.Text))
 	}
 	return nil
 }

@@ -1,8 +1,9 @@
 // Command mdpluck checks the links of Markdown documents, extracts what they
 // cite, and gathers passages by tag or by question.
 //
-// It is an example of the library's use: it reads flags and .mdpluck.yaml,
-// finds the root, calls the library, and prints or writes. Run mdpluck --help.
+// It is an example of the library's use: flags in, and text out. All that a
+// program might want too is in the library, chiefly in package workspace. Run
+// mdpluck --help.
 package main
 
 import (
@@ -15,6 +16,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/extractor/workspace"
 )
 
 // The exit statuses.
@@ -64,8 +67,17 @@ func run(args []string) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	}
-	note("%s", strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' || r == '\t' }), " "))
+	note("%s", explain(err))
 	return exitFailed
+}
+
+// explain puts an error on one line, with flags in place of the library's fields.
+func explain(err error) string {
+	message := strings.NewReplacer("Options.Root", "--scope", "Request.MaxTokens", "--max-tokens").Replace(err.Error())
+	if errors.Is(err, workspace.ErrWrittenNote) {
+		message += ": choose another name, or give --force"
+	}
+	return strings.Join(strings.FieldsFunc(message, func(r rune) bool { return r == '\n' || r == '\t' }), " ")
 }
 
 // note prints one line on stderr.

@@ -23,16 +23,17 @@ func (a *app) outlineCommand() *cobra.Command {
 }
 
 func (a *app) outline(ctx context.Context, file string, f format) error {
-	w, v, err := a.openValidator(file)
+	w, err := a.open(file)
 	if err != nil {
 		return err
 	}
-	outline, err := v.Outline(ctx, w.inputs[0])
+	outline, err := w.Validator().Outline(ctx, w.Paths()[0])
 	if err != nil {
 		return err
 	}
-	if w.warn(outline.Findings); f == formatJSON {
-		return printJSON(a.stdout, outline)
+	warn(w, outline.Findings)
+	if f == formatJSON {
+		return printJSON(a, outline)
 	}
 	if len(outline.Headings) == 0 {
 		note("%s has no headings", file)

@@ -2,39 +2,17 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"golang.org/x/term"
-
-	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
 )
-
-// printable escapes the characters by which a document could drive a terminal
-// or forge a line of a log.
-func printable(text string) string {
-	unsafe := func(r rune) bool {
-		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-	}
-	if !strings.ContainsFunc(text, unsafe) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range text {
-		if unsafe(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
 
 func count(n int, noun string) string {
 	if n != 1 {
@@ -43,15 +21,11 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-func isTerminal(file *os.File) bool {
-	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
 // palette says whether to use colour.
 type palette bool
 
 func paletteOf(file *os.File) palette {
-	return palette(os.Getenv("NO_COLOR") == "" && isTerminal(file))
+	return palette(os.Getenv("NO_COLOR") == "" && canDraw(file))
 }
 
 var statusColors = map[validator.Status]string{
@@ -65,10 +39,10 @@ func (p palette) paint(status validator.Status, text string) string {
 	return statusColors[status] + text + "\x1b[0m"
 }
 
-func (w *workspace) printFindings(out io.Writer, colors palette, findings []validator.Finding) {
+func printFindings(out io.Writer, w *workspace.Workspace, colors palette, findings []validator.Finding) {
 	for _, f := range findings {
 		suggestion := f.Suggestion
-		f.Path, f.Message = printable(w.display(f.Path)), printable(f.Message)
+		f.Path, f.Message = printable(w.Display(f.Path)), printable(f.Message)
 		f.Status = validator.Status(colors.paint(f.Status, string(f.Status)))
 		fmt.Fprintln(out, f)
 		if suggestion != "" {
@@ -78,9 +52,9 @@ func (w *workspace) printFindings(out io.Writer, colors palette, findings []vali
 }
 
 // warn prints findings on stderr.
-func (w *workspace) warn(findings []validator.Finding) {
+func warn(w *workspace.Workspace, findings []validator.Finding) {
 	out := bufio.NewWriter(os.Stderr)
-	w.printFindings(out, paletteOf(os.Stderr), findings)
+	printFindings(out, w, paletteOf(os.Stderr), findings)
 	_ = out.Flush() // There is nowhere left to report it.
 }
 
@@ -88,10 +62,20 @@ func hasStatus(findings []validator.Finding, status validator.Status) bool {
 	return slices.ContainsFunc(findings, func(f validator.Finding) bool { return f.Status == status })
 }
 
-func printJSON[T any](out io.Writer, value T) error {
-	text, err := wire.Indent(value)
-	if err == nil {
-		fmt.Fprintln(out, text)
-	}
+func indentJSON[T any](value T) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return text.String(), err
+}
+
+func printJSON[T any](a *app, value T) error {
+	text, err := indentJSON(value)
+	a.print(text)
 	return err
 }
+
+// print writes text that comes from documents. A failure shows when stdout is flushed.
+func (a *app) print(text string) { _, _ = a.stdout.WriteString(guarded(os.Stdout, text)) }

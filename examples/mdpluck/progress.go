@@ -27,7 +27,7 @@ const (
 
 // start returns the function that the library reports to.
 func (p *progressLine) start(activity string) func(done, total int) {
-	if !isTerminal(os.Stderr) {
+	if !canDraw(os.Stderr) {
 		return nil
 	}
 	catchInterrupts()

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -24,23 +23,23 @@ func (a *app) showCommand() *cobra.Command {
 
 func (a *app) show(ctx context.Context, reference string) error {
 	file, fragment := splitReference(reference)
-	w, v, err := a.openValidator(file)
+	w, err := a.open(file)
 	if err != nil {
 		return err
 	}
-	target, err := v.Find(ctx, w.inputs[0], fragment)
+	target, err := w.Validator().Find(ctx, w.Paths()[0], fragment)
 	if missing, ok := errors.AsType[*validator.AnchorError](err); ok {
 		finding := validator.Finding{Path: missing.Path, Status: validator.StatusError, Message: "Anchor not found: #" + fragment}
 		if missing.Suggestion != "" {
 			finding.Suggestion = "#" + missing.Suggestion
 		}
-		w.warn([]validator.Finding{finding})
+		warn(w, []validator.Finding{finding})
 		return errFindings
 	} else if err != nil {
 		return err
 	}
-	w.warn(target.Findings)
-	fmt.Fprintln(a.stdout, target.Text)
+	warn(w, target.Findings)
+	a.print(target.Text + "\n")
 	return nil
 }
 

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
@@ -42,22 +43,25 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 	if f.dryRun && !f.request.Fix {
 		return errors.New("--dry-run goes with --fix")
 	}
-	w, v, err := a.openValidator(paths...)
+	w, err := a.open(paths...)
 	if err != nil {
 		return err
 	}
-	f.request.Paths, f.request.Ignore = w.inputs, w.config.ignore
+	f.request.Paths = w.Paths()
 	check := func() (*validator.Report, error) {
 		defer progress.stop()
 		f.request.Progress = progress.start("Checking links")
-		return v.Validate(ctx, f.request)
+		return w.Validator().Validate(ctx, f.request)
 	}
 	report, err := check()
 	if err != nil {
 		return err
 	}
-	written, fixErr := a.fix(w, report.Fixes, f)
-	if written {
+	var fixErr error
+	if f.request.Fix {
+		fixErr = a.fix(w, report.Fixes, f)
+	}
+	if len(report.Fixes) > 0 && !f.dryRun {
 		f.request.Fix = false
 		if report, err = check(); err != nil {
 			return err
@@ -71,7 +75,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 		a.printAnnotations(w, report.Findings)
 		a.printSummary(report)
 	default:
-		w.printFindings(a.stdout, paletteOf(os.Stdout), report.Findings)
+		printFindings(a.stdout, w, paletteOf(os.Stdout), report.Findings)
 		a.printSummary(report)
 	}
 	if err = errors.Join(err, fixErr); err == nil && (hasStatus(report.Findings, validator.StatusError) || f.strict && len(report.Findings) > 0) {
@@ -80,10 +84,18 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 	return err
 }
 
+func (a *app) printReport(report *validator.Report) error {
+	if isTerminal(os.Stdout) {
+		return printJSON(a, report)
+	}
+	return report.WriteJSON(a.stdout)
+}
+
 func (a *app) printSummary(report *validator.Report) {
 	tally, worst := map[validator.Status]int{}, validator.StatusValid
 	for _, finding := range report.Findings {
-		if tally[finding.Status]++; worst != validator.StatusError {
+		tally[finding.Status]++
+		if worst != validator.StatusError {
 			worst = finding.Status
 		}
 	}
@@ -92,21 +104,11 @@ func (a *app) printSummary(report *validator.Report) {
 		count(report.Summary.Total, "link"), count(report.Summary.Checked, "file"), paletteOf(os.Stdout).paint(worst, outcome))
 }
 
-func (a *app) printReport(report *validator.Report) error {
-	frame := *report
-	frame.Links = []validator.Link{}
-	text, err := wire.Indent(frame)
-	if err != nil {
-		return err
-	}
-	return wire.FillList(a.stdout, text, "links", report.Links)
-}
-
 // printAnnotations prints workflow commands for GitHub Actions.
-func (a *app) printAnnotations(w *workspace, findings []validator.Finding) {
+func (a *app) printAnnotations(w *workspace.Workspace, findings []validator.Finding) {
 	escapeProperty := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, f := range findings {
-		place := "file=" + escapeProperty.Replace(printable(w.display(f.Path)))
+		place := "file=" + escapeProperty.Replace(printable(inWorkflow(w, f.Path)))
 		if f.Line > 0 {
 			place += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column+1)
 		}
@@ -115,4 +117,17 @@ func (a *app) printAnnotations(w *workspace, findings []validator.Finding) {
 		}
 		fmt.Fprintf(a.stdout, "::%s %s,title=%s::%s\n", f.Status, place, f.Code, strings.ReplaceAll(printable(f.Message), "%", "%25"))
 	}
+}
+
+// inWorkflow returns a path from the folder at which GitHub starts those of
+// annotations, whatever the step's working folder.
+func inWorkflow(w *workspace.Workspace, name string) string {
+	start, err := filepath.EvalSymlinks(os.Getenv("GITHUB_WORKSPACE"))
+	if err == nil {
+		start, err = filepath.Rel(start, filepath.Join(w.Root(), name))
+	}
+	if err != nil {
+		return w.Display(name)
+	}
+	return filepath.ToSlash(start)
 }

@@ -16,22 +16,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"time"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 // Compiler compiles from one root. Goroutines may share it.
 type Compiler struct {
-	fsys      fs.FS
-	validator *validator.Validator
+	// One of these is nil.
+	engine   *resolve.Engine
+	snapshot *resolve.Snapshot
 }
 
 // Request says what to compile. Only Query is required.
@@ -78,7 +78,8 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	if request.Group = cmp.Or(request.Group, GroupDate); request.Group != GroupDate && request.Group != GroupFile {
+	request.Group = cmp.Or(request.Group, GroupDate)
+	if request.Group != GroupDate && request.Group != GroupFile {
 		return nil, fmt.Errorf("unknown grouping %q: want date or file", request.Group)
 	}
 	days, err := newDayRange(request.From, request.To)
@@ -86,23 +87,25 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 		return nil, err
 	}
 
-	settings := private.Unwrap(c.validator)
+	snapshot := c.snapshot
+	if snapshot == nil {
+		snapshot = c.engine.Snapshot()
+	}
 	if request.OutputPath != "" {
 		request.OutputDir = path.Dir(request.OutputPath)
 	}
-	place, err := excerpt.NewPlace(request.OutputDir, settings.RootDir())
+	folder, err := excerpt.NewFolder(request.OutputDir, snapshot.RootDir())
 	if err != nil {
 		return nil, err
 	}
-	r := settings.Begin(c.fsys)
-	swept, err := r.Sweep(ctx, tree.Selection{
+	swept, err := snapshot.Sweep(ctx, tree.Selection{
 		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Skip: path.Clean(request.OutputPath),
 		Wanted: tree.Entry.IsMarkdown,
 	})
 	if err != nil {
 		return nil, err
 	}
-	files, findings, err := r.ReadAll(ctx, swept, r.Document, request.Progress)
+	files, findings, err := snapshot.ReadAll(ctx, swept, snapshot.Markdown, request.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 		if files[i] != nil {
 			notes[i] = readNote(swept[i].Path, files[i], q, days, request.IncludeContext)
 			for _, p := range notes[i].passages {
-				notes[i].doc.Learn(ctx, r, p.Span)
+				notes[i].doc.Learn(ctx, snapshot, p.Span)
 			}
 		}
 		return nil
@@ -120,5 +123,5 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 		return nil, err
 	}
 	notes = slices.DeleteFunc(notes, func(n *note) bool { return n == nil })
-	return newResult(compilation{q, request.Group, place, notes}, findings), nil
+	return newResult(compilation{q, request.Group, folder, notes}, public.Findings(findings)), nil
 }

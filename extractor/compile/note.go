@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/load"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/validator"
@@ -28,7 +28,7 @@ type note struct {
 	tagCount int // over all passages
 }
 
-func readNote(name string, file *load.File, q *query, days dayRange, withContext bool) *note {
+func readNote(name string, file *resolve.Document, q *query, days dayRange, withContext bool) *note {
 	n := &note{path: name, doc: excerpt.NewDocument(file), date: periodOfName(path.Base(name))}
 	if n.date.known() && !days.admits(n.date) {
 		return n
@@ -39,7 +39,7 @@ func readNote(name string, file *load.File, q *query, days dayRange, withContext
 	}
 	c := collector{Index: file.Index, query: q, units: make([]unit, 0, len(file.Index.Blocks))}
 	if len(c.Blocks) > 0 {
-		c.collect(0, place{q.newScope(nil, tags), scan.None, scan.None})
+		c.collect(0, lineage{q.newScope(nil, tags), scan.None, scan.None})
 	}
 	if withContext {
 		for _, u := range slices.Backward(c.units) {
@@ -76,7 +76,8 @@ func (n *note) readFrontMatter(q *query) (tags []string, ok bool) {
 		n.report(validator.StatusWarning, validator.CodeFrontMatter, fmt.Sprintf("Cannot read the tags or the date: %v", err))
 	}
 	if dates := properties["date"]; len(dates) > 0 && dates[0] != "" {
-		if n.date = findPeriod(dates[0]); !n.date.known() {
+		n.date = findPeriod(dates[0])
+		if !n.date.known() {
 			n.report(validator.StatusWarning, validator.CodeFrontMatter, fmt.Sprintf("Taken as undated: %q is not a date such as 2025-01-15", dates[0]))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"io/fs"
 
 	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -18,7 +20,17 @@ func New(fsys fs.FS, options ...Option) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{fsys, v}, nil
+	return &Compiler{engine: (*resolve.Engine)(v)}, nil
+}
+
+// FromSnapshot returns a compiler whose calls all see one snapshot, and take
+// their flavour from it.
+func FromSnapshot(snapshot *validator.Snapshot) (*Compiler, error) {
+	engine, err := public.Engine(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return &Compiler{snapshot: engine}, nil
 }
 
 // Option configures [New]. Giving one twice is an error.

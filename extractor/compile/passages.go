@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )

@@ -118,7 +118,8 @@ func (p *queryParser) parseOr() (expression, error) {
 	var operands []expression
 	for ; ; p.advance() {
 		operand, err := p.parseAnd()
-		if operands = append(operands, operand); err != nil || !p.at("OR") {
+		operands = append(operands, operand)
+		if err != nil || !p.at("OR") {
 			return func(has []bool) bool {
 				return slices.ContainsFunc(operands, func(e expression) bool { return e(has) })
 			}, err
@@ -130,7 +131,8 @@ func (p *queryParser) parseAnd() (expression, error) {
 	var operands []expression
 	for {
 		operand, err := p.parseOperand()
-		if operands = append(operands, operand); err != nil || !p.at("AND") && !p.at("NOT") {
+		operands = append(operands, operand)
+		if err != nil || !p.at("AND") && !p.at("NOT") {
 			return func(has []bool) bool {
 				return !slices.ContainsFunc(operands, func(e expression) bool { return !e(has) })
 			}, err
@@ -145,7 +147,8 @@ func (p *queryParser) parseOperand() (expression, error) {
 	if !p.at("NOT") && !p.at("(") {
 		return p.parseTag()
 	}
-	if p.depth++; p.depth > maxQueryDepth {
+	p.depth++
+	if p.depth > maxQueryDepth {
 		fault := p.fault(p.start, fmt.Sprintf("%v of %d levels of nesting", source.ErrLimit, maxQueryDepth))
 		fault.cause = source.ErrLimit
 		return nil, fault

@@ -2,11 +2,12 @@ package compile
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/wire"
@@ -52,10 +53,10 @@ func (p Passage) MarshalJSON() ([]byte, error) {
 }
 
 type compilation struct {
-	query *query
-	group Group
-	place excerpt.Place
-	notes []*note
+	query  *query
+	group  Group
+	folder excerpt.Folder
+	notes  []*note
 }
 
 func newResult(c compilation, findings []validator.Finding) *Result {
@@ -99,13 +100,13 @@ func (r *Result) Markdown() string {
 	if len(c.notes) == 0 {
 		return ""
 	}
-	w := excerpt.NewWriter(excerpt.Options{Place: c.place, Withhold: c.query.excludesFootnote})
+	w := excerpt.NewWriter(excerpt.Options{Folder: c.folder, Withhold: c.query.excludesFootnote})
 	for _, n := range c.notes {
 		for _, p := range n.passages {
 			w.Reserve(n.doc, p.Span)
 		}
 	}
-	blocks := []string{"# Compilation: " + excerpt.Literal(strings.TrimSpace(c.query.text))}
+	blocks := []string{title + excerpt.Literal(strings.TrimSpace(c.query.text))}
 	previous := ""
 	for _, n := range c.notes {
 		heading := n.date.label
@@ -128,6 +129,19 @@ func (r *Result) Markdown() string {
 func (q *query) excludesFootnote(doc *excerpt.Document, footnote scan.Definition) bool {
 	from, to := source.StartingIn(doc.Index.Tags, footnote.Span)
 	return slices.ContainsFunc(doc.Index.Tags[from:to], func(tag source.Span) bool { return q.excludes(foldTag(tag.Of(doc.Text))) })
+}
+
+const title = "# Compilation: "
+
+// IsCompilation reports whether a text starts as those of [Result.Markdown] do,
+// or is a result in JSON, and so can be made again if it is replaced.
+func IsCompilation(text string) bool {
+	first, _, rest := source.CutLine(text)
+	if strings.HasPrefix(first, title) {
+		return strings.HasPrefix(strings.TrimLeft(rest, "\r\n"), "## ")
+	}
+	var result struct{ Passages []json.RawMessage }
+	return json.Unmarshal([]byte(text), &result) == nil && result.Passages != nil
 }
 
 // SavePath returns where the compilation of a query is kept, from the root:

@@ -37,12 +37,12 @@ func (q *query) newScope(parent *scope, tags []string) *scope {
 // unit is a block that the query is asked of.
 type unit struct {
 	source.Span
-	place
+	lineage
 	selected bool
 }
 
-// place is what a unit inherits.
-type place struct {
+// lineage is what a unit inherits.
+type lineage struct {
 	scope *scope
 	// item and heading are the units that head the list item and the section
 	// around it, or scan.None.
@@ -63,8 +63,8 @@ func (c *collector) tagSpans(span source.Span) []source.Span {
 	return c.Tags[from:to]
 }
 
-// tagged returns a place with the tags of a span added.
-func (c *collector) tagged(at place, span source.Span) place {
+// tagged returns a lineage with the tags of a span added.
+func (c *collector) tagged(at lineage, span source.Span) lineage {
 	var tags []string
 	for _, tag := range c.tagSpans(span) {
 		tags = append(tags, tag.Of(c.Text))
@@ -73,18 +73,18 @@ func (c *collector) tagged(at place, span source.Span) place {
 	return at
 }
 
-func (c *collector) add(span source.Span, at place) {
+func (c *collector) add(span source.Span, at lineage) {
 	c.units = append(c.units, unit{span, at, at.scope.matches})
 }
 
 // collect takes a block and its later siblings.
-func (c *collector) collect(first int, outer place) {
+func (c *collector) collect(first int, outer lineage) {
 	type section struct {
-		place
+		lineage
 		level uint8
 	}
-	sections := []section{{place: outer}}
-	var lent place // by the block before, to one kind of block
+	sections := []section{{lineage: outer}}
+	var lent lineage // by the block before, to one kind of block
 	var lentTo scan.BlockKind
 
 	for i := first; i != scan.None; i = c.NextSibling(i) {
@@ -92,11 +92,11 @@ func (c *collector) collect(first int, outer place) {
 		if block.Kind == scan.Heading {
 			sections = slices.DeleteFunc(sections, func(s section) bool { return s.level >= block.Level })
 		}
-		at := sections[len(sections)-1].place
+		at := sections[len(sections)-1].lineage
 		if lent.scope != nil && lentTo == block.Kind {
 			at = lent
 		}
-		lent = place{}
+		lent = lineage{}
 
 		switch block.Kind {
 		case scan.Heading:
@@ -105,7 +105,8 @@ func (c *collector) collect(first int, outer place) {
 			own.heading = len(c.units) - 1
 			sections = append(sections, section{own, block.Level})
 		case scan.Paragraph:
-			if lent, lentTo = c.tagged(at, block.Span), scan.Fence; !c.isCarrier(block.Span) {
+			lent, lentTo = c.tagged(at, block.Span), scan.Fence
+			if !c.isCarrier(block.Span) {
 				c.add(block.Span, lent)
 				break
 			}
@@ -125,7 +126,7 @@ func (c *collector) collect(first int, outer place) {
 
 // collectItem takes a list item, whose own text is its marker and the
 // paragraph that follows it.
-func (c *collector) collectItem(i int, at place) {
+func (c *collector) collectItem(i int, at lineage) {
 	item, first, head := c.Blocks[i], i+1, len(c.units)
 	marker := source.Span{Start: item.Start, End: c.Lines.At(item.Start).End}
 	switch {
@@ -155,7 +156,8 @@ func (c *collector) isCarrier(paragraph source.Span) bool {
 	from, to := source.StartingIn(c.Comments, paragraph)
 	comments, tagged := c.Comments[from:to], len(tags) > 0
 	for at := paragraph.Start; at < paragraph.End && tagged; {
-		switch at = paragraph.End - len(strings.TrimLeftFunc(c.Text[at:paragraph.End], unicode.IsSpace)); {
+		at = paragraph.End - len(strings.TrimLeftFunc(c.Text[at:paragraph.End], unicode.IsSpace))
+		switch {
 		case len(tags) > 0 && tags[0].Start == at:
 			at, tags = tags[0].End, tags[1:]
 		case len(comments) > 0 && comments[0].Start == at:

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
-	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/load"
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
@@ -43,43 +41,49 @@ func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []
 	if err != nil {
 		return nil, nil, err
 	}
-	r := private.Unwrap(v).Begin(fsys)
-	swept, err := r.Sweep(ctx, tree.Selection{
+	return ReadSnapshot(ctx, v.Snapshot(), selection)
+}
+
+// ReadSnapshot is like [ReadFiles], and takes the files from a snapshot.
+func ReadSnapshot(ctx context.Context, snapshot *validator.Snapshot, selection Selection) ([]File, []validator.Finding, error) {
+	engine, err := public.Engine(snapshot)
+	if err != nil {
+		return nil, nil, err
+	}
+	swept, err := engine.Sweep(ctx, tree.Selection{
 		Paths: selection.Paths, Ignore: selection.Ignore, NoIgnore: selection.NoIgnore,
 		Wanted: func(tree.Entry) bool { return true },
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	swept, notes := selection.screen(r.Files(), swept)
-	read, findings, err := r.ReadAll(ctx, swept, func(_ context.Context, entry tree.Entry) (*load.File, error) {
-		file, err := r.Text(entry)
+	swept, notes := selection.screen(engine.Tree(), swept)
+	docs, findings, err := engine.ReadAll(ctx, swept, func(ctx context.Context, entry tree.Entry) (*resolve.Document, error) {
+		doc, err := engine.Text(ctx, entry)
 		if errors.Is(err, source.ErrBinary) {
 			return binaryFile, nil
 		}
-		return file, err
+		return doc, err
 	}, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	files := make([]File, 0, len(read))
-	for i, file := range read {
-		if file == binaryFile {
+	files := make([]File, 0, len(docs))
+	for i, doc := range docs {
+		if doc == binaryFile {
 			notes = append(notes, skipped(swept[i].Path, source.ErrBinary.Error()))
-		} else if file != nil {
-			files = append(files, File{Path: swept[i].Path, Text: file.Text})
+		} else if doc != nil {
+			files = append(files, File{Path: swept[i].Path, Text: doc.Text})
 		}
 	}
-	findings = append(findings, notes...)
-	slices.SortStableFunc(findings, func(a, b validator.Finding) int { return strings.Compare(a.Path, b.Path) })
-	return files, findings, nil
+	return files, public.Findings(append(findings, notes...)), nil
 }
 
 // binaryFile stands for any file that proved not to be text, which is no failure.
-var binaryFile = new(load.File)
+var binaryFile = &resolve.Document{File: new(tree.File)}
 
 // screen drops the files that are not to be opened, and returns notes on them.
-func (s Selection) screen(files *load.Loader, swept []tree.Swept) (kept []tree.Swept, notes []validator.Finding) {
+func (s Selection) screen(files *tree.Tree, swept []tree.Swept) (kept []tree.Swept, notes []resolve.Finding) {
 	met := map[string][]string{} // paths, by the reason to pass over them
 	for _, file := range swept {
 		switch reason := s.objection(files, file); {
@@ -101,7 +105,7 @@ func (s Selection) screen(files *load.Loader, swept []tree.Swept) (kept []tree.S
 }
 
 // objection returns why a file is not to be opened, or "".
-func (s Selection) objection(files *load.Loader, file tree.Swept) string {
+func (s Selection) objection(files *tree.Tree, file tree.Swept) string {
 	if file.Err != nil {
 		return ""
 	}
@@ -116,6 +120,6 @@ func (s Selection) objection(files *load.Loader, file tree.Swept) string {
 	return ""
 }
 
-func skipped(name, reason string) validator.Finding {
-	return validator.Finding{Path: name, Status: validator.StatusWarning, Code: validator.CodeSkippedFile, Message: "Skipped: " + reason}
+func skipped(name, reason string) resolve.Finding {
+	return resolve.Finding{Path: name, Judgement: resolve.Judgement{Status: resolve.Warning, Code: resolve.SkippedFile, Message: "Skipped: " + reason}}
 }

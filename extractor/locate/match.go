@@ -64,7 +64,8 @@ func (m *matcher) match(word string, kind wordKind) hit {
 		}
 		return hit{}
 	}
-	if m.folded = appendFolded(m.folded[:0], word); !m.starts[startIndex(m.folded)] {
+	m.folded = appendFolded(m.folded[:0], word)
+	if !m.starts[startIndex(m.folded)] {
 		return hit{}
 	}
 	found, ok := m.known[string(m.folded)]
@@ -78,7 +79,8 @@ func (m *matcher) match(word string, kind wordKind) hit {
 		m.known[folded] = found
 	}
 	if found.strength == stopWordMark {
-		if found.strength = 0; isAcronym(word) {
+		found.strength = 0
+		if isAcronym(word) {
 			found.strength = 1
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
 )
 
 // outline is the structure of a file. Its lists are in source order.
@@ -43,10 +44,11 @@ func outlineOf(ctx context.Context, file *linedFile) outline {
 }
 
 func markdownOutline(text string) (o outline) {
-	index, err := scan.Scan(text, scan.Mixed)
+	doc, err := parser.ParseString(text, parser.Mixed)
 	if err != nil {
 		return o // What the parser refuses is still searched, as plain prose.
 	}
+	index := scan.Of(doc)
 	if index.FrontMatter.Len() > 0 {
 		o.verbatim = append(o.verbatim, index.FrontMatter.Span)
 	}

@@ -52,7 +52,8 @@ func newQuery(request Request) *query {
 		words: map[string]termID{}, unspaced: map[string]termID{},
 		phrases: map[[2]termID]termID{}, plain: map[[2]byte][]queryWord{},
 	}
-	if q.addRequest(request); len(q.weights) == 0 {
+	q.addRequest(request)
+	if len(q.weights) == 0 {
 		q.keepStopWords = true
 		q.addRequest(request)
 	}
@@ -63,7 +64,8 @@ func (q *query) addRequest(request Request) {
 	const leastWeight = 0.01
 	const shortMessage = 100 // bytes
 	weight := 1.0
-	if q.add(request.Query, weight); len(q.weights) > 0 {
+	q.add(request.Query, weight)
+	if len(q.weights) > 0 {
 		weight *= olderWeight
 	}
 	for _, message := range slices.Backward(request.History) {
@@ -71,7 +73,10 @@ func (q *query) addRequest(request Request) {
 		brevity := math.Sqrt(shortMessage / max(shortMessage, float64(len(message.Content))))
 		if !strings.EqualFold(message.Role, "user") {
 			q.add(message.Content, weight*brevity*modelWeight)
-		} else if q.add(message.Content, weight*brevity); len(q.weights) > 0 {
+			continue
+		}
+		q.add(message.Content, weight*brevity)
+		if len(q.weights) > 0 {
 			weight = max(leastWeight, weight*olderWeight)
 		}
 	}

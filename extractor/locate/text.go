@@ -8,7 +8,8 @@ import (
 // firstChars returns the first n code points of text, or all if it has fewer.
 func firstChars(text string, n int) string {
 	for at := range text {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return text[:at]
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 )
 
 // mostBytesPerToken is a generous guess. It saves counting, and decides nothing.
@@ -50,7 +50,8 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 		if err != nil {
 			return draft{}, err
 		}
-		if barred[s.kept[n]] = true; len(barred) > mostRetries {
+		barred[s.kept[n]] = true
+		if len(barred) > mostRetries {
 			return r.bestDraft(ctx, s.kept[:n])
 		}
 	}

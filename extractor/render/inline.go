@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -26,7 +26,7 @@ type inliner struct {
 	writer    *excerpt.Writer
 	citations []pack.Citation // the pack's, and the source's own embeds
 	extracted map[*excerpt.Document][]placed
-	templates map[pack.Place]*template
+	templates map[pack.Stretch]*template
 
 	out        prefixWriter
 	expansions int
@@ -40,7 +40,7 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 	p := r.pack
 	in := &inliner{
 		pack: p, citations: slices.Concat(p.Citations, p.OwnEmbeds), writer: r.newWriter(), extracted: map[*excerpt.Document][]placed{},
-		templates: map[pack.Place]*template{}, warned: map[*pack.Citation]bool{},
+		templates: map[pack.Stretch]*template{}, warned: map[*pack.Citation]bool{},
 	}
 	in.writer.Self = p.Source
 	in.writer.Reserve(p.Source, p.Source.Whole())
@@ -51,14 +51,14 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 	}
 	for i := range in.citations {
 		if c := &in.citations[i]; c.Outcome == pack.Extracted {
-			in.extracted[c.From] = append(in.extracted[c.From], placed{source.Span(c.Link.Span), i})
+			in.extracted[c.From] = append(in.extracted[c.From], placed{c.Link.Span, i})
 		}
 	}
 	for _, links := range in.extracted {
 		slices.SortFunc(links, byStart)
 	}
 
-	whole := pack.Place{Doc: p.Source, Span: p.Source.Whole()}
+	whole := pack.Stretch{Doc: p.Source, Span: p.Source.Whole()}
 	root := in.cut(whole.Doc, in.writer.Copy(whole.Doc, whole.Span, nil))
 	in.templates[whole] = root
 	if err := in.expand(ctx, root, 0); err != nil {
@@ -74,12 +74,14 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 // expand writes a template that is depth links away from the source, which
 // itself is at 0.
 func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
-	if in.expansions++; in.expansions%1024 == 0 && ctx.Err() != nil {
+	in.expansions++
+	if in.expansions%1024 == 0 && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if t.active = true; !t.written {
+	t.active = true
+	if !t.written {
 		t.written = true
-		in.writer.Expect(t.place.Doc, t.place.Span)
+		in.writer.Expect(t.stretch.Doc, t.stretch.Span)
 	}
 	for i := range t.slots {
 		in.out.write(t.slots[i].before)

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/extractor"
@@ -10,35 +8,31 @@ import (
 )
 
 // indented returns the result's JSON. The contents are nearly all of it, and
-// encoding/json would scan them twice more, so they are put in afterwards.
+// are written on their own, since encoding/json would scan them twice more.
 func indented(result *extractor.Result) (string, error) {
-	hollow := *result
-	hollow.Links, hollow.ContentIndex = []extractor.Link{}, slices.Clone(result.ContentIndex)
-	size := 0
-	for i := range hollow.ContentIndex {
-		size += len(hollow.ContentIndex[i].Content)
-		hollow.ContentIndex[i].Content = ""
-	}
-	rest, err := wire.Indent(&hollow)
-	if err != nil {
-		return "", err
+	const bytesPerItem = 300
+	size := bytesPerItem * (len(result.Links) + len(result.ContentIndex) + 1)
+	for _, entry := range result.ContentIndex {
+		size += len(entry.Content) + len(entry.Content)/8
 	}
 	var out strings.Builder
-	const bytesPerLink = 300
-	out.Grow(len(rest) + size + size/8 + bytesPerLink*len(result.Links))
-	var content bytes.Buffer
-	for _, entry := range result.ContentIndex {
-		const key = `"content": ` // Inside a string its quotes would be escaped.
-		var before string
-		before, rest, _ = strings.Cut(rest, key+`""`)
-		content.Reset()
-		content.WriteString(before)
-		content.WriteString(key)
-		if err := wire.Append(&content, entry.Content); err != nil {
-			return "", err
-		}
-		out.Write(content.Bytes())
-	}
-	err = wire.FillList(&out, rest, "links", result.Links)
+	out.Grow(size)
+	w := wire.NewWriter(&out)
+	w.Object(func() {
+		w.Key("contentIndex")
+		w.Object(func() {
+			for _, entry := range result.ContentIndex {
+				w.Key(string(entry.ID))
+				w.Object(func() {
+					wire.Member(w, "content", entry.Content)
+					wire.Member(w, "contentLength", entry.ContentLength)
+					wire.Member(w, "sources", entry.Sources)
+				})
+			}
+		})
+		wire.List(w, "links", result.Links)
+		wire.Member(w, "stats", result.Stats)
+	})
+	err := w.Close()
 	return out.String(), err
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 )
 
 // layout is a format that lists excerpts and then what was left out.
@@ -20,10 +20,10 @@ type layout interface {
 
 // section is an excerpt with the name that it is shown under.
 type section struct {
-	pack.Place
+	pack.Stretch
 	path, anchor string
 	isSource     bool
-	// twins has the other places with the same text.
+	// twins has the other stretches with the same text.
 	twins []section
 }
 
@@ -33,11 +33,11 @@ func (s section) lines() string {
 	return fmt.Sprintf("%d-%d", first, last)
 }
 
-// sectionOf names a place after the citation that is all of it, or else after
+// sectionOf names a stretch after the citation that is all of it, or else after
 // its lines.
-func sectionOf(place pack.Place, widest *pack.Citation) section {
-	s := section{Place: place, path: widest.Target.Path, anchor: widest.Anchor()}
-	if widest.Span() != place.Span {
+func sectionOf(stretch pack.Stretch, widest *pack.Citation) section {
+	s := section{Stretch: stretch, path: widest.Target.Path, anchor: widest.Anchor()}
+	if widest.Span() != stretch.Span {
 		s.anchor = "#L" + strings.Replace(s.lines(), "-", "-L", 1)
 	}
 	return s
@@ -54,18 +54,18 @@ const (
 func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (string, error) {
 	var sections []section
 	if r.IncludeSource {
-		sections = append(sections, section{Place: pack.Place{Doc: p.Source, Span: p.Source.Whole()}, path: p.SourcePath, isSource: true})
+		sections = append(sections, section{Stretch: pack.Stretch{Doc: p.Source, Span: p.Source.Whole()}, path: p.SourcePath, isSource: true})
 	}
 	for _, entry := range p.Entries() {
 		if r.showsAnyway(entry[0].Doc) {
 			continue
 		}
-		places := make([]section, len(entry))
+		stretches := make([]section, len(entry))
 		for i, piece := range entry {
-			places[i] = sectionOf(piece.Place, &p.Citations[piece.Citations[0]])
+			stretches[i] = sectionOf(piece.Stretch, &p.Citations[piece.Citations[0]])
 		}
-		places[0].twins = places[1:]
-		sections = append(sections, places[0])
+		stretches[0].twins = stretches[1:]
+		sections = append(sections, stretches[0])
 	}
 	w := r.newWriter()
 	for _, s := range sections {

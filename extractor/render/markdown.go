@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -15,7 +15,8 @@ type markdownLayout struct{}
 func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 	blocks := []string{"## File: " + markdownName(s), "Lines " + s.lines()}
 	if n := len(s.twins); n > 0 {
-		if blocks[1] += "; the same text is in " + markdownName(s.twins[0]); n > 1 {
+		blocks[1] += "; the same text is in " + markdownName(s.twins[0])
+		if n > 1 {
 			blocks[1] += fmt.Sprintf(" and %d more", n-1)
 		}
 	}
@@ -34,7 +35,7 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 		fallthrough
 	default:
 		w.Expect(s.Doc, s.Span)
-		blocks = append(blocks, trimLineEndings(standAlone(w, s.Place).String()), w.Definitions())
+		blocks = append(blocks, trimLineEndings(standAlone(w, s.Stretch).String()), w.Definitions())
 	}
 	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n") + "\n\n"
 }
@@ -46,19 +47,19 @@ func markdownName(s section) string {
 	return excerpt.Literal(s.path + s.anchor)
 }
 
-// standAlone drafts a place in a Markdown document, less its blank last lines.
-func standAlone(w *excerpt.Writer, place pack.Place) excerpt.Copy {
-	span := place.Span
-	if content := source.Trim(place.Doc.Text, span); content.Len() > 0 {
-		span.End = min(span.End, place.Doc.Lines().Whole(content).End)
+// standAlone drafts a stretch in a Markdown document, less its blank last lines.
+func standAlone(w *excerpt.Writer, stretch pack.Stretch) excerpt.Copy {
+	span := stretch.Span
+	if content := source.Trim(stretch.Doc.Text, span); content.Len() > 0 {
+		span.End = min(span.End, stretch.Doc.Lines().Whole(content).End)
 	}
-	return w.Draft(place.Doc, span, excerpt.Outdent(place.Doc, span, excerpt.Indent(place.Doc, span)))
+	return w.Draft(stretch.Doc, span, excerpt.Outdent(stretch.Doc, span, excerpt.Indent(stretch.Doc, span)))
 }
 
 func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }
 
 func (markdownLayout) omission(c *pack.Citation) string {
-	link := source.Span(c.Link.Destination).Of(c.From.Text)
+	link := c.Link.Written
 	return "- " + excerpt.Literal(fmt.Sprintf("Link to %s at %s:%d: %s", link, c.FromPath, c.Link.Line, c.Reason)) + "\n"
 }
 

@@ -17,9 +17,9 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor"
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
-	"github.com/mdpluck/mdpluck/internal/private"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/private"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
@@ -115,13 +115,14 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 type renderer struct {
 	Request
 	pack   *pack.Pack
-	place  excerpt.Place
+	folder excerpt.Folder
 	layout layout
 }
 
 func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 	r := &renderer{Request: request, pack: p}
-	switch r.Format = cmp.Or(r.Format, JSON); r.Format {
+	r.Format = cmp.Or(r.Format, JSON)
+	switch r.Format {
 	case Markdown:
 		r.layout = markdownLayout{}
 	case XML:
@@ -132,17 +133,17 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 	}
 	switch {
 	case r.MaxTokens < 0:
-		return nil, fmt.Errorf("token budget %d is negative", r.MaxTokens)
+		return nil, fmt.Errorf("Request.MaxTokens is negative: %d", r.MaxTokens)
 	case r.MaxTokens > 0 && r.Format == Inline:
-		return nil, errors.New("the inline format takes no token budget")
+		return nil, errors.New("the inline format takes no token budget (Request.MaxTokens)")
 	case r.MaxTokens > 0 && r.CountTokens == nil:
-		return nil, errors.New("a token budget needs CountTokens")
+		return nil, errors.New("Request.MaxTokens needs Request.CountTokens")
 	}
 	var err error
-	r.place, err = excerpt.NewPlace(cmp.Or(r.OutputDir, path.Dir(p.Source.Path)), p.RootDir)
+	r.folder, err = excerpt.NewFolder(cmp.Or(r.OutputDir, path.Dir(p.Source.Path)), p.RootDir)
 	return r, err
 }
 
 func (r *renderer) newWriter() *excerpt.Writer {
-	return excerpt.NewWriter(excerpt.Options{Place: r.place, StripComments: r.StripComments})
+	return excerpt.NewWriter(excerpt.Options{Folder: r.folder, StripComments: r.StripComments})
 }

@@ -217,3 +217,20 @@ func TestBadRequests(t *testing.T) {
 		t.Error("a result made by hand: no error")
 	}
 }
+
+func TestJSONIsThatOfTheResult(t *testing.T) {
+	ex, err := extractor.New(fixture.Files{"a.md": "[[b#B]] [[b#C]] [[gone]] [[b]]", "b.md": "# B\n\"content\": \"\" <&>\n## C\n", "none.md": ""}.FS())
+	fixture.NoError(t, err)
+	for _, name := range []string{"a.md", "none.md"} {
+		result, err := ex.Extract(t.Context(), extractor.Request{Path: name})
+		fixture.NoError(t, err)
+		out, err := render.Render(t.Context(), result, render.Request{})
+		fixture.NoError(t, err)
+		var want strings.Builder
+		encoder := json.NewEncoder(&want)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		fixture.NoError(t, encoder.Encode(result))
+		fixture.Equal(t, name, out.Text, want.String())
+	}
+}

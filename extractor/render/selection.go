@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -68,7 +68,7 @@ func newSelection(r *renderer, costs map[string]int, barred map[int]bool) *selec
 			if s.inner[group] == nil {
 				s.inner[group] = new(innerLinks)
 			}
-			s.inner[group].links = append(s.inner[group].links, placed{source.Span(c.Link.Span), i})
+			s.inner[group].links = append(s.inner[group].links, placed{c.Link.Span, i})
 		}
 	}
 	for _, group := range s.inner {
@@ -114,7 +114,7 @@ func (s *selection) reach(group linkGroup, span source.Span) {
 // adds it. Text that is already there is free, and pieces that it swallows are
 // refunded.
 func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep func(), err error) {
-	pieces, merged := s.pieces[c.To], pack.Place{Doc: c.To, Span: c.Span()}
+	pieces, merged := s.pieces[c.To], pack.Stretch{Doc: c.To, Span: c.Span()}
 	from, to := len(pieces), len(pieces)
 	if s.pack.Nested {
 		if from, to = source.StartingIn(pieces, merged.Span); from > 0 && s.pack.Merges(pieces[from-1], merged.Span) {
@@ -128,13 +128,14 @@ func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep
 	for _, piece := range pieces[from:to] {
 		merged.Start, merged.End = min(merged.Start, piece.Start), max(merged.End, piece.End)
 		text := piece.Of(c.To.Text)
-		if swallowed[text]++; swallowed[text] == s.copies[text] {
+		swallowed[text]++
+		if swallowed[text] == s.copies[text] {
 			cost -= s.costs[text]
 		}
 	}
 	if _, known := s.costs[merged.Text()]; !known && merged.Len() > longChain*c.Span().Len() {
 		// Counting a long piece again for each few lines added would be quadratic.
-		added, err := s.count(ctx, c.Target.Text)
+		added, err := s.count(ctx, c.Target.Text())
 		if err != nil {
 			return 0, nil, err
 		}
@@ -156,14 +157,14 @@ func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep
 	}, nil
 }
 
-func (s *selection) costOf(ctx context.Context, place pack.Place, c *pack.Citation) (cost int, err error) {
-	cost, known := s.costs[place.Text()]
+func (s *selection) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Citation) (cost int, err error) {
+	cost, known := s.costs[stretch.Text()]
 	if known {
 		return cost, nil
 	}
-	shown := place.Text()
+	shown := stretch.Text()
 	if s.layout != nil {
-		shown = s.layout.excerpt(s.newWriter(), sectionOf(place, c))
+		shown = s.layout.excerpt(s.newWriter(), sectionOf(stretch, c))
 	}
 	// The start of a very long text is enough to show that it cannot fit.
 	if len(shown)/mostBytesPerToken > s.MaxTokens {
@@ -172,7 +173,7 @@ func (s *selection) costOf(ctx context.Context, place pack.Place, c *pack.Citati
 	if err == nil && cost <= s.MaxTokens {
 		cost, err = s.count(ctx, shown)
 	}
-	s.costs[place.Text()] = cost
+	s.costs[stretch.Text()] = cost
 	return cost, err
 }
 

@@ -3,8 +3,9 @@ package render
 import (
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
@@ -13,9 +14,9 @@ import (
 // template is an excerpt cut at the links that can expand. It is made once,
 // however often the excerpt is embedded.
 type template struct {
-	slots []slot
-	rest  string // after the last slot
-	place pack.Place
+	slots   []slot
+	rest    string // after the last slot
+	stretch pack.Stretch
 
 	prose      bool // it is one paragraph, and can stand within a line
 	interrupts bool // it can start right after a line of text
@@ -43,17 +44,17 @@ type slot struct {
 
 // templateOf returns the template of a citation's text, less front matter.
 func (in *inliner) templateOf(c *pack.Citation) *template {
-	place := pack.Place{Doc: c.To, Span: c.Span()}
-	if t := in.templates[place]; t != nil {
+	stretch := pack.Stretch{Doc: c.To, Span: c.Span()}
+	if t := in.templates[stretch]; t != nil {
 		return t
 	}
 	x := c.To.Index
 	if x == nil {
-		in.templates[place] = &template{place: place, interrupts: true, rest: excerpt.Fenced(place.Text(), c.To.Path)}
-		return in.templates[place]
+		in.templates[stretch] = &template{stretch: stretch, interrupts: true, rest: excerpt.Fenced(stretch.Text(), c.To.Path)}
+		return in.templates[stretch]
 	}
-	body := place
-	if c.Target.AnchorType == "" {
+	body := stretch
+	if c.Target.Type == resolve.WholeFile {
 		body.Start = x.FrontMatter.End
 	}
 	t := in.cut(c.To, standAlone(in.writer, body))
@@ -65,7 +66,7 @@ func (in *inliner) templateOf(c *pack.Citation) *template {
 	t.rest = strings.TrimRight(t.rest, "\r\n")
 
 	t.describe(x, source.Trim(x.Text, body.Span))
-	in.templates[place] = t
+	in.templates[stretch] = t
 	return t
 }
 
@@ -83,7 +84,7 @@ func (t *template) describe(x *scan.Index, content source.Span) {
 }
 
 func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
-	t, at, lead := &template{place: pack.Place{Doc: doc, Span: text.Span}}, text.Start, text.Opener
+	t, at, lead := &template{stretch: pack.Stretch{Doc: doc, Span: text.Span}}, text.Start, text.Opener
 	links := in.extracted[doc]
 	from, to := source.StartingIn(links, text.Span)
 	for _, link := range links[from:to] {
@@ -102,7 +103,7 @@ func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
 // link is an embed or a paragraph by itself.
 func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot, span source.Span, ok bool) {
 	x := doc.Index
-	span = source.Span(c.Link.Span)
+	span = c.Link.Span
 	i := x.BlockAt(span.Start)
 	if i == scan.None {
 		return s, span, false // It is in the front matter.
@@ -110,10 +111,10 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	block, line := x.Blocks[i], x.Lines.At(span.Start)
 	// Markers belong to the link, and go with it.
 	after := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
-	markers := c.Link.Comments()
+	markers := c.Link.Public().Comments()
 	onlyMarkers := isOnly(markers, after.Of(x.Text))
 	alone := block.Kind == scan.Paragraph && span.Start == block.Start && onlyMarkers && after.End == block.End
-	if !c.IsEmbed() && (!alone || c.Link.Embed || c.Link.Kind == parser.LinkHTML) {
+	if !c.IsEmbed() && (!alone || c.Link.Embed || c.Link.Kind == scan.HTMLLink) {
 		return s, span, false
 	}
 	s = slot{citation: c, oneLine: block.Kind != scan.Paragraph, textAfter: !onlyMarkers}

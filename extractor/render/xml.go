@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mdpluck/mdpluck/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/pack"
-	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 )
 
 type xmlLayout struct{}
@@ -26,7 +25,7 @@ func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
 
 func (xmlLayout) omission(c *pack.Citation) string {
 	return fmt.Sprintf("<omitted link=%s path=%s line=\"%d\" reason=%s/>\n",
-		xmlValue(source.Span(c.Link.Destination).Of(c.From.Text)), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason))
+		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason))
 }
 
 func (xmlLayout) counts(broken, overBudget int) string {

@@ -1,34 +1,93 @@
 // Package memo computes a value once for each key.
 package memo
 
-import "sync"
+import (
+	"context"
+	"errors"
+	"iter"
+	"maps"
+	"sync"
+)
 
-// Map remembers results, failures included. The zero value is ready to use,
-// and goroutines may share it.
+// Map remembers results, failures included, but never the end of a caller's
+// context. The zero value is ready to use, and goroutines may share it.
 type Map[K comparable, V any] struct {
 	mu    sync.Mutex
-	cells map[K]*cell[V]
+	cells map[K]*Cell[V]
 }
 
-type cell[V any] struct {
-	once  sync.Once
+// Cell is one result of a Map, and can stand alone.
+type Cell[V any] struct {
+	mu    sync.Mutex
+	done  bool
 	value V
 	err   error
 }
 
-// Get returns the result for key. Only the first caller computes it; the
-// others wait for that one.
+// Get returns the result. Only the first caller computes it; the others wait
+// for that one, and take over if it is cancelled.
+func (c *Cell[V]) Get(compute func() (V, error)) (V, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.done {
+		c.value, c.err = compute()
+		c.done = !errors.Is(c.err, context.Canceled) && !errors.Is(c.err, context.DeadlineExceeded)
+	}
+	return c.value, c.err
+}
+
+func (c *Cell[V]) peek() (value V, ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.value, c.done
+}
+
+// Get returns the result for key, as Cell.Get does.
 func (m *Map[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	m.mu.Lock()
 	c := m.cells[key]
 	if c == nil {
 		if m.cells == nil {
-			m.cells = map[K]*cell[V]{}
+			m.cells = map[K]*Cell[V]{}
 		}
-		c = new(cell[V])
+		c = new(Cell[V])
 		m.cells[key] = c
 	}
 	m.mu.Unlock()
-	c.once.Do(func() { c.value, c.err = compute() })
-	return c.value, c.err
+	return c.Get(compute)
+}
+
+// Peek returns the value for key if it has been computed, or is being computed.
+func (m *Map[K, V]) Peek(key K) (value V, ok bool) {
+	m.mu.Lock()
+	c := m.cells[key]
+	m.mu.Unlock()
+	if c == nil {
+		return value, false
+	}
+	return c.peek()
+}
+
+// All yields what Peek would return for each key.
+func (m *Map[K, V]) All() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		for key, c := range m.copyCells() {
+			if value, ok := c.peek(); ok && !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// Without returns a new map that shares the results for all other keys.
+func (m *Map[K, V]) Without(stale func(K) bool) *Map[K, V] {
+	cells := m.copyCells()
+	maps.DeleteFunc(cells, func(key K, _ *Cell[V]) bool { return stale(key) })
+	return &Map[K, V]{cells: cells}
+}
+
+func (m *Map[K, V]) copyCells() map[K]*Cell[V] {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return maps.Clone(m.cells)
 }

@@ -14,7 +14,7 @@ func (s *scanner) addAnchor(anchor Anchor) {
 // scanBlockID records the ^id that may start at at. An id ends its line.
 func (s *scanner) scanBlockID(at int, run Span) int {
 	end := s.nameEnd(at+1, run.End, "-")
-	if s.Dialect == GitHub || end == at+1 || s.html.inCode > 0 {
+	if !s.Syntax.Has(BlockIDs) || end == at+1 || s.html.inCode > 0 {
 		return at + 1
 	}
 	follows := at == run.Start || source.IsSpace(s.buf[at-1]) || strings.HasSuffix(s.Text[run.Start:at], "]]")
@@ -30,14 +30,10 @@ func (s *scanner) scanBlockID(at int, run Span) int {
 
 // placeAnchors gives each anchor the span that a link to it cites.
 func (s *scanner) placeAnchors() {
-	slugs := make(slugger, len(s.Anchors))
 	above := int32(None)
 	placer := htmlPlacer{Index: s.Index, block: None}
 	for i := range s.Anchors {
 		anchor := &s.Anchors[i]
-		if anchor.Level > 0 {
-			anchor.Slug = slugs.next(anchor.Text)
-		}
 		switch anchor.Kind {
 		case HeadingAnchor:
 			for above != None && s.Anchors[above].Target.End <= anchor.At {
@@ -50,7 +46,6 @@ func (s *scanner) placeAnchors() {
 		case HTMLAnchor:
 			anchor.Target = s.Lines.Whole(placer.target(anchor))
 			if anchor.Level > 0 {
-				anchor.Name = anchor.Slug
 				s.placeHTMLHeading(i)
 			}
 		}

@@ -160,7 +160,8 @@ func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in contain
 		return
 	}
 	if kind != List {
-		if in.depth++; in.depth > maxDepth {
+		in.depth++
+		if in.depth > maxDepth {
 			s.fail(span.Start, errDepth)
 		}
 	}
@@ -170,7 +171,8 @@ func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in contain
 func (r recorder) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
 	s := scannerOf(pc)
 	_, line := reader.Position()
-	if s.spend(line.Start, continueWork); s.err != nil {
+	s.spend(line.Start, continueWork)
+	if s.err != nil {
 		return parser.Close
 	}
 	state := r.BlockParser.Continue(node, reader, pc)
@@ -227,7 +229,8 @@ func (u underlineParser) Open(parent ast.Node, reader text.Reader, pc parser.Con
 		return nil, parser.NoChildren
 	}
 	s := scannerOf(pc)
-	if s.paragraph.Span = s.takeDefinitions(s.paragraph.Span, s.paragraph.parent); s.paragraph.Len() == 0 {
+	s.paragraph.Span = s.takeDefinitions(s.paragraph.Span, s.paragraph.parent)
+	if s.paragraph.Len() == 0 {
 		return nil, parser.NoChildren // There is no text to underline.
 	}
 	s.closeParagraph(heading.Level, s.trim(line.Start, line.Stop))

@@ -83,7 +83,8 @@ func (s *scanner) parseDefinitions(paragraph Span) (found []Definition, more boo
 	holder, window := ast.NewDocument(), ast.NewParagraph()
 	holder.AppendChild(holder, window)
 	for row := range s.rows(paragraph) {
-		if more = window.Lines().Len() == definitionWindow; more {
+		more = window.Lines().Len() == definitionWindow
+		if more {
 			break
 		}
 		s.spend(row.Start, row.Len())

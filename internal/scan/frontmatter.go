@@ -62,7 +62,8 @@ func isProse(text string) bool {
 				return true
 			}
 		case isKey(content):
-			if sawKey = true; !source.IsSpace(line[0]) {
+			sawKey = true
+			if !source.IsSpace(line[0]) {
 				_, value, _ := strings.Cut(content, ":")
 				value = strings.TrimSpace(value)
 				takesItems = value == "" || value[0] == '#' || value[0] == '&'

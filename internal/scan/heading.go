@@ -1,11 +1,8 @@
 package scan
 
 import (
-	"regexp"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -39,7 +36,7 @@ func (s *scanner) addHeadingAnchor(content Span) {
 		written, anchor.Name = strings.Join(lines, "\n"), strings.Join(lines, " ")
 	}
 	anchor.Text = s.renderedText(written, content.Start)
-	if s.Dialect == Mixed {
+	if s.Syntax.Has(HeadingIDs) {
 		_, anchor.ID = cutHeadingID(anchor.Name)
 	}
 	s.addAnchor(anchor)
@@ -75,7 +72,8 @@ func (s *scanner) renderedText(written string, offset int) string {
 	}
 	// goldmark's inline parsers are quadratic at worst, and build a node a mark.
 	const nodeWork = 256
-	if s.spend(offset, marks*(len(written)+nodeWork)); s.err != nil {
+	s.spend(offset, marks*(len(written)+nodeWork))
+	if s.err != nil {
 		return ""
 	}
 	raw := []byte(written)
@@ -103,40 +101,5 @@ func writeText(out *strings.Builder, parent ast.Node, raw []byte) {
 		default:
 			writeText(out, node, raw)
 		}
-	}
-}
-
-// slugify returns the id that GitHub makes from a heading's rendered text.
-func slugify(text string) string {
-	if strings.Contains(text, "İ") || strings.Contains(text, "Σ") { // These have no one lower-case letter.
-		text = finalSigma().ReplaceAllString(strings.ReplaceAll(text, "İ", "i\u0307"), "${1}ς$2")
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ' || r == '-':
-			return '-'
-		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		case r > unicode.MaxASCII && unicode.In(r, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
-
-var finalSigma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\pL)Σ(\PL|$)`) })
-
-// slugger numbers repeated slugs. It maps each slug in use to its last suffix.
-type slugger map[string]int
-
-func (used slugger) next(text string) string {
-	base := slugify(text)
-	for slug := base; ; {
-		if _, taken := used[slug]; !taken {
-			used[slug] = 0
-			return slug
-		}
-		used[base]++
-		slug = base + "-" + strconv.Itoa(used[base])
 	}
 }

@@ -18,12 +18,13 @@ type hiddenState struct {
 }
 
 func (s *scanner) findDelimiters() {
-	s.hidden.possible = bytes.Contains(s.buf, []byte("$$")) || s.Dialect != GitHub && bytes.Contains(s.buf, []byte("%%"))
+	s.hidden.possible = s.Syntax.Has(Math) && bytes.Contains(s.buf, []byte("$$")) ||
+		s.Syntax.Has(PercentComments) && bytes.Contains(s.buf, []byte("%%"))
 }
 
 func (s *scanner) isDelimiter(at, end int) bool {
 	c := s.buf[at]
-	return at+1 < end && s.buf[at+1] == c && (c == mathMark || c == commentMark && s.Dialect != GitHub)
+	return at+1 < end && s.buf[at+1] == c && (c == mathMark && s.Syntax.Has(Math) || c == commentMark && s.Syntax.Has(PercentComments))
 }
 
 // nextDelimiter returns the first delimiter in buf[at:end] that is neither

@@ -44,7 +44,8 @@ func (s *scanner) scanAngle(at, end int) int {
 	if closing {
 		name.Start++
 	}
-	if name.End = s.nameEnd(name.Start, end, "-"); name.Len() == 0 || util.IsNumeric(s.buf[name.Start]) {
+	name.End = s.nameEnd(name.Start, end, "-")
+	if name.Len() == 0 || util.IsNumeric(s.buf[name.Start]) {
 		return at + 1
 	}
 	stop, ok := s.readAttributes(name.End, end, inBlock)

@@ -7,23 +7,15 @@
 package scan
 
 import (
+	"slices"
 	"unsafe"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Span is a range of bytes of Index.Text.
 type Span = source.Span
-
-// Dialect selects the syntax. Its values are those of parser.Flavor.
-type Dialect uint8
-
-// The dialects.
-const (
-	Mixed Dialect = iota
-	GitHub
-	Obsidian
-)
 
 // None stands for a missing index.
 const None = -1
@@ -32,7 +24,7 @@ const None = -1
 // it after Scan returns, so goroutines may share it.
 type Index struct {
 	Text        string
-	Dialect     Dialect
+	Syntax      Syntax
 	Lines       source.Lines
 	FrontMatter FrontMatter
 	Blocks      []Block
@@ -44,7 +36,7 @@ type Index struct {
 	Tags        []Span // with the "#"
 	Comments    []Span
 
-	lookups lookups
+	Facts memo.Facts
 }
 
 // Indexed is a value that has an Index behind it. Only a type that embeds
@@ -55,8 +47,12 @@ type Indexed interface {
 
 func (x *Index) index() *Index { return x }
 
-// Of returns the index behind a document.
-func Of(doc Indexed) *Index { return doc.index() }
+// Of returns the index behind a document, or nil if the document is nil or is a
+// caller's wrapper around nil.
+func Of(doc Indexed) (index *Index) {
+	defer func() { _ = recover() }()
+	return doc.index()
+}
 
 // Size estimates the bytes of memory that the index keeps alive.
 func (x *Index) Size() int {
@@ -147,6 +143,16 @@ const (
 	HTMLLink
 )
 
+var linkKindNames = [...]string{MarkdownLink: "markdown", WikiLink: "wiki", HTMLLink: "html"}
+
+// String returns the kind as parser.LinkKind spells it.
+func (k LinkKind) String() string { return linkKindNames[k] }
+
+// LinkKindOf reverses String. An unknown name is taken for a Markdown link.
+func LinkKindOf[Name ~string](name Name) LinkKind {
+	return LinkKind(max(0, slices.Index(linkKindNames[:], string(name))))
+}
+
 // Link is one link, image or embed.
 type Link struct {
 	Span
@@ -172,7 +178,6 @@ const (
 type Anchor struct {
 	Name   string // a heading's text as written, or an id
 	Text   string // a heading's text as rendered
-	Slug   string // the id that GitHub gives a heading
 	ID     string // a heading's {#id}
 	At     int    // where the anchor is written
 	Target Span   // what a link to it cites
@@ -180,6 +185,15 @@ type Anchor struct {
 	Above  int32 // the heading anchor whose section holds this heading, or None
 	Level  uint8 // of a heading, in Markdown or HTML
 	Kind   AnchorKind
+}
+
+// Title returns a heading's text as written, less its {#id}.
+func (a *Anchor) Title() string {
+	if a.ID == "" {
+		return a.Name
+	}
+	title, _ := cutHeadingID(a.Name)
+	return title
 }
 
 // Definition is a link reference definition or a footnote.

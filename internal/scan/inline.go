@@ -81,7 +81,8 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 		}
 		switch text[at] {
 		case '\\':
-			if at++; at < len(text) && util.IsPunct(text[at]) {
+			at++
+			if at < len(text) && util.IsPunct(text[at]) {
 				escaped = at
 				at++
 			}

@@ -2,13 +2,9 @@ package scan
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v2"
-
+	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -27,16 +23,16 @@ func (f FrontMatter) Properties(wanted ...string) (map[string][]string, error) {
 			properties[key] = words
 			continue
 		}
-		decoded, err := f.decodeProperties()
+		decoded, err := f.Values()
 		if err != nil && entry.text != "" {
-			if own, ownErr := entry.decodeProperties(); ownErr == nil {
+			if own, ownErr := entry.Values(); ownErr == nil {
 				decoded, err = own, nil
 			}
 		}
 		failure = cmp.Or(failure, err)
-		for _, spelling := range slices.Sorted(maps.Keys(decoded)) {
+		for spelling, value := range decoded.Fields() {
 			if strings.EqualFold(spelling, key) {
-				properties[key] = append(properties[key], decoded[spelling]...)
+				properties[key] = append(properties[key], value.Strings()...)
 			}
 		}
 	}
@@ -86,33 +82,21 @@ func plainWords(entry string) (words []string, ok bool) {
 	return words, true
 }
 
-func (f FrontMatter) decodeProperties() (map[string]scalars, error) {
-	decoded := map[string]scalars{}
-	if !f.TOML {
-		return decoded, f.decodeWith(func(body []byte) error { return yaml.Unmarshal(body, &decoded) })
-	}
-	values, err := f.Metadata()
-	for key, value := range values {
-		list, ok := value.([]any)
-		if !ok {
-			list = []any{value}
+// Values decodes the front matter afresh. It is nil if there is none.
+func (f FrontMatter) Values() (values *data.Value, err error) {
+	err = f.decodeWith(func(body []byte) error {
+		if f.TOML {
+			values, err = data.TOML(string(body))
+			return err
 		}
-		for _, item := range list {
-			decoded[key] = append(decoded[key], fmt.Sprint(item))
+		documents, err := data.YAML(string(body))
+		if len(documents) > 0 {
+			values = documents[0]
 		}
-	}
-	return decoded, err
-}
-
-// scalars is one YAML scalar or a list of them, as written.
-type scalars []string
-
-func (s *scalars) UnmarshalYAML(decode func(any) error) error {
-	var one string
-	if decode(&one) == nil {
-		*s = scalars{one}
-		return nil
-	}
-	_ = decode((*[]string)(s)) // It keeps the items that are scalars.
-	return nil
+		if err == nil && !values.Is(data.Map) && !values.Is(data.Null) {
+			return &data.Error{Line: values.Line, Message: "want keys with values"}
+		}
+		return err
+	})
+	return values, err
 }

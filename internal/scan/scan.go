@@ -63,16 +63,20 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// Scan indexes text, which is UTF-8 without a byte order mark.
-func Scan(text string, dialect Dialect) (index *Index, err error) {
+// Scan indexes text, which is UTF-8 without a byte order mark, in place of what
+// x described. Nothing else may hold x yet.
+func (x *Index) Scan(text string, syntax Syntax) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			index, err = nil, fmt.Errorf("the Markdown parser failed: %v", fault)
+			err = fmt.Errorf("the Markdown parser failed: %v", fault)
 		}
 	}()
-	x := &Index{Text: text, Dialect: dialect, Lines: source.NewLines(text), FrontMatter: FindFrontMatter(text)}
+	*x = Index{Text: text, Syntax: syntax, Lines: source.NewLines(text)}
 	if x.Lines.Count() > maxLines {
-		return nil, errLines
+		return errLines
+	}
+	if syntax.Has(Metadata) {
+		x.FrontMatter = FindFrontMatter(text)
 	}
 	used := scratches.Get().(*scratch)
 	s := &scanner{
@@ -84,13 +88,13 @@ func Scan(text string, dialect Dialect) (index *Index, err error) {
 	s.scanBlocks()
 	s.scanInlines()
 	if s.err != nil {
-		return nil, s.err
+		return s.err
 	}
 	s.placeAnchors()
 	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.found}
 	x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
 	scratches.Put(used)
-	return x, nil
+	return nil
 }
 
 // copyOut shares no memory with items, even if there are none.
@@ -134,7 +138,8 @@ func (s *scanner) fail(offset int, cause error) {
 
 // spend charges work done at offset against the budget.
 func (s *scanner) spend(offset, work int) {
-	if s.work -= work; s.work < 0 {
+	s.work -= work
+	if s.work < 0 {
 		s.fail(offset, errWork)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // wikilinkEnd returns the offset after the "]]" that closes a "[[" at at, or
 // None.
 func (s *scanner) wikilinkEnd(at, end int) int {
-	if s.Dialect == GitHub || !s.hasPrefix(at, end, "[[") {
+	if !s.Syntax.Has(Wikilinks) || !s.hasPrefix(at, end, "[[") {
 		return None
 	}
 	if length := wikilinkLength(s.Text[at:end]); length > 0 {
@@ -33,7 +33,8 @@ func wikilinkLength(text string) int {
 			}
 			depth++
 		case ']':
-			if depth--; depth >= 0 {
+			depth--
+			if depth >= 0 {
 				continue
 			}
 			if strings.HasPrefix(text[i:], "]]") {
@@ -57,7 +58,7 @@ func (s *scanner) scanWikilink(at int, run Span, embed bool) int {
 			return None // [[1]](x.md)
 		}
 	}
-	if s.Dialect == Mixed && !embed {
+	if s.Syntax.Has(WaryWikilinks) && !embed {
 		if _, defined := s.definitionOf(s.buf[at+2:end-2], false); defined {
 			return None
 		}
@@ -80,7 +81,7 @@ func (s *scanner) addWikilink(span Span, embed bool) bool {
 	}
 	destination, text = source.Trim(s.Text, destination), source.Trim(s.Text, text)
 	name, _, _ := strings.Cut(destination.Of(s.Text), "#")
-	if destination.Len() == 0 || s.Dialect == Mixed && strings.Contains(name, `"`) {
+	if destination.Len() == 0 || s.Syntax.Has(WaryWikilinks) && strings.Contains(name, `"`) {
 		return false
 	}
 	if text.Len() == 0 {
@@ -98,7 +99,7 @@ func (s *scanner) addWikilink(span Span, embed bool) bool {
 // scanFrontMatterLinks records the quoted values that are one wikilink each.
 func (s *scanner) scanFrontMatterLinks() {
 	body := s.FrontMatter.Body
-	if s.Dialect == GitHub || !strings.Contains(body.Of(s.Text), "[[") {
+	if !s.Syntax.Has(Wikilinks) || !strings.Contains(body.Of(s.Text), "[[") {
 		return
 	}
 	s.block = None

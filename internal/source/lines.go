@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Lines maps between offsets and line numbers, which start at 1. A line ends
@@ -128,4 +129,22 @@ func CutLine(text string) (line, ending, rest string) {
 		}
 	}
 	return text, "", ""
+}
+
+// Cursor turns offsets into lines and columns. Offsets that rise cost one pass
+// over a long line, however many there are.
+type Cursor struct {
+	Lines Lines
+
+	line, column, offset int
+}
+
+// At returns the line of offset, and the code points before it on that line.
+func (c *Cursor) At(offset int) (line, column int) {
+	if n := c.Lines.Number(offset); n != c.line || offset < c.offset {
+		c.line, c.column, c.offset = n, 0, c.Lines.Line(n).Start
+	}
+	c.column += utf8.RuneCountInString(c.Lines.text[c.offset:offset])
+	c.offset = offset
+	return c.line, c.column
 }

@@ -4,7 +4,8 @@ package source
 
 import "sort"
 
-// Span is a range of bytes. Start counts from 0 and End is exclusive.
+// Span is a range of bytes. Start counts from 0 and End is exclusive. It is the
+// only span inside the module; parser.Span is made from it for callers.
 type Span struct {
 	Start, End int
 }
@@ -18,15 +19,15 @@ func (s Span) Len() int { return s.End - s.Start }
 // Contains reports whether all of inner lies in s.
 func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
 
-// Bounds returns s. It lets StartingIn search any type that embeds a Span.
-func (s Span) Bounds() Span { return s }
+// bounds lets StartingIn search any type that embeds a Span.
+func (s Span) bounds() Span { return s }
 
 // StartingIn returns the index range of the items that start in s. The items
 // must be sorted by their start.
-func StartingIn[T interface{ Bounds() Span }](items []T, s Span) (from, to int) {
-	from = sort.Search(len(items), func(i int) bool { return items[i].Bounds().Start >= s.Start })
+func StartingIn[T interface{ bounds() Span }](items []T, s Span) (from, to int) {
+	from = sort.Search(len(items), func(i int) bool { return items[i].bounds().Start >= s.Start })
 	rest := items[from:]
-	return from, from + sort.Search(len(rest), func(i int) bool { return rest[i].Bounds().Start >= s.End })
+	return from, from + sort.Search(len(rest), func(i int) bool { return rest[i].bounds().Start >= s.End })
 }
 
 // IsSpace reports whether c is a space, a tab or part of a line ending.

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
-
-	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // ignoreRules are the patterns in force in one folder.
@@ -53,18 +51,14 @@ func (t *Tree) rulesIn(dir string) (*ignoreRules, error) {
 }
 
 func (t *Tree) readPatterns(name string) (string, error) {
-	entry, err := t.Stat(name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrOutside) { // Git follows no symlink here either.
+	file, err := t.ReadPath(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrOutside): // Git follows no symlink here either.
 		return "", nil
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
-	raw, err := t.Read(entry)
-	if err != nil {
-		return "", err
-	}
-	patterns, _, err := source.Decode(raw)
-	return strings.ReplaceAll(patterns, "\r", "\n"), err
+	return strings.ReplaceAll(file.Text, "\r", "\n"), nil
 }
 
 // Ignored reports whether Git ignores a path. The error is an *fs.PathError

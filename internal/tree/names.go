@@ -27,7 +27,7 @@ type named struct {
 
 // Names walks the whole tree, once.
 func (t *Tree) Names(ctx context.Context) (*Names, error) {
-	return t.names.Get(struct{}{}, func() (*Names, error) {
+	return t.shape.names.Get(func() (*Names, error) {
 		names := &Names{byBase: map[string][]named{}}
 		// A folder that cannot be listed has no file to find; a sweep reports it.
 		err := t.walk(ctx, Entry{Path: ".", Real: "."}, func(string, error) {}, func(entry Entry) bool {
@@ -44,6 +44,23 @@ func (t *Tree) Names(ctx context.Context) (*Names, error) {
 		names.stems = sync.OnceValue(names.indexStems)
 		return names, err
 	})
+}
+
+// Only finds the one file in the root with any of the base names.
+func (t *Tree) Only(ctx context.Context, bases ...string) (Entry, error) {
+	names, err := t.Names(ctx)
+	if err != nil {
+		return Entry{}, err
+	}
+	var found []named
+	for _, base := range bases {
+		namesakes := names.byBase[source.Fold(base)]
+		found = append(found, namesakes[:min(len(namesakes), 2)]...)
+	}
+	if len(found) != 1 {
+		return Entry{}, fs.ErrNotExist
+	}
+	return t.Stat(found[0].path)
 }
 
 // EndingWith returns the files whose path ends with tail on a folder boundary,
@@ -110,35 +127,4 @@ func (n *Names) indexStems() stemIndex {
 
 func cutExtension(base string) (stem, extension string) {
 	return strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
-}
-
-// walk visits what is in dir, and what is in each folder for which visit
-// returns true. It follows no symlink.
-func (t *Tree) walk(ctx context.Context, dir Entry, fail func(path string, err error), visit func(Entry) bool) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	folder, err := t.list(dir.Real)
-	if err != nil {
-		fail(dir.Path, err)
-	}
-	for _, child := range folder.entries {
-		if child.IsDir() && isPassedOver(child.Name()) {
-			continue
-		}
-		entry := Entry{Path: join(dir.Path, child.Name()), Type: child.Type()}
-		if entry.Real = entry.Path; dir.Real != dir.Path {
-			entry.Real = join(dir.Real, child.Name())
-		}
-		if visit(entry) && entry.Type&fs.ModeDir != 0 {
-			if err := t.walk(ctx, entry, fail, visit); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func isPassedOver(folder string) bool {
-	return strings.HasPrefix(folder, ".") || folder == "node_modules"
 }

@@ -3,11 +3,12 @@ package tree
 import (
 	"errors"
 	"io"
-	"path"
+	"io/fs"
 	"slices"
-	"strings"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -15,6 +16,10 @@ var (
 	errFolder    = errors.New("is a folder")
 	errIrregular = errors.New("not a regular file")
 )
+
+// IsFile reports whether a mode is that of an ordinary file. Windows marks the
+// files that a cloud service syncs as irregular.
+func IsFile(mode fs.FileMode) bool { return kindOf(mode).IsRegular() }
 
 // CheckRegular returns an error unless the entry is a file that may be opened.
 // Opening a named pipe would block.
@@ -28,27 +33,71 @@ func (e Entry) CheckRegular() error {
 	return nil
 }
 
-// Read returns the bytes of a regular file that is within the size limit.
-func (t *Tree) Read(entry Entry) (string, error) {
+// File is a text file. It is immutable, and outlives its tree if it is unchanged
+// in the next.
+type File struct {
+	Path     string // from the root, with symlinks followed
+	Text     string
+	Encoding source.Encoding
+	Facts    memo.Facts
+
+	stamp atomic.Pointer[stamp]
+}
+
+// Whole returns the span of all the text.
+func (f *File) Whole() source.Span { return source.Span{End: len(f.Text)} }
+
+// Read returns a regular file that is text and within the size limit.
+func (t *Tree) Read(entry Entry) (*File, error) {
+	if b, ok := t.buffers[entry.Real]; ok {
+		return b.file, b.err
+	}
 	if err := entry.CheckRegular(); err != nil {
-		return "", err
+		return nil, err
 	}
-	file, err := t.fsys.Open(entry.Real)
+	return t.files.Get(entry.Real, func() (*File, error) { return readFile(t.fsys, entry.Real) })
+}
+
+// ReadPath is Stat and then Read.
+func (t *Tree) ReadPath(name string) (*File, error) {
+	entry, err := t.Stat(name)
 	if err != nil {
-		return "", Cause(err)
+		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
+	return t.Read(entry)
+}
+
+func readFile(fsys fs.FS, name string) (*File, error) {
+	opened, err := fsys.Open(name)
 	if err != nil {
-		return "", Cause(err)
+		return nil, Cause(err)
 	}
-	if info.Size() > source.MaxSize {
+	defer func() { _ = opened.Close() }()
+	info, err := opened.Stat()
+	if err != nil {
+		return nil, Cause(err)
+	}
+	seen := newStamp(info)
+	raw, err := readAll(opened, info.Size())
+	if err != nil {
+		return nil, err
+	}
+	file, err := decode(name, raw)
+	if err == nil {
+		file.stamp.Store(seen)
+	}
+	return file, err
+}
+
+func readAll(file io.Reader, size int64) (string, error) {
+	if size > source.MaxSize {
 		return "", source.ErrTooLarge
 	}
-	data := make([]byte, 0, max(0, info.Size())+1)
+	data := make([]byte, 0, max(0, size)+1)
 	for {
 		n, err := file.Read(data[len(data):cap(data)])
-		switch data = data[:len(data)+n]; {
+		data = data[:len(data)+n]
+		switch {
 		case len(data) > source.MaxSize:
 			return "", source.ErrTooLarge
 		case errors.Is(err, io.EOF):
@@ -61,23 +110,10 @@ func (t *Tree) Read(entry Entry) (string, error) {
 	}
 }
 
-// IsMarkdown reports whether a file's name makes it Markdown.
-func IsMarkdown(name string) bool {
-	extension := path.Ext(name)
-	return strings.EqualFold(extension, ".md") || strings.EqualFold(extension, ".markdown") || strings.EqualFold(extension, ".mdx")
-}
-
-// IsMarkdown reports whether the entry is called like a Markdown file.
-func (e Entry) IsMarkdown() bool { return IsMarkdown(e.Path) }
-
-// IsMedia reports whether a file's name makes it an image, a recording or some
-// other thing that is not read as text, even if its bytes could be.
-func IsMedia(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".apng", ".avif", ".bmp", ".gif", ".heic", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".tif", ".tiff", ".webp",
-		".3gp", ".flac", ".m4a", ".mkv", ".mov", ".mp3", ".mp4", ".ogg", ".ogv", ".wav", ".webm",
-		".pdf", ".docx", ".pptx", ".xlsx", ".gz", ".zip":
-		return true
+func decode(name, raw string) (*File, error) {
+	text, encoding, err := source.Decode(raw)
+	if err != nil {
+		return nil, err
 	}
-	return false
+	return &File{Path: name, Text: text, Encoding: encoding}, nil
 }

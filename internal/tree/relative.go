@@ -27,3 +27,18 @@ func IsRelative(name string) bool {
 	step, _, _ := strings.Cut(name, "/")
 	return step == "." || step == ".."
 }
+
+// Holds reports whether a clean path is dir, or lies below it.
+func Holds(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+// Join returns the path from the root that a link's path names, starting at dir
+// or, after a "/", at the root.
+func Join(dir, name string) string {
+	if rooted, ok := strings.CutPrefix(name, "/"); ok {
+		return path.Clean(strings.TrimLeft(rooted, "/"))
+	}
+	return path.Join(dir, name)
+}

@@ -33,7 +33,7 @@ type Swept struct {
 // Sweep returns the selected files, sorted by path, each real file once. It
 // fails if a path does not exist or a glob matches nothing.
 func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) {
-	s := sweep{Tree: t, Selection: selection, failed: map[string]bool{}}
+	s := sweep{tree: t, Selection: selection, failed: map[string]bool{}}
 	for _, pattern := range selection.Ignore {
 		if !doublestar.ValidatePattern(pattern) {
 			return nil, fmt.Errorf("ignore pattern %q: %w", pattern, path.ErrBadPattern)
@@ -52,7 +52,7 @@ func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) 
 }
 
 type sweep struct {
-	*Tree
+	tree *Tree
 	Selection
 	ignore []string
 	found  []Swept
@@ -60,7 +60,7 @@ type sweep struct {
 }
 
 func (s *sweep) addPath(ctx context.Context, name string) error {
-	entry, err := s.Stat(name)
+	entry, err := s.tree.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(name, "*?[{"):
 		return s.addGlob(ctx, name)
@@ -82,7 +82,7 @@ func (s *sweep) addGlob(ctx context.Context, glob string) error {
 	base, rest := Entry{Path: ".", Real: ".", Type: fs.ModeDir}, glob
 	for {
 		step, tail, more := strings.Cut(rest, "/")
-		entry, err := s.Stat(join(base.Path, step))
+		entry, err := s.tree.Stat(join(base.Path, step))
 		if !more || err != nil || !entry.Type.IsDir() {
 			break
 		}
@@ -104,7 +104,7 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 	byGit := !s.NoIgnore && (dir.Path == "." || !s.ignoredByGit(dir))
 	byGlobs := dir.Path == "." || !matchesAny(s.ignore, dir.Path)
 	globs := []string{glob}
-	err = s.walk(ctx, dir, s.fail, func(entry Entry) bool {
+	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {
 		if glob != "" && !matchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
 			return !byGit || !s.ignoredByGit(entry)
 		}
@@ -123,7 +123,7 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 func (s *sweep) addFile(entry Entry) {
 	if entry.Type&fs.ModeSymlink == 0 {
 		s.found = append(s.found, Swept{Entry: entry})
-	} else if target, err := s.Stat(entry.Path); err != nil {
+	} else if target, err := s.tree.Stat(entry.Path); err != nil {
 		s.fail(entry.Path, err)
 	} else if !target.Type.IsDir() && s.Wanted(target) {
 		s.found = append(s.found, Swept{Entry: target})
@@ -141,7 +141,7 @@ func matchesAny(globs []string, name string) bool {
 }
 
 func (s *sweep) ignoredByGit(entry Entry) bool {
-	ignored, err := s.Ignored(entry.Path, entry.Type.IsDir())
+	ignored, err := s.tree.Ignored(entry.Path, entry.Type.IsDir())
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		s.fail(unread.Path, unread.Err)
 	}

@@ -1,5 +1,5 @@
-// Package tree is one call's view of the files under a root: look-ups, reading,
-// ignore files and sweeps.
+// Package tree is one state of the files under a root: look-ups, reading, ignore
+// files and sweeps.
 //
 // Whether a path exists is answered from folder listings, each made once. That
 // is cheaper than a stat, gives exact letter case on every file system, and
@@ -11,9 +11,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -28,51 +26,40 @@ var (
 	errSymlinkLoop = errors.New("too many levels of symbolic links")
 )
 
-// Tree is safe for concurrent use. It never sees a change to a folder that it
-// has listed, so it must not outlive a call.
+// Tree lists each folder and reads each file once, when it is first needed, and
+// never sees a later change to it. Goroutines may share it.
 type Tree struct {
-	fsys     fs.FS
-	listings memo.Map[string, *listing]
-	entries  memo.Map[string, Entry]
-	ignores  memo.Map[string, *ignoreRules]
-	names    memo.Map[struct{}, *Names]
+	fsys  fs.FS
+	files *memo.Map[string, *File] // as saved
+	// shape has the buffers that have no file yet, and savedShape does not.
+	shape, savedShape *shape
+	buffers           map[string]buffer // by real path
+
+	ignores memo.Map[string, *ignoreRules]
 }
 
-// New returns a view of fsys. It reads nothing yet.
-func New(fsys fs.FS) *Tree { return &Tree{fsys: fsys} }
+// shape is what is known of which paths exist. Trees that differ only in the
+// text of files share one.
+type shape struct {
+	listings *memo.Map[string, *listing]
+	symlinks *memo.Map[string, string]
+	entries  memo.Map[string, Entry]
+	names    memo.Cell[*Names]
+	// unsaved has, by folder, what the buffers add to it.
+	unsaved map[string]map[string]fs.FileMode
+}
+
+// New returns the tree at the root of fsys. It reads nothing yet.
+func New(fsys fs.FS) *Tree {
+	s := &shape{listings: new(memo.Map[string, *listing]), symlinks: new(memo.Map[string, string])}
+	return &Tree{fsys: fsys, files: new(memo.Map[string, *File]), shape: s, savedShape: s}
+}
 
 // Entry is a file or folder that exists.
 type Entry struct {
 	Path string      // from the root, as it was asked for
 	Real string      // the same with symlinks followed
 	Type fs.FileMode // of Real
-}
-
-type listing struct {
-	entries []fs.DirEntry // sorted by name
-	folded  func() map[string][]string
-}
-
-func (t *Tree) list(dir string) (*listing, error) {
-	return t.listings.Get(dir, func() (*listing, error) {
-		entries, err := fs.ReadDir(t.fsys, dir)
-		return &listing{entries, sync.OnceValue(func() map[string][]string {
-			folded := make(map[string][]string, len(entries))
-			for _, entry := range entries {
-				key := source.Fold(entry.Name())
-				folded[key] = append(folded[key], entry.Name())
-			}
-			return folded
-		})}, Cause(err)
-	})
-}
-
-func (l *listing) find(name string) (fs.DirEntry, bool) {
-	i, ok := slices.BinarySearchFunc(l.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
-	if !ok {
-		return nil, false
-	}
-	return l.entries[i], true
 }
 
 // Cause strips the operation and path from a file system error, for a caller
@@ -95,7 +82,7 @@ func (t *Tree) Stat(name string) (Entry, error) {
 	if Escapes(name) {
 		return Entry{}, ErrOutside
 	}
-	return t.entries.Get(name, func() (Entry, error) { return t.follow(name) })
+	return t.shape.entries.Get(name, func() (Entry, error) { return t.follow(name) })
 }
 
 func (t *Tree) follow(name string) (Entry, error) {
@@ -114,19 +101,20 @@ func (t *Tree) follow(name string) (Entry, error) {
 			at.Real = path.Dir(at.Real)
 			continue
 		}
-		folder, err := t.list(at.Real)
-		if err != nil {
-			return Entry{}, err
+		folder := t.list(at.Real)
+		if folder.err != nil {
+			return Entry{}, folder.err
 		}
 		child, ok := folder.find(step)
 		if !ok {
 			return Entry{}, fs.ErrNotExist
 		}
-		if child.Type()&fs.ModeSymlink == 0 {
-			at.Real, at.Type = join(at.Real, step), child.Type()
+		if child.kind&fs.ModeSymlink == 0 {
+			at.Real, at.Type = join(at.Real, step), child.kind
 			continue
 		}
-		if symlinks++; symlinks > maxSymlinks {
+		symlinks++
+		if symlinks > maxSymlinks {
 			return Entry{}, errSymlinkLoop
 		}
 		target, err := t.readLink(join(at.Real, step))
@@ -139,7 +127,7 @@ func (t *Tree) follow(name string) (Entry, error) {
 }
 
 func (t *Tree) readLink(name string) (string, error) {
-	target, err := fs.ReadLink(t.fsys, name)
+	target, err := t.savedShape.symlinks.Get(name, func() (string, error) { return fs.ReadLink(t.fsys, name) })
 	if err != nil {
 		return "", Cause(err)
 	}
@@ -169,7 +157,8 @@ func (t *Tree) Spellings(name string) []string {
 				next = append(next, join(dir, spelling))
 			}
 		}
-		if found = next[:min(len(next), mostSpellings)]; len(found) == 0 {
+		found = next[:min(len(next), mostSpellings)]
+		if len(found) == 0 {
 			break
 		}
 	}
@@ -182,11 +171,7 @@ func (t *Tree) namesIn(dir string) map[string][]string {
 	if err != nil || !entry.Type.IsDir() {
 		return nil
 	}
-	folder, err := t.list(entry.Real)
-	if err != nil {
-		return nil
-	}
-	return folder.folded()
+	return t.list(entry.Real).folded()
 }
 
 // Readme returns the path of the file that GitHub shows for a folder.

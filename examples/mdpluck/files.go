@@ -1,0 +1,35 @@
+package main
+
+import "github.com/mdpluck/mdpluck/extractor/workspace"
+
+// open opens the workspace that holds a command's paths. It is closed when the
+// process ends.
+func (a *app) open(paths ...string) (*workspace.Workspace, error) {
+	options := workspace.Options{Root: a.scope}
+	if a.flavor.given {
+		options.Flavor = &a.flavor.Flavor
+	}
+	return options.Open(paths...)
+}
+
+// output returns the file of an -o flag, or nil for stdout.
+func output(w *workspace.Workspace, name string) *workspace.Output {
+	if name == "" || name == "-" {
+		return nil
+	}
+	return w.Output(name)
+}
+
+func (a *app) write(out *workspace.Output, text string) error {
+	switch {
+	case out == nil:
+		a.print(text)
+		return nil
+	case out.Path == "": // A pipe may block, and must not hold up an interrupt.
+		if namesTerminal(out.Name) {
+			text = withoutControls(text)
+		}
+		return out.Write(text)
+	}
+	return uninterrupted(func() error { return out.Write(text) })
+}

@@ -1,0 +1,154 @@
+// Package pack is what stands behind an extraction's result: its links, the
+// documents and spans that they cite, and how those merge into entries.
+package pack
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Pack is one extraction. It is not changed once it is built.
+type Pack struct {
+	Source     *excerpt.Document
+	SourcePath string
+	RootDir    string
+	MaxDepth   int
+	Nested     bool // overlapping spans merge
+
+	Citations []Citation
+	Findings  []validator.Finding
+	// OwnEmbeds has the source's embeds of its own parts, which are no links of
+	// the result, and which only the inline format expands.
+	OwnEmbeds []Citation
+}
+
+// Outcome is what became of a link.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Extracted Outcome = iota
+	Ineligible
+	Broken
+	Unreadable
+	OverBudget
+)
+
+// Citation is one link that was visited.
+type Citation struct {
+	From     *excerpt.Document
+	FromPath string
+	Link     *resolve.Link
+	Depth    int
+
+	Outcome  Outcome
+	Reason   string
+	Priority int
+	// To and Target are set for a link whose text was taken.
+	To     *excerpt.Document
+	Target resolve.Target
+	// TargetFile is Target.Path from the root's folder on disk, if that is known.
+	TargetFile string
+}
+
+// Span returns the cited span of To.
+func (c *Citation) Span() source.Span { return c.Target.Span }
+
+// Anchor returns the fragment with "#", or with "^" alone for a block, or ""
+// for a whole file.
+func (c *Citation) Anchor() string {
+	switch fragment := c.Link.Fragment; {
+	case c.Target.Type == resolve.WholeFile:
+		return ""
+	case c.Target.Type == resolve.Block && fragment[0] == '^':
+		return fragment
+	default:
+		return "#" + fragment
+	}
+}
+
+// IsEmbed reports whether the link's target is part of the text that holds it.
+func (c *Citation) IsEmbed() bool { return c.Link.IsEmbed(c.From.Flavor) }
+
+// Stretch is a span of one document.
+type Stretch struct {
+	Doc *excerpt.Document
+	source.Span
+}
+
+// Text returns the text at the stretch.
+func (p Stretch) Text() string { return p.Of(p.Doc.Text) }
+
+// Piece is a stretch that is stored, and the citations that lie in it.
+type Piece struct {
+	Stretch
+	Citations []int // widest first, then as cited
+}
+
+// Entry is one stored text, with each stretch that has it.
+type Entry []Piece
+
+// Entries merges the extracted spans, and returns them as first cited.
+func (p *Pack) Entries() []Entry {
+	var entries []Entry
+	byText := map[string]int{}
+	for _, piece := range p.pieces() {
+		i, ok := byText[piece.Text()]
+		if !ok {
+			i = len(entries)
+			byText[piece.Text()], entries = i, append(entries, nil)
+		}
+		entries[i] = append(entries[i], piece)
+	}
+	return entries
+}
+
+func (p *Pack) pieces() []Piece {
+	byDoc := map[*excerpt.Document][]int{}
+	for i := range p.Citations {
+		if c := &p.Citations[i]; c.Outcome == Extracted {
+			byDoc[c.To] = append(byDoc[c.To], i)
+		}
+	}
+	type cited struct {
+		Piece
+		first int
+	}
+	var all []cited
+	for doc, citations := range byDoc {
+		slices.SortFunc(citations, func(i, j int) int {
+			a, b := p.Citations[i].Span(), p.Citations[j].Span()
+			return cmp.Or(a.Start-b.Start, b.End-a.End)
+		})
+		for n, i := range citations {
+			span := p.Citations[i].Span()
+			if n == 0 || !p.Merges(all[len(all)-1].Span, span) {
+				all = append(all, cited{Piece{Stretch: Stretch{doc, span}}, i})
+			}
+			last := &all[len(all)-1]
+			last.End, last.first, last.Citations = max(last.End, span.End), min(last.first, i), append(last.Citations, i)
+		}
+	}
+	slices.SortFunc(all, func(a, b cited) int { return a.first - b.first })
+	pieces := make([]Piece, len(all))
+	for i := range all {
+		pieces[i] = all[i].Piece
+		slices.SortFunc(pieces[i].Citations, p.WidestFirst)
+	}
+	return pieces
+}
+
+// Merges reports whether two spans of one document are stored as one.
+func (p *Pack) Merges(a, b source.Span) bool {
+	return a == b || p.Nested && a.Start < b.End && b.Start < a.End
+}
+
+// WidestFirst orders citations by the length of their spans, then as cited.
+func (p *Pack) WidestFirst(i, j int) int {
+	return cmp.Or(p.Citations[j].Span().Len()-p.Citations[i].Span().Len(), i-j)
+}

@@ -1,0 +1,47 @@
+// Package public gives the engine's answers the types that callers see.
+package public
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Finding returns a finding as package validator gives it.
+func Finding(f resolve.Finding) validator.Finding {
+	return validator.Finding{
+		Path: f.Path, Line: f.Line, Column: f.Column,
+		Status: validator.Status(f.Status), Code: validator.Code(f.Code), Message: f.Message, Suggestion: f.Suggestion,
+	}
+}
+
+// Findings does so for several, and sorts them by path.
+func Findings(inner []resolve.Finding) []validator.Finding {
+	findings := make([]validator.Finding, len(inner))
+	for i, f := range inner {
+		findings[i] = Finding(f)
+	}
+	slices.SortStableFunc(findings, func(a, b validator.Finding) int { return strings.Compare(a.Path, b.Path) })
+	return findings
+}
+
+// Target returns a target as package validator gives it.
+func Target(snapshot *resolve.Snapshot, t resolve.Target) validator.Target {
+	first, last := t.Lines()
+	return validator.Target{
+		Path: t.Path, AbsPath: snapshot.Absolute(t.Path), AnchorType: validator.AnchorType(t.Type),
+		Span: parser.Span(t.Span), Text: t.Text(), StartLine: first, EndLine: last, Document: t.Parsed(),
+	}
+}
+
+// Engine returns the inside of a caller's snapshot.
+func Engine(snapshot *validator.Snapshot) (*resolve.Snapshot, error) {
+	if snapshot == nil || (*resolve.Snapshot)(snapshot).Tree() == nil {
+		return nil, errors.New("the snapshot does not come from a validator")
+	}
+	return (*resolve.Snapshot)(snapshot), nil
+}

@@ -1,0 +1,70 @@
+package workspace
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+// versionOne uses all of the first format. It must load in every later release.
+const versionOne = `version: 1
+flavor: github
+ignore: ["vendor/**", bür]
+strategies: [force, stop, section, embed, full-files]
+markers:
+  stop: ["{{skip}}"]
+  force: include
+`
+
+func TestConfigAsPeopleSaveIt(t *testing.T) {
+	utf16 := "\xFF\xFE"
+	for _, r := range versionOne {
+		utf16 += string([]byte{byte(r), 0})
+	}
+	for name, text := range map[string]string{
+		"clean":        versionOne,
+		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(versionOne, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(versionOne, "\n", "\r"),
+		"UTF-16":       utf16,
+		"rules":        "---\n" + versionOne + "---\n",
+	} {
+		c, err := parseConfig(text)
+		fixture.NoError(t, err)
+		fixture.Equal(t, name, []any{c.flavor, c.ignore, len(c.strategies)}, []any{parser.GitHub, []string{"vendor/**", "bür"}, 5})
+	}
+}
+
+func TestConfigFaultsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"flavour: github":               `line 1: unknown key "flavour"`,
+		"markers: {halt: [x]}":          `unknown key "halt" in markers`,
+		"flavor: gitlab":                `"gitlab"`,
+		"strategies: [stop, secton]":    `"secton"`,
+		"version: 2":                    "version 2",
+		"flavor: a\nflavor: b":          "twice",
+		"markers: {stop: [{{skip}}]}":   "quotes",
+		"markers:\n stop:\n - #hidden":  "quotes",
+		"ignore: [b\xFCr]":              "save the file as UTF-8",
+		"flavor: mixed\n---\nignore: a": "more than one",
+	} {
+		if _, err := parseConfig(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: error %v, want one with %q", text, err, want)
+		}
+	}
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add(versionOne)
+	f.Add("ignore: &a [*a]\n? {a: b}\n: c")
+	f.Fuzz(func(t *testing.T, text string) {
+		c, err := parseConfig(text)
+		if err == nil {
+			_, err = c.flavor.MarshalText()
+			fixture.NoError(t, err)
+		} else if err.Error() == "" {
+			t.Error("an error without a message")
+		}
+	})
+}

@@ -1,0 +1,76 @@
+package workspace
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Apply makes a fix's edits in its file. The file is replaced whole or not at
+// all, and keeps its owner, group, mode and extended attributes.
+//
+// The error names the file. It wraps [validator.ErrChanged] if the file has been
+// saved since it was checked, [validator.ErrNotUTF8], [ErrReadOnly], or the cause
+// of a failed write.
+func (w *Workspace) Apply(fix validator.Fix) error {
+	r, after, err := w.prepare(fix)
+	if err != nil {
+		return err
+	}
+	return w.naming(fix.Path, r.commit(after))
+}
+
+// Diff returns what Apply would do, as a unified diff whose paths are from the
+// working folder. It refuses the same files.
+func (w *Workspace) Diff(fix validator.Fix) (string, error) {
+	r, _, err := w.prepare(fix)
+	if err != nil {
+		return "", err
+	}
+	before := string(r.before)
+	marks := len(before) - len(strings.TrimLeft(before, source.BOM))
+	edits := make([]udiff.Edit, len(fix.Edits))
+	for i, edit := range fix.Edits {
+		edits[i] = udiff.Edit{Start: marks + edit.Span.Start, End: marks + edit.Span.End, New: edit.Text}
+	}
+	name := w.Display(fix.Path)
+	return udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), before, edits, udiff.DefaultContextLines)
+}
+
+// diffLabel spells a file's name so that patch reads all of it.
+func diffLabel(name string) string {
+	switch {
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return strconv.Quote(name)
+	case strings.Contains(name, " "):
+		return name + "\t"
+	}
+	return name
+}
+
+func (w *Workspace) prepare(fix validator.Fix) (r *replacement, after []byte, err error) {
+	r, err = newReplacement(w.mount(w.root), fix.Path)
+	if err == nil {
+		err = r.read()
+	}
+	if err != nil {
+		return nil, nil, w.naming(fix.Path, err)
+	}
+	fix.Path = w.Display(fix.Path) // for its errors
+	after, err = fix.Apply(r.before)
+	return r, after, err
+}
+
+// naming puts a path from the root before an error, if there is one.
+func (w *Workspace) naming(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", w.Display(name), err)
+}

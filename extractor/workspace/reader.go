@@ -1,0 +1,61 @@
+package workspace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/data"
+)
+
+// configReader takes values of the kinds that it expects, and keeps the first fault.
+type configReader struct {
+	err error
+}
+
+func (r *configReader) fail(at *data.Value, format string, args ...any) {
+	if r.err == nil {
+		r.err = &data.Error{Line: at.Line, Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+// keys returns the values of a map, which may have only the known keys if any
+// are given. where names the map for a message.
+func (r *configReader) keys(value *data.Value, where string, known ...string) map[string]*data.Value {
+	values := map[string]*data.Value{}
+	if value.Is(data.Null) {
+		return values
+	}
+	if !value.Is(data.Map) {
+		r.fail(value, `a value of the wrong kind%s: want "key: value", with a space after the colon`, where)
+	}
+	for i, key := range value.Keys {
+		switch {
+		case known != nil && !slices.Contains(known, key.Text):
+			r.fail(key, "unknown key %q%s: want one of %s", key.Text, where, strings.Join(known, ", "))
+		case values[key.Text] != nil:
+			r.fail(key, "key %q is given twice", key.Text)
+		}
+		values[key.Text] = value.Items[i]
+	}
+	return values
+}
+
+func (r *configReader) scalar(value *data.Value) string {
+	if value.Is(data.List) || value.Is(data.Map) {
+		r.fail(value, "a value of the wrong kind: want one word; a marker or glob may need quotes")
+	}
+	return value.String()
+}
+
+// list also takes one value without brackets.
+func (r *configReader) list(value *data.Value) (texts []string) {
+	for _, item := range value.List() {
+		text := r.scalar(item)
+		if text == "" {
+			r.fail(item, "an item is empty; one that starts with a symbol needs quotes")
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}

@@ -1,0 +1,132 @@
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// ErrReadOnly refuses to replace a file that has no write bit.
+var ErrReadOnly = errors.New("the file is read-only")
+
+// volume is the part of a folder that writing needs.
+type volume interface {
+	Lstat(name string) (fs.FileInfo, error)
+	Open(name string) (*os.File, error)
+	ReadFile(name string) ([]byte, error)
+	Create(name string, mode fs.FileMode) (newFile, error)
+	Rename(from, to string) error
+	Remove(name string) error
+}
+
+// newFile is a file that is being written.
+type newFile interface {
+	io.WriteCloser
+	Stat() (fs.FileInfo, error)
+	Chown(uid, gid int) error
+	Chmod(fs.FileMode) error
+	Sync() error
+	Fd() uintptr
+}
+
+type rootVolume struct{ *os.Root }
+
+func newRootVolume(root *os.Root) volume { return rootVolume{root} }
+
+func (v rootVolume) Create(name string, mode fs.FileMode) (newFile, error) {
+	return v.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+// replacement is the writing of one file, whole or not at all. The new text goes
+// to a file beside it, which then takes its name.
+type replacement struct {
+	volume volume
+	name   string
+	old    fs.FileInfo // nil if there is no such file
+	before []byte      // its text, if that was read
+}
+
+// newReplacement notes the state of the file, which must not change until commit.
+func newReplacement(v volume, name string) (*replacement, error) {
+	old, err := v.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return &replacement{volume: v, name: name}, nil
+	case err != nil:
+		return nil, tree.Cause(err)
+	case !tree.IsFile(old.Mode()):
+		return nil, errors.New("not a regular file")
+	case old.Mode().Perm()&0o222 == 0:
+		return nil, ErrReadOnly
+	}
+	return &replacement{volume: v, name: name, old: old}, nil
+}
+
+func (r *replacement) read() (err error) {
+	r.before, err = r.volume.ReadFile(r.name)
+	return tree.Cause(err)
+}
+
+func (r *replacement) commit(data []byte) error {
+	mode := fs.FileMode(0o666)
+	if r.old != nil {
+		mode = 0o600 // The old mode may be as private.
+	}
+	temporary := path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text())
+	file, err := r.volume.Create(temporary, mode)
+	if err != nil {
+		return tree.Cause(err)
+	}
+	err = cmp.Or(r.fill(file, data), file.Close())
+	if err == nil && !r.isUntouched() {
+		err = validator.ErrChanged
+	}
+	if err == nil {
+		err = r.volume.Rename(temporary, r.name)
+	}
+	if err != nil {
+		return errors.Join(tree.Cause(err), r.volume.Remove(temporary))
+	}
+	return nil
+}
+
+func (r *replacement) fill(file newFile, data []byte) error {
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	if r.old != nil {
+		if err := copyOwner(file, r.old); err != nil {
+			return fmt.Errorf("cannot keep its owner and group: %w", tree.Cause(err))
+		}
+		if err := copyAttributes(file, r.volume, r.name); err != nil {
+			return fmt.Errorf("cannot keep its extended attributes: %w", tree.Cause(err))
+		}
+		if err := file.Chmod(r.old.Mode()); err != nil {
+			return err
+		}
+	}
+	return file.Sync()
+}
+
+// isUntouched reports whether nobody has saved the file since it was noted.
+func (r *replacement) isUntouched() bool {
+	if r.before != nil {
+		if now, err := r.volume.ReadFile(r.name); err != nil || !bytes.Equal(now, r.before) {
+			return false
+		}
+	}
+	now, err := r.volume.Lstat(r.name)
+	if r.old == nil || err != nil {
+		return r.old == nil && errors.Is(err, fs.ErrNotExist)
+	}
+	return os.SameFile(now, r.old) && now.Size() == r.old.Size() && now.Mode() == r.old.Mode() && now.ModTime().Equal(r.old.ModTime())
+}

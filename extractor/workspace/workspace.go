@@ -1,0 +1,128 @@
+// Package workspace opens a folder on disk as the CLI does: it finds the root,
+// reads .mdpluck.yaml, and gives a validator and an extractor that follow it. It
+// also writes files, each whole or not at all.
+//
+// It is the only package of the library that touches the operating system.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/strategy"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Options change how a workspace is opened. The zero value is what [Open] uses.
+type Options struct {
+	// Root is the folder outside which nothing is read. If it is empty, the root
+	// is found from the paths.
+	Root string
+	// Flavor, if not nil, wins over the config's.
+	Flavor *parser.Flavor
+	// Validator has more options, such as a cache or an anchor rule. It must not
+	// have those that the workspace sets: the root's folder, and what the config
+	// can say.
+	Validator []validator.Option
+}
+
+// Workspace is a root folder with its config. Goroutines may share it.
+//
+// Its methods speak of two kinds of path. Those from the root use "/", as in the
+// rest of the library. Those of a user are absolute, or from the folder that was
+// the working one when the workspace was opened.
+type Workspace struct {
+	root     *os.Root
+	mount    func(*os.Root) volume
+	dir, cwd string // absolute, with symlinks followed
+	paths    []string
+
+	validator *validator.Validator
+	strategy  strategy.Strategy
+	extractor extractor.Extractor
+}
+
+// Open opens the root that holds a user's files, folders or globs, or else the
+// working folder. The root is the nearest folder at or above them that has
+// .mdpluck.yaml, .obsidian or .git; else the working folder, if it holds them;
+// else the deepest folder that does.
+func Open(paths ...string) (*Workspace, error) { return Options{}.Open(paths...) }
+
+// Open is like the function [Open]. It fails if a path lies outside the root, and
+// with a [*SeparateRootsError] if the paths have no root in common.
+func (o Options) Open(paths ...string) (*Workspace, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{cwd: realPath(cwd), mount: newRootVolume}
+	if err := w.placeRoot(o.Root, paths); err != nil {
+		return nil, err
+	}
+	if w.root, err = os.OpenRoot(w.dir); err != nil {
+		return nil, fmt.Errorf("cannot open the root: %w", err)
+	}
+	if err := w.configure(o); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+func (w *Workspace) configure(o Options) error {
+	c, err := loadConfig(w.root)
+	if err != nil {
+		return fmt.Errorf("%s: %w", w.Display(configName), err)
+	}
+	if o.Flavor != nil {
+		c.flavor = *o.Flavor
+	}
+	w.strategy = strategy.Chain(c.strategies...)
+	w.validator, err = validator.New(w.FS(), slices.Concat(c.options(), []validator.Option{validator.WithRootDir(w.dir)}, o.Validator)...)
+	if err != nil {
+		return err
+	}
+	w.extractor, err = extractor.New(w.FS(), extractor.WithValidator(w.validator), extractor.WithStrategies(w.strategy))
+	return err
+}
+
+// Close releases the root. Nothing that came from the workspace can read files
+// afterwards.
+func (w *Workspace) Close() error { return w.root.Close() }
+
+// Root returns the root's absolute path, with symlinks followed.
+func (w *Workspace) Root() string { return w.dir }
+
+// FS returns the files under the root.
+func (w *Workspace) FS() fs.FS { return w.root.FS() }
+
+// Paths returns the paths that the workspace was opened with, from the root, for
+// a request. If there were none it has the working folder, unless that lies
+// outside the root.
+func (w *Workspace) Paths() []string { return slices.Clone(w.paths) }
+
+// Validator returns a validator with the config's settings. To compile or locate
+// with them too, take its Snapshot.
+func (w *Workspace) Validator() *validator.Validator { return w.validator }
+
+// Extractor returns an extractor with the config's settings and strategies.
+func (w *Workspace) Extractor() extractor.Extractor { return w.extractor }
+
+// Strategy returns the config's chain of strategies, for an extractor on a
+// snapshot, or to put one's own before.
+func (w *Workspace) Strategy() strategy.Strategy { return w.strategy }
+
+// FromRoot turns a user's path into one from the root. It starts with ".." if it
+// lies outside.
+func (w *Workspace) FromRoot(name string) string { return relative(w.dir, w.absolute(name)) }
+
+// Display turns a path from the root into one from the working folder, with "/",
+// which an editor that was started there can open.
+func (w *Workspace) Display(name string) string { return relative(w.cwd, w.onDisk(name)) }
+
+func (w *Workspace) onDisk(name string) string { return filepath.Join(w.dir, filepath.FromSlash(name)) }

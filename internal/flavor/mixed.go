@@ -1,0 +1,71 @@
+package flavor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/slug"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+var mixed = &Profile{
+	Name:    "mixed",
+	Syntax:  gitHub.Syntax | obsidian.Syntax | scan.WaryWikilinks | scan.HeadingIDs,
+	Slugs:   slug.GitHub,
+	Anchors: AnchorRule{Find: findEither, Spell: spellEither, IsTop: isGitHubTop, Lines: true},
+	Paths:   eitherPaths{},
+}
+
+// findEither tries exact matches first. On a tie, a wikilink prefers a heading's
+// text, and other links its slug.
+func findEither(table *anchor.Table, fragment string, kind scan.LinkKind) (int, bool) {
+	exact, loose := []anchor.Lookup{anchor.ByID, anchor.ByText}, []anchor.Lookup{anchor.ByFoldedID, anchor.ByLooseText}
+	if kind == scan.WikiLink {
+		slices.Reverse(exact)
+		slices.Reverse(loose)
+	}
+	if i, ok := findInNote(table, fragment, exact, loose); ok || strings.HasPrefix(fragment, "^") {
+		return i, ok
+	}
+	return findID(table, fragment, kind)
+}
+
+func spellEither(table *anchor.Table, i int, kind scan.LinkKind) string {
+	if kind == scan.WikiLink {
+		return spellText(table, i, kind)
+	}
+	return spellID(table, i, kind)
+}
+
+// eitherPaths reads a wikilink as Obsidian does. For other links that rule is a
+// fallback, and so is the only file with the same base name.
+type eitherPaths struct{}
+
+func (eitherPaths) ByName(kind scan.LinkKind) bool { return kind == scan.WikiLink }
+
+func (p eitherPaths) Spell(link Lookup, target tree.Entry, manner Manner) string {
+	return styleOf(link, target, manner, p.ByName(link.Kind)).spell(link, target.Path)
+}
+
+func (p eitherPaths) Find(ctx context.Context, files *tree.Tree, link Lookup) (Landing, error) {
+	if p.ByName(link.Kind) {
+		return noteNames{}.Find(ctx, files, link)
+	}
+	landing, err := filePaths{}.Find(ctx, files, link)
+	if !errors.Is(err, fs.ErrNotExist) || link.NeedsItsFolder() {
+		return landing, err
+	}
+	landing, err = noteNames{}.Find(ctx, files, link)
+	if errors.Is(err, fs.ErrNotExist) {
+		landing = Landing{}
+		landing.Entry, err = files.Only(ctx, path.Base(link.Path))
+	}
+	landing.Fallback = true
+	return landing, err
+}

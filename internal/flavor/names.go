@@ -1,0 +1,104 @@
+package flavor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// noteNames is Obsidian's rule: a note is found by its name, wherever it is.
+type noteNames struct{}
+
+func (noteNames) ByName(scan.LinkKind) bool { return true }
+
+func (noteNames) Spell(link Lookup, target tree.Entry, manner Manner) string {
+	return styleOf(link, target, manner, true).spell(link, target.Path)
+}
+
+func (noteNames) Find(ctx context.Context, files *tree.Tree, link Lookup) (Landing, error) {
+	dir, name := link.Dir, link.Name()
+	exact := tree.Join(".", name)
+	if tree.IsRelative(name) {
+		exact = tree.Join(dir, name)
+	}
+	if tree.Escapes(exact) {
+		return Landing{}, tree.ErrOutside
+	}
+	for _, spelling := range NoteFiles(exact) {
+		if landing, err := findInAnyCase(files, spelling); !errors.Is(err, fs.ErrNotExist) {
+			return landing, err
+		}
+	}
+	if tree.IsRelative(name) || path.IsAbs(name) {
+		return Landing{}, fs.ErrNotExist
+	}
+	names, err := files.Names(ctx)
+	if err != nil {
+		return Landing{}, err
+	}
+	for _, tail := range NoteFiles(exact) {
+		if found := names.EndingWith(tail); len(found) > 0 {
+			return choose(files, dir, tail, found)
+		}
+	}
+	return Landing{}, fs.ErrNotExist
+}
+
+// NoteFiles returns the file names that a note's name can stand for, the
+// likelier first.
+func NoteFiles(name string) [2]string {
+	if path.Ext(name) == "" {
+		return [2]string{name + ".md", name}
+	}
+	return [2]string{name, name + ".md"}
+}
+
+// findInAnyCase finds the file, never a folder, at a path from the root.
+func findInAnyCase(files *tree.Tree, name string) (Landing, error) {
+	if entry, err := files.Stat(name); !errors.Is(err, fs.ErrNotExist) && !entry.Type.IsDir() {
+		return Landing{Entry: entry}, err
+	}
+	spellings := files.Spellings(name)
+	for _, spelling := range spellings {
+		if entry, err := files.Stat(spelling); !entry.Type.IsDir() {
+			return Landing{Entry: entry, Rivals: len(spellings) - 1, Ambiguous: len(spellings) > 1}, err
+		}
+	}
+	return Landing{}, fs.ErrNotExist
+}
+
+// choose picks among the paths that end with tail: those below the linking
+// note's folder first, then the shortest.
+func choose(files *tree.Tree, dir, tail string, found []string) (Landing, error) {
+	below := dir + "/"
+	order := func(first bool) int {
+		if first {
+			return 0
+		}
+		return 1
+	}
+	winner := slices.MinFunc(found, func(a, b string) int {
+		return cmp.Or(
+			order(strings.HasPrefix(a, below))-order(strings.HasPrefix(b, below)),
+			len(a)-len(b),
+			order(strings.HasSuffix(a, tail))-order(strings.HasSuffix(b, tail)),
+		)
+	})
+	sameCase := 0
+	for _, name := range found {
+		sameCase += 1 - order(strings.HasSuffix(name, tail))
+	}
+	settled := len(found) == 1 || strings.HasPrefix(winner, below) || sameCase == 1 && strings.HasSuffix(winner, tail)
+	entry, err := files.Stat(winner)
+	if entry.Type.IsDir() {
+		err = fs.ErrNotExist
+	}
+	return Landing{Entry: entry, Rivals: len(found) - 1, Ambiguous: !settled}, err
+}

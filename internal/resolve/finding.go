@@ -1,0 +1,75 @@
+package resolve
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Status says how a link or a file fared. Its values are validator.Status's.
+type Status string
+
+// The statuses.
+const (
+	Valid   Status = "valid"
+	Warning Status = "warning"
+	Error   Status = "error"
+)
+
+// Code names a kind of finding. Its values are validator.Code's.
+type Code string
+
+// The codes that the engine gives.
+const (
+	FileNotFound   Code = "file-not-found"
+	AnchorNotFound Code = "anchor-not-found"
+	OutsideRoot    Code = "outside-root"
+	Unreadable     Code = "unreadable"
+	PathMismatch   Code = "path-mismatch"
+	AmbiguousPath  Code = "ambiguous-path"
+	Encoding       Code = "encoding"
+	SkippedFile    Code = "skipped-file"
+)
+
+// Judgement is what a finding says, wherever it stands.
+type Judgement struct {
+	Status              Status
+	Code                Code
+	Message, Suggestion string
+}
+
+// Finding is a judgement at a link or, on line 0, about a whole file.
+type Finding struct {
+	Path         string
+	Line, Column int
+	Judgement
+}
+
+// At places a judgement at a link of the file called name.
+func (j Judgement) At(name string, link *Link) Finding {
+	return Finding{name, link.Line, link.Column, j}
+}
+
+// UnreadTarget is the judgement on a link whose target could not be read.
+func UnreadTarget(name string, err error) Judgement {
+	return Judgement{Status: Error, Code: Unreadable, Message: fmt.Sprintf("Cannot read target file: %s: %v", name, err)}
+}
+
+func unreadFile(name string, err error) Finding {
+	code := Unreadable
+	if errors.Is(err, tree.ErrOutside) {
+		code = OutsideRoot
+	}
+	return Finding{Path: name, Judgement: Judgement{Status: Error, Code: code, Message: "Cannot read file: " + err.Error()}}
+}
+
+// Warnings returns what a reader of the document, called name, should know.
+func (s *Snapshot) Warnings(name string, doc *Document) []Finding {
+	if doc.Encoding != source.Windows1252 {
+		return nil
+	}
+	message := name + " is not valid UTF-8, and was read as Windows-1252"
+	return []Finding{{Path: name, Judgement: Judgement{Status: Warning, Code: Encoding, Message: message}}}
+}

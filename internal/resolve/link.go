@@ -1,0 +1,102 @@
+package resolve
+
+import (
+	"iter"
+	"path"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+// Link is a link as the engine reads it.
+type Link struct {
+	scan.Link
+	Line, Column int
+	// Raw is the whole link and Label its text, as written.
+	Raw, Label string
+	// Written is the destination as it stands, and the rest are its decoded parts.
+	Written               string
+	Path, Query, Fragment string
+}
+
+// Public returns the link as callers see it.
+func (l *Link) Public() parser.Link {
+	return parser.Link{
+		Kind: parser.LinkKind(l.Kind.String()), Embed: l.Embed, Span: parser.Span(l.Span), Raw: l.Raw, Line: l.Line, Column: l.Column,
+		Text: l.Label, Destination: parser.Span(l.Destination), Path: l.Path, Query: l.Query, Fragment: l.Fragment, Trailing: l.Trailing,
+	}
+}
+
+// LinkOf reverses Public. The destination is spelt afresh if written is empty.
+func LinkOf(given parser.Link, written string) *Link {
+	l := &Link{Line: given.Line, Column: given.Column, Raw: given.Raw, Label: given.Text, Written: written}
+	l.Kind, l.Embed, l.Trailing = scan.LinkKindOf(given.Kind), given.Embed, given.Trailing
+	l.Span, l.Destination = source.Span(given.Span), source.Span(given.Destination)
+	l.Path, l.Query, l.Fragment = given.Path, given.Query, given.Fragment
+	if written == "" {
+		l.Written = scan.Encode(l.Path, l.Kind) + l.Query + strings.TrimSuffix(l.SpellFragment(l.Fragment), "#")
+	}
+	return l
+}
+
+// Adopt takes a link that a caller made, or read from some version of the document.
+func (d *Document) Adopt(given parser.Link) *Link {
+	link := LinkOf(given, "")
+	if at := link.Destination; at.Len() > 0 && d.Whole().Contains(at) {
+		name, query, fragment := scan.DecodeDestination(at.Of(d.Text), link.Kind)
+		if name == link.Path && query == link.Query && fragment == link.Fragment {
+			link.Written = at.Of(d.Text)
+		}
+	}
+	return link
+}
+
+// Links yields the links of a Markdown document, numbered as in its index.
+func (d *Document) Links() iter.Seq2[int, Link] {
+	return func(yield func(int, Link) bool) {
+		cursor := source.Cursor{Lines: d.Index.Lines}
+		for i := range d.Index.Links {
+			found := &d.Index.Links[i]
+			link := Link{Link: *found, Raw: found.Of(d.Text), Label: found.Text.Of(d.Text), Written: found.Destination.Of(d.Text)}
+			link.Line, link.Column = cursor.At(found.Start)
+			link.Path, link.Query, link.Fragment = d.Index.Address(found)
+			if !yield(i, link) {
+				return
+			}
+		}
+	}
+}
+
+// Parts returns the parts of the destination as written.
+func (l *Link) Parts() scan.Destination { return scan.SplitDestination(l.Written, l.Kind) }
+
+// With returns the link as it would be with another destination.
+func (l Link) With(destination scan.Destination) *Link {
+	l.Written = destination.String()
+	l.Path, l.Query, l.Fragment = scan.DecodeDestination(l.Written, l.Kind)
+	return &l
+}
+
+// SpellFragment returns a decoded fragment as this link would write it.
+func (l *Link) SpellFragment(fragment string) string { return "#" + scan.Encode(fragment, l.Kind) }
+
+// Lookup returns what a path rule needs to know about a link of the document.
+func (d *Document) Lookup(link *Link) flavor.Lookup {
+	return flavor.Lookup{Dir: path.Dir(d.Path), Path: link.Path, Query: link.Query, Kind: link.Kind}
+}
+
+// IsEmbed reports whether the link's target is part of the text that holds it:
+// ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
+// Other images are no embeds.
+func (l *Link) IsEmbed(f parser.Flavor) bool {
+	if !l.Embed || int(f) >= len(flavor.Profiles) {
+		return false
+	}
+	syntax := flavor.Profiles[f].Syntax
+	return l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
+		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && tree.IsMarkdown(l.Path)
+}

@@ -1,0 +1,84 @@
+package tree
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// listing is the content of one folder, or as much as could be read.
+type listing struct {
+	children []child // sorted by name
+	err      error
+	// folded maps the folded names to their spellings.
+	folded func() map[string][]string
+}
+
+type child struct {
+	name string
+	kind fs.FileMode
+}
+
+// kindOf returns the type of a mode, less the mark of a cloud-synced file or folder.
+func kindOf(mode fs.FileMode) fs.FileMode { return mode.Type() &^ fs.ModeIrregular }
+
+func byName(a, b child) int { return strings.Compare(a.name, b.name) }
+
+func newListing(children []child, err error) *listing {
+	slices.SortFunc(children, byName)
+	return &listing{children, err, sync.OnceValue(func() map[string][]string {
+		folded := make(map[string][]string, len(children))
+		for _, c := range children {
+			key := source.Fold(c.name)
+			folded[key] = append(folded[key], c.name)
+		}
+		return folded
+	})}
+}
+
+func readListing(fsys fs.FS, dir string) *listing {
+	entries, err := fs.ReadDir(fsys, dir)
+	children := make([]child, len(entries))
+	for i, entry := range entries {
+		children[i] = child{entry.Name(), kindOf(entry.Type())}
+	}
+	return newListing(children, Cause(err))
+}
+
+func (l *listing) find(name string) (child, bool) {
+	i, ok := slices.BinarySearchFunc(l.children, child{name: name}, byName)
+	if !ok {
+		return child{}, false
+	}
+	return l.children[i], true
+}
+
+// list returns the content of a folder that exists, by its real path.
+func (t *Tree) list(dir string) *listing {
+	unsaved := t.shape.unsaved[dir]
+	if unsaved == nil {
+		return t.listSaved(dir)
+	}
+	folder, _ := t.shape.listings.Get(dir, func() (*listing, error) {
+		var children []child
+		if entry, err := t.Saved().Stat(dir); err == nil && entry.Type.IsDir() {
+			children = slices.DeleteFunc(slices.Clone(t.listSaved(entry.Real).children), func(c child) bool {
+				_, replaced := unsaved[c.name]
+				return replaced
+			})
+		}
+		for name, kind := range unsaved {
+			children = append(children, child{name, kind})
+		}
+		return newListing(children, nil), nil
+	})
+	return folder
+}
+
+func (t *Tree) listSaved(dir string) *listing {
+	folder, _ := t.savedShape.listings.Get(dir, func() (*listing, error) { return readListing(t.fsys, dir), nil })
+	return folder
+}

@@ -1,0 +1,44 @@
+package tree
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// walk visits what is in dir, and what is in each folder for which visit
+// returns true. It follows no symlink.
+func (t *Tree) walk(ctx context.Context, dir Entry, fail func(path string, err error), visit func(Entry) bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	folder := t.list(dir.Real)
+	if folder.err != nil {
+		fail(dir.Path, folder.err)
+	}
+	for _, child := range folder.children {
+		if child.kind.IsDir() && isHidden(child.name) {
+			continue
+		}
+		entry := Entry{Path: join(dir.Path, child.name), Type: child.kind}
+		entry.Real = entry.Path
+		if dir.Real != dir.Path {
+			entry.Real = join(dir.Real, child.name)
+		}
+		if visit(entry) && entry.Type&fs.ModeDir != 0 {
+			if err := t.walk(ctx, entry, fail, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func isHidden(folder string) bool {
+	return strings.HasPrefix(folder, ".") || folder == "node_modules"
+}
+
+// IsPassedOver reports whether a walk from the root would not reach a file.
+func IsPassedOver(name string) bool { return slices.ContainsFunc(steps(path.Dir(name)), isHidden) }
