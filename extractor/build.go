@@ -20,6 +20,21 @@ type origin struct {
 // ResultOf returns the result of a changed copy of the pack.
 func (origin) ResultOf(p *pack.Pack) *Result { return newResult(p) }
 
+// Matches reports whether a result still has all of the pack's text, and no other.
+func (o origin) Matches(r *Result) bool {
+	cited := map[string]bool{}
+	for _, entry := range o.Pack.Entries() {
+		cited[entry[0].Text()] = true
+	}
+	for _, entry := range r.ContentIndex {
+		if !cited[entry.Content] {
+			return false
+		}
+		delete(cited, entry.Content)
+	}
+	return len(cited) == 0
+}
+
 // checkSize refuses overlapping spans that, stored apart, would be out of all
 // proportion to the files that they come from.
 func checkSize(p *pack.Pack) error {
@@ -42,7 +57,8 @@ func checkSize(p *pack.Pack) error {
 func newResult(p *pack.Pack) *Result {
 	r := &Result{
 		ContentIndex: ContentIndex{}, Links: make([]Link, len(p.Citations)), Findings: slices.Clone(p.Findings),
-		inside: private.Wrap(origin{p}),
+		Unchecked: slices.Clone(p.Unchecked),
+		inside:    private.Wrap(origin{p}),
 	}
 	for i := range p.Citations {
 		r.Links[i] = newLink(&p.Citations[i])

@@ -7,7 +7,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
-	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // checkAll validates links on all cores. It also reads the Markdown files that
@@ -19,7 +19,7 @@ func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]resolve.V
 	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
 		c, verdict := &batch[order[n]], &verdicts[order[n]]
 		*verdict, err = w.snapshot.Check(ctx, c.From.Document, c.Link)
-		if err == nil && verdict.Status != resolve.Error && tree.IsMarkdown(verdict.Target.Real) && (readAll || c.Link.Embed) {
+		if err == nil && verdict.Resolved && source.IsMarkdown(verdict.Target.Real) && (readAll || c.Link.Embed) {
 			_, _ = w.snapshot.Open(ctx, verdict.Target.Entry) // The snapshot keeps the outcome for later.
 		}
 		return err

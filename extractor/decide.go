@@ -16,10 +16,10 @@ import (
 
 // decide settles the outcome of one checked link.
 func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Verdict) error {
-	if verdict.Status != resolve.Valid {
+	if verdict.Code != "" {
 		w.report(verdict.At(c.FromPath, c.Link))
 	}
-	if verdict.Status == resolve.Error {
+	if verdict.Status == resolve.Error || !verdict.Resolved {
 		c.Outcome, c.Reason = pack.Broken, "Link failed validation: "+verdict.Message
 		return nil
 	}
@@ -36,17 +36,20 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 	}
 	if decision.Action == strategy.ActionExtract {
 		switch err := w.read(ctx, &target); {
+		case err == nil && w.guards(target.Entry) && target.Doc.CheckKeys() != nil:
+			decision = skipSecret(target.Doc.CheckKeys())
 		case err == nil:
 			c.To, c.Target, c.TargetFile = w.documentOf(target.Path, target.Doc).Document, target, w.snapshot.Absolute(target.Path)
 			c.Outcome, c.Reason, c.Priority = pack.Extracted, decision.Reason, decision.Priority
 			return ctx.Err()
-		case !errors.Is(err, source.ErrBinary) || tree.IsMarkdown(target.Real):
+		case !errors.Is(err, source.ErrBinary) || source.IsMarkdown(target.Real):
 			unread := resolve.UnreadTarget(target.Path, err)
 			c.Outcome, c.Reason = pack.Unreadable, unread.Message
 			w.report(unread.At(c.FromPath, c.Link))
 			return ctx.Err()
+		default:
+			decision = strategy.Skip("Target is not text: it is a binary file")
 		}
-		decision = strategy.Skip("Target is not text: it is a binary file")
 	}
 	c.Outcome, c.Reason = pack.Ineligible, "Link not eligible for extraction: "+decision.Reason
 	return ctx.Err()
@@ -57,15 +60,24 @@ func (w *walk) forbid(entry tree.Entry) strategy.Decision {
 	switch {
 	case entry.Type.IsDir():
 		return strategy.Skip("Target is not text: it is a folder with no README")
-	case tree.IsMedia(entry.Real):
+	case source.IsMedia(entry.Real):
 		return strategy.Skip("Target is not text: it is an image or other media")
-	case w.request.NoIgnore || entry.Real == w.pack.Source.Path:
+	case !w.guards(entry):
 		return strategy.Decision{}
 	}
 	if reason := w.snapshot.Tree().CheckSecret(entry); reason != nil {
-		return strategy.Skip(fmt.Sprintf("Target may be a secret: %v (--no-ignore allows it)", reason))
+		return skipSecret(reason)
 	}
 	return strategy.Decision{}
+}
+
+// guards reports whether the secret guard applies to a file.
+func (w *walk) guards(entry tree.Entry) bool {
+	return !w.request.NoIgnore && entry.Real != w.pack.Source.Path
+}
+
+func skipSecret(reason error) strategy.Decision {
+	return strategy.Skip(fmt.Sprintf("Target may be a secret: %v (--no-ignore allows it)", reason))
 }
 
 // ask returns the strategies' decision, which is never to abstain.

@@ -40,8 +40,8 @@ type Request struct {
 	Depth int
 	// Dedupe is DedupeNested if it is empty.
 	Dedupe Dedupe
-	// NoIgnore allows targets that are likely to be secrets: anything under .git
-	// or named .env*, and files that Git ignores and that are not Markdown.
+	// NoIgnore allows targets that are likely to be secrets: credential files,
+	// private keys, and files that Git ignores and that are not Markdown.
 	NoIgnore bool
 }
 

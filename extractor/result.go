@@ -9,13 +9,16 @@ import (
 // fields may be added, and these stay.
 //
 // A Result also keeps the documents behind it. Package render works from those,
-// so changing the exported fields does not change a pack.
+// and so refuses to make a pack of a result whose contents were changed.
 type Result struct {
 	ContentIndex ContentIndex `json:"contentIndex"`
 	// Links has the links visited, by depth and then in source order. The
 	// source's links to itself are left out, since its reader has their text.
 	Links []Link `json:"links"`
 	Stats Stats  `json:"stats"`
+	// Unchecked has the links that have no target here and are not judged broken.
+	// They are not among Links.
+	Unchecked []validator.Unchecked `json:"unchecked,omitempty"`
 	// Findings has the broken links, and warnings about links and files.
 	Findings []validator.Finding `json:"-"`
 

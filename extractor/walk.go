@@ -13,6 +13,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/strategy"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // verdictsAtATime bounds the memory of a document with very many links.
@@ -42,7 +43,8 @@ type document struct {
 func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *walk {
 	return &walk{
 		snapshot: snapshot, strategy: s, request: request,
-		pack:      &pack.Pack{RootDir: snapshot.RootDir(), MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
+		pack: &pack.Pack{RootDir: snapshot.RootDir(), Severity: snapshot.Severity(),
+			MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
 		documents: map[string]*document{}, leftOut: map[*resolve.Link]bool{},
 	}
 }
@@ -77,10 +79,17 @@ func (w *walk) visit(ctx context.Context, batch []pack.Citation, isSource bool) 
 		return err
 	}
 	for i, verdict := range verdicts {
+		if verdict.Status == resolve.Unchecked && !verdict.Resolved {
+			c := &batch[i]
+			w.pack.Unchecked = append(w.pack.Unchecked, validator.Unchecked{
+				SourceFile: c.FromPath, Line: c.Link.Line, Column: c.Link.Column, Raw: c.Link.Raw, Destination: c.Link.Written, Reason: verdict.Message,
+			})
+			continue
+		}
 		list := &w.pack.Citations
 		if isSource && verdict.SameFile {
 			w.leftOut[batch[i].Link] = true
-			if !batch[i].IsEmbed() || verdict.Status != resolve.Valid {
+			if !batch[i].IsEmbed() || !verdict.Resolved {
 				continue
 			}
 			list = &w.pack.OwnEmbeds
@@ -106,7 +115,7 @@ func (w *walk) learnLandings(ctx context.Context) error {
 }
 
 func (w *walk) openSource(ctx context.Context) error {
-	entry, err := w.snapshot.Named(w.request.Path)
+	entry, err := w.snapshot.Named(w.request.Path, w.request.NoIgnore)
 	if err != nil {
 		return err
 	}
@@ -117,6 +126,9 @@ func (w *walk) openSource(ctx context.Context) error {
 	doc := w.documentOf(entry.Path, file)
 	w.pack.Source, w.pack.SourcePath = doc.Document, entry.Path
 	doc.copied = append(doc.copied, file.Whole())
+	for _, miss := range w.snapshot.Misses(file) {
+		w.report(miss.At(entry.Path, &miss.Link))
+	}
 	w.current = make([]pack.Citation, 0, len(doc.Links()))
 	for i := range doc.Links() {
 		if link := &doc.Links()[i]; link.Path == "" && !link.Embed {
@@ -161,7 +173,7 @@ func (w *walk) follow(c *pack.Citation) {
 }
 
 func (w *walk) report(findings ...resolve.Finding) {
-	for _, f := range findings {
+	for _, f := range w.pack.Severity.Weigh(findings) {
 		w.pack.Findings = append(w.pack.Findings, public.Finding(f))
 	}
 }

@@ -20,14 +20,14 @@ type LinkKind string
 const (
 	LinkMarkdown LinkKind = "markdown" // inline or by reference, images too
 	LinkWiki     LinkKind = "wiki"     // [[note]] or ![[note]]
-	LinkHTML     LinkKind = "html"     // an href or src attribute
+	LinkHTML     LinkKind = "html"     // an href, src, srcset or poster attribute
 )
 
 // Link is one link, image or embed whose destination is local.
 type Link struct {
 	Kind LinkKind
 	// Embed is set if the target is shown in place: the link starts with "!",
-	// or is a src attribute.
+	// or is an attribute other than href.
 	Embed bool
 
 	// Span covers the whole link, or for HTML its opening tag, and Raw is that

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/resolve"
-	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Default returns the chain of [StopMarker], [ForceMarker], [SectionLinks],
@@ -36,7 +36,7 @@ func SectionLinks() Strategy {
 // Obsidian writes it when wikilinks are turned off. GitHub has no embeds.
 func Embeds() Strategy {
 	return when(Extract("Embeds eligible by default"), func(in Input) bool {
-		return in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && tree.IsMarkdown(in.Target.Path)
+		return in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && source.IsMarkdown(in.Target.Path)
 	})
 }
 

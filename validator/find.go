@@ -56,8 +56,8 @@ func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, err
 	return &Found{target, newFindings(s.engine().Warnings(entry.Path, doc))}, nil
 }
 
-func (s *Snapshot) openNamed(ctx context.Context, name string, read resolve.Reader) (entry tree.Entry, doc *resolve.Document, err error) {
-	entry, err = s.engine().Named(name)
+func (s *Snapshot) openNamed(ctx context.Context, name string, read func(context.Context, tree.Entry) (*resolve.Document, error)) (entry tree.Entry, doc *resolve.Document, err error) {
+	entry, err = s.engine().Named(name, false)
 	if err == nil {
 		entry, err = s.engine().FileOf(entry)
 	}

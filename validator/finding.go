@@ -9,11 +9,14 @@ import (
 // Status says how a link or a file fared.
 type Status string
 
-// The statuses. A link with a warning has a target, and can be extracted.
+// The statuses. A link with a warning has a target, and can be extracted, unless
+// [WithSeverity] made a warning of an error.
 const (
 	StatusValid   Status = "valid"
 	StatusWarning Status = "warning"
 	StatusError   Status = "error"
+	// StatusUnchecked comes only from [Snapshot.Resolve]; see [Unchecked].
+	StatusUnchecked Status = "unchecked"
 )
 
 // Code names the kind of a warning or an error. Codes keep their meaning, and
@@ -24,15 +27,17 @@ type Code string
 const (
 	CodeFileNotFound   Code = "file-not-found"
 	CodeAnchorNotFound Code = "anchor-not-found"
-	CodeOutsideRoot    Code = "outside-root"   // the path or a symlink leaves the root
-	CodeUnreadable     Code = "unreadable"     // not a regular text file, over a limit, or an I/O error
-	CodePathMismatch   Code = "path-mismatch"  // the path is wrong, but a fallback found the file
-	CodeAmbiguousPath  Code = "ambiguous-path" // the path fits several files
-	CodeEncoding       Code = "encoding"       // a file is not valid UTF-8
-	CodeFrontMatter    Code = "front-matter"   // front matter that was needed does not parse
-	CodeNotExpanded    Code = "not-expanded"   // an embed stays a link, as in a cycle
-	CodeUnusedTag      Code = "unused-tag"     // a paragraph of tags has no list after it
-	CodeSkippedFile    Code = "skipped-file"   // a search passed over a binary file or a secret
+	CodeOutsideRoot    Code = "outside-root"    // the path or a symlink leaves the root
+	CodeUnreadable     Code = "unreadable"      // not a regular text file, over a limit, or an I/O error
+	CodePathMismatch   Code = "path-mismatch"   // the path is wrong, but a fallback found the file
+	CodeAmbiguousPath  Code = "ambiguous-path"  // the path fits several files
+	CodeEncoding       Code = "encoding"        // a file is not valid UTF-8
+	CodeFrontMatter    Code = "front-matter"    // front matter that was needed does not parse
+	CodeNotExpanded    Code = "not-expanded"    // an embed stays a link, as in a cycle
+	CodeUnusedTag      Code = "unused-tag"      // a paragraph of tags has no list after it
+	CodeSkippedFile    Code = "skipped-file"    // a sweep passed over a binary file or a secret
+	CodeMalformedLink  Code = "malformed-link"  // a destination has bare spaces
+	CodeUndefinedLabel Code = "undefined-label" // [text][label] has no definition
 )
 
 // Finding is a warning or an error, at a link or about a whole file.
@@ -45,7 +50,7 @@ type Finding struct {
 	Status  Status `json:"status"`
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
-	// Suggestion, if not empty, is the path or the #anchor that was probably
+	// Suggestion, if not empty, is the path, #anchor or label that was probably
 	// meant, spelt as the link would need it.
 	Suggestion string `json:"suggestion,omitempty"`
 }

@@ -78,7 +78,7 @@ func (l Link) MarshalJSON() ([]byte, error) {
 
 // writtenAnchorType tells the type from the spelling where nothing was found.
 func (l Link) writtenAnchorType() AnchorType {
-	if l.Status != StatusError || l.Fragment == "" {
+	if l.Target.StartLine > 0 || l.Fragment == "" || l.Status != StatusError && l.Code != CodeAnchorNotFound && l.Target.Path != "" {
 		return l.Target.AnchorType
 	}
 	return AnchorType(resolve.WrittenType(l.Fragment))
@@ -92,6 +92,7 @@ func (r *Report) WriteJSON(out io.Writer) error {
 		wire.Member(w, "summary", r.Summary)
 		wire.List(w, "links", r.Links)
 		wire.List(w, "files", r.Files)
+		wire.List(w, "unchecked", r.Unchecked)
 	})
 	return w.Close()
 }

@@ -2,6 +2,7 @@ package validator
 
 import (
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/wire"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -25,6 +26,7 @@ type Link struct {
 	RecommendedPath string
 
 	written string // the destination
+	flaw    scan.Flaw
 }
 
 // Finding returns the link's verdict with its position.
@@ -66,16 +68,20 @@ type Target struct {
 	Document parser.ParsedDocument
 }
 
-func (s *Snapshot) newLink(source string, link *resolve.Link, v *resolve.Verdict) Link {
+func (s *Snapshot) newLink(name string, link *resolve.Link, v *resolve.Verdict) Link {
 	return Link{
-		Link: link.Public(), SourceFile: source, SameFile: v.SameFile, Target: s.newTarget(v.Target),
+		Link: link.Public(), SourceFile: name, SameFile: v.SameFile, Target: s.newTarget(v.Target),
 		Status: Status(v.Status), Code: Code(v.Code), Message: v.Message, Suggestion: v.Suggestion,
-		RecommendedPath: v.RecommendedPath, written: link.Written,
+		RecommendedPath: v.RecommendedPath, written: link.Written, flaw: link.Flaw,
 	}
 }
 
 // inner returns the link as the engine reads it.
-func (l *Link) inner() *resolve.Link { return resolve.LinkOf(l.Link, l.written) }
+func (l *Link) inner() *resolve.Link {
+	link := resolve.LinkOf(l.Link, l.written)
+	link.Flaw = l.flaw
+	return link
+}
 
 func (s *Snapshot) newTarget(t resolve.Target) Target {
 	if t.Path == "" {

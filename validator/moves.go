@@ -9,6 +9,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -101,8 +102,8 @@ func (r *repairer) meantBeforeMove(ctx context.Context, c citation) (entry tree.
 			continue
 		}
 		probe := *c.link
-		probe.Path = "/" + candidate.Path
-		if verdict, err := r.engine.Check(ctx, c.from, &probe); err != nil || verdict.Status != resolve.Valid {
+		probe.Path, probe.Flaw = "./"+tree.Relative(path.Dir(c.from.Path), candidate.Path), scan.Sound
+		if verdict, err := r.engine.Judge(ctx, c.from, &probe); err != nil || verdict.Status != resolve.Valid {
 			continue
 		}
 		if ok && candidate.Real != entry.Real {

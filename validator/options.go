@@ -3,6 +3,7 @@ package validator
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -65,6 +66,37 @@ func WithRootDir(dir string) Option {
 func WithIgnore(globs ...string) Option {
 	return Option{option.New("WithIgnore", func(c *config) error {
 		c.Ignore = slices.Clone(globs)
+		return nil
+	})}
+}
+
+// WithIgnoreLinks makes [Unchecked] each link whose destination, as written,
+// matches a glob. In a glob "*" stops at "/", "**" does not, and all else is
+// literal. The comment <!-- mdpluck-ignore --> after a link does the same for
+// that link. Extraction still takes such a link if it resolves.
+func WithIgnoreLinks(globs ...string) Option {
+	return Option{option.New("WithIgnoreLinks", func(c *config) (err error) {
+		c.IgnoreLinks, err = resolve.LinkPattern(globs)
+		return err
+	})}
+}
+
+// WithSeverity gives the findings of some codes another status: [StatusWarning],
+// [StatusError], or [StatusValid] to turn them off. A broken link whose code is
+// off is [Unchecked].
+func WithSeverity(statuses map[Code]Status) Option {
+	return Option{option.New("WithSeverity", func(c *config) error {
+		c.Severity = resolve.Severity{}
+		for _, code := range slices.Sorted(maps.Keys(statuses)) {
+			status := statuses[code]
+			if !slices.Contains(resolve.CodeNames(), string(code)) {
+				return fmt.Errorf("unknown code %q", code)
+			}
+			if status != StatusValid && status != StatusWarning && status != StatusError {
+				return fmt.Errorf("%s cannot have the status %q", code, status)
+			}
+			c.Severity[resolve.Code(code)] = resolve.Status(status)
+		}
 		return nil
 	})}
 }

@@ -44,7 +44,7 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 	}
 	outline := &Outline{entry.Path, []Heading{}, newFindings(s.engine().Warnings(entry.Path, doc))}
 	for i, anchor := range doc.Anchors().Anchors {
-		if anchor.Kind != scan.HeadingAnchor {
+		if anchor.Level == 0 || anchor.Kind == scan.HTMLAnchor && !doc.Index.Syntax.Has(scan.HTMLHeadings) {
 			continue
 		}
 		heading := Heading{

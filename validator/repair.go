@@ -8,6 +8,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -27,11 +28,13 @@ type citation struct {
 
 func (c citation) lookup() flavor.Lookup { return c.from.Lookup(c.link) }
 
-func (s *Snapshot) fixes(ctx context.Context, links []Link) ([]Fix, error) {
+// fixes mends what it can of the links, and of the near misses in broken.
+func (s *Snapshot) fixes(ctx context.Context, links []Link, broken []citation) ([]Fix, error) {
 	r := repairer{s.engine(), map[string][]string{}}
-	var broken, valid []citation
+	var valid []citation
 	for i := range links {
-		_, from, err := s.openNamed(ctx, links[i].SourceFile, r.engine.Markdown)
+		entry, _ := r.engine.Tree().Stat(links[i].SourceFile)
+		from, err := r.engine.Markdown(ctx, entry)
 		if err != nil {
 			return nil, err
 		}
@@ -44,6 +47,7 @@ func (s *Snapshot) fixes(ctx context.Context, links []Link) ([]Fix, error) {
 		}
 	}
 	r.dropDisprovedMoves(ctx, valid)
+	slices.SortStableFunc(broken, func(a, b citation) int { return strings.Compare(a.from.Path, b.from.Path) })
 	var fixes []Fix
 	for _, c := range broken {
 		edit, err := r.repair(ctx, c)
@@ -69,6 +73,9 @@ func (s *Snapshot) fixes(ctx context.Context, links []Link) ([]Fix, error) {
 // repair returns the edit that mends a link, with no text if there is none.
 func (r *repairer) repair(ctx context.Context, c citation) (Edit, error) {
 	written := c.link.Written
+	if c.link.Flaw == scan.Spaced {
+		c.link = c.link.With(scan.SplitDestination(scan.EncodeSpaces(written), c.link.Kind))
+	}
 	for _, mend := range []func(context.Context, citation) (*resolve.Link, error){r.mendPath, r.mendFragment} {
 		better, err := mend(ctx, c)
 		if err != nil {
@@ -85,6 +92,15 @@ func (r *repairer) repair(ctx context.Context, c citation) (Edit, error) {
 
 // mendPath returns the link with the path of the file that it means, or nil.
 func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, error) {
+	verdict, err := r.engine.Judge(ctx, c.from, c.link)
+	if err != nil || verdict.Status == resolve.Unchecked || scan.HasDrive(c.link.Written) {
+		return nil, err
+	}
+	if verdict.Code == resolve.FileNotFound || verdict.Landing.Fallback {
+		if mended, ok := r.engine.WithSlashes(ctx, c.from, c.link); ok {
+			return mended, nil
+		}
+	}
 	entry, ok := r.movedTo(ctx, c)
 	if !ok {
 		return nil, nil
@@ -92,7 +108,7 @@ func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, err
 	parts := c.link.Parts()
 	parts.Path = c.from.Profile.Paths.Spell(c.lookup(), entry, flavor.AsWritten)
 	mended := c.link.With(parts)
-	verdict, err := r.engine.Check(ctx, c.from, mended)
+	verdict, err = r.engine.Judge(ctx, c.from, mended)
 	if err != nil || parts.Path == "" || verdict.Landing.Real != entry.Real || verdict.Landing.Fallback {
 		return nil, err
 	}
@@ -102,7 +118,7 @@ func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, err
 // mendFragment returns the link with its own flavour's spelling of an anchor
 // that it spells as another flavour does, or nil.
 func (r *repairer) mendFragment(ctx context.Context, c citation) (*resolve.Link, error) {
-	verdict, err := r.engine.Check(ctx, c.from, c.link)
+	verdict, err := r.engine.Judge(ctx, c.from, c.link)
 	if err != nil || verdict.Code != resolve.AnchorNotFound || strings.HasPrefix(c.link.Fragment, "^") {
 		return nil, err
 	}
@@ -121,7 +137,7 @@ func (r *repairer) mendFragment(ctx context.Context, c citation) (*resolve.Link,
 	parts := c.link.Parts()
 	parts.Fragment = c.link.SpellFragment(fragment)
 	mended := c.link.With(parts)
-	if verdict, err := r.engine.Check(ctx, c.from, mended); err != nil || verdict.Status == resolve.Error {
+	if verdict, err := r.engine.Judge(ctx, c.from, mended); err != nil || verdict.Status == resolve.Error {
 		return nil, err
 	}
 	return mended, nil

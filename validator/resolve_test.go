@@ -94,7 +94,8 @@ func TestVerdicts(t *testing.T) {
 
 		{flavor: github, link: "[a](Plan.md#First%20stpes)", want: "anchor-not-found Plan.md #first-steps"},
 		{flavor: obsidian, link: "[[Plan#first-steps]]", want: "anchor-not-found Plan.md #First steps"},
-		{flavor: obsidian, link: "[a](Plan.md#First)", want: "anchor-not-found Plan.md #First%20steps"},
+		{flavor: obsidian, link: "[a](Plan.md#First%20step)", want: "anchor-not-found Plan.md #First%20steps"},
+		{flavor: obsidian, link: "[a](Plan.md#First)", want: "anchor-not-found Plan.md"},
 		{flavor: mixed, link: "[[Plan#go]]", want: "anchor-not-found Plan.md #^go"},
 		{flavor: mixed, link: "[[Plan#Watering]]", want: "anchor-not-found Plan.md"},
 		{flavor: github, link: "[a](./Notes/beans.md)", want: "file-not-found ./notes/Beans.md"},

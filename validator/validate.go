@@ -18,7 +18,7 @@ type Request struct {
 	Paths []string
 	// Ignore has globs, from the root, to leave out of sweeps.
 	Ignore []string
-	// NoIgnore makes sweeps disregard .gitignore files.
+	// NoIgnore makes sweeps disregard .gitignore files, and read likely secrets.
 	NoIgnore bool
 
 	// Content, if not nil, is checked in place of the one file in Paths, which
@@ -41,7 +41,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	docs, findings, err := s.engine().ReadAll(ctx, swept, s.engine().Markdown, request.Progress)
+	docs, findings, err := s.engine().ReadAll(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -49,12 +49,23 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if report.Links, err = s.checkAll(ctx, swept, docs); err != nil {
 		return nil, err
 	}
-	report.Files = append([]Finding{}, newFindings(append(findings, s.targetWarnings(ctx, report.Links, docs)...))...)
-	slices.SortStableFunc(report.Files, byPath)
+	report.setUncheckedApart()
+	findings = append(findings, s.targetWarnings(ctx, report.Links, docs)...)
+	var malformed []citation
+	for i, doc := range docs {
+		for _, miss := range s.engine().Misses(doc) {
+			findings = append(findings, miss.At(swept[i].Path, &miss.Link))
+			if miss.Code == resolve.MalformedLink {
+				malformed = append(malformed, citation{doc, &miss.Link})
+			}
+		}
+	}
+	report.Files = append([]Finding{}, newFindings(findings)...)
+	slices.SortStableFunc(report.Files, byPosition)
 	report.summarize(docs)
 	report.gatherFindings()
 	if request.Fix {
-		if report.Fixes, err = s.fixes(ctx, report.Links); err != nil {
+		if report.Fixes, err = s.fixes(ctx, report.Links, malformed); err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +126,7 @@ func (s *Snapshot) targetWarnings(ctx context.Context, links []Link, sources []*
 		if seen[l.Target.Path] || l.Target.StartLine == 0 && l.Code != CodeAnchorNotFound {
 			continue
 		}
-		entry, _ := s.engine().Named(l.Target.Path)
+		entry, _ := s.engine().Tree().Stat(l.Target.Path)
 		if doc, err := s.engine().Open(ctx, entry); err == nil && !seen[entry.Real] {
 			findings = append(findings, s.engine().Warnings(entry.Path, doc)...)
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -80,15 +81,20 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 
 	broken := hasStatus(result.Findings, validator.StatusError)
 	failed := broken && len(result.ContentIndex) == 0
+	// A severity can make a warning of a broken link, and the pack is as empty.
+	emptied := failed || len(result.ContentIndex) == 0 && slices.ContainsFunc(result.Links, isBroken)
 	if out != nil {
 		out.Sources = append(citedFiles(result), f.extract.Path)
 	}
-	if failed && out != nil && out.Path != "" {
+	if emptied && out != nil && out.Path != "" {
 		note("%s was not written", f.output) // It may hold the last good pack.
 	} else if err := a.write(out, rendered.Text); err != nil {
 		return err
 	}
 	warn(w, rendered.Findings)
+	if n := len(result.Unchecked); n > 0 {
+		note("%s unchecked and left out, such as %s: %s", count(n, "link"), result.Unchecked[0].Destination, result.Unchecked[0].Reason)
+	}
 	if len(rendered.Result.ContentIndex) == 0 {
 		note("nothing was extracted: %s", whyNothing(rendered.Result))
 	}
@@ -113,6 +119,8 @@ func readSource(source, stdinPath string) (name string, content []byte, err erro
 	}
 	return stdinPath, content, nil
 }
+
+func isBroken(link extractor.Link) bool { return link.SkipCause == extractor.SkipBroken }
 
 func citedFiles(result *extractor.Result) []string {
 	var files []string

@@ -6,7 +6,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
 )
@@ -32,4 +34,24 @@ func TestLocateKeepsWhatTheOtherWindowsFound(t *testing.T) {
 	if !strings.Contains(stderr, "b.txt") || strings.Contains(stderr, key) || strings.Count(stderr, "\n") != 1 {
 		t.Errorf("stderr %q: want one line that names b.txt and not the key", stderr)
 	}
+}
+
+func TestParallelAndTimeoutReachTheClient(t *testing.T) {
+	var calls, running, most atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		if calls.Add(1) == 1 {
+			<-r.Context().Done() // Only a time-out ends this call.
+			return
+		}
+		most.Store(max(most.Load(), running.Add(1)))
+		time.Sleep(10 * time.Millisecond)
+		running.Add(-1)
+		fmt.Fprint(w, `{"choices": [{"message": {"content": "[{\"start_line\": 1, \"end_line\": 1}]"}}]}`)
+	}))
+	defer server.Close()
+	dir := t.TempDir()
+	fixture.Files{"a.txt": "one", "b.txt": "two", "c.txt": "three"}.Write(t, dir)
+	stdout, _ := mdpluck(t, dir, "", exitDone, "locate", ".", "--query", "q", "--model", "m", "--base-url", server.URL, "--parallel", "1", "--timeout", "1s")
+	fixture.Equal(t, "passages, and the most calls at once", []int{strings.Count(stdout, "# "), int(most.Load())}, []int{3, 1})
 }

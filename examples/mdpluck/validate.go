@@ -100,6 +100,9 @@ func (a *app) printSummary(report *validator.Report) {
 		}
 	}
 	outcome := count(tally[validator.StatusError], "error") + ", " + count(tally[validator.StatusWarning], "warning")
+	if report.Summary.Unchecked > 0 {
+		outcome += fmt.Sprintf(", %d unchecked", report.Summary.Unchecked)
+	}
 	fmt.Fprintf(a.stdout, "%s in %s: %s\n",
 		count(report.Summary.Total, "link"), count(report.Summary.Checked, "file"), paletteOf(os.Stdout).paint(worst, outcome))
 }

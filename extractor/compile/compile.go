@@ -105,7 +105,7 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	files, findings, err := snapshot.ReadAll(ctx, swept, snapshot.Markdown, request.Progress)
+	files, findings, err := snapshot.ReadAll(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -123,5 +123,8 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 		return nil, err
 	}
 	notes = slices.DeleteFunc(notes, func(n *note) bool { return n == nil })
+	for _, n := range notes {
+		findings = append(findings, snapshot.Severity().Weigh(n.findings)...)
+	}
 	return newResult(compilation{q, request.Group, folder, notes}, public.Findings(findings)), nil
 }

@@ -190,3 +190,16 @@ func Example() {
 	//
 	// - Wrote the plan
 }
+
+func TestExcludedTagsAreSeenInEveryDress(t *testing.T) {
+	note := "**#private** a\n\n_b #private_\n\n==#private== c\n\n~~#private~~ d\n\n(__#private__) e\n\nf #private。g\n\nsnake_#private\n\n#private_ h\n"
+	fixture.Equal(t, "copied", texts(compiled(t, fixture.Files{"a.md": note}, compile.Request{Query: "NOT private"})), []string{"snake_#private\n\n#private_ h"})
+}
+
+func TestMarkdownShowsACallersRedaction(t *testing.T) {
+	result := compiled(t, fixture.Files{"a.md": "One #w", "b.md": "hunter2 #w", "c.md": "hunter3 #w"}, compile.Request{Query: "w"})
+	result.Passages[1].Text, result.Passages = "Redacted.", result.Passages[:2]
+	text := result.Markdown()
+	fixture.Equal(t, "text", text, "# Compilation: w\n\n## From: a.md\n\nOne #w\n\n## From: b.md\n\nRedacted.\n")
+	fixture.Equal(t, "recognised", fixture.Map([]string{text, `{"passages": []}`, "# Compilation: my songs\n\nA list.", "# Work"}, compile.IsCompilation), []bool{true, true, false, false})
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 // maxTags bounds a note in which many passages each inherit many tags.
@@ -24,7 +23,7 @@ type note struct {
 	doc      *excerpt.Document
 	date     period
 	passages []passage
-	findings []validator.Finding
+	findings []resolve.Finding
 	tagCount int // over all passages
 }
 
@@ -51,7 +50,7 @@ func readNote(name string, file *resolve.Document, q *query, days dayRange, with
 	n.join(c.units)
 	if n.tagCount > maxTags {
 		n.passages = nil
-		n.report(validator.StatusError, validator.CodeUnreadable, fmt.Sprintf("Left out: its passages are %v of %d tags in all", source.ErrLimit, maxTags))
+		n.report(resolve.Error, resolve.Unreadable, fmt.Sprintf("Left out: its passages are %v of %d tags in all", source.ErrLimit, maxTags))
 	}
 	n.dropOthersFootnotes()
 	n.warnOfIdleTags(&c)
@@ -70,15 +69,15 @@ func (n *note) readFrontMatter(q *query) (tags []string, ok bool) {
 	if err != nil {
 		words := strings.FieldsFunc(front.Body.Of(n.doc.Text), func(r rune) bool { return !scan.IsTagRune(r) })
 		if slices.ContainsFunc(words, func(word string) bool { return q.excludes(foldTag(word)) }) {
-			n.report(validator.StatusError, validator.CodeFrontMatter, fmt.Sprintf("Left out, as it may have a tag that the query excludes: %v", err))
+			n.report(resolve.Error, resolve.FrontMatter, fmt.Sprintf("Left out, as it may have a tag that the query excludes: %v", err))
 			return nil, false
 		}
-		n.report(validator.StatusWarning, validator.CodeFrontMatter, fmt.Sprintf("Cannot read the tags or the date: %v", err))
+		n.report(resolve.Warning, resolve.FrontMatter, fmt.Sprintf("Cannot read the tags or the date: %v", err))
 	}
 	if dates := properties["date"]; len(dates) > 0 && dates[0] != "" {
 		n.date = findPeriod(dates[0])
 		if !n.date.known() {
-			n.report(validator.StatusWarning, validator.CodeFrontMatter, fmt.Sprintf("Taken as undated: %q is not a date such as 2025-01-15", dates[0]))
+			n.report(resolve.Warning, resolve.FrontMatter, fmt.Sprintf("Taken as undated: %q is not a date such as 2025-01-15", dates[0]))
 		}
 	}
 	for _, value := range properties["tags"] {
@@ -87,8 +86,8 @@ func (n *note) readFrontMatter(q *query) (tags []string, ok bool) {
 	return tags, true
 }
 
-func (n *note) report(status validator.Status, code validator.Code, message string) {
-	n.findings = append(n.findings, validator.Finding{Path: n.path, Status: status, Code: code, Message: message})
+func (n *note) report(status resolve.Status, code resolve.Code, message string) {
+	n.findings = append(n.findings, resolve.Finding{Path: n.path, Judgement: resolve.Judgement{Status: status, Code: code, Message: message}})
 }
 
 func (n *note) warnOfIdleTags(c *collector) {
@@ -97,7 +96,7 @@ func (n *note) warnOfIdleTags(c *collector) {
 			if len(slices.Collect(c.query.named(foldTag(tag.Of(c.Text))))) == 0 {
 				continue
 			}
-			n.report(validator.StatusWarning, validator.CodeUnusedTag, tag.Of(c.Text)+" tags nothing: its paragraph has only tags, and no list follows")
+			n.report(resolve.Warning, resolve.UnusedTag, tag.Of(c.Text)+" tags nothing: its paragraph has only tags, and no list follows")
 			last := &n.findings[len(n.findings)-1]
 			last.Line, last.Column = c.Lines.Number(tag.Start), utf8.RuneCountInString(c.Text[c.Lines.At(tag.Start).Start:tag.Start])
 			break

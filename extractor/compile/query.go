@@ -56,7 +56,20 @@ func (q *query) named(tag string) iter.Seq[int] {
 				return
 			}
 		}
+		// Obsidian runs a tag on through such marks as "。". Its author hardly meant to,
+		// so the part before one matches too.
+		if end := strings.IndexFunc(tag, endsSentence); end > 0 {
+			for n := range q.named(tag[:end]) {
+				if !yield(n) {
+					return
+				}
+			}
+		}
 	}
+}
+
+func endsSentence(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Terminal_Punctuation, unicode.Pe, unicode.Pf, unicode.Ps)
 }
 
 // excludes reports whether the query has a folded tag under a NOT.

@@ -62,9 +62,8 @@ type compilation struct {
 func newResult(c compilation, findings []validator.Finding) *Result {
 	count := 0
 	for _, n := range c.notes {
-		findings, count = append(findings, n.findings...), count+len(n.passages)
+		count += len(n.passages)
 	}
-	slices.SortStableFunc(findings, func(a, b validator.Finding) int { return strings.Compare(a.Path, b.Path) })
 	c.notes = slices.DeleteFunc(c.notes, func(n *note) bool { return len(n.passages) == 0 })
 	if c.group == GroupDate {
 		slices.SortStableFunc(c.notes, byDate)
@@ -94,11 +93,22 @@ func byDate(a, b *note) int {
 // Markdown returns the compilation as one document that stands alone: links are
 // rebased, and the definitions and footnotes in use come along. A footnote with
 // a tag that the query has under a NOT stays behind. With no passages, the
-// document is empty. Changing the exported fields does not change it.
+// document is empty.
+//
+// A passage that the caller has removed is left out. One whose Text was changed,
+// as to redact it, stands as it is now, and its links are not rebased.
 func (r *Result) Markdown() string {
 	c := r.compilation
-	if len(c.notes) == 0 {
+	if len(c.notes) == 0 || len(r.Passages) == 0 {
 		return ""
+	}
+	type key struct {
+		path  string
+		start int
+	}
+	texts := make(map[key]string, len(r.Passages))
+	for _, p := range r.Passages {
+		texts[key{p.Path, p.Span.Start}] = p.Text
 	}
 	w := excerpt.NewWriter(excerpt.Options{Folder: c.folder, Withhold: c.query.excludesFootnote})
 	for _, n := range c.notes {
@@ -113,11 +123,18 @@ func (r *Result) Markdown() string {
 		if c.group == GroupFile || !n.date.known() {
 			heading = "From: " + excerpt.Literal(n.path)
 		}
-		if heading != previous {
-			blocks, previous = append(blocks, "## "+heading), heading
-		}
 		for _, p := range n.passages {
-			blocks = append(blocks, w.Copy(n.doc, p.Span, p.edits).String())
+			text, kept := texts[key{n.path, p.Start}]
+			if !kept {
+				continue
+			}
+			if heading != previous {
+				blocks, previous = append(blocks, "## "+heading), heading
+			}
+			if text == source.Apply(n.doc.Text, p.Span, p.edits) {
+				text = w.Copy(n.doc, p.Span, p.edits).String()
+			}
+			blocks = append(blocks, text)
 		}
 		if definitions := w.Definitions(); definitions != "" {
 			blocks = append(blocks, definitions)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // document is a file as one query sees it: only the query's terms are indexed.
@@ -31,7 +30,7 @@ const unitsPerCheck = 1024
 // index stops early if ctx ends, which the caller must check.
 func (m *matcher) index(ctx context.Context, file File) *document {
 	d := &document{linedFile: withLines(file)}
-	markdown := tree.IsMarkdown(file.Path)
+	markdown := source.IsMarkdown(file.Path)
 	s := splitter{linedFile: d.linedFile, outline: outlineOf(ctx, d.linedFile), emit: func(span source.Span) bool {
 		first, text := len(d.hits), span.Of(file.Text)
 		d.units = append(d.units, unit{int32(span.Start), int32(span.End), int32(first)})

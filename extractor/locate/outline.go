@@ -6,7 +6,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -27,7 +26,7 @@ type heading struct {
 // outlineOf may give up if ctx ends, which the caller must check.
 func outlineOf(ctx context.Context, file *linedFile) outline {
 	switch {
-	case tree.IsMarkdown(file.Path):
+	case source.IsMarkdown(file.Path):
 		// The parser cannot be interrupted, so it is left to finish alone.
 		parsed := make(chan outline, 1)
 		go func() { parsed <- markdownOutline(file.Text) }()

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // maxUnit is the length in bytes at which a sentence or a line is split.
@@ -22,7 +21,7 @@ func isProse(name string) bool {
 		base := path.Base(name)
 		return !strings.HasSuffix(base, "file") // Makefile, Dockerfile
 	}
-	return tree.IsMarkdown(name)
+	return source.IsMarkdown(name)
 }
 
 // splitter cuts a text into units, the smallest things that are ranked:

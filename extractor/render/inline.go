@@ -8,6 +8,8 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -33,7 +35,7 @@ type inliner struct {
 	// absorbs is set if the text just expanded would take in the next line.
 	absorbs  bool
 	warned   map[*pack.Citation]bool
-	findings []validator.Finding
+	findings []resolve.Finding
 }
 
 func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, error) {
@@ -46,7 +48,9 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 	in.writer.Reserve(p.Source, p.Source.Whole())
 	for _, entry := range p.Entries() {
 		for _, piece := range entry {
-			in.writer.Reserve(piece.Doc, piece.Span)
+			for range min(len(piece.Citations), 2) { // It may stand twice.
+				in.writer.Reserve(piece.Doc, piece.Span)
+			}
 		}
 	}
 	for i := range in.citations {
@@ -68,7 +72,7 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 	if definitions := in.writer.Definitions(); definitions != "" {
 		text = strings.TrimRight(text, "\r\n") + "\n\n" + definitions + "\n"
 	}
-	return text, in.findings, nil
+	return text, public.Findings(p.Severity.Weigh(in.findings)), nil
 }
 
 // expand writes a template that is depth links away from the source, which
@@ -120,7 +124,7 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
 		defer in.out.pop(s.prefix)
 		if s.textBefore && !t.prose {
 			in.out.write("\n\n")
-		} else if s.lineBefore && !t.interrupts {
+		} else if s.lineBefore && !s.afterEmbed && !t.interrupts {
 			in.out.write("\n")
 		}
 		if err := in.expand(ctx, t, depth); err != nil {
@@ -129,7 +133,7 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
 		if s.textAfter && !t.prose {
 			in.out.write("\n\n")
 			in.out.continueLine()
-		} else if s.lineAfter && in.absorbs {
+		} else if s.lineAfter && (in.absorbs || s.beforeEmbed) {
 			in.out.write("\n")
 			in.out.blankPrefix() // The line ending is the paragraph's own.
 		}
@@ -141,9 +145,6 @@ func (in *inliner) keepLink(s *slot, why string) {
 	in.out.write(s.link)
 	if c := s.citation; !in.warned[c] {
 		in.warned[c] = true
-		in.findings = append(in.findings, validator.Finding{
-			Path: c.FromPath, Line: c.Link.Line, Column: c.Link.Column,
-			Status: validator.StatusWarning, Code: validator.CodeNotExpanded, Message: why + ": " + c.Link.Raw,
-		})
+		in.findings = append(in.findings, resolve.Judgement{Status: resolve.Warning, Code: resolve.NotExpanded, Message: why + ": " + c.Link.Raw}.At(c.FromPath, c.Link))
 	}
 }

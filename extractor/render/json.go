@@ -32,6 +32,9 @@ func indented(result *extractor.Result) (string, error) {
 		})
 		wire.List(w, "links", result.Links)
 		wire.Member(w, "stats", result.Stats)
+		if len(result.Unchecked) > 0 {
+			wire.List(w, "unchecked", result.Unchecked)
+		}
 	})
 	err := w.Close()
 	return out.String(), err

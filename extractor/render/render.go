@@ -79,6 +79,10 @@ type Output struct {
 }
 
 // Render renders a result that an extractor of this module returned.
+//
+// If the caller has edited or removed an entry, as to redact it, JSON without a
+// budget shows that. The other formats work from the documents, and fail rather
+// than show the original.
 func Render(ctx context.Context, result *extractor.Result, request Request) (*Output, error) {
 	if result == nil || private.Unwrap(result).Pack == nil {
 		return nil, errors.New("the result does not come from an extractor")
@@ -87,6 +91,9 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 	r, err := newRenderer(origin.Pack, request)
 	if err != nil {
 		return nil, err
+	}
+	if (r.Format != JSON || r.MaxTokens > 0) && !origin.Matches(result) {
+		return nil, errors.New("the result's ContentIndex was changed, which only JSON without a budget can show")
 	}
 	out := &Output{Result: result}
 	switch {

@@ -234,3 +234,33 @@ func TestJSONIsThatOfTheResult(t *testing.T) {
 		fixture.Equal(t, name, out.Text, want.String())
 	}
 }
+
+func TestRedactedTextIsNeverShown(t *testing.T) {
+	count := func(text string) (int, error) { return len(text), nil }
+	for _, redact := range []func(*extractor.Result){
+		func(r *extractor.Result) { r.ContentIndex[0].Content = "gone" },
+		func(r *extractor.Result) { r.ContentIndex = nil },
+	} {
+		result := extract(t, fixture.Files{"src.md": "![[b]]", "b.md": "hunter2"}, 1)
+		redact(result)
+		fixture.Equal(t, "in JSON", strings.Contains(rendered(t, result, render.Request{}).Text, "hunter2"), false)
+		for _, request := range []render.Request{{Format: render.Markdown}, {Format: render.XML}, {Format: render.Inline}, {MaxTokens: 999, CountTokens: count}} {
+			if out, err := render.Render(t.Context(), result, request); err == nil {
+				t.Errorf("%q gave %q", request.Format, out.Text)
+			}
+		}
+	}
+}
+
+func TestExcerptsDoNotRunTogether(t *testing.T) {
+	files := fixture.Files{"a.md": "One.\n\nTwo.", "b.md": "Three. %% $$", "c.md": "%% Four.", "sub/.git/HEAD": "", "sub/d.md": "[e](/e.md#Two words)", "sub/e.md": "# Two words"}
+	for source, want := range map[string]string{
+		"Before\n![[a]]\nafter": "Before\n\nOne.\n\nTwo.\n\nafter",
+		"> ![[b]]\n> ![[c]]":    "> Three. \\%\\% $$\n>\n> \\%\\% Four.",
+		"![[b]]":                "Three. %% $$",
+		"![[d]]":                "[e](sub/e.md#Two%20words)",
+	} {
+		files["src.md"] = source
+		fixture.Equal(t, source, rendered(t, extract(t, files, 1), render.Request{Format: render.Inline}).Text, want)
+	}
+}

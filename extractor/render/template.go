@@ -36,10 +36,11 @@ type slot struct {
 	citation *pack.Citation
 	target   *template
 
-	prefix                string // keeps later lines in the link's containers
-	textBefore, textAfter bool   // on its line
-	lineBefore, lineAfter bool   // in its paragraph
-	oneLine               bool   // it is in a table or a heading
+	prefix                  string // keeps later lines in the link's containers
+	textBefore, textAfter   bool   // on its line
+	lineBefore, lineAfter   bool   // in its paragraph
+	afterEmbed, beforeEmbed bool   // it and another each have one of two adjacent lines
+	oneLine                 bool   // it is in a table or a heading
 }
 
 // templateOf returns the template of a citation's text, less front matter.
@@ -79,8 +80,8 @@ func (t *template) describe(x *scan.Index, content source.Span) {
 	}
 	opening, closing := x.Blocks[first], x.Blocks[last]
 	t.prose = opening.Kind == scan.Paragraph && opening.Contains(content)
-	t.interrupts = opening.Kind == scan.Paragraph || strings.IndexByte("#>`~", x.Text[content.Start]) >= 0
-	t.absorbs = closing.Parent != scan.None && !t.prose || closing.Kind == scan.Table || closing.Kind == scan.HTML
+	t.interrupts = t.prose || strings.IndexByte("#>`~", x.Text[content.Start]) >= 0
+	t.absorbs = (closing.Parent != scan.None || closing.Kind == scan.Paragraph) && !t.prose || closing.Kind == scan.Table || closing.Kind == scan.HTML
 }
 
 func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
@@ -93,6 +94,9 @@ func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
 			continue
 		}
 		s.before, s.link = lead+text.Part(source.Span{Start: at, End: span.Start}), text.Part(span)
+		if n := len(t.slots); n > 0 && t.slots[n-1].lineAfter && s.lineBefore && strings.Trim(s.before, " \t\r\n>") == "" {
+			t.slots[n-1].beforeEmbed, s.afterEmbed = true, true
+		}
 		t.slots, at, lead = append(t.slots, s), span.End, ""
 	}
 	t.rest = lead + text.Part(source.Span{Start: at, End: text.End}) + text.Closer

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -26,13 +27,18 @@ const (
 // config is what .mdpluck.yaml says, with the defaults filled in. Files that are
 // valid now must stay valid.
 type config struct {
-	flavor     parser.Flavor
-	ignore     []string
-	strategies []strategy.Strategy
+	flavor      parser.Flavor
+	ignore      []string
+	strategies  []strategy.Strategy
+	ignoreLinks []string
+	severity    map[validator.Code]validator.Status
 }
 
 func (c config) options() []validator.Option {
-	return []validator.Option{validator.WithFlavor(c.flavor), validator.WithIgnore(c.ignore...)}
+	return []validator.Option{
+		validator.WithFlavor(c.flavor), validator.WithIgnore(c.ignore...),
+		validator.WithIgnoreLinks(c.ignoreLinks...), validator.WithSeverity(c.severity),
+	}
 }
 
 func loadConfig(root *os.Root) (config, error) {
@@ -64,7 +70,7 @@ func parseConfig(raw string) (config, error) {
 	}
 	documents, err := data.YAML(text)
 	if err != nil {
-		return config{}, err
+		return config{}, withAdvice(err, text)
 	}
 	if len(documents) > 1 {
 		return config{}, errors.New("holds more than one YAML document")
@@ -74,6 +80,26 @@ func parseConfig(raw string) (config, error) {
 	return c, r.err
 }
 
+// withAdvice adds the likely cause to a fault in YAML, whose own words name a token.
+func withAdvice(err error, text string) error {
+	lines := source.NewLines(text)
+	fault, ok := errors.AsType[*data.Error](err)
+	if !ok || fault.Line < 1 || fault.Line > lines.Count() {
+		return err
+	}
+	switch line := lines.Line(fault.Line).Of(text); {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return fmt.Errorf("%w; indent with spaces, not tabs", err)
+	case strings.HasPrefix(line, "```"):
+		return fmt.Errorf("%w; remove the Markdown fence around the text", err)
+	case strings.Contains(text, "\u00A0"):
+		return fmt.Errorf("%w; the file holds a no-break space, which YAML does not take for a space", err)
+	case strings.ContainsAny(line, "*@`%"):
+		return fmt.Errorf("%w; a glob or marker that starts with a symbol needs quotes", err)
+	}
+	return err
+}
+
 func (r *configReader) config(file *data.Value) (c config) {
 	// A later version may have other keys, and its number says more than they do.
 	for key, value := range file.Fields() {
@@ -81,11 +107,30 @@ func (r *configReader) config(file *data.Value) (c config) {
 			r.fail(value, "version %s is not known: this mdpluck reads version 1", r.scalar(value))
 		}
 	}
-	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers")
+	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
+	c.ignoreLinks = r.globs(keys["ignore-links"])
+	c.severity = r.severity(keys["severity"])
 	return c
+}
+
+func (r *configReader) severity(levels *data.Value) map[validator.Code]validator.Status {
+	// A tool that takes "off" for a Boolean writes it back as false.
+	statuses := map[string]validator.Status{
+		"off": validator.StatusValid, "false": validator.StatusValid, "warning": validator.StatusWarning, "error": validator.StatusError,
+	}
+	r.keys(levels, " in severity", resolve.CodeNames()...)
+	severity := map[validator.Code]validator.Status{}
+	for code, level := range levels.Fields() {
+		status, ok := statuses[strings.ToLower(level.String())]
+		if !ok {
+			r.fail(level, "the severity of %s is %q: want off, warning or error", code, level.String())
+		}
+		severity[validator.Code(code)] = status
+	}
+	return severity
 }
 
 func (r *configReader) flavor(name *data.Value) (flavor parser.Flavor) {

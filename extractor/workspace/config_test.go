@@ -6,6 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // versionOne uses all of the first format. It must load in every later release.
@@ -17,6 +18,15 @@ markers:
   stop: ["{{skip}}"]
   force: include
 `
+
+func TestLaterKeys(t *testing.T) {
+	c, err := parseConfig("version: \"1\"\nflavor: GitHub\nignore: &skip [api/**]\nignore-links: *skip\nseverity:\n  <<: {encoding: Error}\n  undefined-label: off\n")
+	fixture.NoError(t, err)
+	fixture.Equal(t, "config", []any{c.flavor, c.ignoreLinks, c.severity}, []any{
+		parser.GitHub, []string{"api/**"},
+		map[validator.Code]validator.Status{validator.CodeEncoding: validator.StatusError, validator.CodeUndefinedLabel: validator.StatusValid},
+	})
+}
 
 func TestConfigAsPeopleSaveIt(t *testing.T) {
 	utf16 := "\xFF\xFE"
@@ -42,6 +52,15 @@ func TestConfigFaultsAreNamed(t *testing.T) {
 		"markers: {halt: [x]}":          `unknown key "halt" in markers`,
 		"flavor: gitlab":                `"gitlab"`,
 		"strategies: [stop, secton]":    `"secton"`,
+		"severity: {typo: off}":         `unknown key "typo" in severity`,
+		"severity:\n encoding: loud":    `line 2: the severity of encoding is "loud"`,
+		"severity: [encoding]":          "wrong kind in severity",
+		"ignore-links: [**#a]":          "quotes",
+		"flavor:github":                 "a space after the colon",
+		"ignore:\n\t- a":                "tab",
+		"ignore-links: [“a/**”]":        "curly",
+		"```yaml\nflavor: github\n```": "fence",
+		"flavor:\u00A0github\nignore: a": "no-break space",
 		"version: 2":                    "version 2",
 		"flavor: a\nflavor: b":          "twice",
 		"markers: {stop: [{{skip}}]}":   "quotes",

@@ -36,10 +36,7 @@ type Output struct {
 
 // Output returns the output at a user's path. It writes nothing yet.
 func (w *Workspace) Output(name string) *Output {
-	out := &Output{workspace: w, Name: name, onDisk: name}
-	if !filepath.IsAbs(name) {
-		out.onDisk = filepath.Join(w.cwd, name)
-	}
+	out := &Output{workspace: w, Name: name, onDisk: startingAt(w.cwd, name)}
 	if !isStream(out.onDisk) {
 		out.onDisk = realPath(out.onDisk)
 		out.Path = relative(w.dir, out.onDisk)
@@ -117,7 +114,7 @@ func (o *Output) spareSources() error {
 }
 
 func (o *Output) spareNote(r *replacement) error {
-	if r.old == nil || o.IsEarlierResult == nil || !tree.IsMarkdown(r.name) && !tree.IsMarkdown(o.Name) {
+	if r.old == nil || o.IsEarlierResult == nil || !source.IsMarkdown(r.name) && !source.IsMarkdown(o.Name) {
 		return nil
 	}
 	if err := r.read(); err != nil {

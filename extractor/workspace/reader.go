@@ -59,3 +59,14 @@ func (r *configReader) list(value *data.Value) (texts []string) {
 	}
 	return texts
 }
+
+// globs is like list. It refuses what a word processor has made of quotes, with
+// which a glob would match nothing, in silence.
+func (r *configReader) globs(value *data.Value) []string {
+	for _, item := range value.List() {
+		if strings.HasPrefix(item.String(), "“") || strings.HasPrefix(item.String(), "‘") {
+			r.fail(item, "%s is in curly quotes: use straight ones", item.String())
+		}
+	}
+	return r.list(value)
+}

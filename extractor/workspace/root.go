@@ -46,10 +46,8 @@ func (w *Workspace) placeRoot(given string, paths []string) (err error) {
 // absolute follows the symlinks among the folders of a path that the user gave.
 // A symlink to a file is left for the library, which keeps it inside the root.
 func (w *Workspace) absolute(name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(w.cwd, name)
-	}
-	if name = filepath.Clean(name); isFolder(name) {
+	name = startingAt(w.cwd, name)
+	if isFolder(name) {
 		return realPath(name)
 	}
 	return filepath.Join(realPath(filepath.Dir(name)), filepath.Base(name))
@@ -89,14 +87,27 @@ func (w *Workspace) findRoot(inputs []string) (string, error) {
 
 // markedRoot returns the nearest folder at or above a path that is marked as a root.
 func markedRoot(input string) (dir string, ok bool) {
+	return nearestWith(input, configName, ".obsidian", ".git")
+}
+
+// nearestWith returns the nearest folder at or above a path that has any of the names.
+func nearestWith(input string, names ...string) (dir string, ok bool) {
 	for dir, last := input, ""; dir != last; dir, last = filepath.Dir(dir), dir {
-		for _, marker := range []string{configName, ".obsidian", ".git"} {
-			if _, err := os.Lstat(filepath.Join(dir, marker)); err == nil {
+		for _, name := range names {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 				return dir, true
 			}
 		}
 	}
 	return "", false
+}
+
+// startingAt returns the clean absolute form of a path that may be relative to dir.
+func startingAt(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
 }
 
 func isFolder(name string) bool {

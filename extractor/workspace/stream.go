@@ -32,10 +32,7 @@ func isDescriptor(name string) bool {
 		if err != nil {
 			return false
 		}
-		name = target
-		if !filepath.IsAbs(target) {
-			name = filepath.Join(dir, target)
-		}
+		name = startingAt(dir, target)
 	}
 	return false
 }

@@ -1,6 +1,6 @@
 // Package workspace opens a folder on disk as the CLI does: it finds the root,
-// reads .mdpluck.yaml, and gives a validator and an extractor that follow it. It
-// also writes files, each whole or not at all.
+// reads .mdpluck.yaml, asks Git, and gives a validator and an extractor that follow
+// them. It also writes files, each whole or not at all.
 //
 // It is the only package of the library that touches the operating system.
 package workspace
@@ -98,8 +98,10 @@ func (w *Workspace) Close() error { return w.root.Close() }
 // Root returns the root's absolute path, with symlinks followed.
 func (w *Workspace) Root() string { return w.dir }
 
-// FS returns the files under the root.
-func (w *Workspace) FS() fs.FS { return w.root.FS() }
+// FS returns the files under the root. Given to any package of this module, it
+// also makes "ignored" mean what Git says: it knows the ignore files above the
+// root, the user's own, and the files that are tracked all the same.
+func (w *Workspace) FS() fs.FS { return gitFS{w.root.FS().(rootFS), w.dir} }
 
 // Paths returns the paths that the workspace was opened with, from the root, for
 // a request. If there were none it has the working folder, unless that lies

@@ -21,6 +21,9 @@ type nestedTable struct {
 // Ancestors yields the headings whose sections hold a heading, nearest first.
 func (t *Table) Ancestors(heading int) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		if t.Anchors[heading].Kind != scan.HeadingAnchor {
+			return
+		}
 		above := heading
 		for range maxAncestors {
 			if above = int(t.Anchors[above].Above); above == scan.None || !yield(above) {

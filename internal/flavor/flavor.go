@@ -4,11 +4,13 @@ package flavor
 
 import (
 	"context"
+	"path"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -46,7 +48,7 @@ type AnchorFinder func(table *anchor.Table, fragment string, kind scan.LinkKind)
 // PathRule takes a link's path to a file, and back.
 type PathRule interface {
 	// Find returns where a path leads. The error is fs.ErrNotExist,
-	// tree.ErrOutside, or why something on the way could not be read.
+	// tree.ErrOutside, Unknowable, or why something on the way could not be read.
 	Find(context.Context, *tree.Tree, Lookup) (Landing, error)
 	// Spell returns the path, encoded for the link's kind, by which a link in the
 	// look-up's folder reaches target. It is empty if there is none. Every
@@ -59,12 +61,18 @@ type PathRule interface {
 // Lookup is all that the file which a link leads to depends on.
 type Lookup struct {
 	Dir         string // of the linking file
+	Top         string // of its repository, where a path starts after "/"
 	Path, Query string // decoded
 	Kind        scan.LinkKind
 }
 
 // FromFolder returns the path from the root that GitHub looks at.
-func (l Lookup) FromFolder() string { return tree.Join(l.Dir, l.Path) }
+func (l Lookup) FromFolder() string {
+	if path.IsAbs(l.Path) {
+		return path.Join(l.Top, tree.Join(".", l.Path))
+	}
+	return path.Join(l.Dir, l.Path)
+}
 
 // Name returns what Obsidian looks for. It knows no query, and a note may well
 // be called "Why?".
@@ -73,8 +81,13 @@ func (l Lookup) Name() string { return strings.TrimSpace(l.Path + l.Query) }
 // NeedsItsFolder reports whether no file of the same name elsewhere could stand
 // in: the link is to a folder, or to a folder's page.
 func (l Lookup) NeedsItsFolder() bool {
-	return strings.HasSuffix(l.Path, "/") || tree.IsFolderPage(l.Path)
+	return strings.HasSuffix(l.Path, "/") || source.IsFolderPage(l.Path)
 }
+
+// Unknowable is why a link cannot be judged from the files.
+type Unknowable string
+
+func (u Unknowable) Error() string { return string(u) }
 
 // Landing is where the path of a link leads, whatever its fragment.
 type Landing struct {

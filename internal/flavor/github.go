@@ -3,6 +3,8 @@ package flavor
 import (
 	"cmp"
 	"context"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
@@ -13,7 +15,7 @@ import (
 
 var gitHub = &Profile{
 	Name:    "github",
-	Syntax:  scan.Metadata | scan.Math,
+	Syntax:  scan.Metadata | scan.Math | scan.HTMLHeadings,
 	Slugs:   slug.GitHub,
 	Anchors: AnchorRule{Find: findID, Spell: spellID, Mistaken: findCertainText, IsTop: isGitHubTop, Lines: true},
 	Paths:   filePaths{},
@@ -24,7 +26,34 @@ type filePaths struct{}
 
 func (filePaths) Find(_ context.Context, files *tree.Tree, link Lookup) (Landing, error) {
 	entry, err := files.Stat(link.FromFolder())
-	return Landing{Entry: entry}, err
+	if err == nil {
+		return Landing{Entry: entry}, nil
+	}
+	if dir, ok := files.AbsentSubmodule(link.FromFolder()); ok {
+		return Landing{}, InAbsentSubmodule(dir)
+	}
+	if strings.HasPrefix(path.Clean(link.Path), "../..") && isRepositoryPage(path.Join(files.FromWorkTree(link.Dir), link.Path)) {
+		return Landing{}, Unknowable("It leads to one of the repository's own pages on GitHub")
+	}
+	return Landing{}, err
+}
+
+// InAbsentSubmodule excuses a link into a submodule that has no files here.
+func InAbsentSubmodule(dir string) Unknowable {
+	return Unknowable("It leads into the submodule " + dir + ", which is not checked out")
+}
+
+// isRepositoryPage reports whether a path from the top of a repository climbs out
+// of /blob/BRANCH/, and no further, to a page that github.com has there.
+func isRepositoryPage(name string) bool {
+	rest, ok := strings.CutPrefix(name+"/", "../../")
+	page, _, _ := strings.Cut(rest, "/")
+	return ok && slices.Contains([]string{
+		"", "actions", "activity", "archive", "blame", "blob", "branches", "commit", "commits", "community", "compare",
+		"contribute", "contributors", "deployments", "discussions", "edit", "fork", "forks", "generate", "graphs", "issues", "labels",
+		"milestone", "milestones", "network", "packages", "pkgs", "projects", "pull", "pulls", "pulse", "raw", "releases", "search",
+		"security", "settings", "stargazers", "tags", "tree", "watchers", "wiki", "workflows",
+	}, page)
 }
 
 func (filePaths) Spell(link Lookup, target tree.Entry, manner Manner) string {

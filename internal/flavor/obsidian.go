@@ -10,7 +10,7 @@ import (
 
 var obsidian = &Profile{
 	Name:    "obsidian",
-	Syntax:  scan.Metadata | scan.Math | scan.Wikilinks | scan.NoteImages | scan.BlockIDs | scan.PercentComments,
+	Syntax:  scan.Metadata | scan.Math | scan.SpacedLinks | scan.Wikilinks | scan.NoteImages | scan.BlockIDs | scan.PercentComments,
 	Slugs:   slug.GitHub, // Obsidian has none. These recognise links written for GitHub.
 	Anchors: AnchorRule{Find: findText, Spell: spellText, Mistaken: findHeadingID},
 	Paths:   noteNames{},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -32,6 +33,7 @@ const (
 	atFolder start = iota // b/c.md
 	atDot                 // ./b/c.md
 	atRoot                // /a/b/c.md
+	atTop                 // the same, from the top of a nested repository
 	atName                // a/b/c.md
 )
 
@@ -46,10 +48,12 @@ func styleOf(link Lookup, target tree.Entry, manner Manner, byName bool) style {
 		}
 		return s
 	}
-	s.slash, s.bare = s.slash && target.Type.IsDir(), byName && !tree.IsMarkdown(link.Path)
+	s.slash, s.bare = s.slash && target.Type.IsDir(), byName && !source.IsMarkdown(link.Path)
 	switch {
-	case path.IsAbs(link.Path):
+	case path.IsAbs(link.Path) && byName:
 		s.start = atRoot
+	case path.IsAbs(link.Path):
+		s.start = atTop
 	case byName && !tree.IsRelative(link.Path):
 		s.start = atName
 	case byName || strings.HasPrefix(link.Path, "./"):
@@ -63,6 +67,8 @@ func (s style) spell(link Lookup, target string) string {
 	switch {
 	case s.start == atRoot:
 		name = path.Join("/", target)
+	case s.start == atTop && tree.Holds(link.Top, target):
+		name = path.Join("/", tree.Relative(link.Top, target))
 	case s.start == atName:
 		name = target
 	case s.start == atDot && !tree.IsRelative(name):

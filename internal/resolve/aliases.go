@@ -53,7 +53,7 @@ type aliasesFact struct{}
 
 // aliasesOf returns a note's folded aliases. One that cannot be read has none.
 func aliasesOf(files *tree.Tree, name string) []string {
-	if !tree.IsMarkdown(name) {
+	if !source.IsMarkdown(name) {
 		return nil
 	}
 	file, err := files.ReadPath(name)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -14,6 +15,8 @@ import (
 // Verdict is the engine's answer about one link.
 type Verdict struct {
 	Judgement
+	// Resolved is set if all that the link cites was found, whatever its status.
+	Resolved bool
 	// Landing is where the path leads, if it leads anywhere.
 	Landing flavor.Landing
 	// Target is as much as was found: a link to a missing anchor has its file.
@@ -23,13 +26,17 @@ type Verdict struct {
 	RecommendedPath string
 }
 
-// Check gives the verdict on a link of a document. It fails only if ctx ends or
+// Judge gives the verdict of the files on a link of a document. It fails only if ctx ends or
 // a caller's anchor rule does.
-func (s *Snapshot) Check(ctx context.Context, from *Document, link *Link) (Verdict, error) {
+func (s *Snapshot) Judge(ctx context.Context, from *Document, link *Link) (Verdict, error) {
 	c := check{snapshot: s, from: from, link: link, Verdict: Verdict{Judgement: Judgement{Status: Valid}}}
 	if err := c.run(ctx); err != nil {
 		return Verdict{}, fmt.Errorf("%s:%d: %w", from.Path, link.Line, err)
 	}
+	if c.Status == Valid && link.Flaw == scan.Spaced {
+		c.Judgement = malformed(link)
+	}
+	c.Resolved = c.Status == Valid || c.Status == Warning
 	return c.Verdict, ctx.Err()
 }
 
@@ -64,6 +71,10 @@ type check struct {
 }
 
 func (c *check) run(ctx context.Context) error {
+	if c.link.Kind != scan.WikiLink && scan.HasDrive(c.link.Written) {
+		c.reject(OutsideRoot, "Target is outside the root, on one computer's drive: "+c.link.Parts().Path)
+		return nil
+	}
 	lookup := c.from.Lookup(c.link)
 	landing, err := c.snapshot.Locate(ctx, c.from, lookup)
 	entry := landing.Entry
@@ -84,13 +95,16 @@ func (c *check) run(ctx context.Context) error {
 		return c.findAnchor(ctx, c.from)
 	case entry.Type.IsDir():
 		c.reject(AnchorNotFound, fmt.Sprintf("Anchor not found: #%s (the folder has no README)", c.link.Fragment))
+		if dir, ok := c.snapshot.files.AbsentSubmodule(entry.Real); ok {
+			c.Judgement = unchecked(flavor.InAbsentSubmodule(dir).Error())
+		}
 		return nil
-	case !tree.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link.Fragment):
+	case !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link.Fragment):
 		return nil
 	}
 	doc, err := c.snapshot.Open(ctx, entry)
 	switch {
-	case errors.Is(err, source.ErrBinary) && !tree.IsMarkdown(entry.Real):
+	case errors.Is(err, source.ErrBinary) && !source.IsMarkdown(entry.Real):
 		return nil
 	case err != nil:
 		c.Judgement = UnreadTarget(entry.Path, err)
@@ -105,17 +119,36 @@ func (c *check) reject(code Code, message string) {
 
 func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error) {
 	written := c.link.Parts().Path
+	reason, unknowable := errors.AsType[flavor.Unknowable](err)
+	symlink, _ := errors.AsType[*tree.SymlinkError](err)
 	switch {
+	case unknowable:
+		c.Judgement = unchecked(string(reason))
 	case errors.Is(err, fs.ErrNotExist):
-		if c.from.Profile.Paths.ByName(lookup.Kind) {
-			written += lookup.Query // It is part of the name.
-		}
-		c.reject(FileNotFound, "Target file does not exist: "+written)
-		c.Suggestion = c.snapshot.suggestPath(ctx, c.from.Profile, lookup)
+		c.rejectMissing(ctx, lookup, written)
+	case symlink != nil:
+		c.reject(OutsideRoot, fmt.Sprintf("Target is outside the root: %s (%v)", written, symlink))
 	case errors.Is(err, tree.ErrOutside):
 		c.reject(OutsideRoot, "Target is outside the root: "+written)
 	default:
 		c.Judgement = UnreadTarget(written, err)
+	}
+}
+
+func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written string) {
+	c.reject(FileNotFound, "Target file does not exist: "+written)
+	if mended, ok := c.snapshot.WithSlashes(ctx, c.from, c.link); ok {
+		c.Suggestion = mended.Parts().Path
+	} else {
+		c.Suggestion = c.snapshot.suggestPath(ctx, c.from.Profile, lookup)
+	}
+	if !c.from.Profile.Paths.ByName(lookup.Kind) {
+		return
+	}
+	written += lookup.Query // It is part of the name.
+	c.Message = "Target file does not exist: " + written
+	if names, err := c.snapshot.files.Names(ctx); err == nil && names.Beyond != nil {
+		c.Message = fmt.Sprintf("Target file is not in the root: %s (%v, so it is not searched)", written, names.Beyond)
 	}
 }
 

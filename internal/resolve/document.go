@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 
 	"github.com/mdpluck/mdpluck/cache"
@@ -26,6 +27,8 @@ type Document struct {
 	*tree.File
 	Flavor  parser.Flavor
 	Profile *flavor.Profile
+	// Top is the nested repository that holds the file, or ".".
+	Top string
 
 	// Index is nil unless the file was parsed as Markdown.
 	Index *scan.Index
@@ -49,16 +52,23 @@ func (d *Document) Lines() source.Lines {
 func (d *Document) Anchors() *anchor.Table { return anchor.Of(d.Index, d.Profile.Slugs) }
 
 // Named finds a path that a caller gave.
-func (s *Snapshot) Named(name string) (tree.Entry, error) {
+func (s *Snapshot) Named(name string, allowSecrets bool) (tree.Entry, error) {
 	if name == "" {
 		return tree.Entry{}, errNoPath
 	}
-	return s.files.Stat(path.Clean(name))
+	entry, err := s.files.Stat(path.Clean(name))
+	if err != nil || allowSecrets {
+		return entry, err
+	}
+	if err := s.files.CheckNamedSecret(entry); err != nil {
+		return entry, fmt.Errorf("it may be a secret: %w", err)
+	}
+	return entry, nil
 }
 
 // Open returns a file, parsed if its name says that it is Markdown.
 func (s *Snapshot) Open(ctx context.Context, entry tree.Entry) (*Document, error) {
-	if tree.IsMarkdown(entry.Real) {
+	if source.IsMarkdown(entry.Real) {
 		return s.Markdown(ctx, entry)
 	}
 	return s.Text(ctx, entry)
@@ -70,7 +80,7 @@ func (s *Snapshot) Text(_ context.Context, entry tree.Entry) (*Document, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Document{File: file, Flavor: s.config.Flavor, Profile: flavor.Profiles[s.config.Flavor]}, nil
+	return &Document{File: file, Flavor: s.config.Flavor, Profile: flavor.Profiles[s.config.Flavor], Top: s.files.Top(path.Dir(file.Path))}, nil
 }
 
 // Markdown returns a file parsed as Markdown, whatever its name.

@@ -9,6 +9,7 @@ package resolve
 import (
 	"context"
 	"io/fs"
+	"regexp"
 
 	"github.com/mdpluck/mdpluck/cache"
 	"github.com/mdpluck/mdpluck/internal/memo"
@@ -26,6 +27,9 @@ type Config struct {
 	RootDir string
 	// Ignore has globs to leave out of every sweep.
 	Ignore []string
+	// IgnoreLinks, if not nil, matches the destinations that are not to be judged.
+	IgnoreLinks *regexp.Regexp
+	Severity    Severity
 }
 
 // Engine starts snapshots of one file system.

@@ -16,12 +16,14 @@ const (
 	Valid   Status = "valid"
 	Warning Status = "warning"
 	Error   Status = "error"
+	// Unchecked has the reason as its message.
+	Unchecked Status = "unchecked"
 )
 
 // Code names a kind of finding. Its values are validator.Code's.
 type Code string
 
-// The codes that the engine gives.
+// The codes.
 const (
 	FileNotFound   Code = "file-not-found"
 	AnchorNotFound Code = "anchor-not-found"
@@ -31,7 +33,23 @@ const (
 	AmbiguousPath  Code = "ambiguous-path"
 	Encoding       Code = "encoding"
 	SkippedFile    Code = "skipped-file"
+	MalformedLink  Code = "malformed-link"
+	UndefinedLabel Code = "undefined-label"
+	FrontMatter    Code = "front-matter"
+	NotExpanded    Code = "not-expanded"
+	UnusedTag      Code = "unused-tag"
 )
+
+// CodeNames lists the codes.
+func CodeNames() (names []string) {
+	for _, code := range []Code{
+		FileNotFound, AnchorNotFound, OutsideRoot, Unreadable, PathMismatch, AmbiguousPath, MalformedLink, UndefinedLabel,
+		Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
+	} {
+		names = append(names, string(code))
+	}
+	return names
+}
 
 // Judgement is what a finding says, wherever it stands.
 type Judgement struct {
@@ -71,5 +89,5 @@ func (s *Snapshot) Warnings(name string, doc *Document) []Finding {
 		return nil
 	}
 	message := name + " is not valid UTF-8, and was read as Windows-1252"
-	return []Finding{{Path: name, Judgement: Judgement{Status: Warning, Code: Encoding, Message: message}}}
+	return s.config.Severity.Weigh([]Finding{{Path: name, Judgement: Judgement{Status: Warning, Code: Encoding, Message: message}}})
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -56,11 +55,16 @@ func (d *Document) Adopt(given parser.Link) *Link {
 }
 
 // Links yields the links of a Markdown document, numbered as in its index.
-func (d *Document) Links() iter.Seq2[int, Link] {
+func (d *Document) Links() iter.Seq2[int, Link] { return d.describe(d.Index.Links) }
+
+// NearMisses yields the text that was meant as a link, and is none.
+func (d *Document) NearMisses() iter.Seq2[int, Link] { return d.describe(d.Index.NearMisses) }
+
+func (d *Document) describe(links []scan.Link) iter.Seq2[int, Link] {
 	return func(yield func(int, Link) bool) {
 		cursor := source.Cursor{Lines: d.Index.Lines}
-		for i := range d.Index.Links {
-			found := &d.Index.Links[i]
+		for i := range links {
+			found := &links[i]
 			link := Link{Link: *found, Raw: found.Of(d.Text), Label: found.Text.Of(d.Text), Written: found.Destination.Of(d.Text)}
 			link.Line, link.Column = cursor.At(found.Start)
 			link.Path, link.Query, link.Fragment = d.Index.Address(found)
@@ -77,6 +81,9 @@ func (l *Link) Parts() scan.Destination { return scan.SplitDestination(l.Written
 // With returns the link as it would be with another destination.
 func (l Link) With(destination scan.Destination) *Link {
 	l.Written = destination.String()
+	if !strings.ContainsAny(l.Written, " \t") {
+		l.Flaw = scan.Sound
+	}
 	l.Path, l.Query, l.Fragment = scan.DecodeDestination(l.Written, l.Kind)
 	return &l
 }
@@ -86,7 +93,7 @@ func (l *Link) SpellFragment(fragment string) string { return "#" + scan.Encode(
 
 // Lookup returns what a path rule needs to know about a link of the document.
 func (d *Document) Lookup(link *Link) flavor.Lookup {
-	return flavor.Lookup{Dir: path.Dir(d.Path), Path: link.Path, Query: link.Query, Kind: link.Kind}
+	return flavor.Lookup{Dir: path.Dir(d.Path), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
 }
 
 // IsEmbed reports whether the link's target is part of the text that holds it:
@@ -98,5 +105,5 @@ func (l *Link) IsEmbed(f parser.Flavor) bool {
 	}
 	syntax := flavor.Profiles[f].Syntax
 	return l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
-		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && tree.IsMarkdown(l.Path)
+		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && source.IsMarkdown(l.Path)
 }

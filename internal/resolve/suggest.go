@@ -9,7 +9,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // suggestPath returns what a link to a missing file probably meant, or "".
@@ -32,6 +32,19 @@ func (s *Snapshot) suggestPath(ctx context.Context, profile *flavor.Profile, loo
 	return profile.Paths.Spell(lookup, entry, flavor.AsWritten)
 }
 
+// WithSlashes returns a link that was written with Windows' separators as it
+// should be, if it then reaches a file.
+func (s *Snapshot) WithSlashes(ctx context.Context, from *Document, link *Link) (*Link, bool) {
+	parts := link.Parts()
+	if !strings.Contains(parts.Path, `\`) && !strings.Contains(link.Path, `\`) {
+		return nil, false
+	}
+	parts.Path = strings.NewReplacer(`\\`, "/", `\`, "/", "%5C", "/", "%5c", "/").Replace(parts.Path)
+	mended := link.With(parts)
+	landing, err := s.Locate(ctx, from, from.Lookup(mended))
+	return mended, err == nil && !landing.Fallback && !landing.Ambiguous && !scan.IsExternal(parts.Path) && !scan.HasDrive(parts.Path)
+}
+
 // OtherCases returns the paths that a link misses only by letter case. A look-up
 // by name ignores case, and so has none.
 func (s *Snapshot) OtherCases(profile *flavor.Profile, lookup flavor.Lookup) []string {
@@ -51,7 +64,7 @@ func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, look
 		return nil, err
 	}
 	base := path.Base(lookup.Path)
-	if tree.IsFolderPage(base) {
+	if source.IsFolderPage(base) {
 		base = path.Base(path.Dir(lookup.FromFolder())) + "/" + base
 	}
 	for _, tail := range flavor.NoteFiles(base) {
@@ -59,7 +72,7 @@ func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, look
 			return found, nil
 		}
 	}
-	if tree.IsFolderPage(base) {
+	if source.IsFolderPage(base) {
 		return nil, nil
 	}
 	if profile.Paths.ByName(lookup.Kind) || profile.Syntax.Has(scan.Wikilinks) && path.Ext(base) == "" {

@@ -2,10 +2,14 @@ package resolve
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -15,39 +19,96 @@ func (s *Snapshot) Sweep(ctx context.Context, selection tree.Selection) ([]tree.
 	return s.files.Sweep(ctx, selection)
 }
 
-// Reader is Snapshot.Markdown, Snapshot.Text or the like.
-type Reader func(context.Context, tree.Entry) (*Document, error)
+// Reading says how ReadAll reads.
+type Reading struct {
+	// AnyText takes every text file as it is, and passes over the others. Without
+	// it, every file is parsed as Markdown.
+	AnyText bool
+	// AllowSecrets lifts the secret guard.
+	AllowSecrets bool
+	// Progress, if not nil, is called one call at a time.
+	Progress func(done, total int)
+}
 
-// ReadAll reads swept files on all cores. Each that cannot be read is nil in
-// docs, and has a finding. progress, if not nil, is called one call at a time.
-func (s *Snapshot) ReadAll(
-	ctx context.Context, swept []tree.Swept, read Reader, progress func(done, total int),
-) (docs []*Document, findings []Finding, err error) {
+// passedOver is why a file is left out, which is no failure.
+type passedOver string
+
+func (p passedOver) Error() string { return string(p) }
+
+// ReadAll reads swept files on all cores. Each that is not read is nil in docs,
+// and has a finding; those that a sweep passes over for one reason share one.
+func (s *Snapshot) ReadAll(ctx context.Context, swept []tree.Swept, how Reading) (docs []*Document, findings []Finding, err error) {
 	docs, failures := make([]*Document, len(swept)), make([]error, len(swept))
 	var mu sync.Mutex
 	done := 0
 	err = parallel.Each(ctx, len(swept), func(i int) error {
-		failures[i] = swept[i].Err
-		if failures[i] == nil {
-			docs[i], failures[i] = read(ctx, swept[i].Entry)
-		}
-		if progress != nil {
+		docs[i], failures[i] = s.readSwept(ctx, swept[i], how)
+		if how.Progress != nil {
 			mu.Lock()
 			defer mu.Unlock()
 			done++
-			progress(done, len(swept))
+			how.Progress(done, len(swept))
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	for i, doc := range docs {
-		if failures[i] != nil {
-			findings = append(findings, unreadFile(swept[i].Path, failures[i]))
-		} else {
-			findings = append(findings, s.Warnings(swept[i].Path, doc)...)
+	met := map[passedOver][]string{}
+	for i, file := range swept {
+		reason, isPassedOver := errors.AsType[passedOver](failures[i])
+		switch {
+		case failures[i] == nil:
+			findings = append(findings, s.Warnings(file.Path, docs[i])...)
+		case !isPassedOver:
+			findings = append(findings, unreadFile(file.Path, failures[i]))
+		case file.Named:
+			findings = append(findings, reason.finding(file.Path))
+		default:
+			met[reason] = append(met[reason], file.Path)
 		}
 	}
-	return docs, findings, nil
+	for reason, paths := range met {
+		findings = append(findings, reason.finding(paths...))
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(a.Path, b.Path) })
+	return docs, s.config.Severity.Weigh(findings), nil
+}
+
+func (p passedOver) finding(paths ...string) Finding {
+	message := "Skipped: " + string(p)
+	if len(paths) > 1 {
+		message += fmt.Sprintf(" (and %d more like it)", len(paths)-1)
+	}
+	return Finding{Path: paths[0], Judgement: Judgement{Status: Warning, Code: SkippedFile, Message: message}}
+}
+
+func (s *Snapshot) readSwept(ctx context.Context, file tree.Swept, how Reading) (*Document, error) {
+	guard, read := s.files.CheckSecret, s.Markdown
+	if file.Named {
+		guard = s.files.CheckNamedSecret
+	}
+	if how.AnyText {
+		read = s.Text
+	}
+	switch {
+	case file.Err != nil:
+		return nil, file.Err
+	case how.AnyText && source.IsMedia(file.Real):
+		return nil, passedOver("not text: its name is that of an image or other media")
+	case !how.AllowSecrets:
+		if err := guard(file.Entry); err != nil {
+			return nil, passedOver("it may be a secret: " + err.Error())
+		}
+	}
+	doc, err := read(ctx, file.Entry)
+	switch {
+	case how.AnyText && errors.Is(err, source.ErrBinary):
+		return nil, passedOver(err.Error())
+	case err == nil && !how.AllowSecrets && !file.Named:
+		if err := doc.CheckKeys(); err != nil {
+			return nil, passedOver("it may be a secret: " + err.Error())
+		}
+	}
+	return doc, err
 }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -30,6 +31,9 @@ func (s *scanner) scanBlockID(at int, run Span) int {
 
 // placeAnchors gives each anchor the span that a link to it cites.
 func (s *scanner) placeAnchors() {
+	// An HTML heading is found at its end, after the anchors in it.
+	slices.SortStableFunc(s.Anchors, func(a, b Anchor) int { return a.At - b.At })
+	s.markHTMLHeadings()
 	above := int32(None)
 	placer := htmlPlacer{Index: s.Index, block: None}
 	for i := range s.Anchors {
@@ -45,11 +49,9 @@ func (s *scanner) placeAnchors() {
 			anchor.Target = s.Lines.Whole(s.blockTarget(anchor))
 		case HTMLAnchor:
 			anchor.Target = s.Lines.Whole(placer.target(anchor))
-			if anchor.Level > 0 {
-				s.placeHTMLHeading(i)
-			}
 		}
 	}
+	s.placeHTMLHeadings()
 }
 
 // sectionOf returns the span from a heading block to the end of the last block
@@ -57,7 +59,7 @@ func (s *scanner) placeAnchors() {
 func (x *Index) sectionOf(heading int) Span {
 	section := x.Blocks[heading].Span
 	for i := x.NextSibling(heading); i != None; i = x.NextSibling(i) {
-		if x.Blocks[i].Kind == Heading && x.Blocks[i].Level <= x.Blocks[heading].Level {
+		if level := x.Blocks[i].Level; 0 < level && level <= x.Blocks[heading].Level {
 			break
 		}
 		section.End = x.Blocks[i].End
@@ -88,12 +90,17 @@ func (x *Index) blockTarget(id *Anchor) Span {
 	switch {
 	case !last:
 		return line
-	case ownLine && x.ParentIs(i, Quote) && x.NextSibling(i) == None:
-		return x.Blocks[block.Parent].Span
+	case x.endsQuote(i):
+		for x.endsQuote(i) {
+			i = int(x.Blocks[i].Parent)
+		}
+		return x.Blocks[i].Span
 	default:
 		return x.itemOrBlock(i)
 	}
 }
+
+func (x *Index) endsQuote(i int) bool { return x.ParentIs(i, Quote) && x.NextSibling(i) == None }
 
 func (x *Index) column(offset int) int { return offset - x.Lines.At(offset).Start }
 

@@ -7,16 +7,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// Destination is a link's destination in three parts, which join to the whole.
+// Destination is a link's destination in parts, which join to the whole.
 type Destination struct {
 	Path     string
 	Query    string // with its "?"
 	Fragment string // with its "#"
+	// Directive is for a browser, such as ":~:text=word", and names no anchor.
+	Directive string
 }
 
-func (d Destination) String() string { return d.Path + d.Query + d.Fragment }
+func (d Destination) String() string { return d.Path + d.Query + d.Fragment + d.Directive }
 
 // SplitDestination splits a destination as written, and decodes nothing.
 func SplitDestination(raw string, kind LinkKind) Destination {
@@ -26,7 +30,8 @@ func SplitDestination(raw string, kind LinkKind) Destination {
 	}
 	fragment := indexDelimiter(raw, '#')
 	query := indexDelimiter(raw[:fragment], '?')
-	return Destination{raw[:query], raw[query:fragment], raw[fragment:]}
+	name, _, _ := strings.Cut(raw[fragment:], ":~:")
+	return Destination{raw[:query], raw[query:fragment], name, raw[fragment+len(name):]}
 }
 
 // indexDelimiter returns where c stands outside an entity, with the backslash
@@ -80,7 +85,8 @@ func (x *Index) quoteAround(destination Span) byte {
 	if destination.Start >= x.FrontMatter.End {
 		return 0
 	}
-	return x.Text[strings.LastIndex(x.Text[:destination.Start], "[[")-1]
+	_, after := source.StartingIn(x.Links, Span{End: destination.Start})
+	return x.Text[x.Links[after-1].Start-1]
 }
 
 // Respell returns what to write in place of a destination so that it reads as
@@ -108,6 +114,9 @@ func (x *Index) Respell(old Span, kind LinkKind, destination string) (text strin
 // IsExternal reports whether a destination as written has a scheme or starts
 // with "//".
 func IsExternal(raw string) bool {
+	if HasDrive(raw) {
+		return false
+	}
 	for i := range len(raw) {
 		switch raw[i] {
 		case '\\', '&':
@@ -117,6 +126,15 @@ func IsExternal(raw string) bool {
 		}
 	}
 	return false
+}
+
+// HasDrive reports whether a destination as written starts as C:/ or C:\ does.
+func HasDrive(raw string) bool {
+	if len(raw) < len("C:/") || raw[1] != ':' || !hasScheme(raw) {
+		return false
+	}
+	rest := raw[len("C:"):]
+	return rest[0] == '\\' || rest[0] == '/' && !strings.HasPrefix(rest, "//") || strings.HasPrefix(strings.ToUpper(rest), "%5C")
 }
 
 func hasScheme(url string) bool {

@@ -1,6 +1,12 @@
 package scan
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
 
 // A doubled delimiter encloses text that holds no Markdown.
 const (
@@ -101,15 +107,50 @@ func (s *scanner) unclosedDelimiter(at, end int) int {
 // skipHidden reads a comment or math that closes within the block.
 func (s *scanner) skipHidden(at, end int) int {
 	if !s.isDelimiter(at, end) {
-		return at + 1
+		return s.skipInlineMath(at, end)
 	}
 	closer := s.nextDelimiter(at+2, end, s.buf[at])
 	if closer == None {
 		s.spend(at, end-at)
+		if s.Blocks[s.block].Kind != HTML {
+			s.Strays = append(s.Strays, Span{Start: at, End: at + 2})
+		}
 		return at + 2
 	}
 	if s.buf[at] == commentMark {
 		s.Comments = append(s.Comments, Span{Start: at, End: closer + 2})
 	}
 	return closer + 2
+}
+
+// skipInlineMath reads $x$, which has no space inside either mark, no digit after
+// the last, and stays on its line.
+func (s *scanner) skipInlineMath(at, end int) int {
+	if s.buf[at] != mathMark || !s.Syntax.Has(Math) || source.IsSpace(s.buf[at+1]) {
+		return at + 1
+	}
+	closer, open, ticks, closesOuter := at+1, 0, 0, false
+	for ; closer < end && s.buf[closer] != mathMark && s.buf[closer] != '\n'; closer++ {
+		switch s.buf[closer] {
+		case '\\':
+			if s.buf[closer+1] != '\n' {
+				closer++
+			}
+		case '`':
+			ticks++
+		case '[', '(':
+			open++
+		case ']', ')':
+			closesOuter = closesOuter || open == 0 && len(s.brackets.open) > 0
+			open = max(0, open-1)
+		}
+	}
+	if closer >= end || s.buf[closer] != mathMark || source.IsSpace(s.buf[closer-1]) || util.IsNumeric(s.buf[closer+1]) {
+		return at + 1
+	}
+	// In "[$set](a.md), [$pull](b.md)" the marks are in different links, or in code.
+	if closesOuter || ticks%2 == 1 || open > 0 && (util.IsAlphaNumeric(s.buf[closer+1]) || s.buf[closer+1] == '{') {
+		return at + 1
+	}
+	return closer + 1
 }

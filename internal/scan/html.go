@@ -3,8 +3,10 @@ package scan
 import (
 	"bytes"
 	"html"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/yuin/goldmark/util"
 
@@ -19,6 +21,7 @@ type htmlState struct {
 	link       int  // in found, the <a> that awaits its text
 	heading    Span // the opening tag of an <h1> to <h6> that is open
 	attributes []attribute
+	missing    []string // closers that the rest of the run does not have
 }
 
 type attribute struct {
@@ -34,6 +37,9 @@ func (s *scanner) scanAngle(at, end int) int {
 	inBlock := s.Blocks[s.block].Kind == HTML
 	if s.hasPrefix(at, end, "<!--") {
 		return s.scanHTMLComment(at, end, inBlock)
+	}
+	if after := s.instructionEnd(at, end); after != None {
+		return after
 	}
 	if n := util.FindURLIndex(s.buf[at+1 : end]); !inBlock && n > 0 && s.hasPrefix(at+1+n, end, ">") {
 		s.addLink(Link{Span: Span{Start: at, End: at + n + 2}}, true)
@@ -60,6 +66,31 @@ func (s *scanner) scanAngle(at, end int) int {
 	}
 	s.recordAttributes(element, tag)
 	return s.openElement(element, tag, end)
+}
+
+// instructionEnd returns the end of the <?...?>, <![CDATA[...]]> or <!NAME...> at
+// at, none of which holds Markdown, or None.
+func (s *scanner) instructionEnd(at, end int) int {
+	var closer string
+	switch {
+	case s.hasPrefix(at, end, "<?"):
+		closer = "?>"
+	case s.hasPrefix(at, end, "<![CDATA["):
+		closer = "]]>"
+	case s.hasPrefix(at, end, "<!") && unicode.IsLetter(rune(s.buf[at+2])):
+		closer = ">"
+	default:
+		return None
+	}
+	if slices.Contains(s.html.missing, closer) {
+		return None
+	}
+	n := bytes.Index(s.buf[at+2:end], []byte(closer))
+	if n < 0 {
+		s.html.missing = append(s.html.missing, closer)
+		return None
+	}
+	return at + 2 + n + len(closer)
 }
 
 func (s *scanner) scanHTMLComment(at, end int, inBlock bool) int {
@@ -149,6 +180,9 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 			text = a.value
 		}
 	}
+	add := func(address Span, embed bool) {
+		s.addLink(Link{Span: tag, Text: text, Destination: address, Kind: HTMLLink, Embed: embed}, IsExternal(address.Of(s.Text)))
+	}
 	var seen []string // A browser takes the first of a repeated attribute.
 	for _, a := range s.html.attributes {
 		name := strings.ToLower(a.name.Of(s.Text))
@@ -156,18 +190,44 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 			continue
 		}
 		switch name {
-		case "href", "src":
+		case "href", "src", "poster":
 			if element == "a" {
 				s.html.link = len(s.found)
 			}
-			link := Link{Span: tag, Text: text, Destination: a.value, Kind: HTMLLink, Embed: name == "src"}
-			s.addLink(link, IsExternal(a.value.Of(s.Text)))
+			add(a.value, name != "href")
+		case "srcset":
+			for address := range s.sourceSet(a.value) {
+				add(address, true)
+			}
 		case "id", "name":
 			s.addAnchor(Anchor{Kind: HTMLAnchor, Name: html.UnescapeString(a.value.Of(s.Text)), At: tag.Start})
 		default:
 			continue
 		}
 		seen = append(seen, name)
+	}
+}
+
+// sourceSet yields the addresses in a value such as "a.png 1x, b.png 2x".
+func (s *scanner) sourceSet(value Span) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for at := value.Start; at < value.End; at++ {
+			if source.IsSpace(s.buf[at]) || s.buf[at] == ',' {
+				continue
+			}
+			start := at
+			for at < value.End && !source.IsSpace(s.buf[at]) {
+				at++
+			}
+			address := Span{Start: start, End: start + len(strings.TrimRight(s.Text[start:at], ","))}
+			if !yield(address) {
+				return
+			}
+			for address.End == at && at < value.End && s.buf[at] != ',' { // its width or density
+				at++
+				address.End++
+			}
+		}
 	}
 }
 
@@ -206,7 +266,7 @@ func (s *scanner) closeElement(element string, tag Span) {
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		if opener := s.html.heading; opener.Len() > 0 {
 			text := html.UnescapeString(stripTags(s.Text[opener.End:tag.Start]))
-			s.addAnchor(Anchor{Kind: HTMLAnchor, Text: text, At: opener.Start, Level: element[1] - '0'})
+			s.addAnchor(Anchor{Kind: HTMLAnchor, Text: text, At: opener.Start, End: tag.End, Level: element[1] - '0'})
 		}
 		s.html.heading = Span{}
 	}

@@ -1,23 +1,52 @@
 package scan
 
-import "strings"
+import (
+	"strings"
 
-// placeHTMLHeading gives a top-level <h1> to <h6> its section, and the ids in it
-// the same.
-func (x *Index) placeHTMLHeading(i int) {
-	heading := x.Anchors[i]
-	if block := x.Blocks[heading.Block]; block.Kind != HTML || block.Parent != None {
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// markHTMLHeadings gives an HTML block the level of the heading that it starts
+// with, so that it ends a section. One in a table or a list is only decoration.
+func (x *Index) markHTMLHeadings() {
+	if !x.Syntax.Has(HTMLHeadings) {
 		return
 	}
-	first, last := x.Lines.Number(heading.At), x.Lines.Count()
-	for _, next := range x.Anchors[i+1:] {
-		if 0 < next.Level && next.Level <= heading.Level && x.Blocks[next.Block].Parent == None {
-			last = max(first, x.Lines.Number(next.At)-1)
-			break
+	last := int32(None)
+	for _, a := range x.Anchors {
+		if a.Kind != HTMLAnchor || a.Level == 0 || a.Block == last {
+			continue
+		}
+		last = a.Block
+		block := &x.Blocks[a.Block]
+		before := strings.ToLower(x.Text[block.Start:a.At])
+		if block.Kind == HTML && source.IsBlank(stripTags(before)) && !strings.Contains(before, "<t") && !strings.Contains(before, "<li") {
+			block.Level = a.Level
 		}
 	}
-	for ; i >= 0 && x.Anchors[i].At >= heading.At; i-- {
-		x.Anchors[i].Target = x.Lines.Cover(first, last)
+}
+
+// placeHTMLHeadings gives each top-level <h1> to <h6> its section, and the ids in
+// it the same.
+func (x *Index) placeHTMLHeadings() {
+	for i, heading := range x.Anchors {
+		if block := x.Blocks[heading.Block]; heading.Level == 0 || block.Kind != HTML || block.Parent != None {
+			continue
+		}
+		first, last := x.Lines.Number(heading.At), x.Lines.Count()
+		for _, next := range x.Anchors[i+1:] {
+			if 0 < next.Level && next.Level <= heading.Level && x.Blocks[next.Block].Parent == None {
+				last = max(first, x.Lines.Number(next.At)-1)
+				break
+			}
+		}
+		from := i
+		for from > 0 && x.Anchors[from-1].At == heading.At {
+			from--
+		}
+		for n := from; n < len(x.Anchors) && x.Anchors[n].At < heading.End; n++ {
+			x.Anchors[n].Target = x.Lines.Cover(first, last)
+		}
 	}
 }
 

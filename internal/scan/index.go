@@ -29,12 +29,14 @@ type Index struct {
 	FrontMatter FrontMatter
 	Blocks      []Block
 	Links       []Link // without external links
+	NearMisses  []Link // text that was meant as a link
 	Anchors     []Anchor
 	Definitions []Definition
 	References  []Reference
 	Undefined   []Span // labels in brackets that a definition would turn into links
 	Tags        []Span // with the "#"
 	Comments    []Span
+	Strays      []Span // a "%%" or "$$" that nothing closes
 
 	Facts memo.Facts
 }
@@ -59,7 +61,7 @@ func (x *Index) Size() int {
 	const lookupsPerAnchor = 400
 	return int(unsafe.Sizeof(*x)) + len(x.Text) + 4*x.Lines.Count() + lookupsPerAnchor*len(x.Anchors) +
 		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
-		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments)
+		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) + sizeOf(x.NearMisses) + sizeOf(x.Strays)
 }
 
 func sizeOf[T any](items []T) int {
@@ -93,7 +95,7 @@ type Block struct {
 	Parent int32 // None at the top level
 	After  int32 // the first block that is not inside this one
 	Kind   BlockKind
-	Level  uint8 // of a heading
+	Level  uint8 // of a heading, or of an HTML block that starts with one
 	Closed bool  // a fence has its closing line
 }
 
@@ -162,7 +164,20 @@ type Link struct {
 	Block       int32 // None in front matter
 	Kind        LinkKind
 	Embed       bool
+	Flaw        Flaw
 }
+
+// Flaw is what keeps CommonMark from reading a Link as one.
+type Flaw uint8
+
+// The flaws.
+const (
+	Sound Flaw = iota
+	// Spaced is a destination with bare spaces.
+	Spaced
+	// NoDefinition is [text][label] or [label][]. The destination is the label.
+	NoDefinition
+)
 
 // AnchorKind is the kind of an Anchor.
 type AnchorKind uint8
@@ -180,6 +195,7 @@ type Anchor struct {
 	Text   string // a heading's text as rendered
 	ID     string // a heading's {#id}
 	At     int    // where the anchor is written
+	End    int    // of an HTML heading
 	Target Span   // what a link to it cites
 	Block  int32
 	Above  int32 // the heading anchor whose section holds this heading, or None

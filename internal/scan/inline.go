@@ -17,6 +17,8 @@ type inlineState struct {
 	codeSpans []Span
 	brackets  brackets
 	html      htmlState
+	// underscore is where the first "_" of the run opens emphasis, once that is known.
+	underscore int
 }
 
 // foundLink is a link before external ones are dropped. Those still matter to
@@ -69,6 +71,7 @@ func (s *scanner) scanInlines() {
 func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 	s.brackets.reset()
 	s.html.reset()
+	s.underscore = None
 	var ticks backticks
 	escaped := None // the last byte that a backslash made literal
 	text := s.buf[:run.End]
@@ -110,10 +113,10 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 }
 
 func (s *scanner) checkCounts(at int) {
-	if max(len(s.Links)+len(s.found), len(s.Anchors)) > maxLinks {
+	if max(len(s.Links)+len(s.found)+len(s.NearMisses), len(s.Anchors)) > maxLinks {
 		s.fail(at, errLinks)
 	}
-	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open)) > maxMarks {
+	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open), len(s.Strays)) > maxMarks {
 		s.fail(at, errMarks)
 	}
 }
@@ -162,6 +165,13 @@ func (s *scanner) backtickRuns(at, end int) iter.Seq[Span] {
 
 func (s *scanner) addLink(link Link, external bool) {
 	link.Block = s.block
+	if s.isNearMiss(&link) {
+		// It is text, and so does not end the text that follows the link before it.
+		link.Trailing = s.Text[link.End:max(link.End, s.Lines.At(link.End).End)]
+		link.Trailing, _, _ = strings.Cut(link.Trailing, "[")
+		s.NearMisses = append(s.NearMisses, link)
+		return
+	}
 	s.found = append(s.found, foundLink{link, external})
 }
 
@@ -171,14 +181,18 @@ func (s *scanner) keepLinks() {
 	// A link is found at its end, so links are in order of their ends here,
 	// and the next one either follows this one or encloses it.
 	code := s.codeSpans
-	first := len(s.Links)
+	first, following := len(s.Links), 0
 	for i, link := range s.found {
 		if link.external {
 			continue
 		}
 		after := Span{Start: link.End, End: max(link.End, s.Lines.At(link.End).End)}
-		if i+1 < len(s.found) {
-			if next := s.found[i+1]; next.Start < link.End {
+		// The links of one tag share what follows it.
+		for following = max(following, i+1); following < len(s.found) && s.found[following].Span == link.Span; {
+			following++
+		}
+		if following < len(s.found) {
+			if next := s.found[following]; next.Start < link.End {
 				after.End = after.Start
 			} else {
 				after.End = min(after.End, next.Start)
@@ -190,7 +204,7 @@ func (s *scanner) keepLinks() {
 		link.Trailing = withoutSpans(s.Text, after, code)
 		s.Links = append(s.Links, link.Link)
 	}
-	slices.SortFunc(s.Links[first:], func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(s.Links[first:], func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
 	s.found, s.codeSpans = s.found[:0], s.codeSpans[:0]
 }
 

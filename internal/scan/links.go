@@ -50,6 +50,7 @@ func (s *scanner) closeBracket(at int, run Span) int {
 		if end := s.scanLink(opener, at, run); end != None {
 			return end
 		}
+		s.noteUndefined(opener, at, run)
 	}
 	label := Span{Start: opener.at + 1, End: at}
 	if label.Len() > maxLabel || opener.at < b.lastOpener || s.trim(label.Start, label.End).Len() == 0 {
@@ -74,11 +75,20 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	link := Link{Text: Span{Start: opener.at + 1, End: closer}, Embed: opener.image}
 	end := s.readDestination(&link, run)
 	if end == None {
+		end = s.spacedLink(&link, run)
+	}
+	if end == None {
 		return None
 	}
 	link.Span = Span{Start: opener.at, End: end}
 	if opener.image {
 		link.Start--
+	}
+	if s.isNearMiss(&link) {
+		s.addLink(link, false)
+		return None // It stays text, and may hold links.
+	}
+	if opener.image {
 		// An image's description is plain text, whatever it holds.
 		for len(s.found) > 0 && s.found[len(s.found)-1].Start > link.Start {
 			s.found, s.html.link = s.found[:len(s.found)-1], None

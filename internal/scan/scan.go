@@ -91,6 +91,7 @@ func (x *Index) Scan(text string, syntax Syntax) (err error) {
 		return s.err
 	}
 	s.placeAnchors()
+	slices.SortFunc(s.NearMisses, func(a, b Link) int { return a.Start - b.Start })
 	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.found}
 	x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
 	scratches.Put(used)

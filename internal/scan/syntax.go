@@ -8,9 +8,14 @@ type Syntax uint64
 const (
 	// Metadata is YAML or TOML front matter.
 	Metadata Syntax = 1 << iota
-	// Math hides what stands between "$$" and "$$".
+	// Math hides what stands between "$$" and "$$", and between "$" and "$" on a line.
 	Math
-	// Wikilinks are [[note]] and ![[note]], in quoted front matter values too.
+	// HTMLHeadings makes <h1> to <h6> end the section before them.
+	HTMLHeadings
+	// SpacedLinks takes [a](b c.md) for a link. Without it, that is a near miss.
+	SpacedLinks
+	// Wikilinks are [[note]] and ![[note]], and front matter values that are one
+	// link in quotes.
 	Wikilinks
 	// WaryWikilinks leaves [[1]] to a definition of that label, and reads
 	// [["a", "b"]] as text.

@@ -8,46 +8,56 @@ import (
 
 // scanTag records the tag that may start at at.
 func (s *scanner) scanTag(at int, run Span) int {
-	before, _ := utf8.DecodeLastRune(s.buf[run.Start:at])
-	if at > run.Start && !unicode.IsSpace(before) || s.html.inCode > 0 {
+	if !s.mayStartTag(at, run) || s.html.inCode > 0 {
 		return at + 1
 	}
-	end := at + 1 + tagLength(s.Text[at+1:run.End])
-	if end > at+1 {
-		s.Tags = append(s.Tags, Span{Start: at, End: end})
+	name := s.Text[at+1 : run.End]
+	if length := strings.IndexFunc(name, func(r rune) bool { return !IsTagRune(r) }); length >= 0 {
+		name = name[:length]
+	}
+	end := at + 1 + len(name)
+	if strings.HasSuffix(name, "_") && s.firstUnderscore(run) < at {
+		name = strings.TrimRight(name, "_") // It closes emphasis.
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		s.Tags = append(s.Tags, Span{Start: at, End: at + 1 + len(name)})
 	}
 	return end
 }
 
-// tagLength measures the tag name that starts text, or returns 0.
-func tagLength(text string) int {
-	end, onlyDigits := len(text), true
-	for i, r := range text {
-		if !IsTagRune(r) {
-			end = i
-			break
+// mayStartTag reports whether at follows white space, or the marks of emphasis.
+func (s *scanner) mayStartTag(at int, run Span) bool {
+	before := s.Text[run.Start:at]
+	if marks := strings.TrimRight(before, "_"); marks != before {
+		return !endsInWord(marks)
+	}
+	last, _ := utf8.DecodeLastRune(s.buf[run.Start:at])
+	return before == "" || unicode.IsSpace(last) || last == '*' || strings.HasSuffix(before, "~~") || strings.HasSuffix(before, "==")
+}
+
+func endsInWord(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsLetter(last) || unicode.IsDigit(last) || last == '_' || last == '#'
+}
+
+// firstUnderscore returns where a "_" first opens emphasis, or the run's end.
+func (s *scanner) firstUnderscore(run Span) int {
+	if s.underscore == None {
+		s.underscore = run.Start
+		for s.underscore < run.End && (s.buf[s.underscore] != '_' || endsInWord(s.Text[run.Start:s.underscore])) {
+			s.underscore++
 		}
-		onlyDigits = onlyDigits && unicode.IsDigit(r)
 	}
-	if onlyDigits {
-		return 0
-	}
-	return end
+	return s.underscore
 }
 
-// IsTagRune reports whether r can be part of a tag.
+// IsTagRune reports whether r can be part of a tag. As in Obsidian, that is all
+// but white space, most ASCII symbols and two blocks of punctuation.
 func IsTagRune(r rune) bool {
-	const (
-		nonJoiner, joiner         = '\u200C', '\u200D'
-		lightestSkin, darkestSkin = '\U0001F3FB', '\U0001F3FF'
-	)
-	switch {
-	case r == '_' || r == '-' || r == '/' || unicode.IsLetter(r) || unicode.IsDigit(r):
-		return true
-	case r < utf8.RuneSelf:
-		return false
+	if r < utf8.RuneSelf {
+		return r == '_' || r == '-' || r == '/' || unicode.IsLetter(r) || unicode.IsDigit(r)
 	}
-	const emojiInOtherCategories = "‼⁉↔⤴⤵◻◼◽◾〰〽"
-	return unicode.In(r, unicode.M, unicode.So) || strings.ContainsRune(emojiInOtherCategories, r) ||
-		r == nonJoiner || r == joiner || lightestSkin <= r && r <= darkestSkin
+	const inWordsAndEmoji = "\u200C\u200D‼⁉"
+	punctuation := '\u2000' <= r && r <= '\u206F' || '\u2E00' <= r && r <= '\u2E7F'
+	return !unicode.IsSpace(r) && !unicode.IsControl(r) && (!punctuation || strings.ContainsRune(inWordsAndEmoji, r))
 }

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -94,61 +93,4 @@ func (s *scanner) addWikilink(span Span, embed bool) bool {
 	external := strings.HasPrefix(name, "//") || IsExternal(name) && strings.Contains(name, "://")
 	s.addLink(Link{Span: span, Text: text, Destination: destination, Kind: WikiLink, Embed: embed}, external)
 	return true
-}
-
-// scanFrontMatterLinks records the quoted values that are one wikilink each.
-func (s *scanner) scanFrontMatterLinks() {
-	body := s.FrontMatter.Body
-	if !s.Syntax.Has(Wikilinks) || !strings.Contains(body.Of(s.Text), "[[") {
-		return
-	}
-	s.block = None
-	first, last := s.Lines.Range(body)
-	for n := first; n <= last && s.err == nil; n++ {
-		line := s.Lines.Line(n)
-		for value := range quotedValues(s.Text, line) {
-			if text := value.Of(s.Text); strings.HasPrefix(text, "[[") && wikilinkLength(text) == len(text) {
-				s.addWikilink(value, false)
-			}
-		}
-		s.checkCounts(line.Start)
-	}
-	s.keepLinks()
-}
-
-// quotedValues yields the content of the quoted scalars on a line of YAML or
-// TOML, up to a comment.
-func quotedValues(text string, line Span) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		previous := byte('-') // the last byte that is not white space
-		for at := line.Start; at < line.End; at++ {
-			c := text[at]
-			if c == '#' && (at == line.Start || source.IsSpace(text[at-1])) {
-				return
-			}
-			if (c == '"' || c == '\'') && strings.IndexByte(":-[,={", previous) >= 0 {
-				end := closingQuote(text[:line.End], at)
-				if end == None || !yield(Span{Start: at + 1, End: end}) {
-					return
-				}
-				at = end
-			}
-			if !source.IsSpace(c) {
-				previous = c
-			}
-		}
-	}
-}
-
-func closingQuote(text string, opener int) int {
-	quote := text[opener]
-	for at := opener + 1; at < len(text); at++ {
-		switch {
-		case quote == '"' && text[at] == '\\', quote == '\'' && strings.HasPrefix(text[at:], "''"):
-			at++
-		case text[at] == quote:
-			return at
-		}
-	}
-	return None
 }

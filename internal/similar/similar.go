@@ -65,23 +65,58 @@ func (s *Set) Closest(name string) (index int, ok bool) {
 	return index, ok
 }
 
-// distance counts the edits from a to b. They are near when about a third of
-// the letters differ, or when one is a good part of the start of the other.
+// distance counts the edits from a to b. They are near if the words in which they
+// differ could be one slip of the hand: a reader may apply a suggestion unseen,
+// so another word or another number is never offered.
 func distance(a, b string) (edits int, near bool) {
+	const shortestStem, longWord = 6, 10
+	isOneWord := !strings.ContainsFunc(a, isSeparator)
+	a, b = difference(a, b)
 	short, long := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
 	if short > long {
 		a, b, short, long = b, a, long, short
 	}
-	if short >= 4 && 4*short >= long && strings.HasPrefix(b, a) {
-		return long - short, true
-	}
-	allowed := (long + 1) / 3
-	if long-short > allowed {
+	switch {
+	case a == b:
+		return 0, true
+	case strings.ReplaceAll(a, " ", "") == strings.ReplaceAll(b, " ", ""):
+		return 1, true
+	case short == 0 || !slices.Equal(numbers(a), numbers(b)):
+		return 0, false
+	case short >= shortestStem && strings.HasPrefix(b, a) && !strings.ContainsFunc(b, isSeparator):
+		return long - short, true // "install" for "installation"
+	case long-short > 2:
 		return 0, false
 	}
 	edits = levenshtein.ComputeDistance(a, b)
-	// Swapped letters count as two edits, which a short name could not afford.
-	return edits, edits <= allowed || edits == 2 && short > 2 && sorted(a) == sorted(b)
+	if edits == 1 {
+		// Among other words, "get" for "set" is hardly a slip.
+		return edits, long > 3 || long == 3 && isOneWord || short < long
+	}
+	return edits, edits == 2 && (short >= longWord || sorted(a) == sorted(b)) // Swapped letters count twice.
+}
+
+// difference returns two names without the words that both start and end with.
+func difference(a, b string) (string, string) {
+	x, y := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
+	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	for len(x) > 0 && len(y) > 0 && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	return strings.Join(x, " "), strings.Join(y, " ")
+}
+
+func isSeparator(r rune) bool { return r == ' ' || r == '-' || r == '_' || r == '.' || r == '/' }
+
+// numbers returns the runs of digits in a name, less their leading zeros.
+func numbers(name string) []string {
+	runs := strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' })
+	for i, run := range runs {
+		runs[i] = strings.TrimLeft(run, "0")
+	}
+	return runs
 }
 
 func byKey(a, b entry) int { return strings.Compare(a.key, b.key) }

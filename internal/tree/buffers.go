@@ -48,7 +48,7 @@ func (t *Tree) Saved() *Tree {
 	if len(t.buffers) == 0 {
 		return t
 	}
-	return &Tree{fsys: t.fsys, files: t.files, shape: t.savedShape, savedShape: t.savedShape}
+	return &Tree{fsys: t.fsys, files: t.files, shape: t.savedShape, savedShape: t.savedShape, repositories: t.repositories}
 }
 
 // Buffers yields the real paths of the buffers.
@@ -67,7 +67,7 @@ func (t *Tree) realPath(name string) (string, error) {
 // successor lays buffers over a saved tree. It keeps t's shape if the same paths
 // exist in both.
 func (t *Tree) successor(saved *Tree, buffers map[string]buffer) *Tree {
-	next := &Tree{fsys: saved.fsys, files: saved.files, shape: saved.shape, savedShape: saved.shape, buffers: buffers}
+	next := &Tree{fsys: saved.fsys, files: saved.files, shape: saved.shape, savedShape: saved.shape, repositories: saved.repositories, buffers: buffers}
 	unsaved := map[string]map[string]fs.FileMode{}
 	for name := range buffers {
 		for kind := fs.FileMode(0); name != "."; name, kind = path.Dir(name), fs.ModeDir {

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // changes is what a tree knew that no longer holds, by real path.
@@ -110,7 +112,7 @@ func (t *Tree) compareListing(c changes, dir string, was *listing) {
 }
 
 func (t *Tree) after(c changes) *Tree {
-	saved := &Tree{fsys: t.fsys, shape: t.savedShape}
+	saved := &Tree{fsys: t.fsys, shape: t.savedShape, repositories: new(memo.Map[string, *repository])}
 	saved.files = t.files.Without(func(name string) bool { return c.files[name] || c.covers(name) })
 	if len(c.listings)+len(c.below) > 0 {
 		saved.shape = &shape{

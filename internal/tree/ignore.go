@@ -1,8 +1,8 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -13,41 +13,70 @@ import (
 
 // ignoreRules are the patterns in force in one folder.
 type ignoreRules struct {
-	files   []ignoreFile // outermost first
-	matcher *gitignore.Matcher
-}
-
-type ignoreFile struct {
-	dir, patterns string
+	repository *repository  // nil on a plain file system, and outside a repository
+	files      []IgnoreFile // weakest first
+	matcher    *gitignore.Matcher
+	// all is set in a nested repository that the outer one ignores.
+	all bool
 }
 
 // rulesIn returns the rules of a folder. With an error, they lack those of an
 // ignore file that could not be read.
 func (t *Tree) rulesIn(dir string) (*ignoreRules, error) {
 	return t.ignores.Get(dir, func() (*ignoreRules, error) {
-		rules, scope, names := &ignoreRules{}, "", []string{".git/info/exclude", ".gitignore"}
-		var failure error
-		if dir != "." {
-			rules, failure = t.rulesIn(path.Dir(dir))
-			scope, names = dir, []string{dir + "/.gitignore"}
+		rules, failure := t.inheritedRules(dir)
+		names := []string{join(dir, ".gitignore")}
+		if dir == "." && rules.repository == nil {
+			names = []string{".git/info/exclude", ".gitignore"}
 		}
-		files := slices.Clip(rules.files)
 		for _, name := range names {
 			patterns, err := t.readPatterns(name)
 			if err != nil {
 				failure = &fs.PathError{Op: "read", Path: name, Err: err}
 			} else if patterns != "" {
-				files = append(files, ignoreFile{scope, patterns})
-			}
-		}
-		if len(files) > len(rules.files) {
-			rules = &ignoreRules{files, gitignore.New("")}
-			for _, file := range files {
-				rules.matcher.AddPatterns([]byte(file.patterns), file.dir)
+				rules = rules.with(IgnoreFile{rules.key(dir), patterns})
 			}
 		}
 		return rules, failure
 	})
+}
+
+// inheritedRules returns the rules that a folder has before its own ignore file.
+// A repository starts afresh.
+func (t *Tree) inheritedRules(dir string) (*ignoreRules, error) {
+	if dir != "." && (!t.hasGit(dir) || t.repositoryAt(dir) == nil) {
+		return t.rulesIn(path.Dir(dir))
+	}
+	rules := &ignoreRules{repository: t.repositoryAt(dir)}
+	if rules.repository == nil {
+		return rules, nil
+	}
+	var err error
+	if dir != "." {
+		rules.all, err = t.Ignored(dir, true)
+	}
+	return rules.with(rules.repository.Outer...), cmp.Or(rules.repository.Err, err)
+}
+
+func (r ignoreRules) with(more ...IgnoreFile) *ignoreRules {
+	r.files, r.matcher = slices.Concat(r.files, more), gitignore.New("")
+	for _, file := range r.files {
+		if r.repository != nil {
+			file = IgnoreFile{r.repository.fold(file.Dir), r.repository.fold(file.Patterns)}
+		}
+		if file.Dir == "." {
+			file.Dir = ""
+		}
+		r.matcher.AddPatterns([]byte(file.Patterns), file.Dir)
+	}
+	return &r
+}
+
+func (r *ignoreRules) key(name string) string {
+	if r.repository == nil {
+		return name
+	}
+	return r.repository.key(name)
 }
 
 func (t *Tree) readPatterns(name string) (string, error) {
@@ -61,32 +90,15 @@ func (t *Tree) readPatterns(name string) (string, error) {
 	return strings.ReplaceAll(file.Text, "\r", "\n"), nil
 }
 
-// Ignored reports whether Git ignores a path. The error is an *fs.PathError
-// that names an ignore file which could not be read.
+// Ignored reports whether Git ignores a path, which need not exist. A tracked
+// file is not ignored, nor is a folder that holds one. The error is an
+// *fs.PathError that names an ignore file which could not be read.
 func (t *Tree) Ignored(name string, isDir bool) (bool, error) {
 	rules, err := t.rulesIn(path.Dir(name))
-	return rules.matcher != nil && rules.matcher.MatchPath(name, isDir), err
-}
-
-// CheckSecret returns why a file is likely to be a secret, by either of its
-// paths, or nil.
-func (t *Tree) CheckSecret(entry Entry) error {
-	for _, name := range slices.Compact([]string{entry.Path, entry.Real}) {
-		lower := strings.ToLower(name)
-		if strings.Contains("/"+lower+"/", "/.git/") {
-			return errors.New("it is under .git")
-		}
-		if strings.HasPrefix(path.Base(lower), ".env") {
-			return errors.New("its name starts with .env")
-		}
-		if IsMarkdown(entry.Real) {
-			continue
-		}
-		if ignored, err := t.Ignored(name, false); err != nil {
-			return fmt.Errorf("git may ignore it: %w", err)
-		} else if ignored {
-			return errors.New("git ignores it")
-		}
+	if rules.matcher == nil {
+		return rules.all, err
 	}
-	return nil
+	key := rules.key(name)
+	matches := key != "." && rules.matcher.MatchPath(key, isDir)
+	return rules.all || matches && (rules.repository == nil || !rules.repository.tracked()[key]), err
 }

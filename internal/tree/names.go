@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -16,6 +17,8 @@ import (
 type Names struct {
 	// Paths has every file, sorted.
 	Paths []string
+	// Beyond, if not nil, is a symlink out of the root that may be to a folder.
+	Beyond *SymlinkError
 
 	byBase map[string][]named
 	stems  func() stemIndex
@@ -33,6 +36,10 @@ func (t *Tree) Names(ctx context.Context) (*Names, error) {
 		err := t.walk(ctx, Entry{Path: ".", Real: "."}, func(string, error) {}, func(entry Entry) bool {
 			if !entry.Type.IsDir() {
 				names.Paths = append(names.Paths, entry.Path)
+			}
+			if entry.Type&fs.ModeSymlink != 0 && names.Beyond == nil && path.Ext(entry.Path) == "" {
+				_, err := t.Stat(entry.Path)
+				names.Beyond, _ = errors.AsType[*SymlinkError](err)
 			}
 			return true
 		})
@@ -76,15 +83,21 @@ func (n *Names) EndingWith(tail string) []string {
 	return found
 }
 
-// Similar returns the files that a missing one may be a slip for: those that
-// differ only in their extension, or else the nearest name of its own kind.
+// Similar returns the files that a missing one may be a slip for: those of its
+// kind that differ only in their extension, or else one that is misspelt.
 func (n *Names) Similar(name string) []string {
 	stem, extension := cutExtension(path.Base(source.Fold(name)))
 	index := n.stems()
-	if found := index.paths[stem]; len(found) > 0 {
+	found := slices.DeleteFunc(slices.Clone(index.paths[stem]), func(other string) bool {
+		if extension == "" {
+			return !source.IsMarkdown(other) && !source.IsMedia(other)
+		}
+		return source.KindOf(other) != source.KindOf(name)
+	})
+	if len(found) > 0 {
 		return found
 	}
-	if extension == "" || index.kinds[extension] == nil && !IsMedia(name) {
+	if extension == "" || index.kinds[extension] == nil && !source.IsMedia(name) {
 		stem, extension = stem+extension, ".md" // A note, as in [[Version 1.2]].
 	}
 	if k := index.kinds[extension]; k != nil {

@@ -21,6 +21,9 @@ var (
 // files that a cloud service syncs as irregular.
 func IsFile(mode fs.FileMode) bool { return kindOf(mode).IsRegular() }
 
+// IsMarkdown reports whether the entry is called like a Markdown file.
+func (e Entry) IsMarkdown() bool { return source.IsMarkdown(e.Path) }
+
 // CheckRegular returns an error unless the entry is a file that may be opened.
 // Opening a named pipe would block.
 func (e Entry) CheckRegular() error {

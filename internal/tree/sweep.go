@@ -101,7 +101,7 @@ func (s *sweep) addGlob(ctx context.Context, glob string) error {
 // addFolder takes the files below dir that match glob, or lie in a folder that
 // does. A folder that was asked for by name is swept even if it is ignored.
 func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched bool, err error) {
-	byGit := !s.NoIgnore && (dir.Path == "." || !s.ignoredByGit(dir))
+	byGit := !s.NoIgnore && !s.ignoredByGit(dir)
 	byGlobs := dir.Path == "." || !matchesAny(s.ignore, dir.Path)
 	globs := []string{glob}
 	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {

@@ -35,7 +35,11 @@ type Tree struct {
 	shape, savedShape *shape
 	buffers           map[string]buffer // by real path
 
-	ignores memo.Map[string, *ignoreRules]
+	ignores    memo.Map[string, *ignoreRules]
+	tops       memo.Map[string, string]
+	submodules memo.Map[string, []string]
+	// repositories is shared for as long as no saved file changes.
+	repositories *memo.Map[string, *repository]
 }
 
 // shape is what is known of which paths exist. Trees that differ only in the
@@ -52,7 +56,7 @@ type shape struct {
 // New returns the tree at the root of fsys. It reads nothing yet.
 func New(fsys fs.FS) *Tree {
 	s := &shape{listings: new(memo.Map[string, *listing]), symlinks: new(memo.Map[string, string])}
-	return &Tree{fsys: fsys, files: new(memo.Map[string, *File]), shape: s, savedShape: s}
+	return &Tree{fsys: fsys, files: new(memo.Map[string, *File]), shape: s, savedShape: s, repositories: new(memo.Map[string, *repository])}
 }
 
 // Entry is a file or folder that exists.
@@ -87,6 +91,7 @@ func (t *Tree) Stat(name string) (Entry, error) {
 
 func (t *Tree) follow(name string) (Entry, error) {
 	at := Entry{Path: name, Real: ".", Type: fs.ModeDir}
+	outside := ErrOutside
 	for rest, symlinks := name, 0; rest != ""; {
 		var step string
 		step, rest, _ = strings.Cut(rest, "/")
@@ -96,7 +101,7 @@ func (t *Tree) follow(name string) (Entry, error) {
 		case step == "." || step == "":
 			continue
 		case step == ".." && at.Real == ".":
-			return Entry{}, ErrOutside
+			return Entry{}, outside
 		case step == "..":
 			at.Real = path.Dir(at.Real)
 			continue
@@ -117,25 +122,34 @@ func (t *Tree) follow(name string) (Entry, error) {
 		if symlinks > maxSymlinks {
 			return Entry{}, errSymlinkLoop
 		}
-		target, err := t.readLink(join(at.Real, step))
+		symlink := join(at.Real, step)
+		target, err := t.savedShape.symlinks.Get(symlink, func() (string, error) { return fs.ReadLink(t.fsys, symlink) })
 		if err != nil {
-			return Entry{}, err
+			return Entry{}, Cause(err)
+		}
+		target, outside = filepath.ToSlash(target), &SymlinkError{symlink, false}
+		if path.IsAbs(target) || filepath.VolumeName(target) != "" {
+			return Entry{}, &SymlinkError{symlink, true}
 		}
 		rest = target + "/" + rest
 	}
 	return at, nil
 }
 
-func (t *Tree) readLink(name string) (string, error) {
-	target, err := t.savedShape.symlinks.Get(name, func() (string, error) { return fs.ReadLink(t.fsys, name) })
-	if err != nil {
-		return "", Cause(err)
-	}
-	if target = filepath.ToSlash(target); path.IsAbs(target) || filepath.VolumeName(target) != "" {
-		return "", ErrOutside
-	}
-	return target, nil
+// SymlinkError is ErrOutside, with the symlink that leads there.
+type SymlinkError struct {
+	Path     string
+	Absolute bool // so it is not followed, wherever it leads
 }
+
+func (e *SymlinkError) Error() string {
+	if e.Absolute {
+		return "the symlink " + e.Path + " is absolute, and so counts as outside the root"
+	}
+	return "the symlink " + e.Path + " " + ErrOutside.Error()
+}
+
+func (e *SymlinkError) Unwrap() error { return ErrOutside }
 
 // join is path.Join for a clean folder and one name.
 func join(dir, name string) string {
@@ -176,10 +190,16 @@ func (t *Tree) namesIn(dir string) map[string][]string {
 
 // Readme returns the path of the file that GitHub shows for a folder.
 func (t *Tree) Readme(dir string) (name string, ok bool) {
-	names := t.namesIn(dir)
-	for _, extension := range []string{".md", ".markdown", ".mdx", "", ".txt", ".rst", ".adoc"} {
-		if spellings := names["readme"+extension]; len(spellings) > 0 {
-			return join(dir, spellings[0]), true
+	folders := []string{dir}
+	if dir == t.Top(dir) {
+		folders = []string{join(dir, ".github"), dir, join(dir, "docs")}
+	}
+	for _, folder := range folders {
+		names := t.namesIn(folder)
+		for _, extension := range append(source.MarkdownExtensions[:], "", ".txt", ".rst", ".adoc") {
+			if spellings := names["readme"+extension]; len(spellings) > 0 {
+				return join(folder, spellings[0]), true
+			}
 		}
 	}
 	return "", false

@@ -30,12 +30,9 @@ func newLabels() labels {
 	return labels{names: map[definitionID]string{}, taken: map[label]int{}, present: map[definitionID]bool{}}
 }
 
-// Reserve keeps definitions from taking the labels of bracketed text in a span,
-// which would make links of it. Call it before any span is copied.
-func (l *labels) Reserve(doc *Document, span source.Span) {
-	if doc.Index == nil {
-		return
-	}
+// reserve keeps definitions from taking the labels of bracketed text in a span,
+// which would make links of it.
+func (l *labels) reserve(doc *Document, span source.Span) {
 	from, to := source.StartingIn(doc.Index.Undefined, span)
 	for _, undefined := range doc.Index.Undefined[from:to] {
 		name, footnote := strings.CutPrefix(undefined.Of(doc.Text), "^")

@@ -15,10 +15,13 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	var edits []source.Edit
 	add := func(link *scan.Link) {
 		written := link.Destination.Of(doc.Text)
-		if written == "" || link.Kind != scan.WikiLink && scan.IsExternal(written) {
+		if written == "" || link.Kind != scan.WikiLink && (scan.IsExternal(written) || scan.HasDrive(written)) {
 			return
 		}
 		if moved, ok := w.destination(doc, link); ok {
+			if link.Flaw == scan.Spaced {
+				moved.Fragment = scan.EncodeSpaces(moved.Fragment)
+			}
 			if text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String()); ok {
 				edits = append(edits, source.Edit{Span: link.Destination, Text: text})
 			}
@@ -44,9 +47,9 @@ func (w *Writer) destination(doc *Document, link *scan.Link) (moved scan.Destina
 	dir := path.Dir(doc.Path)
 	landing, found := doc.landings[link.Destination.Start]
 
-	target := path.Join(dir, name)
+	target := flavor.Lookup{Dir: dir, Top: doc.Top, Path: name}.FromFolder()
 	switch {
-	case name == "" && doc == w.Self, path.IsAbs(name) && !landing.Fallback:
+	case name == "" && doc == w.Self, path.IsAbs(name) && !landing.Fallback && (doc.Top == "." || doc.Profile.Paths.ByName(link.Kind)):
 		return moved, false
 	case name == "":
 		target = doc.Path

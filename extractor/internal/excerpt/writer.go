@@ -3,6 +3,7 @@ package excerpt
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -52,10 +53,37 @@ func (f Folder) rooted(name string) (dir, target string) {
 type Writer struct {
 	Options
 	labels
+	// delimiters counts the spans in the output that hold "%%", and "$$".
+	delimiters map[string]int
 }
 
 // NewWriter returns a writer for an empty output.
-func NewWriter(options Options) *Writer { return &Writer{options, newLabels()} }
+func NewWriter(options Options) *Writer { return &Writer{options, newLabels(), map[string]int{}} }
+
+// Reserve announces a span of the output, so that no other changes its meaning.
+// Call it before any span is copied.
+func (w *Writer) Reserve(doc *Document, span source.Span) {
+	if doc.Index == nil {
+		return
+	}
+	w.reserve(doc, span)
+	for _, delimiter := range [...]string{"%%", "$$"} {
+		if strings.Contains(span.Of(doc.Text), delimiter) {
+			w.delimiters[delimiter]++
+		}
+	}
+}
+
+// escapeStrays keeps a lone "%%" or "$$" from pairing with one in another span.
+func (w *Writer) escapeStrays(doc *Document, span source.Span) (edits []source.Edit) {
+	from, to := source.StartingIn(doc.Index.Strays, span)
+	for _, stray := range doc.Index.Strays[from:to] {
+		if delimiter := stray.Of(doc.Text); w.delimiters[delimiter] > 1 {
+			edits = append(edits, source.Edit{Span: stray, Text: strings.Repeat(`\`+delimiter[:1], 2)})
+		}
+	}
+	return edits
+}
 
 // Copy is a span of a Markdown document with its edits worked out.
 type Copy struct {
@@ -82,8 +110,7 @@ func (w *Writer) Copy(doc *Document, span source.Span, more []source.Edit) Copy 
 // Draft is like Copy for a span that may not be written. If it is, call Expect.
 func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy {
 	c := Copy{Span: span, text: doc.Text}
-	c.edits = append(w.rebase(doc, span), w.relabel(doc, span)...)
-	c.edits = append(c.edits, more...)
+	c.edits = slices.Concat(w.rebase(doc, span), w.relabel(doc, span), w.escapeStrays(doc, span), more)
 	if w.StripComments {
 		c.edits = append(c.edits, commentEdits(doc, span)...)
 	}

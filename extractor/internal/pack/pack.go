@@ -17,11 +17,13 @@ type Pack struct {
 	Source     *excerpt.Document
 	SourcePath string
 	RootDir    string
+	Severity   resolve.Severity
 	MaxDepth   int
 	Nested     bool // overlapping spans merge
 
 	Citations []Citation
 	Findings  []validator.Finding
+	Unchecked []validator.Unchecked
 	// OwnEmbeds has the source's embeds of its own parts, which are no links of
 	// the result, and which only the inline format expands.
 	OwnEmbeds []Citation

@@ -1,0 +1,133 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// rootFS has the methods of what os.Root.FS returns.
+type rootFS interface {
+	fs.ReadDirFS
+	fs.ReadFileFS
+	fs.ReadLinkFS
+	fs.StatFS
+}
+
+// gitFS is the root's files, with what Git reads beyond them.
+type gitFS struct {
+	rootFS
+	dir string
+}
+
+// Repository reads what Git reads, and asks Git only for its settings and its
+// index. Without Git, the default settings hold and no file counts as tracked.
+func (g gitFS) Repository(dir string) (tree.Repository, bool) {
+	dir = filepath.Join(g.dir, filepath.FromSlash(dir))
+	top, ok := nearestWith(dir, ".git")
+	if !ok {
+		return tree.Repository{}, false
+	}
+	r := tree.Repository{Prefix: relative(top, dir), Tracked: func() []string {
+		return gitRecords(dir, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	}}
+	read := func(name string) string {
+		text, err := readSettings(name)
+		if err != nil {
+			r.Err = &fs.PathError{Op: "read", Path: relative(g.dir, name), Err: tree.Cause(err)}
+		}
+		return text
+	}
+	var excludes string
+	excludes, r.IgnoreCase = ignoreSettings(top)
+	for _, name := range []string{excludes, filepath.Join(commonDir(top), "info", "exclude")} {
+		r.Outer = append(r.Outer, tree.IgnoreFile{Dir: ".", Patterns: read(name)})
+	}
+	above := "."
+	for step := range strings.SplitSeq(r.Prefix, "/") {
+		if step != "." {
+			r.Outer = append(r.Outer, tree.IgnoreFile{Dir: above, Patterns: read(filepath.Join(top, above, ".gitignore"))})
+			above = path.Join(above, step)
+		}
+	}
+	if top != dir {
+		r.Gitmodules, _ = readSettings(filepath.Join(top, ".gitmodules"))
+	}
+	return r, true
+}
+
+// ignoreSettings returns the user's own ignore file, and whether letter case is ignored.
+func ignoreSettings(top string) (excludes string, ignoreCase bool) {
+	home := os.Getenv("HOME") // Git takes this first on Windows too.
+	if home == "" {
+		home, _ = os.UserHomeDir()
+	}
+	excludes = filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
+	for _, setting := range gitRecords(top, "config", "-z", "--get-regexp", `^core\.(excludesfile|ignorecase)$`) {
+		key, value, hasValue := strings.Cut(setting, "\n")
+		if key == "core.ignorecase" {
+			ignoreCase = !hasValue || !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
+		} else if below, ok := strings.CutPrefix(value, "~/"); ok {
+			excludes = filepath.Join(home, below)
+		} else {
+			excludes = startingAt(top, value)
+		}
+	}
+	return excludes, ignoreCase
+}
+
+// commonDir returns the folder that a work tree shares with the others of its repository.
+func commonDir(top string) string {
+	dir := filepath.Join(top, ".git")
+	if pointer, _ := readSettings(dir); pointer != "" {
+		dir = startingAt(top, strings.TrimSpace(strings.TrimPrefix(pointer, "gitdir:")))
+	}
+	pointer, _ := readSettings(filepath.Join(dir, "commondir"))
+	return startingAt(dir, strings.TrimSpace(pointer))
+}
+
+// readSettings reads one of Git's small files. What is missing, or no file, is empty.
+func readSettings(name string) (string, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return "", nil
+	case err != nil:
+		return "", err
+	case !tree.IsFile(info.Mode()):
+		return "", nil
+	case info.Size() > source.MaxSize:
+		return "", source.ErrTooLarge
+	}
+	raw, err := os.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := source.Decode(string(raw))
+	return text, err
+}
+
+// gitRecords runs Git in a folder, and splits its output at NUL bytes. It returns
+// nothing if Git is missing or refuses.
+func gitRecords(dir string, args ...string) []string {
+	// A repository's own config must not make this run a program.
+	command := exec.Command("git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	command.Dir = dir
+	// In a hook these name the repository that is committing, which may be another.
+	command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}, name)
+	})
+	output, _ := command.Output()
+	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
+}

@@ -1,0 +1,46 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// MarkdownExtensions are those that GitHub renders as Markdown, commonest first.
+var MarkdownExtensions = [...]string{".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn", ".mdwn"}
+
+// IsMarkdown reports whether a file's name makes it Markdown.
+func IsMarkdown(name string) bool {
+	return slices.Contains(MarkdownExtensions[:], strings.ToLower(path.Ext(name)))
+}
+
+// IsMedia reports whether a file's name makes it an image, a recording or some
+// other thing that is not read as text, even if its bytes could be.
+func IsMedia(name string) bool {
+	kind := KindOf(name)
+	return kind == "image" || kind == "recording" || slices.Contains([]string{".pdf", ".docx", ".pptx", ".xlsx", ".gz", ".zip"}, kind)
+}
+
+// KindOf returns a word that is equal for files which can stand in for each
+// other. For most it is the extension.
+func KindOf(name string) string {
+	switch extension := strings.ToLower(path.Ext(name)); extension {
+	case ".apng", ".avif", ".bmp", ".gif", ".heic", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".tif", ".tiff", ".webp":
+		return "image"
+	case ".3gp", ".flac", ".m4a", ".mkv", ".mov", ".mp3", ".mp4", ".ogg", ".ogv", ".wav", ".webm":
+		return "recording"
+	case ".yml":
+		return ".yaml"
+	default:
+		if IsMarkdown(name) || extension == ".html" || extension == ".htm" {
+			return "page"
+		}
+		return extension
+	}
+}
+
+// IsFolderPage reports whether a name says nothing without its folder.
+func IsFolderPage(name string) bool {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return strings.EqualFold(stem, "readme") || strings.EqualFold(stem, "index")
+}

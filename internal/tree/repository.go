@@ -1,0 +1,148 @@
+package tree
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// GitFS is a file system that knows what Git reads beyond the files in it. On any
+// other, only the ignore files within the root count.
+type GitFS interface {
+	fs.FS
+	// Repository describes the repository that a folder from the root lies in.
+	// It returns false if there is none.
+	Repository(dir string) (Repository, bool)
+}
+
+// Repository is a repository as seen from one of its folders.
+type Repository struct {
+	// Prefix is the folder's path from the top of the work tree, or ".".
+	Prefix string
+	// Outer has the ignore files that are not in the folder or below it, weakest first.
+	Outer []IgnoreFile
+	// Err is set if one of those could not be read.
+	Err        error
+	IgnoreCase bool
+	// Gitmodules is the text of that file, if it lies above the folder.
+	Gitmodules string
+	// Tracked lists, from the folder, the files that are in the index although a
+	// pattern matches them.
+	Tracked func() []string
+}
+
+// IgnoreFile has patterns for a folder, which is from the top of the work tree.
+type IgnoreFile struct {
+	Dir, Patterns string
+}
+
+// repository is a Repository at a folder from the root.
+type repository struct {
+	Repository
+	dir     string
+	tracked func() map[string]bool // with their folders, as key spells them
+}
+
+func (t *Tree) repositoryAt(dir string) *repository {
+	r, _ := t.repositories.Get(dir, func() (*repository, error) {
+		r := &repository{dir: dir}
+		found := false
+		if git, ok := t.fsys.(GitFS); ok {
+			r.Repository, found = git.Repository(dir)
+		}
+		if !found {
+			return nil, nil
+		}
+		r.tracked = sync.OnceValue(func() map[string]bool {
+			tracked := map[string]bool{}
+			for _, name := range r.Tracked() {
+				for name = r.key(join(dir, name)); name != "." && !tracked[name]; name = path.Dir(name) {
+					tracked[name] = true
+				}
+			}
+			return tracked
+		})
+		return r, nil
+	})
+	return r
+}
+
+// key returns a path from the root as the repository's patterns see it.
+func (r *repository) key(name string) string {
+	return r.fold(path.Join(r.Prefix, Relative(r.dir, name)))
+}
+
+// fold lowers ASCII letters if Git would, and no others.
+func (r *repository) fold(text string) string {
+	if !r.IgnoreCase {
+		return text
+	}
+	return strings.Map(func(c rune) rune {
+		if c > unicode.MaxASCII {
+			return c
+		}
+		return unicode.ToLower(c)
+	}, text)
+}
+
+// Top returns the innermost nested repository at or above a folder, or else ".".
+func (t *Tree) Top(dir string) string {
+	if dir == "." || Escapes(dir) {
+		return "."
+	}
+	top, _ := t.tops.Get(dir, func() (string, error) {
+		outer := t.Top(path.Dir(dir))
+		if t.hasGit(dir) || slices.Contains(t.submodulesOf(outer), dir) {
+			return dir, nil
+		}
+		return outer, nil
+	})
+	return top
+}
+
+func (t *Tree) hasGit(dir string) bool {
+	_, err := t.Stat(join(dir, ".git"))
+	return err == nil
+}
+
+// FromWorkTree returns the path of a folder from the top of its repository. The
+// root is taken for that top unless it is known to lie deeper.
+func (t *Tree) FromWorkTree(dir string) string {
+	top := t.Top(dir)
+	if r := t.repositoryAt("."); top == "." && r != nil {
+		return path.Join(r.Prefix, dir)
+	}
+	return Relative(top, dir)
+}
+
+// AbsentSubmodule returns the submodule that a path lies in, if it is not checked out.
+func (t *Tree) AbsentSubmodule(name string) (dir string, ok bool) {
+	dir = t.Top(name)
+	if dir == "." {
+		return "", false
+	}
+	return dir, len(t.namesIn(dir)) == 0
+}
+
+// submodulesOf returns the folders, from the root, that a repository's
+// .gitmodules lists.
+func (t *Tree) submodulesOf(top string) []string {
+	dirs, _ := t.submodules.Get(top, func() (dirs []string, _ error) {
+		text, prefix := "", "."
+		if file, err := t.ReadPath(join(top, ".gitmodules")); err == nil {
+			text = file.Text
+		} else if top == "." && !t.hasGit(top) && t.repositoryAt(top) != nil {
+			text, prefix = t.repositoryAt(top).Gitmodules, t.repositoryAt(top).Prefix
+		}
+		for line := range strings.Lines(text) {
+			if key, value, _ := strings.Cut(line, "="); strings.EqualFold(strings.TrimSpace(key), "path") {
+				dirs = append(dirs, path.Join(top, Relative(prefix, path.Clean(strings.Trim(value, " \t\r\n\"")))))
+			}
+		}
+		return dirs, nil
+	})
+	return dirs
+}
