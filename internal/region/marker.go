@@ -1,0 +1,138 @@
+package region
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// label is what the two markers of a region have in common.
+type label struct {
+	style Style
+	name  string
+}
+
+type marker struct {
+	label
+	opens  bool
+	offset int // of its line
+}
+
+// syntax says how the markers of one style are written.
+type syntax struct {
+	style       Style
+	open, close form
+}
+
+// form is one marker: the text before and after its name.
+type form struct {
+	before, after string
+	// clue is a part of before that starts with a rare byte, which is quick to search for.
+	clue string
+}
+
+var syntaxes = [...]syntax{
+	{Fold, form{"region", "", "gion"}, form{"endregion", "", "gion"}},
+	{Anchor, form{"ANCHOR:", "", "HOR:"}, form{"ANCHOR_END:", "", "HOR_END:"}},
+	{Scissors, form{"[start:", "]", "[start:"}, form{"[end:", "]", "[end:"}},
+	{Snippet, form{"begin-snippet:", "", "-snippet:"}, form{"end-snippet", "", "-snippet"}},
+	{Tag, form{"tag::", "[]", "g::"}, form{"end::", "[]", "d::"}},
+	{Cloud, form{"[START ", "]", "[START "}, form{"[END ", "]", "[END "}},
+}
+
+// markers returns the opening markers in text, and then the closing ones.
+func (s syntax) markers(text string) []marker {
+	var found []marker
+	collect := func(clue string, opens bool) {
+		for offset, line := range linesWith(text, clue) {
+			if m, ok := s.parse(line); ok && m.opens == opens {
+				m.offset = offset
+				found = append(found, m)
+			}
+		}
+	}
+	collect(s.open.clue, true)
+	if len(found) > 0 {
+		collect(s.close.clue, false)
+	}
+	return found
+}
+
+// linesWith yields each line that holds clue, with its offset.
+func linesWith(text, clue string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at := 0; ; {
+			n := strings.Index(text[at:], clue)
+			if n < 0 {
+				return
+			}
+			start := strings.LastIndexAny(text[:at+n], "\r\n") + 1
+			line, _, _ := source.CutLine(text[start:])
+			if !yield(start, line) {
+				return
+			}
+			at = start + len(line)
+		}
+	}
+}
+
+// parse reads a line that holds one comment, which holds one marker.
+func (s syntax) parse(line string) (marker, bool) {
+	body, ok := commentBody(line)
+	switch {
+	case ok && s.style == Fold:
+		return s.parseFold(body, strings.Contains(line, "#"+s.open.before))
+	case ok && s.style == Scissors:
+		body, ok = strings.CutPrefix(strings.TrimLeft(body, "-"), "8<-")
+		body = strings.TrimLeft(body, "- \t")
+	}
+	if !ok {
+		return marker{}, false
+	}
+	if name, ok := s.open.name(body); ok {
+		return marker{label: label{s.style, name}, opens: true}, isWord(name)
+	}
+	name, ok := s.close.name(body)
+	if s.style == Snippet {
+		return marker{label: label{style: Snippet}}, ok && name == ""
+	}
+	return marker{label: label{s.style, name}}, ok && isWord(name)
+}
+
+// parseFold reads a marker whose name is any text, or none. Unless it is
+// explicit, as in "#region", the word may also start a line of a sentence.
+func (s syntax) parseFold(body string, explicit bool) (marker, bool) {
+	if rest, ok := strings.CutPrefix(body, "pragma "); ok {
+		body, explicit = strings.TrimSpace(rest), true
+	}
+	body = strings.TrimPrefix(body, "#")
+	keyword, name := body, ""
+	if n := strings.IndexAny(body, " \t"); n >= 0 {
+		keyword, name = body[:n], strings.TrimSpace(body[n:])
+	}
+	m := marker{label: label{Fold, name}, opens: keyword == s.open.before}
+	if !m.opens {
+		return m, keyword == s.close.before
+	}
+	return m, explicit || name == "" || isTitle(name)
+}
+
+// name returns what stands between the form's two parts.
+func (f form) name(body string) (string, bool) {
+	rest, starts := strings.CutPrefix(body, f.before)
+	name, ends := strings.CutSuffix(rest, f.after)
+	return strings.TrimSpace(name), starts && ends
+}
+
+func isWord(name string) bool {
+	return name != "" && !strings.ContainsAny(name, " \t\"'`[]")
+}
+
+// isTitle tells a name from the rest of a sentence.
+func isTitle(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return (isWord(name) || unicode.IsUpper(first)) && !strings.ContainsAny(name[len(name)-1:], ".,;:")
+}
