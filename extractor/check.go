@@ -42,12 +42,14 @@ func spreadOverFiles(batch []pack.Citation) []int {
 }
 
 // read gives a whole-file target its document and span.
-func (w *walk) read(ctx context.Context, target *resolve.Target) (err error) {
+func (w *walk) read(ctx context.Context, link *resolve.Link, target *resolve.Target) (err error) {
 	if target.Doc != nil {
 		return nil
 	}
 	doc := w.pack.Source.Document // It is Markdown whatever its name.
-	if target.Real != doc.Path {
+	if link.Literal {
+		doc, err = w.snapshot.Text(ctx, target.Entry)
+	} else if target.Real != doc.Path {
 		doc, err = w.snapshot.Open(ctx, target.Entry)
 	}
 	if err == nil {

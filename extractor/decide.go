@@ -27,7 +27,7 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 	decision := w.forbid(target.Entry)
 	if decision.Action == strategy.ActionAbstain {
 		if demand.NeedsText(w.strategy) {
-			_ = w.read(ctx, &target) // A failure matters only if the link is taken.
+			_ = w.read(ctx, c.Link, &target) // A failure matters only if the link is taken.
 		}
 		var err error
 		if decision, err = w.ask(ctx, c, target); err != nil {
@@ -35,7 +35,7 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 		}
 	}
 	if decision.Action == strategy.ActionExtract {
-		switch err := w.read(ctx, &target); {
+		switch err := w.read(ctx, c.Link, &target); {
 		case err == nil && w.guards(target.Entry) && target.Doc.CheckKeys() != nil:
 			decision = skipSecret(target.Doc.CheckKeys())
 		case err == nil:

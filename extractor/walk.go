@@ -26,13 +26,22 @@ type walk struct {
 	request  Request
 	pack     *pack.Pack
 
-	documents map[string]*document
+	documents map[documentKey]*document
 	// leftOut has the source's same-file links, which are visited only if they
 	// turn up inside an excerpt.
 	leftOut map[*resolve.Link]bool
 	// current has links to visit at this depth, and deeper those for the next.
 	current, deeper []pack.Citation
 }
+
+// documentKey tells the readings of a file apart.
+type documentKey struct {
+	path     string
+	host     *resolve.Document
+	markdown bool
+}
+
+func keyOf(doc *resolve.Document) documentKey { return documentKey{doc.At, doc.Host, doc.Index != nil} }
 
 type document struct {
 	*excerpt.Document
@@ -45,7 +54,7 @@ func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *
 		snapshot: snapshot, strategy: s, request: request,
 		pack: &pack.Pack{RootDir: snapshot.RootDir(), Severity: snapshot.Severity(),
 			MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
-		documents: map[string]*document{}, leftOut: map[*resolve.Link]bool{},
+		documents: map[documentKey]*document{}, leftOut: map[*resolve.Link]bool{},
 	}
 }
 
@@ -115,7 +124,7 @@ func (w *walk) learnLandings(ctx context.Context) error {
 }
 
 func (w *walk) openSource(ctx context.Context) error {
-	entry, err := w.snapshot.Named(w.request.Path, w.request.NoIgnore)
+	entry, err := w.snapshot.Named(ctx, w.request.Path, w.request.NoIgnore)
 	if err != nil {
 		return err
 	}
@@ -126,25 +135,30 @@ func (w *walk) openSource(ctx context.Context) error {
 	doc := w.documentOf(entry.Path, file)
 	w.pack.Source, w.pack.SourcePath = doc.Document, entry.Path
 	doc.copied = append(doc.copied, file.Whole())
-	for _, miss := range w.snapshot.Misses(file) {
+	misses, borrowed := w.snapshot.Misses(ctx, resolve.Segment{Doc: file, Span: file.Whole()})
+	for _, miss := range misses {
 		w.report(miss.At(entry.Path, &miss.Link))
 	}
+	w.report(w.snapshot.SiteFaults(file)...)
 	w.current = make([]pack.Citation, 0, len(doc.Links()))
-	for i := range doc.Links() {
-		if link := &doc.Links()[i]; link.Path == "" && !link.Embed {
-			w.leftOut[link] = true
-		} else {
-			w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: link, Depth: 1})
+	for _, links := range [][]resolve.Link{doc.Links(), borrowed} {
+		for i := range links {
+			if link := &links[i]; link.Path == "" && !link.Embed {
+				w.leftOut[link] = true
+			} else {
+				w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: link, Depth: 1})
+			}
 		}
 	}
+	slices.SortStableFunc(w.current, func(a, b pack.Citation) int { return a.Link.Start - b.Link.Start })
 	return nil
 }
 
 func (w *walk) documentOf(name string, file *resolve.Document) *document {
-	doc := w.documents[file.Path]
+	doc := w.documents[keyOf(file)]
 	if doc == nil {
 		doc = &document{Document: excerpt.NewDocument(file)}
-		w.documents[file.Path] = doc
+		w.documents[keyOf(file)] = doc
 		w.report(w.snapshot.Warnings(name, file)...)
 	}
 	return doc
@@ -155,7 +169,7 @@ func (w *walk) follow(c *pack.Citation) {
 	if c.To == nil || c.To.Index == nil {
 		return
 	}
-	doc := w.documents[c.To.Path]
+	doc := w.documents[keyOf(c.To.Document)]
 	doc.copied = append(doc.copied, c.Span())
 	for i := range doc.seen.Take(source.StartingIn(doc.Index.Links, c.Span())) {
 		link := &doc.Links()[i]

@@ -13,13 +13,28 @@ import (
 type Flavor uint8
 
 const (
-	// Mixed accepts what either of the other flavours does.
+	// Mixed accepts what any other flavour does. It finds sites by their configs.
 	Mixed Flavor = iota
 	// GitHub reads documents as github.com does. Wikilinks, embeds, block ids
 	// and %% comments are plain text.
 	GitHub
 	// Obsidian reads documents as the notes of an Obsidian vault.
 	Obsidian
+
+	// With the flavour of a generator, a page of its site gets the verdict that a
+	// reader of the built site would meet, by the site's own config. Other files are
+	// read as GitHub reads them. Parse has no config, and assumes a common one.
+
+	// MkDocs reads the sites that have a mkdocs.yml.
+	MkDocs
+	// Docusaurus reads the sites that have a docusaurus.config.js or .ts.
+	Docusaurus
+	// Hugo reads the sites that have a hugo.toml, or another of Hugo's configs.
+	Hugo
+	// MdBook reads the books that have a book.toml, or a src/SUMMARY.md.
+	MdBook
+	// VitePress reads the sites that have a .vitepress folder.
+	VitePress
 )
 
 // String returns the flavour's name in lower case, such as "github".

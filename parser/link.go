@@ -21,6 +21,9 @@ const (
 	LinkMarkdown LinkKind = "markdown" // inline or by reference, images too
 	LinkWiki     LinkKind = "wiki"     // [[note]] or ![[note]]
 	LinkHTML     LinkKind = "html"     // an href, src, srcset or poster attribute
+	LinkInclude  LinkKind = "include"  // a generator's directive, or the use of an imported MDX partial
+	LinkRef      LinkKind = "ref"      // Hugo's ref or relref
+	LinkRoute    LinkKind = "route"    // <Link to="..."> in MDX
 )
 
 // Link is one link, image or embed whose destination is local.
@@ -53,20 +56,20 @@ type Link struct {
 	Trailing string
 }
 
-// Comment is a %% or HTML comment.
+// Comment is a %% or HTML comment, or MDX's {/* */}.
 type Comment struct {
 	Raw  string // with its delimiters
 	Text string // without them or the spaces inside them
 }
 
-// Comments returns the comments in l.Trailing, in order. Both kinds count in
+// Comments returns the comments in l.Trailing, in order. All kinds count in
 // every flavour.
 func (l Link) Comments() []Comment {
 	var comments []Comment
 	delimiters := [...]struct {
 		opener, closer string
 		unclosed       bool
-	}{{opener: "%%", closer: "%%"}, {opener: "<!--", closer: "-->"}}
+	}{{opener: "%%", closer: "%%"}, {opener: "<!--", closer: "-->"}, {opener: "{/*", closer: "*/}"}}
 	for at := 0; at < len(l.Trailing); at++ {
 		for i, d := range delimiters {
 			rest, opens := strings.CutPrefix(l.Trailing[at:], d.opener)

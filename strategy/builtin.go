@@ -6,6 +6,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/parser"
 )
 
 // Default returns the chain of [StopMarker], [ForceMarker], [SectionLinks],
@@ -33,10 +34,12 @@ func SectionLinks() Strategy {
 }
 
 // Embeds extracts an embedded Markdown file: ![[note]], or ![](note.md) as
-// Obsidian writes it when wikilinks are turned off. GitHub has no embeds.
+// Obsidian writes it when wikilinks are turned off. GitHub has no embeds. It
+// also extracts what an include takes, from a file of any kind.
 func Embeds() Strategy {
 	return when(Extract("Embeds eligible by default"), func(in Input) bool {
-		return in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && source.IsMarkdown(in.Target.Path)
+		return in.Link.Kind == parser.LinkInclude ||
+			in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && source.IsMarkdown(in.Target.Path)
 	})
 }
 

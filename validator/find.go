@@ -52,12 +52,20 @@ func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, err
 	if !match.Found {
 		return nil, &AnchorError{entry.Path, fragment, match.Suggestion}
 	}
-	target := s.newTarget(resolve.Target{Entry: entry, Doc: doc, Span: match.Span, Type: match.Type})
-	return &Found{target, newFindings(s.engine().Warnings(entry.Path, doc))}, nil
+	target := resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type}
+	if match.Doc != doc {
+		target.Path = match.Doc.At
+	}
+	return &Found{s.newTarget(target), s.warnings(entry.Path, doc)}, nil
+}
+
+// warnings returns what the reader of one file should know.
+func (s *Snapshot) warnings(name string, doc *resolve.Document) []Finding {
+	return newFindings(append(s.engine().Warnings(name, doc), s.engine().SiteFaults(doc)...))
 }
 
 func (s *Snapshot) openNamed(ctx context.Context, name string, read func(context.Context, tree.Entry) (*resolve.Document, error)) (entry tree.Entry, doc *resolve.Document, err error) {
-	entry, err = s.engine().Named(name, false)
+	entry, err = s.engine().Named(ctx, name, false)
 	if err == nil {
 		entry, err = s.engine().FileOf(entry)
 	}

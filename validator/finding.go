@@ -36,6 +36,8 @@ const (
 	CodeNotExpanded    Code = "not-expanded"    // an embed stays a link, as in a cycle
 	CodeUnusedTag      Code = "unused-tag"      // a paragraph of tags has no list after it
 	CodeSkippedFile    Code = "skipped-file"    // a sweep passed over a binary file or a secret
+	CodeBrokenOnSite   Code = "broken-on-site"  // it works, but not on the site that its page is built into
+	CodeSiteConfig     Code = "site-config"     // a generator's config does not parse
 	CodeMalformedLink  Code = "malformed-link"  // a destination has bare spaces
 	CodeUndefinedLabel Code = "undefined-label" // [text][label] has no definition
 )

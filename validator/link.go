@@ -27,6 +27,8 @@ type Link struct {
 
 	written string // the destination
 	flaw    scan.Flaw
+	// shared is set if the destination is not this file's alone to change.
+	shared bool
 }
 
 // Finding returns the link's verdict with its position.
@@ -42,6 +44,7 @@ const (
 	AnchorHeader AnchorType = "header" // a heading or an HTML anchor
 	AnchorBlock  AnchorType = "block"
 	AnchorLines  AnchorType = "lines"
+	AnchorRegion AnchorType = "region" // the lines between two markers
 )
 
 // MarshalJSON gives null for a whole file.

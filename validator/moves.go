@@ -60,7 +60,7 @@ func baseNames(profile *flavor.Profile, l flavor.Lookup) []string {
 // used to be where the link looks for it.
 func (r *repairer) noteMove(ctx context.Context, c citation) {
 	const mostFormerDirs = 64
-	if c.link.Path == "" {
+	if c.link.Path == "" || c.from.Site != nil { // On a site a path need not start at a folder.
 		return
 	}
 	l := c.lookup()
@@ -95,6 +95,9 @@ func (r *repairer) dropDisprovedMoves(ctx context.Context, valid []citation) {
 // meantBeforeMove returns the one file that a link reached, anchor and all,
 // from where its own file used to be.
 func (r *repairer) meantBeforeMove(ctx context.Context, c citation) (entry tree.Entry, ok bool) {
+	if c.from.Site != nil {
+		return tree.Entry{}, false
+	}
 	there := c.lookup()
 	for _, there.Dir = range r.formerDirs[c.from.Path] {
 		candidate, found := r.meant(ctx, c.from, there)

@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/option"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -96,6 +99,37 @@ func WithSeverity(statuses map[Code]Status) Option {
 				return fmt.Errorf("%s cannot have the status %q", code, status)
 			}
 			c.Severity[resolve.Code(code)] = resolve.Status(status)
+		}
+		return nil
+	})}
+}
+
+// Site declares a documentation site whose config cannot be found, or computes
+// what must be known. Its config is still read for all else.
+type Site struct {
+	// Flavor is the generator's.
+	Flavor parser.Flavor
+	// Dir is the folder of the site's config, from the root. Empty is the root.
+	Dir string
+	// Content, if not empty, is the folder of the pages: from Dir, or if there is
+	// none there, from the root.
+	Content string
+	// Base, if not empty, is the path at which the site is served, such as "/docs/".
+	Base string
+}
+
+// WithSites declares sites. They count in [parser.Mixed] and in their own flavour.
+func WithSites(sites ...Site) Option {
+	return Option{option.New("WithSites", func(c *config) error {
+		for _, site := range sites {
+			if int(site.Flavor) >= len(flavor.Profiles) || flavor.Profiles[site.Flavor].Elsewhere == nil {
+				return fmt.Errorf("%s is no generator of sites", site.Flavor)
+			}
+			dir := path.Clean(site.Dir)
+			if tree.Escapes(dir) {
+				return fmt.Errorf("%s: %w", site.Dir, ErrOutsideRoot)
+			}
+			c.Sites = append(c.Sites, flavor.Declared{Generator: flavor.Profiles[site.Flavor].Generators[0], Dir: dir, Content: site.Content, Base: site.Base})
 		}
 		return nil
 	})}

@@ -42,9 +42,13 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 	if doc.Index == nil {
 		return nil, fmt.Errorf("%s: not a Markdown file", entry.Path)
 	}
-	outline := &Outline{entry.Path, []Heading{}, newFindings(s.engine().Warnings(entry.Path, doc))}
-	for i, anchor := range doc.Anchors().Anchors {
-		if anchor.Level == 0 || anchor.Kind == scan.HTMLAnchor && !doc.Index.Syntax.Has(scan.HTMLHeadings) {
+	outline := &Outline{entry.Path, []Heading{}, s.warnings(entry.Path, doc)}
+	anchors, err := s.engine().Anchors(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	for i, anchor := range anchors.Anchors {
+		if anchor.Level == 0 || anchors.Home(doc, i) != doc || anchor.Kind == scan.HTMLAnchor && !doc.Index.Syntax.Has(scan.HTMLHeadings) {
 			continue
 		}
 		heading := Heading{
@@ -52,7 +56,7 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 			Length: utf8.RuneCountInString(anchor.Target.Of(doc.Text)),
 		}
 		heading.StartLine, heading.EndLine = doc.Lines().Range(anchor.Target)
-		if heading.Anchor, err = s.engine().FragmentFor(ctx, doc, i); err != nil {
+		if heading.Anchor, err = s.engine().FragmentFor(ctx, doc, anchors, i); err != nil {
 			return nil, err
 		}
 		if heading.Anchor == "" {

@@ -33,6 +33,9 @@ func (s *Snapshot) fixes(ctx context.Context, links []Link, broken []citation) (
 	r := repairer{s.engine(), map[string][]string{}}
 	var valid []citation
 	for i := range links {
+		if links[i].shared {
+			continue
+		}
 		entry, _ := r.engine.Tree().Stat(links[i].SourceFile)
 		from, err := r.engine.Markdown(ctx, entry)
 		if err != nil {
@@ -73,6 +76,9 @@ func (s *Snapshot) fixes(ctx context.Context, links []Link, broken []citation) (
 // repair returns the edit that mends a link, with no text if there is none.
 func (r *repairer) repair(ctx context.Context, c citation) (Edit, error) {
 	written := c.link.Written
+	if c.from.Site != nil && c.link.Kind == scan.WikiLink {
+		c.from = c.from.OffSite()
+	}
 	if c.link.Flaw == scan.Spaced {
 		c.link = c.link.With(scan.SplitDestination(scan.EncodeSpaces(written), c.link.Kind))
 	}
@@ -108,9 +114,8 @@ func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, err
 	parts := c.link.Parts()
 	parts.Path = c.from.Profile.Paths.Spell(c.lookup(), entry, flavor.AsWritten)
 	mended := c.link.With(parts)
-	verdict, err = r.engine.Judge(ctx, c.from, mended)
-	if err != nil || parts.Path == "" || verdict.Landing.Real != entry.Real || verdict.Landing.Fallback {
-		return nil, err
+	if landing, err := r.engine.Locate(ctx, c.from, c.from.Lookup(mended)); err != nil || parts.Path == "" || landing.Real != entry.Real || landing.Fallback {
+		return nil, ctx.Err()
 	}
 	return mended, nil
 }
@@ -119,25 +124,34 @@ func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, err
 // that it spells as another flavour does, or nil.
 func (r *repairer) mendFragment(ctx context.Context, c citation) (*resolve.Link, error) {
 	verdict, err := r.engine.Judge(ctx, c.from, c.link)
-	if err != nil || verdict.Code != resolve.AnchorNotFound || strings.HasPrefix(c.link.Fragment, "^") {
+	if err != nil || verdict.Code != resolve.AnchorNotFound && verdict.Code != resolve.BrokenOnSite ||
+		strings.HasPrefix(c.link.Fragment, "^") || c.link.Kind == scan.IncludeLink {
 		return nil, err
 	}
 	doc, _ := r.engine.Open(ctx, verdict.Target.Entry) // A folder has no anchors.
-	if doc == nil || doc.Index == nil || doc.Profile.Anchors.Mistaken == nil {
+	if doc == nil || doc.Index == nil || doc.Profile.Anchors.Mistaken == nil || doc.Site != c.from.Site || c.link.Parts().Fragment == "" {
 		return nil, nil
 	}
-	anchor, ok := doc.Profile.Anchors.Mistaken(doc.Anchors(), c.link.Fragment, c.link.Kind)
+	anchors, err := r.engine.Anchors(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	anchor, ok := doc.Profile.Anchors.Mistaken(anchors.Table, c.link.Fragment, c.link.Kind)
+	if !ok && verdict.Code == resolve.BrokenOnSite { // The other rules have found the heading.
+		anchor = slices.IndexFunc(anchors.Anchors, func(a scan.Anchor) bool { return a.Kind == scan.HeadingAnchor && a.Target == verdict.Target.Span })
+		ok = anchor >= 0 && anchors.Home(doc, anchor) == doc
+	}
 	if !ok {
 		return nil, nil
 	}
-	fragment, err := r.engine.FragmentFor(ctx, doc, anchor)
+	fragment, err := r.engine.FragmentFor(ctx, doc, anchors, anchor)
 	if err != nil || fragment == "" {
 		return nil, err
 	}
 	parts := c.link.Parts()
 	parts.Fragment = c.link.SpellFragment(fragment)
 	mended := c.link.With(parts)
-	if verdict, err := r.engine.Judge(ctx, c.from, mended); err != nil || verdict.Status == resolve.Error {
+	if verdict, err := r.engine.Judge(ctx, c.from, mended); err != nil || !verdict.Resolved || verdict.Code == resolve.BrokenOnSite {
 		return nil, err
 	}
 	return mended, nil

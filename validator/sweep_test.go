@@ -96,7 +96,7 @@ func TestFailedCalls(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	for name, options := range map[string][]validator.Option{
 		"twice":    {validator.WithFlavor(parser.GitHub), validator.WithFlavor(parser.Obsidian)},
-		"flavour":  {validator.WithFlavor(7)},
+		"flavour":  {validator.WithFlavor(99)},
 		"cache":    {validator.WithCache(nil)},
 		"rule":     {validator.WithAnchorRule(nil)},
 		"relative": {validator.WithRootDir("docs")},

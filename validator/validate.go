@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -45,27 +44,19 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{}
-	if report.Links, err = s.checkAll(ctx, swept, docs); err != nil {
+	c, err := s.checkAll(ctx, swept, docs)
+	if err != nil {
 		return nil, err
 	}
+	report := &Report{Links: c.links}
 	report.setUncheckedApart()
-	findings = append(findings, s.targetWarnings(ctx, report.Links, docs)...)
-	var malformed []citation
-	for i, doc := range docs {
-		for _, miss := range s.engine().Misses(doc) {
-			findings = append(findings, miss.At(swept[i].Path, &miss.Link))
-			if miss.Code == resolve.MalformedLink {
-				malformed = append(malformed, citation{doc, &miss.Link})
-			}
-		}
-	}
+	findings = slices.Concat(findings, c.findings(), s.targetWarnings(ctx, report.Links, docs), s.engine().SiteFaults(docs...))
 	report.Files = append([]Finding{}, newFindings(findings)...)
 	slices.SortStableFunc(report.Files, byPosition)
 	report.summarize(docs)
 	report.gatherFindings()
 	if request.Fix {
-		if report.Fixes, err = s.fixes(ctx, report.Links, malformed); err != nil {
+		if report.Fixes, err = s.fixes(ctx, report.Links, c.malformed()); err != nil {
 			return nil, err
 		}
 	}
@@ -87,30 +78,6 @@ func (s *Snapshot) sources(ctx context.Context, request Request) (*Snapshot, []t
 		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown,
 	})
 	return s, swept, err
-}
-
-func (s *Snapshot) checkAll(ctx context.Context, swept []tree.Swept, docs []*resolve.Document) ([]Link, error) {
-	starts := make([]int, len(docs)+1)
-	for i, doc := range docs {
-		starts[i+1] = starts[i]
-		if doc != nil {
-			starts[i+1] += len(doc.Index.Links)
-		}
-	}
-	links := make([]Link, starts[len(docs)])
-	return links, parallel.Each(ctx, len(docs), func(i int) error {
-		if docs[i] == nil {
-			return nil
-		}
-		for n, link := range docs[i].Links() {
-			verdict, err := s.engine().Check(ctx, docs[i], &link)
-			if err != nil {
-				return err
-			}
-			links[starts[i]+n] = s.newLink(swept[i].Path, &link, &verdict)
-		}
-		return nil
-	})
 }
 
 // targetWarnings returns the warnings about files that were read for an anchor.

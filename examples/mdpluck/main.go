@@ -107,10 +107,11 @@ job could not be done.`,
 		},
 	}
 	root.Flags().BoolVar(&showVersion, "version", false, "print which build this is")
-	root.PersistentFlags().Var(&a.flavor, "flavor", "link rules: mixed, github or obsidian")
+	root.PersistentFlags().Var(&a.flavor, "flavor",
+		"link rules: mixed, github or obsidian; for a site mkdocs, docusaurus, hugo, mdbook or vitepress")
 	root.PersistentFlags().StringVar(&a.scope, "scope", "",
 		"the root `folder`, outside which nothing is read (default: the nearest with .mdpluck.yaml, .obsidian or .git)")
-	completeWith(root, "flavor", "mixed", "github", "obsidian")
+	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
 	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand())
 	return root
 }

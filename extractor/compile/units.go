@@ -118,7 +118,7 @@ func (c *collector) collect(first int, outer lineage) {
 			for item := i + 1; item != scan.None; item = c.NextSibling(item) {
 				c.collectItem(item, at)
 			}
-		case scan.Table, scan.Quote, scan.Fence, scan.IndentedCode, scan.HTML:
+		case scan.Table, scan.Quote, scan.Box, scan.Fence, scan.IndentedCode, scan.HTML:
 			c.add(block.Span, c.tagged(at, block.Span))
 		}
 	}

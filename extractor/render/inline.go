@@ -109,6 +109,12 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
 		in.out.write(s.link)
 		return nil
 	}
+	if s.inCode {
+		in.out.push(s.prefix)
+		in.out.write(codeOf(s.citation))
+		in.out.pop(s.prefix)
+		return nil
+	}
 	if s.target == nil {
 		s.target = in.templateOf(s.citation)
 	}

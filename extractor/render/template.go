@@ -5,6 +5,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -40,6 +41,7 @@ type slot struct {
 	textBefore, textAfter   bool   // on its line
 	lineBefore, lineAfter   bool   // in its paragraph
 	afterEmbed, beforeEmbed bool   // it and another each have one of two adjacent lines
+	inCode                  bool   // it is an include in a block of code
 	oneLine                 bool   // it is in a table or a heading
 }
 
@@ -51,7 +53,7 @@ func (in *inliner) templateOf(c *pack.Citation) *template {
 	}
 	x := c.To.Index
 	if x == nil {
-		in.templates[stretch] = &template{stretch: stretch, interrupts: true, rest: excerpt.Fenced(stretch.Text(), c.To.Path)}
+		in.templates[stretch] = &template{stretch: stretch, interrupts: true, rest: excerpt.Fenced(codeOf(c), c.To.Path)}
 		return in.templates[stretch]
 	}
 	body := stretch
@@ -121,7 +123,14 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	if !c.IsEmbed() && (!alone || c.Link.Embed || c.Link.Kind == scan.HTMLLink) {
 		return s, span, false
 	}
-	s = slot{citation: c, oneLine: block.Kind != scan.Paragraph, textAfter: !onlyMarkers}
+	isInclude := c.Link.Kind == scan.IncludeLink
+	s = slot{citation: c, inCode: isInclude && (block.Kind == scan.Fence || block.Kind == scan.IndentedCode)}
+	if s.inCode {
+		lead := x.Text[line.Start:span.Start]
+		s.prefix = text.Part(source.Span{Start: line.Start, End: span.Start - len(strings.TrimLeft(lead, " \t>"))})
+		return s, span, true
+	}
+	s.oneLine, s.textAfter = block.Kind != scan.Paragraph && (!isInclude || block.Kind != scan.HTML), !onlyMarkers
 	if onlyMarkers && len(markers) > 0 {
 		span.End = after.End
 	}
@@ -139,4 +148,12 @@ func isOnly(comments []parser.Comment, text string) bool {
 		text = strings.TrimPrefix(strings.TrimLeft(text, " \t"), comment.Raw)
 	}
 	return source.IsBlank(text)
+}
+
+// codeOf returns the text of a citation. An include leaves out the markers of regions.
+func codeOf(c *pack.Citation) string {
+	if c.Link.Kind != scan.IncludeLink {
+		return c.Target.Text()
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(region.WithoutMarkers(c.Target.Text()), "\n"), "\r")
 }

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -31,13 +33,14 @@ type config struct {
 	ignore      []string
 	strategies  []strategy.Strategy
 	ignoreLinks []string
+	sites       []validator.Site
 	severity    map[validator.Code]validator.Status
 }
 
 func (c config) options() []validator.Option {
 	return []validator.Option{
 		validator.WithFlavor(c.flavor), validator.WithIgnore(c.ignore...),
-		validator.WithIgnoreLinks(c.ignoreLinks...), validator.WithSeverity(c.severity),
+		validator.WithIgnoreLinks(c.ignoreLinks...), validator.WithSeverity(c.severity), validator.WithSites(c.sites...),
 	}
 }
 
@@ -107,13 +110,28 @@ func (r *configReader) config(file *data.Value) (c config) {
 			r.fail(value, "version %s is not known: this mdpluck reads version 1", r.scalar(value))
 		}
 	}
-	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity")
+	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity", "sites")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
 	c.ignoreLinks = r.globs(keys["ignore-links"])
 	c.severity = r.severity(keys["severity"])
+	for _, site := range keys["sites"].List() {
+		c.sites = append(c.sites, r.site(site))
+	}
 	return c
+}
+
+func (r *configReader) site(value *data.Value) validator.Site {
+	keys := r.keys(value, " in sites", "flavor", "dir", "content", "base")
+	site := validator.Site{Flavor: r.flavor(keys["flavor"]), Dir: r.scalar(keys["dir"]), Content: r.scalar(keys["content"]), Base: r.scalar(keys["base"])}
+	switch {
+	case flavor.Profiles[site.Flavor].Elsewhere == nil:
+		r.fail(value, "a site needs the flavor of its generator, such as mkdocs")
+	case tree.Escapes(path.Clean(site.Dir)):
+		r.fail(value, "the dir of a site must be a path from the root, and inside it")
+	}
+	return site
 }
 
 func (r *configReader) severity(levels *data.Value) map[validator.Code]validator.Status {

@@ -22,14 +22,16 @@ type Table struct {
 	similar [2]memo.Cell[*similar.Set]
 }
 
-// NewTable returns a table of anchors, which are in the order of their page.
-func NewTable(anchors []scan.Anchor, rule *slug.Rule) *Table {
-	return &Table{Anchors: anchors, Slugs: sync.OnceValue(func() []string { return rule.IDs(anchors) })}
+// WithIDs returns a table of anchors whose ids have been worked out.
+func WithIDs(anchors []scan.Anchor, ids []string) *Table {
+	return &Table{Anchors: anchors, Slugs: func() []string { return ids }}
 }
 
 // Of returns the table of a document's own anchors, and keeps it with the index.
 func Of(index *scan.Index, rule *slug.Rule) *Table {
-	table, _ := memo.Fact(&index.Facts, rule, func() (*Table, error) { return NewTable(index.Anchors, rule), nil })
+	table, _ := memo.Fact(&index.Facts, rule, func() (*Table, error) {
+		return &Table{Anchors: index.Anchors, Slugs: sync.OnceValue(func() []string { return rule.IDs(index.Anchors) })}, nil
+	})
 	return table
 }
 

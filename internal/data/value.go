@@ -5,6 +5,8 @@ package data
 import (
 	"fmt"
 	"iter"
+	"slices"
+	"strings"
 )
 
 // Kind is the kind of a Value.
@@ -16,6 +18,8 @@ const (
 	Scalar
 	List
 	Map
+	// Computed is code whose value only running it would tell.
+	Computed
 )
 
 // Value is a node of the tree. The methods take nil for a value that is missing.
@@ -54,6 +58,57 @@ func (v *Value) Fields() iter.Seq2[string, *Value] {
 			}
 		}
 	}
+}
+
+// Get follows keys, in any letter case, through maps. The last of a repeated key wins.
+func (v *Value) Get(keys ...string) *Value {
+	for _, key := range keys {
+		var found *Value
+		for name, value := range v.Fields() {
+			if strings.EqualFold(name, key) {
+				found = value
+			}
+		}
+		v = found
+	}
+	return v
+}
+
+// Over returns the value laid over another: two maps are merged, at any depth.
+func (v *Value) Over(base *Value) *Value { return v.over(base, 8) }
+
+func (v *Value) over(base *Value, levels int) *Value {
+	if v == nil {
+		return base
+	}
+	if !v.Is(Map) || !base.Is(Map) || levels == 0 || len(v.Keys)*len(base.Keys) > 1<<16 {
+		return v
+	}
+	merged := &Value{Kind: Map, Keys: slices.Clone(base.Keys), Items: slices.Clone(base.Items)}
+	for i, key := range v.Keys {
+		if n := slices.IndexFunc(base.Keys, func(other *Value) bool { return strings.EqualFold(other.Text, key.Text) }); n >= 0 {
+			merged.Items[n] = v.Items[i].over(base.Items[n], levels-1)
+		} else {
+			merged.Keys, merged.Items = append(merged.Keys, key), append(merged.Items, v.Items[i])
+		}
+	}
+	return merged
+}
+
+// Under returns a map that has the value at one key.
+func (v *Value) Under(key string) *Value {
+	return &Value{Kind: Map, Keys: []*Value{{Kind: Scalar, Text: key}}, Items: []*Value{v}}
+}
+
+// Bool returns the value of a switch, or fallback if it is not set.
+func (v *Value) Bool(fallback bool) bool {
+	switch strings.ToLower(v.String()) {
+	case "true", "yes", "on":
+		return true
+	case "false", "no", "off":
+		return false
+	}
+	return fallback
 }
 
 // String returns the text of a scalar, or "".

@@ -15,7 +15,7 @@ import (
 )
 
 // Profiles is indexed by parser.Flavor.
-var Profiles = [...]*Profile{mixed, gitHub, obsidian}
+var Profiles = [...]*Profile{mixed, gitHub, obsidian, mkDocs, docusaurus, hugo, mdBook, vitePress}
 
 // Profile is all that sets a flavour apart.
 type Profile struct {
@@ -24,6 +24,13 @@ type Profile struct {
 	Slugs   *slug.Rule
 	Anchors AnchorRule
 	Paths   PathRule
+
+	// Generators are those whose sites the flavour looks for. A page of one is read
+	// by that site's own profile.
+	Generators []*Generator
+	// Elsewhere, if not nil, reads the files that are no page, and a site must be
+	// found. Otherwise this profile reads them, and is a fallback on pages.
+	Elsewhere *Profile
 }
 
 // AnchorRule says what the fragment of a link means in a Markdown file.
@@ -64,6 +71,10 @@ type Lookup struct {
 	Top         string // of its repository, where a path starts after "/"
 	Path, Query string // decoded
 	Kind        scan.LinkKind
+	// These are set only on a site. From is the linking file, and Page is that or
+	// the page which includes it.
+	From, Page string
+	Embed      bool
 }
 
 // FromFolder returns the path from the root that GitHub looks at.
@@ -98,4 +109,6 @@ type Landing struct {
 	Rivals int
 	// Ambiguous is set if nothing in the link or its place prefers this one.
 	Ambiguous bool
+	// ByURL is set if a browser finds it, and so from the page and not the file.
+	ByURL bool
 }

@@ -15,11 +15,12 @@ import (
 )
 
 var mixed = &Profile{
-	Name:    "mixed",
-	Syntax:  gitHub.Syntax | obsidian.Syntax | scan.WaryWikilinks | scan.HeadingIDs,
-	Slugs:   slug.GitHub,
-	Anchors: AnchorRule{Find: findEither, Spell: spellEither, IsTop: isGitHubTop, Lines: true},
-	Paths:   eitherPaths{},
+	Name:       "mixed",
+	Syntax:     gitHub.Syntax | obsidian.Syntax | scan.WaryWikilinks | scan.HeadingIDs,
+	Slugs:      slug.GitHub,
+	Anchors:    AnchorRule{Find: findEither, Spell: spellEither, IsTop: isGitHubTop, Lines: true},
+	Paths:      eitherPaths{},
+	Generators: []*Generator{mkDocsSites, docusaurusSites, hugoSites, mdBookSites, vitePressSites},
 }
 
 // findEither tries exact matches first. On a tie, a wikilink prefers a heading's

@@ -81,6 +81,12 @@ func linesWith(text, clue string) iter.Seq2[int, string] {
 
 // parse reads a line that holds one comment, which holds one marker.
 func (s syntax) parse(line string) (marker, bool) {
+	if s.style&Loose != 0 {
+		s.style &^= Loose
+		if s.style == Anchor || s.style == Scissors && strings.Contains(line, "-8<-") {
+			return s.parseAnywhere(line)
+		}
+	}
 	body, ok := commentBody(line)
 	switch {
 	case ok && s.style == Fold:
@@ -100,6 +106,20 @@ func (s syntax) parse(line string) (marker, bool) {
 		return marker{label: label{style: Snippet}}, ok && name == ""
 	}
 	return marker{label: label{s.style, name}}, ok && isWord(name)
+}
+
+func (s syntax) parseAnywhere(line string) (marker, bool) {
+	_, rest, opens := strings.Cut(line, s.open.before)
+	if !opens {
+		_, rest, _ = strings.Cut(line, s.close.before)
+	}
+	rest = strings.TrimLeft(rest, " \t")
+	after := strings.TrimLeftFunc(rest, func(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	name := rest[:len(rest)-len(after)]
+	if strings.HasPrefix(after, ">") {
+		name = strings.TrimSuffix(name, "--") // the end of a comment
+	}
+	return marker{label: label{s.style, name}, opens: opens}, name != ""
 }
 
 // parseFold reads a marker whose name is any text, or none. Unless it is

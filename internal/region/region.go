@@ -4,6 +4,7 @@ package region
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -19,6 +20,9 @@ const (
 	Snippet                    // begin-snippet: x, end-snippet
 	Tag                        // tag::x[], end::x[]
 	Cloud                      // [START x], [END x]
+	// Loose is no style. It finds the markers of Anchor and Scissors anywhere on a
+	// line, as the generators that they come from do.
+	Loose
 
 	All = Fold | Anchor | Scissors | Snippet | Tag | Cloud
 )
@@ -41,6 +45,7 @@ func Find(text string, styles Style) []Region {
 	var markers []marker
 	for _, syntax := range syntaxes {
 		if styles&syntax.style != 0 {
+			syntax.style |= styles & Loose
 			markers = append(markers, syntax.markers(text)...)
 		}
 	}
@@ -58,6 +63,18 @@ func Find(text string, styles Style) []Region {
 		}
 	}
 	return slices.DeleteFunc(p.regions, func(r Region) bool { return r.Name == "" })
+}
+
+// WithoutMarkers returns text less the lines that are markers.
+func WithoutMarkers(text string) string {
+	var out strings.Builder
+	for text != "" {
+		var line, ending string
+		if line, ending, text = source.CutLine(text); !IsMarker(line) {
+			out.WriteString(line + ending)
+		}
+	}
+	return out.String()
 }
 
 // IsMarker reports whether line is an opening or closing marker of any style.

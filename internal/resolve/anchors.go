@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -21,37 +22,68 @@ const (
 	Header    AnchorType = "header"
 	Block     AnchorType = "block"
 	Lines     AnchorType = "lines"
+	Region    AnchorType = "region"
 )
 
 // Match is what a fragment cites. The zero value is no match.
 type Match struct {
 	Found bool
-	Span  source.Span
-	Type  AnchorType
+	// Doc is the document that Span is of: the one that was asked about, or one
+	// that it includes.
+	Doc  *Document
+	Span source.Span
+	Type AnchorType
 	// Suggestion, when nothing is found, is a fragment that would be.
 	Suggestion string
 }
 
-// match finds a link's fragment in a file.
-func (s *Snapshot) match(ctx context.Context, doc *Document, link *Link) (match Match, err error) {
-	lines := citesLines(doc.Profile, link.Fragment)
+// match finds a link's fragment in a file, by the rule of the linking document.
+func (s *Snapshot) match(ctx context.Context, from, doc *Document, link *Link) (match Match, err error) {
+	lines := citesLines(from.Profile, link.Fragment)
 	switch {
 	case doc.Index == nil:
 	case lines && strings.Contains(link.Query, "plain=1"): // GitHub's source view has no other anchors.
-	case s.config.Match == nil:
-		match = MatchIn(doc.Anchors(), doc.Profile.Anchors, link.Fragment, link.Kind)
+	case s.config.Match != nil:
+		match, err = s.config.Match(ctx, doc, link)
+	case from.Site == nil:
+		match, err = s.matchOffSite(ctx, doc, link)
 	default:
-		if match, err = s.config.Match(ctx, doc, link); err != nil {
-			return Match{}, err
-		}
+		match, err = s.matchAssembled(ctx, doc, link)
 	}
-	switch {
-	case !match.Found && lines:
-		return matchLines(doc, link.Fragment), nil
-	case match.Found && match.Type == WholeFile:
+	if !match.Found && lines {
+		match = matchLines(doc, link.Fragment)
+	} else if match.Found && match.Type == WholeFile {
 		match.Span = doc.Whole()
 	}
+	match.Doc = cmp.Or(match.Doc, doc)
+	return match, err
+}
+
+// matchOffSite reads a file as its own, even if it is also a page. Only where
+// that finds nothing may its site, or its includes, have a say.
+func (s *Snapshot) matchOffSite(ctx context.Context, doc *Document, link *Link) (match Match, err error) {
+	plain := doc
+	if doc.Site != nil {
+		if plain, err = s.offSite(ctx, doc); err != nil {
+			return Match{}, ctx.Err()
+		}
+	}
+	match = MatchIn(anchor.Of(plain.Index, plain.Profile.Slugs), plain.Profile.Anchors, link.Fragment, link.Kind)
+	if match.Found || !doc.FallsBack() && (doc.Site != nil || !doc.Index.Has(scan.MDX)) {
+		return match, nil
+	}
+	if assembled, err := s.matchAssembled(ctx, doc, link); err != nil || assembled.Found {
+		return assembled, err
+	}
 	return match, nil
+}
+
+func (s *Snapshot) matchAssembled(ctx context.Context, page *Document, link *Link) (Match, error) {
+	anchors, err := s.assembledAnchors(ctx, page)
+	if err != nil {
+		return Match{}, err
+	}
+	return anchors.match(page.Profile.Anchors, link.Fragment, link.Kind), nil
 }
 
 // MatchIn applies a profile's anchor rule. A match of the whole page has no span.
@@ -91,22 +123,31 @@ func suggestAnchor(table *anchor.Table, rule flavor.AnchorRule, fragment string,
 // cited in every flavour, and an empty fragment is the whole file.
 func (s *Snapshot) Find(ctx context.Context, doc *Document, fragment string) (Match, error) {
 	if fragment == "" {
-		return Match{Found: true, Span: doc.Whole()}, nil
+		return Match{Found: true, Doc: doc, Span: doc.Whole()}, nil
 	}
-	match, err := s.match(ctx, doc, &Link{Fragment: fragment})
-	if lines := matchLines(doc, fragment); err == nil && !match.Found && lines.Found {
+	link := &Link{Fragment: fragment}
+	match, err := s.match(ctx, doc, doc, link)
+	if err != nil || match.Found {
+		return match, err
+	}
+	if doc.FallsBack() {
+		if other, err := s.match(ctx, doc.OffSite(), doc, link); err != nil || other.Found {
+			return other, err
+		}
+	}
+	if lines := matchLines(doc, fragment); lines.Found {
 		return lines, nil
 	}
-	return match, err
+	return match, nil
 }
 
-// FragmentFor returns the shortest fragment that finds a heading, or "".
-func (s *Snapshot) FragmentFor(ctx context.Context, doc *Document, heading int) (string, error) {
-	table, fragment := doc.Anchors(), ""
-	for _, i := range slices.AppendSeq([]int{heading}, table.Ancestors(heading)) {
-		fragment = strings.TrimSuffix(doc.Profile.Anchors.Spell(table, i, scan.MarkdownLink)+"#"+fragment, "#")
-		match, err := s.Find(ctx, doc, fragment)
-		if err != nil || match.Found && match.Span == table.Anchors[heading].Target {
+// FragmentFor returns the shortest fragment that finds one of a page's headings, or "".
+func (s *Snapshot) FragmentFor(ctx context.Context, page *Document, anchors *PageAnchors, heading int) (string, error) {
+	fragment := ""
+	for _, i := range slices.AppendSeq([]int{heading}, anchors.Ancestors(heading)) {
+		fragment = strings.TrimSuffix(page.Profile.Anchors.Spell(anchors.Table, i, scan.MarkdownLink)+"#"+fragment, "#")
+		match, err := s.Find(ctx, page, fragment)
+		if err != nil || match.Found && match.Doc == anchors.Home(page, heading) && match.Span == anchors.Anchors[heading].Target {
 			return fragment, err
 		}
 	}

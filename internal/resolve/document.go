@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/cache"
-	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -22,11 +22,15 @@ var (
 	errNoDocument = errors.New("the cache returned no document, or one for another text or flavor")
 )
 
-// Document is a text file with the rules by which it is read. It is immutable.
+// Document is a text file with the rules by which it is read. It is immutable,
+// and belongs to one snapshot.
 type Document struct {
 	*tree.File
 	Flavor  parser.Flavor
 	Profile *flavor.Profile
+	// At is the path at which its links start. It differs from Path for a page that
+	// is a symlink, since a generator does not look behind one.
+	At string
 	// Top is the nested repository that holds the file, or ".".
 	Top string
 
@@ -35,28 +39,63 @@ type Document struct {
 	// Parsed is what the cache gave for Index. It may be a caller's wrapper, so it
 	// is only ever handed back to the caller.
 	Parsed parser.ParsedDocument
+
+	// Site, if not nil, is the one that the document is a page of, or a part of one.
+	Site *flavor.Site
+	// Host, if not nil, is the page that includes it, and that it is read for.
+	Host *Document
+
+	page *pageFacts
 }
 
-type linesFact struct{}
+// documentKey tells the readings of a file apart.
+type documentKey struct {
+	real, at string
+	host     *Document
+	offSite  bool
+}
 
 // Lines returns where the document's lines start.
 func (d *Document) Lines() source.Lines {
 	if d.Index != nil {
 		return d.Index.Lines
 	}
-	lines, _ := memo.Fact(&d.Facts, linesFact{}, func() (source.Lines, error) { return source.NewLines(d.Text), nil })
-	return lines
+	return d.File.Lines()
 }
 
-// Anchors returns the anchors of a Markdown document.
-func (d *Document) Anchors() *anchor.Table { return anchor.Of(d.Index, d.Profile.Slugs) }
+// Page returns the document that a reader sees this one in.
+func (d *Document) Page() *Document { return cmp.Or(d.Host, d) }
+
+// OffSite returns the document with the rules that it would have on no site. Its
+// links are still those that the site's syntax finds.
+func (d *Document) OffSite() *Document {
+	if d.Site == nil {
+		return d
+	}
+	off := *d
+	off.Profile, off.At, off.Site, off.Host = offSiteProfile(d.Flavor), d.Path, nil, nil
+	return &off
+}
+
+// FallsBack reports whether a link that fails on the document's site may still
+// work by other rules.
+func (d *Document) FallsBack() bool {
+	return d.Site != nil && flavor.Profiles[d.Flavor].Elsewhere == nil
+}
+
+func offSiteProfile(f parser.Flavor) *flavor.Profile {
+	return cmp.Or(flavor.Profiles[f].Elsewhere, flavor.Profiles[f])
+}
 
 // Named finds a path that a caller gave.
-func (s *Snapshot) Named(name string, allowSecrets bool) (tree.Entry, error) {
+func (s *Snapshot) Named(ctx context.Context, name string, allowSecrets bool) (tree.Entry, error) {
 	if name == "" {
 		return tree.Entry{}, errNoPath
 	}
 	entry, err := s.files.Stat(path.Clean(name))
+	if err == nil {
+		err = s.NeedSite(ctx, tree.Swept{Entry: entry})
+	}
 	if err != nil || allowSecrets {
 		return entry, err
 	}
@@ -80,17 +119,55 @@ func (s *Snapshot) Text(_ context.Context, entry tree.Entry) (*Document, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Document{File: file, Flavor: s.config.Flavor, Profile: flavor.Profiles[s.config.Flavor], Top: s.files.Top(path.Dir(file.Path))}, nil
+	return &Document{File: file, Flavor: s.config.Flavor, Profile: offSiteProfile(s.config.Flavor), At: file.Path, Top: s.files.Top(path.Dir(file.Path))}, nil
 }
 
-// Markdown returns a file parsed as Markdown, whatever its name.
+// Markdown returns a file parsed as Markdown, whatever its name, and as a page if
+// it is one.
 func (s *Snapshot) Markdown(ctx context.Context, entry tree.Entry) (*Document, error) {
-	return s.documents.Get(entry.Real, func() (*Document, error) {
-		doc, err := s.Text(ctx, entry)
-		if err == nil {
-			doc.Parsed, err = s.parse(ctx, doc.File, doc.Flavor, doc.Profile.Syntax)
+	if entry.Path != entry.Real {
+		if site := s.siteOf(entry.Path); site != nil {
+			return s.document(ctx, entry, documentKey{at: entry.Path}, site)
 		}
+	}
+	return s.document(ctx, entry, documentKey{at: entry.Real}, s.siteOf(entry.Real))
+}
+
+// Included returns a file parsed as a part of a page.
+func (s *Snapshot) Included(ctx context.Context, entry tree.Entry, page *Document) (*Document, error) {
+	switch {
+	case page.Site == nil:
+		return s.Markdown(ctx, entry)
+	case entry.Real == page.Path:
+		return page, nil
+	}
+	return s.document(ctx, entry, documentKey{at: entry.Path, host: page}, page.Site)
+}
+
+// offSite returns a page parsed as if it were on no site.
+func (s *Snapshot) offSite(ctx context.Context, page *Document) (*Document, error) {
+	return s.document(ctx, tree.Entry{Path: page.Path, Real: page.Path}, documentKey{at: page.Path, offSite: true}, nil)
+}
+
+func (s *Snapshot) document(ctx context.Context, entry tree.Entry, key documentKey, site *flavor.Site) (*Document, error) {
+	key.real = entry.Real
+	return s.documents.Get(key, func() (*Document, error) {
+		doc, err := s.Text(ctx, entry)
 		if err != nil {
+			return nil, err
+		}
+		doc.At, doc.Site, doc.Host, doc.page = key.at, site, key.host, new(pageFacts)
+		dialect := scan.Dialect{Syntax: doc.Profile.Syntax}
+		if site != nil {
+			doc.Profile, dialect = &site.Profile, site.Dialect(doc.File)
+		}
+		if doc.FallsBack() { // A "#tag" is no heading there.
+			dialect.Syntax = dialect.Syntax&^scan.TightHeadings | offSiteProfile(doc.Flavor).Syntax
+		}
+		if site == nil && strings.EqualFold(path.Ext(doc.Path), ".mdx") {
+			dialect.Syntax |= scan.MDX
+		}
+		if doc.Parsed, err = s.parse(ctx, doc.File, dialect); err != nil {
 			return nil, err
 		}
 		doc.Index = scan.Of(doc.Parsed)
@@ -98,15 +175,25 @@ func (s *Snapshot) Markdown(ctx context.Context, entry tree.Entry) (*Document, e
 	})
 }
 
-func (s *Snapshot) parse(ctx context.Context, file *tree.File, f parser.Flavor, syntax scan.Syntax) (parser.ParsedDocument, error) {
-	return memo.Fact(&file.Facts, syntax, func() (parser.ParsedDocument, error) {
-		doc, err := s.config.Cache.Load(ctx, cache.NewKey(file.Text, f), func() (parser.ParsedDocument, error) {
-			return parser.ParseString(file.Text, f)
-		})
+func (s *Snapshot) parse(ctx context.Context, file *tree.File, dialect scan.Dialect) (parser.ParsedDocument, error) {
+	return memo.Fact(&file.Facts, dialect, func() (parser.ParsedDocument, error) {
+		f := s.config.Flavor
+		keyed, parse := file.Text, func() (parser.ParsedDocument, error) { return parser.ParseString(file.Text, f) }
+		if dialect != (scan.Dialect{Syntax: flavor.Profiles[f].Syntax}) {
+			// Package parser knows only flavours, so its empty document is filled here.
+			keyed, parse = fmt.Sprintf("%x %v", source.Hash(file.Text), dialect), func() (parser.ParsedDocument, error) {
+				doc, err := parser.ParseString("", f)
+				if err != nil {
+					return nil, err
+				}
+				return doc, scan.Of(doc).Scan(file.Text, dialect)
+			}
+		}
+		doc, err := s.config.Cache.Load(ctx, cache.NewKey(keyed, f), parse)
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
-		if index := scan.Of(doc); index == nil || index.Syntax != syntax || index.Text != file.Text {
+		if index := scan.Of(doc); index == nil || index.Dialect != dialect || index.Text != file.Text {
 			return nil, errNoDocument
 		}
 		return doc, nil

@@ -12,6 +12,7 @@ import (
 	"regexp"
 
 	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -30,6 +31,7 @@ type Config struct {
 	// IgnoreLinks, if not nil, matches the destinations that are not to be judged.
 	IgnoreLinks *regexp.Regexp
 	Severity    Severity
+	Sites       []flavor.Declared
 }
 
 // Engine starts snapshots of one file system.

@@ -35,6 +35,8 @@ const (
 	SkippedFile    Code = "skipped-file"
 	MalformedLink  Code = "malformed-link"
 	UndefinedLabel Code = "undefined-label"
+	BrokenOnSite   Code = "broken-on-site"
+	SiteConfig     Code = "site-config"
 	FrontMatter    Code = "front-matter"
 	NotExpanded    Code = "not-expanded"
 	UnusedTag      Code = "unused-tag"
@@ -44,7 +46,7 @@ const (
 func CodeNames() (names []string) {
 	for _, code := range []Code{
 		FileNotFound, AnchorNotFound, OutsideRoot, Unreadable, PathMismatch, AmbiguousPath, MalformedLink, UndefinedLabel,
-		Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
+		BrokenOnSite, SiteConfig, Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
 	} {
 		names = append(names, string(code))
 	}

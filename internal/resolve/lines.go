@@ -40,5 +40,5 @@ func matchLines(doc *Document, fragment string) Match {
 	if !ok || first < 1 || last > doc.Lines().Count() {
 		return Match{}
 	}
-	return Match{Found: true, Span: doc.Lines().Cover(first, last), Type: Lines}
+	return Match{Found: true, Doc: doc, Span: doc.Lines().Cover(first, last), Type: Lines}
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"strings"
@@ -54,25 +55,31 @@ func (d *Document) Adopt(given parser.Link) *Link {
 	return link
 }
 
-// Links yields the links of a Markdown document, numbered as in its index.
-func (d *Document) Links() iter.Seq2[int, Link] { return d.describe(d.Index.Links) }
+// Links yields the links in a span of a Markdown document, numbered from its first.
+func (d *Document) Links(span source.Span) iter.Seq2[int, Link] {
+	return d.describe(d.Index.Links, span)
+}
 
-// NearMisses yields the text that was meant as a link, and is none.
-func (d *Document) NearMisses() iter.Seq2[int, Link] { return d.describe(d.Index.NearMisses) }
-
-func (d *Document) describe(links []scan.Link) iter.Seq2[int, Link] {
+func (d *Document) describe(links []scan.Link, span source.Span) iter.Seq2[int, Link] {
+	from, to := source.StartingIn(links, span)
+	links = links[from:to]
 	return func(yield func(int, Link) bool) {
 		cursor := source.Cursor{Lines: d.Index.Lines}
 		for i := range links {
-			found := &links[i]
-			link := Link{Link: *found, Raw: found.Of(d.Text), Label: found.Text.Of(d.Text), Written: found.Destination.Of(d.Text)}
-			link.Line, link.Column = cursor.At(found.Start)
-			link.Path, link.Query, link.Fragment = d.Index.Address(found)
+			link := d.newLink(&links[i])
+			link.Line, link.Column = cursor.At(link.Start)
 			if !yield(i, link) {
 				return
 			}
 		}
 	}
+}
+
+// newLink gives all but the position.
+func (d *Document) newLink(found *scan.Link) Link {
+	link := Link{Link: *found, Raw: found.Of(d.Text), Label: found.Text.Of(d.Text), Written: found.Destination.Of(d.Text)}
+	link.Path, link.Query, link.Fragment = d.Index.Address(found)
+	return link
 }
 
 // Parts returns the parts of the destination as written.
@@ -84,7 +91,11 @@ func (l Link) With(destination scan.Destination) *Link {
 	if !strings.ContainsAny(l.Written, " \t") {
 		l.Flaw = scan.Sound
 	}
+	query, fragment := l.Query, l.Fragment
 	l.Path, l.Query, l.Fragment = scan.DecodeDestination(l.Written, l.Kind)
+	if l.Kind == scan.RefLink { // These may stand outside the argument.
+		l.Query, l.Fragment = query, cmp.Or(l.Fragment, fragment)
+	}
 	return &l
 }
 
@@ -93,17 +104,21 @@ func (l *Link) SpellFragment(fragment string) string { return "#" + scan.Encode(
 
 // Lookup returns what a path rule needs to know about a link of the document.
 func (d *Document) Lookup(link *Link) flavor.Lookup {
-	return flavor.Lookup{Dir: path.Dir(d.Path), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
+	lookup := flavor.Lookup{Dir: path.Dir(d.At), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
+	if d.Site != nil {
+		lookup.From, lookup.Page, lookup.Embed = d.At, d.Page().At, link.Embed
+	}
+	return lookup
 }
 
 // IsEmbed reports whether the link's target is part of the text that holds it:
-// ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
+// an include, ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
 // Other images are no embeds.
 func (l *Link) IsEmbed(f parser.Flavor) bool {
 	if !l.Embed || int(f) >= len(flavor.Profiles) {
 		return false
 	}
 	syntax := flavor.Profiles[f].Syntax
-	return l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
+	return l.Kind == scan.IncludeLink || l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
 		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && source.IsMarkdown(l.Path)
 }

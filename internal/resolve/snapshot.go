@@ -19,7 +19,8 @@ type Snapshot struct {
 	config *Config
 	files  *tree.Tree
 
-	documents memo.Map[string, *Document]
+	documents memo.Map[documentKey, *Document]
+	sites     siteFinder
 	landings  memo.Map[flavor.Lookup, flavor.Landing]
 	guesses   memo.Map[flavor.Lookup, string]
 	absolutes memo.Map[string, string]

@@ -16,7 +16,11 @@ import (
 // Sweep returns the selected files, less those that the config leaves out.
 func (s *Snapshot) Sweep(ctx context.Context, selection tree.Selection) ([]tree.Swept, error) {
 	selection.Ignore = slices.Concat(s.config.Ignore, selection.Ignore)
-	return s.files.Sweep(ctx, selection)
+	swept, err := s.files.Sweep(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	return swept, s.NeedSite(ctx, swept...)
 }
 
 // Reading says how ReadAll reads.

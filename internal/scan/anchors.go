@@ -15,7 +15,7 @@ func (s *scanner) addAnchor(anchor Anchor) {
 // scanBlockID records the ^id that may start at at. An id ends its line.
 func (s *scanner) scanBlockID(at int, run Span) int {
 	end := s.nameEnd(at+1, run.End, "-")
-	if !s.Syntax.Has(BlockIDs) || end == at+1 || s.html.inCode > 0 {
+	if !s.Has(BlockIDs) || end == at+1 || s.html.inCode > 0 {
 		return at + 1
 	}
 	follows := at == run.Start || source.IsSpace(s.buf[at-1]) || strings.HasSuffix(s.Text[run.Start:at], "]]")
@@ -52,6 +52,7 @@ func (s *scanner) placeAnchors() {
 		}
 	}
 	s.placeHTMLHeadings()
+	s.placeExtras(&htmlPlacer{Index: s.Index, block: None})
 }
 
 // sectionOf returns the span from a heading block to the end of the last block

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -15,7 +16,15 @@ const continueWork = 16
 
 var scannerKey = parser.NewContextKey()
 
-var blockParser = sync.OnceValue(func() parser.Parser {
+var (
+	plainParser = sync.OnceValue(func() parser.Parser { return newBlockParser(false) })
+	siteParser  = sync.OnceValue(func() parser.Parser { return newBlockParser(true) })
+)
+
+// siteBlocks are the switches for which siteParser is needed.
+const siteBlocks = MDX | PythonBlocks | Admonitions | Details | Tabs | DefinitionLists
+
+func newBlockParser(forSites bool) parser.Parser {
 	inOrder := []parser.BlockParser{
 		underlineParser{recorder{parser.NewSetextHeadingParser(), Heading}},
 		recorder{parser.NewThematicBreakParser(), Rule},
@@ -29,12 +38,15 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		recorder{footnoteParser{}, Footnote},
 		paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
 	}
+	if forSites {
+		inOrder = slices.Insert(inOrder, 0, parser.BlockParser(boxParser{}), parser.BlockParser(marginParser{}))
+	}
 	prioritized := make([]util.PrioritizedValue, len(inOrder))
 	for i, p := range inOrder {
 		prioritized[i] = util.Prioritized(p, i)
 	}
 	return parser.NewParser(parser.WithBlockParsers(prioritized...))
-})
+}
 
 type blockState struct {
 	containers []container // open, outermost first
@@ -57,6 +69,11 @@ func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner
 func (s *scanner) scanBlocks() {
 	s.context.Set(scannerKey, s)
 	s.findDelimiters()
+	blockParser := plainParser
+	if s.Has(siteBlocks) {
+		blockParser = siteParser
+	}
+	s.unfenceMDX()
 	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))
 	s.closeParagraph(0, Span{})
 
@@ -112,7 +129,7 @@ type recorder struct {
 
 func (r recorder) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	s := scannerOf(pc)
-	if s.err != nil {
+	if s.err != nil || r.kind == IndentedCode && s.Has(MDX) || r.kind == HTML && s.Has(MDX|PythonBlocks) {
 		return nil, parser.NoChildren
 	}
 	_, line := reader.Position()
@@ -174,6 +191,9 @@ func (r recorder) Continue(node ast.Node, reader text.Reader, pc parser.Context)
 	s.spend(line.Start, continueWork)
 	if s.err != nil {
 		return parser.Close
+	}
+	if r.kind == Fence && s.Has(MDX) {
+		skipIndent(reader) // A fence may close at any depth.
 	}
 	state := r.BlockParser.Continue(node, reader, pc)
 	if r.kind >= List && r.kind != Quote {

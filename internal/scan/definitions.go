@@ -25,7 +25,7 @@ func (s *scanner) define(definition Definition) {
 		s.labels = map[labelKey]int{}
 	}
 	key := labelKey{util.ToLinkReference(s.buf[definition.Label.Start:definition.Label.End]), definition.Footnote}
-	if _, taken := s.labels[key]; !taken {
+	if _, taken := s.labels[key]; !taken || s.Has(PythonBlocks) {
 		s.labels[key] = len(s.Definitions)
 	}
 	s.Definitions = append(s.Definitions, definition)

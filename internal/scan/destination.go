@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"encoding/hex"
 	"html"
 	"strings"
@@ -27,6 +28,12 @@ func SplitDestination(raw string, kind LinkKind) Destination {
 	if kind == WikiLink {
 		path, _, _ := strings.Cut(raw, "#")
 		return Destination{Path: path, Fragment: raw[len(path):]}
+	}
+	if kind == IncludeLink {
+		if n := strings.IndexAny(raw, ":#{"); n >= 0 {
+			return Destination{Path: raw[:n], Fragment: raw[n:]}
+		}
+		return Destination{Path: raw}
 	}
 	fragment := indexDelimiter(raw, '#')
 	query := indexDelimiter(raw[:fragment], '?')
@@ -57,6 +64,9 @@ func indexDelimiter(raw string, c byte) int {
 // destination. The fragment has no "#".
 func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string) {
 	parts := SplitDestination(raw, kind)
+	if kind == IncludeLink {
+		return parts.Path, "", strings.TrimPrefix(strings.TrimPrefix(parts.Fragment, ":"), "#")
+	}
 	decode := func(part string) string {
 		if kind == WikiLink {
 			return part
@@ -76,7 +86,16 @@ func (x *Index) Address(link *Link) (path, query, fragment string) {
 	if x.quoteAround(link.Destination) == '\'' {
 		raw = strings.ReplaceAll(raw, "''", "'")
 	}
-	return DecodeDestination(raw, link.Kind)
+	path, query, fragment = DecodeDestination(raw, link.Kind)
+	if link.Kind != RefLink {
+		return path, query, fragment
+	}
+	code, _ := x.ShortcodeAt(link.Destination.Start)
+	if code.Language != "" {
+		query = "?lang=" + code.Language
+	}
+	_, _, after := DecodeDestination(x.Text[code.End:x.RefSpan(link).End], MarkdownLink)
+	return path, query, cmp.Or(fragment, after)
 }
 
 // quoteAround returns the quote of the front matter value that holds a
@@ -92,6 +111,14 @@ func (x *Index) quoteAround(destination Span) byte {
 // Respell returns what to write in place of a destination so that it reads as
 // the given one. It fails if the link's syntax cannot hold that.
 func (x *Index) Respell(old Span, kind LinkKind, destination string) (text string, ok bool) {
+	if kind == IncludeLink || kind == RefLink {
+		// A space or a quote would end it, unless it is in quotes already.
+		quoted := old.Start > 0 && strings.IndexByte("\"'`", x.Text[old.Start-1]) >= 0
+		if strings.ContainsAny(destination, "\"'`") || !quoted && strings.Contains(destination, " ") {
+			return "", false
+		}
+		return destination, true
+	}
 	if kind != WikiLink {
 		if x.Text[old.Start-1] == '<' && !strings.Contains(old.Of(x.Text), "%20") {
 			return strings.ReplaceAll(destination, "%20", " "), true
@@ -207,9 +234,9 @@ func PercentDecode(text string) string {
 
 // Encode escapes what would end or change a path or fragment in a Markdown
 // destination, a table cell or an HTML attribute. Letters of every script stay
-// readable. A wikilink has no escapes.
+// readable. Wikilinks, includes and refs have no escapes.
 func Encode(text string, kind LinkKind) string {
-	if kind == WikiLink {
+	if kind == WikiLink || kind == IncludeLink || kind == RefLink {
 		return text
 	}
 	const upperHex = "0123456789ABCDEF"

@@ -24,13 +24,13 @@ type hiddenState struct {
 }
 
 func (s *scanner) findDelimiters() {
-	s.hidden.possible = s.Syntax.Has(Math) && bytes.Contains(s.buf, []byte("$$")) ||
-		s.Syntax.Has(PercentComments) && bytes.Contains(s.buf, []byte("%%"))
+	s.hidden.possible = s.Has(Math) && bytes.Contains(s.buf, []byte("$$")) ||
+		s.Has(PercentComments) && bytes.Contains(s.buf, []byte("%%"))
 }
 
 func (s *scanner) isDelimiter(at, end int) bool {
 	c := s.buf[at]
-	return at+1 < end && s.buf[at+1] == c && (c == mathMark && s.Syntax.Has(Math) || c == commentMark && s.Syntax.Has(PercentComments))
+	return at+1 < end && s.buf[at+1] == c && (c == mathMark && s.Has(Math) || c == commentMark && s.Has(PercentComments))
 }
 
 // nextDelimiter returns the first delimiter in buf[at:end] that is neither
@@ -126,7 +126,7 @@ func (s *scanner) skipHidden(at, end int) int {
 // skipInlineMath reads $x$, which has no space inside either mark, no digit after
 // the last, and stays on its line.
 func (s *scanner) skipInlineMath(at, end int) int {
-	if s.buf[at] != mathMark || !s.Syntax.Has(Math) || source.IsSpace(s.buf[at+1]) {
+	if s.buf[at] != mathMark || !s.Has(Math) || source.IsSpace(s.buf[at+1]) {
 		return at + 1
 	}
 	closer, open, ticks, closesOuter := at+1, 0, 0, false

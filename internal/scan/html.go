@@ -3,14 +3,11 @@ package scan
 import (
 	"bytes"
 	"html"
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/util"
-
-	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Tags are read here because goldmark does not look inside HTML, and no HTML
@@ -50,7 +47,7 @@ func (s *scanner) scanAngle(at, end int) int {
 	if closing {
 		name.Start++
 	}
-	name.End = s.nameEnd(name.Start, end, "-")
+	name.End = s.nameEnd(name.Start, end, s.nameSymbols())
 	if name.Len() == 0 || util.IsNumeric(s.buf[name.Start]) {
 		return at + 1
 	}
@@ -64,7 +61,12 @@ func (s *scanner) scanAngle(at, end int) int {
 		s.closeElement(element, tag)
 		return stop
 	}
-	s.recordAttributes(element, tag)
+	if partial, ok := s.partials[name.Of(s.Text)]; ok {
+		s.addLink(Link{Span: tag, Text: name, Destination: partial, Kind: IncludeLink, Embed: true}, false)
+	}
+	if !s.Has(NoRawHTML) {
+		s.recordAttributes(element, tag)
+	}
 	return s.openElement(element, tag, end)
 }
 
@@ -117,118 +119,19 @@ func (s *scanner) commentEnd(opener int) int {
 	return last.End + len(closer)
 }
 
+// nameSymbols returns what an element's name may hold beside letters and digits.
+func (s *scanner) nameSymbols() string {
+	if s.Has(MDX) {
+		return "-._"
+	}
+	return "-"
+}
+
 func (s *scanner) nameEnd(at, end int, symbols string) int {
 	for at < end && (util.IsAlphaNumeric(s.buf[at]) || strings.IndexByte(symbols, s.buf[at]) >= 0) {
 		at++
 	}
 	return at
-}
-
-// readAttributes reads a tag from after its name, and returns where it stopped.
-// In an HTML block, stray characters are passed over as a browser does.
-func (s *scanner) readAttributes(at, end int, lenient bool) (stop int, ok bool) {
-	s.html.attributes = s.html.attributes[:0]
-	for {
-		if at = s.skipSpace(at, end); s.hasPrefix(at, end, "/>") {
-			at++
-		}
-		if at == end || s.buf[at] == '<' {
-			return at, false
-		}
-		if s.buf[at] == '>' {
-			return at + 1, true
-		}
-		name := Span{Start: at, End: s.nameEnd(at, end, "_:.-")}
-		if name.Len() == 0 {
-			if !lenient {
-				return at, false
-			}
-			at++
-			continue
-		}
-		if at = s.skipSpace(name.End, end); !s.hasPrefix(at, end, "=") {
-			continue
-		}
-		var value Span
-		if value, at = s.readValue(s.skipSpace(at+1, end), end); value.Len() > 0 {
-			s.html.attributes = append(s.html.attributes, attribute{name, value})
-		}
-	}
-}
-
-func (s *scanner) readValue(at, end int) (value Span, stop int) {
-	if at < end && (s.buf[at] == '"' || s.buf[at] == '\'') {
-		n := bytes.IndexByte(s.buf[at+1:end], s.buf[at])
-		if n < 0 {
-			return Span{}, end
-		}
-		return s.trim(at+1, at+1+n), at + n + 2
-	}
-	for stop = at; stop < end && !source.IsSpace(s.buf[stop]) && s.buf[stop] != '>' && s.buf[stop] != '<'; {
-		stop++
-	}
-	if s.hasPrefix(at, stop, "{") {
-		return Span{}, stop // an MDX expression
-	}
-	return Span{Start: at, End: stop}, stop
-}
-
-func (s *scanner) recordAttributes(element string, tag Span) {
-	text := Span{Start: tag.End, End: tag.End}
-	for _, a := range s.html.attributes {
-		if strings.EqualFold(a.name.Of(s.Text), "alt") {
-			text = a.value
-		}
-	}
-	add := func(address Span, embed bool) {
-		s.addLink(Link{Span: tag, Text: text, Destination: address, Kind: HTMLLink, Embed: embed}, IsExternal(address.Of(s.Text)))
-	}
-	var seen []string // A browser takes the first of a repeated attribute.
-	for _, a := range s.html.attributes {
-		name := strings.ToLower(a.name.Of(s.Text))
-		if slices.Contains(seen, name) {
-			continue
-		}
-		switch name {
-		case "href", "src", "poster":
-			if element == "a" {
-				s.html.link = len(s.found)
-			}
-			add(a.value, name != "href")
-		case "srcset":
-			for address := range s.sourceSet(a.value) {
-				add(address, true)
-			}
-		case "id", "name":
-			s.addAnchor(Anchor{Kind: HTMLAnchor, Name: html.UnescapeString(a.value.Of(s.Text)), At: tag.Start})
-		default:
-			continue
-		}
-		seen = append(seen, name)
-	}
-}
-
-// sourceSet yields the addresses in a value such as "a.png 1x, b.png 2x".
-func (s *scanner) sourceSet(value Span) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		for at := value.Start; at < value.End; at++ {
-			if source.IsSpace(s.buf[at]) || s.buf[at] == ',' {
-				continue
-			}
-			start := at
-			for at < value.End && !source.IsSpace(s.buf[at]) {
-				at++
-			}
-			address := Span{Start: start, End: start + len(strings.TrimRight(s.Text[start:at], ","))}
-			if !yield(address) {
-				return
-			}
-			for address.End == at && at < value.End && s.buf[at] != ',' { // its width or density
-				at++
-				address.End++
-			}
-		}
-	}
 }
 
 // openElement returns where to go on reading after an opening tag.
@@ -239,7 +142,7 @@ func (s *scanner) openElement(element string, tag Span, end int) int {
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		s.html.heading = tag
 	case "script", "style", "textarea":
-		if s.Blocks[s.block].Kind != HTML {
+		if s.Blocks[s.block].Kind != HTML && !s.Has(MDX) {
 			break
 		}
 		closer := "</" + element
@@ -257,7 +160,7 @@ func (s *scanner) closeElement(element string, tag Span) {
 	switch element {
 	case "code", "pre":
 		s.html.inCode = max(0, s.html.inCode-1)
-	case "a":
+	case "a", "link":
 		if s.html.link != None {
 			link := &s.found[s.html.link]
 			link.Text = s.trim(link.End, tag.Start)

@@ -9,7 +9,7 @@ import (
 // markHTMLHeadings gives an HTML block the level of the heading that it starts
 // with, so that it ends a section. One in a table or a list is only decoration.
 func (x *Index) markHTMLHeadings() {
-	if !x.Syntax.Has(HTMLHeadings) {
+	if !x.Has(HTMLHeadings) {
 		return
 	}
 	last := int32(None)

@@ -7,7 +7,6 @@
 package scan
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
@@ -23,20 +22,26 @@ const None = -1
 // Index describes one document. Every list is in source order. Nothing changes
 // it after Scan returns, so goroutines may share it.
 type Index struct {
-	Text        string
-	Syntax      Syntax
+	Text string
+	Dialect
 	Lines       source.Lines
 	FrontMatter FrontMatter
 	Blocks      []Block
 	Links       []Link // without external links
 	NearMisses  []Link // text that was meant as a link
 	Anchors     []Anchor
+	// Extras are the anchors that only some generators make: terms, tabs and attributes.
+	Extras      []Anchor
 	Definitions []Definition
 	References  []Reference
 	Undefined   []Span // labels in brackets that a definition would turn into links
 	Tags        []Span // with the "#"
 	Comments    []Span
 	Strays      []Span // a "%%" or "$$" that nothing closes
+
+	Shortcodes []Shortcode
+	// IncludeMarks are the lines around a list of includes.
+	IncludeMarks []Span
 
 	Facts memo.Facts
 }
@@ -61,7 +66,8 @@ func (x *Index) Size() int {
 	const lookupsPerAnchor = 400
 	return int(unsafe.Sizeof(*x)) + len(x.Text) + 4*x.Lines.Count() + lookupsPerAnchor*len(x.Anchors) +
 		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
-		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) + sizeOf(x.NearMisses) + sizeOf(x.Strays)
+		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) + sizeOf(x.NearMisses) + sizeOf(x.Strays) +
+		sizeOf(x.Extras) + sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks)
 }
 
 func sizeOf[T any](items []T) int {
@@ -82,10 +88,12 @@ const (
 	IndentedCode
 	HTML
 	LinkDefinition
+	Script // MDX's imports and exports
 	List
 	Item
 	Quote
 	Footnote
+	Box // an admonition, a tab or a definition: a marker, and an indented body
 )
 
 // Block runs from its marker or first character to its last one that is not
@@ -135,50 +143,6 @@ func (x *Index) ParentIs(i int, kind BlockKind) bool {
 	return parent != None && x.Blocks[parent].Kind == kind
 }
 
-// LinkKind is the syntax of a Link.
-type LinkKind uint8
-
-// The kinds of link.
-const (
-	MarkdownLink LinkKind = iota
-	WikiLink
-	HTMLLink
-)
-
-var linkKindNames = [...]string{MarkdownLink: "markdown", WikiLink: "wiki", HTMLLink: "html"}
-
-// String returns the kind as parser.LinkKind spells it.
-func (k LinkKind) String() string { return linkKindNames[k] }
-
-// LinkKindOf reverses String. An unknown name is taken for a Markdown link.
-func LinkKindOf[Name ~string](name Name) LinkKind {
-	return LinkKind(max(0, slices.Index(linkKindNames[:], string(name))))
-}
-
-// Link is one link, image or embed.
-type Link struct {
-	Span
-	Text        Span
-	Destination Span // as written; for a reference, in its definition
-	Trailing    string
-	Block       int32 // None in front matter
-	Kind        LinkKind
-	Embed       bool
-	Flaw        Flaw
-}
-
-// Flaw is what keeps CommonMark from reading a Link as one.
-type Flaw uint8
-
-// The flaws.
-const (
-	Sound Flaw = iota
-	// Spaced is a destination with bare spaces.
-	Spaced
-	// NoDefinition is [text][label] or [label][]. The destination is the label.
-	NoDefinition
-)
-
 // AnchorKind is the kind of an Anchor.
 type AnchorKind uint8
 
@@ -187,6 +151,10 @@ const (
 	HeadingAnchor AnchorKind = iota
 	BlockAnchor
 	HTMLAnchor
+	AttributeAnchor
+	TermAnchor
+	TabAnchor
+	FootnoteAnchor
 )
 
 // Anchor is a place that a fragment can name.

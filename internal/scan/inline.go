@@ -28,7 +28,7 @@ type foundLink struct {
 	external bool
 }
 
-var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%$"), byteSet("<#%")
+var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%${"), byteSet("<#%")
 
 func byteSet(members string) (set *[256]bool) {
 	set = new([256]bool)
@@ -103,6 +103,8 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 			at = s.scanAngle(at, run.End)
 		case '#':
 			at = s.scanTag(at, run)
+		case '{':
+			at = s.scanBrace(at, run.End)
 		case '^':
 			at = s.scanBlockID(at, run)
 		default:
@@ -113,7 +115,7 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 }
 
 func (s *scanner) checkCounts(at int) {
-	if max(len(s.Links)+len(s.found)+len(s.NearMisses), len(s.Anchors)) > maxLinks {
+	if max(len(s.Links)+len(s.found)+len(s.NearMisses), len(s.Anchors)+len(s.Extras)) > maxLinks {
 		s.fail(at, errLinks)
 	}
 	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open), len(s.Strays)) > maxMarks {
@@ -165,6 +167,9 @@ func (s *scanner) backtickRuns(at, end int) iter.Seq[Span] {
 
 func (s *scanner) addLink(link Link, external bool) {
 	link.Block = s.block
+	if len(s.Shortcodes) > 0 {
+		s.readRef(&link)
+	}
 	if s.isNearMiss(&link) {
 		// It is text, and so does not end the text that follows the link before it.
 		link.Trailing = s.Text[link.End:max(link.End, s.Lines.At(link.End).End)]

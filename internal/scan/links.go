@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -96,7 +97,7 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	} else {
 		s.brackets.linkEnd = end
 	}
-	s.addLink(link, IsExternal(link.Destination.Of(s.Text)))
+	s.addLink(link, s.isExternal(link.Destination))
 	return end
 }
 
@@ -200,4 +201,11 @@ func (r *linkReader) Advance(n int) {
 // Value slices where goldmark's reader would search and copy.
 func (r *linkReader) Value(segment text.Segment) []byte {
 	return r.Source()[segment.Start:segment.Stop:segment.Stop]
+}
+
+// isExternal is IsExternal, but for the pathname:// by which Docusaurus marks a
+// path that is to be left as it is.
+func (s *scanner) isExternal(destination Span) bool {
+	written := destination.Of(s.Text)
+	return IsExternal(written) && (!s.Has(MDX) || !strings.HasPrefix(written, "pathname://"))
 }

@@ -37,6 +37,10 @@ func (s *scanner) spacedLink(link *Link, run Span) int {
 	}
 	name := SplitDestination(written, MarkdownLink).Path
 	meant := strings.HasPrefix(written, "#") || source.IsMarkdown(name) || link.Embed && source.IsMedia(name)
+	if s.Has(PythonBlocks) && depth == 0 && written != "" && written[0] != '<' {
+		link.Destination = destination
+		return end + 1
+	}
 	if depth > 0 || !meant || !strings.ContainsAny(written, " \t") || written[0] == '<' || IsExternal(written) || strings.Contains(name, "{") {
 		return None
 	}
@@ -90,5 +94,5 @@ func isPattern(text string) bool {
 }
 
 func (s *scanner) isNearMiss(link *Link) bool {
-	return link.Flaw == NoDefinition || link.Flaw == Spaced && !s.Syntax.Has(SpacedLinks)
+	return link.Flaw == NoDefinition || link.Flaw == Spaced && !s.Has(SpacedLinks)
 }

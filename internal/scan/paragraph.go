@@ -24,7 +24,7 @@ func (paragraphParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 		return nil, parser.NoChildren
 	}
 	s.closeParagraph(0, Span{})
-	s.paragraph = openParagraph{Span: line, parent: s.enter(parent).block}
+	s.paragraph = openParagraph{Span: Span{Start: line.Start, End: line.Start}, parent: s.enter(parent).block}
 	s.hidden.open = 0
 	if s.takeLine(line, reader) {
 		// Not being an ast.Paragraph, it takes no more lines.
@@ -47,16 +47,13 @@ func (paragraphParser) Continue(node ast.Node, reader text.Reader, pc parser.Con
 	if line.Len() == 0 || !ast.IsParagraph(node) {
 		return parser.Close
 	}
-	if s.paragraph.Len() == 0 {
-		s.paragraph.Start = line.Start // Its definitions have been taken.
-	}
 	s.hideQuoteMarks(s.paragraph.End, line.Start)
 	s.takeLine(line, reader)
 	s.takePlainLines(reader)
 	return parser.Continue | parser.NoChildren
 }
 
-var blockStarts = byteSet("-=*_+#`~><0123456789")
+var blockStarts = byteSet("-=*_+#`~><0123456789!?:")
 
 // takePlainLines adds the next lines while none can start a block. Such a line
 // continues a paragraph whatever is open, so goldmark need not be asked.
@@ -73,10 +70,17 @@ func (s *scanner) takePlainLines(reader text.Reader) {
 // nextLine returns the line after the reader's, trimmed.
 func (s *scanner) nextLine(reader text.Reader) Span {
 	_, current := reader.Position()
-	if current.Stop >= len(s.buf) {
+	return s.lineFrom(current.Stop)
+}
+
+// lineAfter returns the line after that of offset, trimmed.
+func (s *scanner) lineAfter(offset int) Span { return s.lineFrom(s.lineEnd(offset) + 1) }
+
+func (s *scanner) lineFrom(start int) Span {
+	if start >= len(s.buf) {
 		return Span{}
 	}
-	return s.trim(current.Stop, s.lineEnd(current.Stop))
+	return s.trim(start, s.lineEnd(start))
 }
 
 // restOfLine returns what the reader has left of its line, trimmed. After a
@@ -92,15 +96,31 @@ func (s *scanner) restOfLine(reader text.Reader) Span {
 // takeLine adds a line to the paragraph, with the later lines of a comment or
 // of math that it opens. It reports whether those are all that was added.
 func (s *scanner) takeLine(line Span, reader text.Reader) (onlyHidden bool) {
+	if s.paragraph.Len() == 0 {
+		s.paragraph.Span = Span{Start: line.Start, End: line.Start} // What came before has been recorded.
+	}
+	if s.Has(siteLines) {
+		var taken bool
+		line, taken = s.takeSiteLine(line)
+		if taken {
+			advanceTo(reader, line.End)
+			return false
+		}
+	}
 	if c := s.buf[line.Start]; (c == '|' || c == '-' || c == ':') && line.Start > s.paragraph.Start {
 		s.paragraph.mayHoldTable = true
 	}
 	end, hidden := s.hideMultiline(line)
-	for _, at := reader.Position(); at.Stop < end; _, at = reader.Position() {
-		reader.AdvanceLine()
-	}
+	advanceTo(reader, end)
 	s.paragraph.End = end
 	return hidden == Span{Start: line.Start, End: end}
+}
+
+// advanceTo moves the reader on to the line that ends at or after offset.
+func advanceTo(reader text.Reader, offset int) {
+	for _, at := reader.Position(); at.Stop < offset; _, at = reader.Position() {
+		reader.AdvanceLine()
+	}
 }
 
 // closeParagraph records the open paragraph, if any. A level above 0 says that

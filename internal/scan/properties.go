@@ -2,6 +2,8 @@ package scan
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
@@ -42,18 +44,33 @@ func (f FrontMatter) Properties(wanted ...string) (map[string][]string, error) {
 // entry returns the lines of YAML that belong to a key at the top level.
 func (f FrontMatter) entry(key string) FrontMatter {
 	var own strings.Builder
-	inside := false
-	for rest := f.text; rest != "" && !f.TOML; {
-		var line string
-		if line, _, rest = source.CutLine(rest); line != "" && strings.IndexByte(" \t-#]", line[0]) < 0 {
-			name, _, _ := strings.Cut(line, ":")
-			inside = strings.EqualFold(name, key)
-		}
-		if inside {
-			own.WriteString(line + "\n")
+	for name, entry := range f.entries() {
+		if strings.EqualFold(name, key) {
+			own.WriteString(lineFeeds.Replace(entry))
 		}
 	}
 	return FrontMatter{text: own.String()}
+}
+
+// entries yields each key at the top level of YAML, with its lines.
+func (f FrontMatter) entries() iter.Seq2[string, string] {
+	return func(yield func(name, entry string) bool) {
+		name, start := "", 0
+		for rest := f.text; !f.TOML; {
+			at := len(f.text) - len(rest)
+			var line string
+			line, _, rest = source.CutLine(rest)
+			ended := at == len(f.text)
+			if !ended && (line == "" || strings.IndexByte(" \t-#]", line[0]) >= 0) {
+				continue
+			}
+			if name != "" && !yield(name, f.text[start:at]) || ended {
+				return
+			}
+			name, _, _ = strings.Cut(line, ":")
+			start = at
+		}
+	}
 }
 
 // plainWords reads an entry such as "tags: [a, b]", a list of dashes or a date,
@@ -99,4 +116,28 @@ func (f FrontMatter) Values() (values *data.Value, err error) {
 		return err
 	})
 	return values, err
+}
+
+// Pick decodes only some keys of the front matter, which are in lower case, and
+// passes over any fault. That is far cheaper than decoding all of it.
+func (f FrontMatter) Pick(wanted ...string) *data.Value {
+	if f.TOML {
+		values, _ := f.Values()
+		return values
+	}
+	picked := &data.Value{Kind: data.Map}
+	for name, entry := range f.entries() {
+		if !slices.ContainsFunc(wanted, func(key string) bool { return strings.EqualFold(key, name) }) {
+			continue
+		}
+		_, value, _ := strings.Cut(entry, ":")
+		value = strings.TrimSpace(value)
+		item := &data.Value{Kind: data.Scalar, Text: value}
+		if value == "" || value == "null" || strings.ContainsAny(value, "\"'[{#&*!|>~\r\n") {
+			own, _ := FrontMatter{text: entry}.Values()
+			item = own.Get(name)
+		}
+		picked.Keys, picked.Items = append(picked.Keys, &data.Value{Kind: data.Scalar, Text: name}), append(picked.Items, item)
+	}
+	return picked
 }

@@ -10,7 +10,7 @@ import (
 // scanFrontMatterLinks records the quoted values that are one link each.
 func (s *scanner) scanFrontMatterLinks() {
 	body := s.FrontMatter.Body
-	if !s.Syntax.Has(Wikilinks) || !strings.Contains(body.Of(s.Text), "[") {
+	if !s.Has(Wikilinks) || !strings.Contains(body.Of(s.Text), "[") {
 		return
 	}
 	s.block = None

@@ -46,8 +46,18 @@ type scanner struct {
 
 	blockState
 	inlineState
+	siteState
 	commentSearch Span             // from where "-->" was last looked for, to where it is
 	labels        map[labelKey]int // to the first Definition with that label
+}
+
+// siteState is for the syntax of site generators.
+type siteState struct {
+	partials   map[string]Span // from the name of an imported partial to its path
+	boxes      []openBox
+	linkedRefs map[int]bool // the shortcodes that are the destination of a link
+	tabSets    int
+	lastTabs   map[int32]tabPlace // by parent
 }
 
 // scratch is reused from scan to scan. The large lists grow here and are copied
@@ -65,17 +75,17 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Scan indexes text, which is UTF-8 without a byte order mark, in place of what
 // x described. Nothing else may hold x yet.
-func (x *Index) Scan(text string, syntax Syntax) (err error) {
+func (x *Index) Scan(text string, dialect Dialect) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the Markdown parser failed: %v", fault)
 		}
 	}()
-	*x = Index{Text: text, Syntax: syntax, Lines: source.NewLines(text)}
+	*x = Index{Text: text, Dialect: dialect, Lines: source.NewLines(text)}
 	if x.Lines.Count() > maxLines {
 		return errLines
 	}
-	if syntax.Has(Metadata) {
+	if x.Has(Metadata) {
 		x.FrontMatter = FindFrontMatter(text)
 	}
 	used := scratches.Get().(*scratch)
@@ -85,12 +95,16 @@ func (x *Index) Scan(text string, syntax Syntax) (err error) {
 	}
 	s.Blocks, s.Links, s.Anchors, s.headings, s.found = used.blocks[:0], used.links[:0], used.anchors[:0], used.headings[:0], used.found[:0]
 	s.scanFrontMatterLinks()
+	s.hideShortcodes()
 	s.scanBlocks()
 	s.scanInlines()
+	s.scanIncludes()
+	if s.err == nil {
+		s.placeAnchors()
+	}
 	if s.err != nil {
 		return s.err
 	}
-	s.placeAnchors()
 	slices.SortFunc(s.NearMisses, func(a, b Link) int { return a.Start - b.Start })
 	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.found}
 	x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)

@@ -9,7 +9,7 @@ import (
 // wikilinkEnd returns the offset after the "]]" that closes a "[[" at at, or
 // None.
 func (s *scanner) wikilinkEnd(at, end int) int {
-	if !s.Syntax.Has(Wikilinks) || !s.hasPrefix(at, end, "[[") {
+	if !s.Has(Wikilinks) || !s.hasPrefix(at, end, "[[") {
 		return None
 	}
 	if length := wikilinkLength(s.Text[at:end]); length > 0 {
@@ -57,10 +57,13 @@ func (s *scanner) scanWikilink(at int, run Span, embed bool) int {
 			return None // [[1]](x.md)
 		}
 	}
-	if s.Syntax.Has(WaryWikilinks) && !embed {
+	if s.Has(WaryWikilinks) && !embed {
 		if _, defined := s.definitionOf(s.buf[at+2:end-2], false); defined {
 			return None
 		}
+	}
+	if s.Has(ViteIncludes) && strings.EqualFold(s.Text[at:end], "[[toc]]") {
+		return None
 	}
 	if !s.addWikilink(Span{Start: at, End: end}, embed) {
 		return None
@@ -80,7 +83,7 @@ func (s *scanner) addWikilink(span Span, embed bool) bool {
 	}
 	destination, text = source.Trim(s.Text, destination), source.Trim(s.Text, text)
 	name, _, _ := strings.Cut(destination.Of(s.Text), "#")
-	if destination.Len() == 0 || s.Syntax.Has(WaryWikilinks) && strings.Contains(name, `"`) {
+	if destination.Len() == 0 || s.Has(WaryWikilinks) && strings.Contains(name, `"`) {
 		return false
 	}
 	if text.Len() == 0 {

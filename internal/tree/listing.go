@@ -2,6 +2,7 @@ package tree
 
 import (
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -81,4 +82,34 @@ func (t *Tree) list(dir string) *listing {
 func (t *Tree) listSaved(dir string) *listing {
 	folder, _ := t.savedShape.listings.Get(dir, func() (*listing, error) { return readListing(t.fsys, dir), nil })
 	return folder
+}
+
+// Children yields the names in a folder, each with whether it is a folder itself.
+func (t *Tree) Children(dir string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		if entry, err := t.Stat(dir); err == nil && entry.Type.IsDir() {
+			for _, c := range t.list(entry.Real).children {
+				if !yield(c.name, c.kind.IsDir()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Has reports whether a folder has something of that name. Unlike Stat, it
+// remembers nothing, and so suits names that are seldom there.
+func (t *Tree) Has(dir, name string) bool {
+	entry, err := t.Stat(dir)
+	if err != nil || !entry.Type.IsDir() {
+		return false
+	}
+	_, ok := t.list(entry.Real).find(name)
+	return ok
+}
+
+// IsFolder reports whether a clean path leads to a folder.
+func (t *Tree) IsFolder(name string) bool {
+	entry, err := t.Stat(name)
+	return err == nil && entry.Type.IsDir()
 }

@@ -50,6 +50,14 @@ type File struct {
 // Whole returns the span of all the text.
 func (f *File) Whole() source.Span { return source.Span{End: len(f.Text)} }
 
+type linesFact struct{}
+
+// Lines returns where the file's lines start.
+func (f *File) Lines() source.Lines {
+	lines, _ := memo.Fact(&f.Facts, linesFact{}, func() (source.Lines, error) { return source.NewLines(f.Text), nil })
+	return lines
+}
+
 // Read returns a regular file that is text and within the size limit.
 func (t *Tree) Read(entry Entry) (*File, error) {
 	if b, ok := t.buffers[entry.Real]; ok {

@@ -103,10 +103,7 @@ func (t *Tree) Top(dir string) string {
 	return top
 }
 
-func (t *Tree) hasGit(dir string) bool {
-	_, err := t.Stat(join(dir, ".git"))
-	return err == nil
-}
+func (t *Tree) hasGit(dir string) bool { return t.Has(dir, ".git") }
 
 // FromWorkTree returns the path of a folder from the top of its repository. The
 // root is taken for that top unless it is known to lie deeper.

@@ -42,3 +42,26 @@ func isHidden(folder string) bool {
 
 // IsPassedOver reports whether a walk from the root would not reach a file.
 func IsPassedOver(name string) bool { return slices.ContainsFunc(steps(path.Dir(name)), isHidden) }
+
+// Below returns the files in a folder and those below it, less dot folders and
+// node_modules. It follows each symlink to a folder once. A folder that is
+// missing, or cannot be listed, has none.
+func (t *Tree) Below(ctx context.Context, dir string) (files []string, err error) {
+	followed := map[string]bool{}
+	for pending := []string{dir}; len(pending) > 0 && err == nil; pending = pending[1:] {
+		folder, _ := t.Stat(pending[0])
+		if !folder.Type.IsDir() || followed[folder.Real] {
+			continue
+		}
+		followed[folder.Real] = true
+		err = t.walk(ctx, folder, func(string, error) {}, func(entry Entry) bool {
+			if entry.Type&fs.ModeSymlink != 0 && t.IsFolder(entry.Path) {
+				pending = append(pending, entry.Path)
+			} else if !entry.Type.IsDir() {
+				files = append(files, entry.Path)
+			}
+			return true
+		})
+	}
+	return files, err
+}

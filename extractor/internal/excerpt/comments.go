@@ -20,6 +20,9 @@ func commentDelimiters(comment string) (opener, closer string) {
 	if strings.HasPrefix(comment, "%%") {
 		return "%%", "%%"
 	}
+	if strings.HasPrefix(comment, "{/*") {
+		return "{/*", "*/}"
+	}
 	return "<!--", "-->"
 }
 

@@ -5,6 +5,8 @@ package excerpt
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/flavor"
@@ -21,13 +23,15 @@ type Document struct {
 
 	landings map[int]flavor.Landing // by where the destination starts
 	learnt   source.Sieve
+	// borrows reports whether another file of its page defines a label.
+	borrows func(normalized string) bool
 }
 
 // NewDocument returns a document that has learnt nothing.
 func NewDocument(doc *resolve.Document) *Document {
 	return &Document{Document: doc, Links: sync.OnceValue(func() []resolve.Link {
 		links := make([]resolve.Link, len(doc.Index.Links))
-		for i, link := range doc.Links() {
+		for i, link := range doc.Links(doc.Whole()) {
 			links[i] = link
 		}
 		return links
@@ -37,11 +41,11 @@ func NewDocument(doc *resolve.Document) *Document {
 // Learn looks up the links in a span, and those in the footnotes, which any
 // span may take along. A broken link is later rebased as it is written.
 func (d *Document) Learn(ctx context.Context, snapshot *resolve.Snapshot, span source.Span) {
-	if d.Index == nil || len(d.Index.Links) == 0 {
+	if d.Index == nil {
 		return
 	}
 	if d.landings == nil {
-		d.landings = map[int]flavor.Landing{}
+		d.landings, d.borrows = map[int]flavor.Landing{}, snapshot.Borrows(ctx, d.Document)
 		for _, definition := range d.Index.Definitions {
 			if definition.Footnote {
 				d.Learn(ctx, snapshot, definition.Span)
@@ -53,7 +57,11 @@ func (d *Document) Learn(ctx context.Context, snapshot *resolve.Snapshot, span s
 		if link.Path == "" || ctx.Err() != nil {
 			continue
 		}
-		if landing, err := snapshot.Locate(ctx, d.Document, d.Lookup(link)); err == nil {
+		landing, err := snapshot.Locate(ctx, d.Document, d.Lookup(link))
+		if errors.Is(err, fs.ErrNotExist) && d.FallsBack() {
+			landing, err = snapshot.Locate(ctx, d.OffSite(), d.OffSite().Lookup(link))
+		}
+		if err == nil {
 			d.landings[link.Destination.Start] = landing
 		}
 	}

@@ -10,7 +10,7 @@ import (
 const tabWidth = 4
 
 // Indent returns the columns that come before a span's text because it starts
-// inside a list item or a footnote. Left in, they would make it code.
+// inside a list item, a footnote or an admonition. Left in, they would make it code.
 func Indent(doc *Document, span source.Span) int {
 	x := doc.Index
 	line := x.Lines.At(source.Trim(doc.Text, span).Start)
@@ -22,11 +22,11 @@ func Indent(doc *Document, span source.Span) int {
 	if x.Blocks[i].Kind == scan.Fence {
 		start = x.Blocks[i].Start // The span may start in indented code.
 	}
-	nested := false
+	nested := x.Has(scan.MDX) // There any block may be indented.
 	for outer := i; outer != scan.None; outer = int(x.Blocks[outer].Parent) {
 		if block := x.Blocks[outer]; block.Start >= line.Start {
 			start = block.Start
-		} else if block.Kind == scan.Item || block.Kind == scan.Footnote {
+		} else if block.Kind == scan.Item || block.Kind == scan.Footnote || block.Kind == scan.Box {
 			nested = true
 		}
 	}

@@ -37,7 +37,9 @@ func (l *labels) reserve(doc *Document, span source.Span) {
 	for _, undefined := range doc.Index.Undefined[from:to] {
 		name, footnote := strings.CutPrefix(undefined.Of(doc.Text), "^")
 		key := label{scan.NormalizeLabel(name), footnote}
-		l.taken[key] = max(l.taken[key], 1)
+		if doc.borrows == nil || !doc.borrows(key.normalized) {
+			l.taken[key] = max(l.taken[key], 1)
+		}
 	}
 }
 

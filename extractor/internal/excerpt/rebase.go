@@ -14,17 +14,8 @@ import (
 func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	var edits []source.Edit
 	add := func(link *scan.Link) {
-		written := link.Destination.Of(doc.Text)
-		if written == "" || link.Kind != scan.WikiLink && (scan.IsExternal(written) || scan.HasDrive(written)) {
-			return
-		}
-		if moved, ok := w.destination(doc, link); ok {
-			if link.Flaw == scan.Spaced {
-				moved.Fragment = scan.EncodeSpaces(moved.Fragment)
-			}
-			if text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String()); ok {
-				edits = append(edits, source.Edit{Span: link.Destination, Text: text})
-			}
+		if edit, ok := w.respell(doc, link); ok {
+			edits = append(edits, edit)
 		}
 	}
 	from, to := source.StartingIn(doc.Index.Links, span)
@@ -35,9 +26,78 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	}
 	from, to = source.StartingIn(doc.Index.Definitions, span)
 	for _, definition := range doc.Index.Definitions[from:to] {
-		add(&scan.Link{Destination: definition.Destination})
+		link := &scan.Link{Destination: definition.Destination}
+		if code, ok := doc.Index.ShortcodeAt(link.Destination.Start); ok && code.IsRef() && code.Target.Len() > 0 {
+			link.Kind, link.Destination = scan.RefLink, code.Target
+		}
+		add(link)
 	}
 	return edits
+}
+
+func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
+	written := link.Destination.Of(doc.Text)
+	if written == "" || link.Kind == scan.IncludeLink || link.Kind != scan.WikiLink && (scan.IsExternal(written) || scan.HasDrive(written)) {
+		return source.Edit{}, false
+	}
+	onSite := doc.Site != nil && link.Kind != scan.WikiLink
+	respell := w.destination
+	if onSite {
+		respell = w.siteDestination
+	}
+	moved, ok := respell(doc, link)
+	if !ok {
+		return source.Edit{}, false
+	}
+	if link.Flaw == scan.Spaced || onSite && link.Kind != scan.RefLink {
+		moved.Fragment = scan.EncodeSpaces(moved.Fragment)
+	}
+	if link.Kind == scan.RefLink && !w.isOn(doc.Site) { // Nothing there would expand the shortcode.
+		whole := doc.Index.RefSpan(link)
+		if _, _, fragment := doc.Index.Address(link); fragment != "" {
+			moved.Path += "#" + scan.Encode(fragment, scan.MarkdownLink)
+		}
+		return source.Edit{Span: whole, Text: moved.Path}, whole != link.Span
+	}
+	text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String())
+	return source.Edit{Span: link.Destination, Text: text}, ok
+}
+
+// page returns a path that the output may be taken to have.
+func (w *Writer) page() string {
+	if w.Self != nil && path.Dir(w.Self.At) == w.dir {
+		return w.Self.At
+	}
+	return path.Join(w.dir, "output.md")
+}
+
+// isOn reports whether the output will be a page of a site.
+func (w *Writer) isOn(site *flavor.Site) bool { return !tree.Escapes(w.dir) && site.Holds(w.page()) }
+
+// siteDestination is like destination for a link on a page. In another page of
+// that site it keeps its style, and elsewhere it becomes a path to the source.
+func (w *Writer) siteDestination(doc *Document, link *scan.Link) (moved scan.Destination, ok bool) {
+	moved = scan.SplitDestination(link.Destination.Of(doc.Text), link.Kind)
+	name, query, _ := doc.Index.Address(link)
+	landing, found := doc.landings[link.Destination.Start]
+	inSelf := w.Self != nil && doc.Page() == w.Self.Document
+	switch {
+	case inSelf && (name == "" && link.Kind != scan.RefLink || w.page() == w.Self.At && (doc == w.Self || landing.ByURL || name == "")):
+		return moved, false
+	case name == "":
+		landing.Entry = tree.Entry{Path: doc.Page().At}
+	case !found:
+		return moved, false
+	}
+	lookup := flavor.Lookup{Dir: w.dir, Path: name, Query: query, Kind: link.Kind, From: w.page(), Page: w.page(), Embed: link.Embed}
+	if w.isOn(doc.Site) {
+		moved.Path = doc.Profile.Paths.Spell(lookup, landing.Entry, flavor.AsWritten)
+		return moved, moved.Path != ""
+	}
+	lookup = flavor.Lookup{Kind: scan.MarkdownLink}
+	lookup.Dir, landing.Path = w.rooted(landing.Path)
+	moved.Path = doc.OffSite().Profile.Paths.Spell(lookup, landing.Entry, flavor.Copied)
+	return moved, true
 }
 
 // destination returns a link's new destination, if it needs one.
@@ -71,6 +131,6 @@ func (w *Writer) destination(doc *Document, link *scan.Link) (moved scan.Destina
 	case tree.Escapes(target):
 		return moved, false
 	}
-	moved.Path = doc.Profile.Paths.Spell(lookup, tree.Entry{Path: target}, flavor.Copied)
+	moved.Path = doc.OffSite().Profile.Paths.Spell(lookup, tree.Entry{Path: target}, flavor.Copied)
 	return moved, moved.Path != ""
 }

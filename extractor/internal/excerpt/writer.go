@@ -111,6 +111,12 @@ func (w *Writer) Copy(doc *Document, span source.Span, more []source.Edit) Copy 
 func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy {
 	c := Copy{Span: span, text: doc.Text}
 	c.edits = slices.Concat(w.rebase(doc, span), w.relabel(doc, span), w.escapeStrays(doc, span), more)
+	if w.Self != nil { // Its includes are expanded.
+		from, to := source.StartingIn(doc.Index.IncludeMarks, span)
+		for _, mark := range doc.Index.IncludeMarks[from:to] {
+			c.edits = append(c.edits, source.Edit{Span: mark})
+		}
+	}
 	if w.StripComments {
 		c.edits = append(c.edits, commentEdits(doc, span)...)
 	}

@@ -4,10 +4,12 @@ package pack
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -69,6 +71,9 @@ func (c *Citation) Anchor() string {
 		return ""
 	case c.Target.Type == resolve.Block && fragment[0] == '^':
 		return fragment
+	case c.Link.Kind == scan.IncludeLink && c.Target.Type == resolve.Lines:
+		first, last := c.Target.Lines()
+		return fmt.Sprintf("#L%d-L%d", first, last)
 	default:
 		return "#" + fragment
 	}

@@ -1,0 +1,189 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+const boxIndent = 4
+
+// openBox is a container whose lines are indented.
+type openBox struct {
+	node   ast.Node
+	indent int
+}
+
+// tabPlace is the last tab in a container.
+type tabPlace struct {
+	block, set, number int
+}
+
+// indented has what the parsers of indented containers share.
+type indented struct{ recorder }
+
+func (indented) CanInterruptParagraph() bool { return true }
+
+func (indented) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	s := scannerOf(pc)
+	line, at := reader.PeekLine()
+	s.spend(at.Start, continueWork)
+	i := slices.IndexFunc(s.boxes, func(b openBox) bool { return b.node == node })
+	if s.err != nil || i < 0 {
+		return parser.Close
+	}
+	if width, padding := util.IndentPosition(line, reader.LineOffset(), s.boxes[i].indent); width >= 0 && !util.IsBlank(line) {
+		reader.AdvanceAndSetPadding(width, padding)
+		return parser.Continue | parser.HasChildren
+	}
+	_, inFence := pc.LastOpenedBlock().Node.(*ast.FencedCodeBlock)
+	if util.IsBlank(line) || inFence && s.Has(MDX) {
+		return parser.Continue | parser.HasChildren
+	}
+	s.boxes = slices.Delete(s.boxes, i, i+1)
+	return parser.Close
+}
+
+// pushBox notes the indent of the container that was opened last, and forgets
+// those that have ended with their parents.
+func (s *scanner) pushBox(node ast.Node, indent int) {
+	s.boxes = slices.DeleteFunc(s.boxes, func(b openBox) bool {
+		return !slices.ContainsFunc(s.containers, func(c container) bool { return c.node == b.node })
+	})
+	s.boxes = append(s.boxes, openBox{node, indent})
+}
+
+// boxParser reads admonitions, details, tabs and the definitions of terms.
+type boxParser struct{ indented }
+
+func (boxParser) Trigger() []byte             { return []byte("!?=:") }
+func (boxParser) CanAcceptIndentedLine() bool { return false }
+
+func (boxParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	s := scannerOf(pc)
+	line := s.restOfLine(reader)
+	title, titled := s.boxTitle(line)
+	defines := s.Has(DefinitionLists) && line.Len() > 2 && s.buf[line.Start] == ':' && source.IsSpace(s.buf[line.Start+1]) &&
+		(s.paragraph.Len() > 0 || len(s.Blocks) > 0)
+	if !titled && !defines {
+		return nil, parser.NoChildren
+	}
+	s.closeParagraph(0, Span{})
+	node := ast.NewBlockquote() // Any container will do.
+	s.openBlock(Box, node, line, s.enter(parent))
+	box := len(s.Blocks) - 1
+	_, at := reader.Position()
+	if defines {
+		start := s.skipSpace(line.Start+1, line.End)
+		s.pushBox(node, min(boxIndent, start-at.Start+at.Padding))
+		s.addTerms(box)
+		reader.Advance(at.Padding + start - at.Start)
+		return node, parser.HasChildren
+	}
+	s.pushBox(node, boxIndent)
+	if s.buf[line.Start] == '=' {
+		s.addTab(box, line, title)
+	}
+	s.addBlock(Paragraph, title, int32(box)) // It can hold links.
+	reader.AdvanceToEOL()
+	return node, parser.HasChildren
+}
+
+// boxTitle returns what follows the marker of an admonition, details or a tab.
+func (s *scanner) boxTitle(line Span) (title Span, ok bool) {
+	for _, box := range [...]struct {
+		Syntax
+		marker string
+	}{{Admonitions, "!!!"}, {Details, "???"}, {Tabs, "==="}} {
+		if !s.Has(box.Syntax) || !s.hasPrefix(line.Start, line.End, box.marker) {
+			continue
+		}
+		rest := strings.TrimLeft(s.Text[line.Start+len(box.marker):line.End], "+! \t")
+		quoted := len(rest) > 1 && rest[0] == '"' && rest[len(rest)-1] == '"'
+		return Span{Start: line.End - len(rest), End: line.End}, quoted || box.Syntax != Tabs && rest != "" && util.IsAlphaNumeric(rest[0])
+	}
+	return Span{}, false
+}
+
+// addTerms gives an anchor to each line of the paragraph before a definition.
+func (s *scanner) addTerms(box int) {
+	if before := box - 1; before >= 0 && s.Blocks[before].Kind == Paragraph && s.Blocks[before].Parent == s.Blocks[box].Parent {
+		for row := range s.rows(s.Blocks[before].Span) {
+			s.Extras = append(s.Extras, Anchor{Kind: TermAnchor, Name: row.Of(s.Text), At: row.Start, Block: int32(box)})
+		}
+	}
+}
+
+// addTab names a tab by its set and its place in that. Adjacent tabs are one set.
+func (s *scanner) addTab(box int, line, title Span) {
+	parent, before := s.Blocks[box].Parent, box-1
+	for before > int(parent) && s.Blocks[before].Parent != parent {
+		before = int(s.Blocks[before].Parent)
+	}
+	last, known := s.lastTabs[parent]
+	if !known || last.block != before || strings.Contains(s.Text[line.Start:title.Start], "!") {
+		s.tabSets++
+		last = tabPlace{set: s.tabSets}
+	}
+	if s.lastTabs == nil {
+		s.lastTabs = map[int32]tabPlace{}
+	}
+	s.lastTabs[parent] = tabPlace{box, last.set, last.number + 1}
+	s.Extras = append(s.Extras, Anchor{
+		Kind: TabAnchor, Name: s.Text[title.Start+1 : title.End-1], ID: fmt.Sprintf("__tabbed_%d_%d", last.set, last.number+1),
+		At: line.Start, Block: int32(box),
+	})
+}
+
+// marginParser takes the indent off MDX, in which it means nothing. It is a
+// container to goldmark, and no block of the index.
+type marginParser struct{ indented }
+
+func (marginParser) Trigger() []byte             { return nil }
+func (marginParser) CanAcceptIndentedLine() bool { return true }
+
+func (marginParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	s, width := scannerOf(pc), pc.BlockIndent()
+	if !s.Has(MDX) {
+		return nil, parser.NoChildren
+	}
+	line := s.restOfLine(reader)
+	if width < 0 { // goldmark gives up on a short line with a wide tab.
+		raw, _ := reader.PeekLine()
+		width, _ = util.IndentWidth(raw, reader.LineOffset())
+	}
+	if width < boxIndent || line.Len() == 0 || s.paragraph.Len() > 0 && ast.IsParagraph(pc.LastOpenedBlock().Node) && !s.interrupts(line) {
+		return nil, parser.NoChildren
+	}
+	s.closeParagraph(0, Span{})
+	node, in := ast.NewBlockquote(), s.enter(parent)
+	if in.depth >= maxDepth {
+		s.fail(line.Start, errDepth)
+	}
+	s.containers = append(s.containers, container{node, in.block, in.depth + 1})
+	s.pushBox(node, width)
+	skipIndent(reader)
+	return node, parser.HasChildren
+}
+
+// interrupts reports whether a line starts a block, and so ends a paragraph.
+func (s *scanner) interrupts(line Span) bool {
+	text := line.Of(s.Text)
+	marker, _, spaced := strings.Cut(text[:min(len(text), len("###### "))], " ")
+	return text[0] == '>' || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") ||
+		spaced && (strings.Trim(marker, "#") == "" || slices.Contains([]string{"-", "*", "+", "1.", "1)"}, marker))
+}
+
+func skipIndent(reader text.Reader) {
+	line, _ := reader.PeekLine()
+	if n := util.TrimLeftSpaceLength(line); n > 0 && n < len(line) {
+		reader.Advance(n)
+	}
+}

@@ -1,0 +1,138 @@
+package scan
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// scanIncludes records the directives that a generator replaces before it reads
+// any Markdown, and which so work in code too.
+func (s *scanner) scanIncludes() {
+	if s.err != nil {
+		return
+	}
+	before := len(s.Links)
+	s.shortcodeLinks()
+	if s.Has(Snippets) {
+		s.scanSnippets()
+	}
+	if s.Has(BookIncludes) {
+		s.scanBookIncludes()
+	}
+	if s.Has(ViteIncludes) {
+		s.scanViteIncludes()
+	}
+	if len(s.Links) > before {
+		slices.SortStableFunc(s.Links, func(a, b Link) int { return a.Start - b.Start })
+		s.checkCounts(s.Links[len(s.Links)-1].Start)
+	}
+}
+
+func (s *scanner) addDirective(link Link) {
+	link.Destination = source.Trim(s.Text, link.Destination)
+	if link.Destination.Len() == 0 || strings.Contains(link.Destination.Of(s.Text), "://") || len(s.Links) > maxLinks {
+		return
+	}
+	link.Block, link.Text = int32(s.BlockAt(link.Start)), link.Destination
+	link.Trailing = s.Text[link.End:max(link.End, min(link.End+maxLabel, s.Lines.At(link.End).End))]
+	if link.Block != None && link.Kind == IncludeLink {
+		kind := s.Blocks[link.Block].Kind
+		link.Literal = link.Literal || kind == Fence || kind == IndentedCode
+	}
+	s.Links = append(s.Links, link)
+}
+
+func (s *scanner) addInclude(whole, destination Span, literal bool) {
+	s.addDirective(Link{Span: whole, Destination: destination, Kind: IncludeLink, Embed: true, Literal: literal})
+}
+
+// occurrences yields where a marker stands in the body.
+func (s *scanner) occurrences(marker string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := s.FrontMatter.End; ; at += len(marker) {
+			n := strings.Index(s.Text[at:], marker)
+			at += n
+			if n < 0 || !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// scanSnippets reads --8<-- "path" on a line of its own, and paths between two
+// lines of --8<--. A ";" escapes either.
+func (s *scanner) scanSnippets() {
+	var opener Span // of a list of paths
+	for at := range s.occurrences("-8<-") {
+		line := source.Trim(s.Text, s.Lines.At(at))
+		rest := strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(line.Of(s.Text), "-"), "8<"), "-")
+		quoted := strings.TrimLeft(rest, " \t")
+		switch {
+		case strings.Trim(s.Text[line.Start:at], "-") != "":
+		case rest == "" && opener.Len() == 0:
+			opener = line
+		case rest == "":
+			for n := s.Lines.Number(opener.Start) + 1; n < s.Lines.Number(at); n++ {
+				if name := source.Trim(s.Text, s.Lines.Line(n)); strings.HasPrefix(name.Of(s.Text), ";") {
+					s.IncludeMarks = append(s.IncludeMarks, name)
+				} else {
+					s.addInclude(name, name, false)
+				}
+			}
+			s.IncludeMarks, opener = append(s.IncludeMarks, opener, line), Span{}
+		case len(quoted) > 2 && quoted != rest && (quoted[0] == '"' || quoted[0] == '\'') && quoted[len(quoted)-1] == quoted[0] && quoted[1] != ';':
+			s.addInclude(line, Span{Start: line.End - len(quoted) + 1, End: line.End - 1}, false)
+		}
+	}
+	slices.SortFunc(s.IncludeMarks, func(a, b Span) int { return a.Start - b.Start })
+}
+
+// scanBookIncludes reads {{#include path}} and its kin. A backslash escapes one.
+func (s *scanner) scanBookIncludes() {
+	for at := range s.occurrences("{{") {
+		inner, _, closed := strings.Cut(s.Text[at+2:min(len(s.Text), at+maxLabel)], "}}")
+		s.spend(at, len(inner)/8)
+		if !closed || !strings.HasPrefix(strings.TrimSpace(inner), "#") || strings.HasSuffix(s.Text[:at], `\`) {
+			continue
+		}
+		words := strings.Fields(inner)
+		if len(words) > 1 && slices.Contains([]string{"#include", "#rustdoc_include", "#playground"}, words[0]) {
+			_, rest, _ := strings.Cut(inner, words[0])
+			start := at + 2 + len(inner) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
+			s.addInclude(Span{Start: at, End: at + len(inner) + len("{{}}")}, Span{Start: start, End: start + len(words[1])}, words[0] != "#include")
+		}
+	}
+}
+
+// scanViteIncludes reads <!--@include: path-->, and <<< path outside code.
+func (s *scanner) scanViteIncludes() {
+	for at := range s.occurrences("<!--") {
+		inner, _, closed := strings.Cut(s.Text[at+len("<!--"):min(len(s.Text), at+maxLabel)], "-->")
+		s.spend(at, len(inner)/8)
+		if name, ok := strings.CutPrefix(strings.TrimLeft(inner, " \t"), "@include:"); ok && closed {
+			end := at + len("<!--") + len(inner)
+			s.addInclude(Span{Start: at, End: end + len("-->")}, Span{Start: end - len(name), End: end}, false)
+		}
+	}
+	s.Comments = slices.DeleteFunc(s.Comments, func(c Span) bool {
+		return strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(c.Of(s.Text), "<!--"), " \t"), "@include:")
+	})
+	for at := range s.occurrences("<<<") {
+		line, block := source.Trim(s.Text, s.Lines.At(at)), s.BlockAt(at)
+		if block == None || s.Blocks[block].Kind != Paragraph || at != line.Start && at != s.Blocks[block].Start {
+			continue
+		}
+		// Lines to highlight and a title may follow.
+		name := Span{Start: at + len("<<<"), End: line.End}
+		if n := strings.IndexAny(name.Of(s.Text), "{"); n >= 0 {
+			name.End = name.Start + n
+		} else if n := strings.LastIndex(name.Of(s.Text), "["); n >= 0 && s.Text[line.End-1] == ']' {
+			name.End = name.Start + n
+		}
+		s.addInclude(Span{Start: at, End: line.End}, name, true)
+	}
+}

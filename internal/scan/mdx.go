@@ -1,0 +1,179 @@
+package scan
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// maxMarkup bounds the search for the end of a tag or an expression.
+const maxMarkup = 64 << 10
+
+// unfenceMDX blanks the lines of a fence that Docusaurus reads as MDX.
+func (s *scanner) unfenceMDX() {
+	const info = "mdx-code-block"
+	if !s.Has(MDX) || !bytes.Contains(s.buf, []byte(info)) {
+		return
+	}
+	var outer, inner string // the runs that opened that fence, and a real one
+	for row := range s.rows(Span{End: len(s.buf) - 1}) {
+		line := s.buf[row.Start:row.End]
+		run := string(fenceRun(line))
+		switch bare := len(run) == len(line); {
+		case run == "":
+		case outer != "" && bare && strings.HasPrefix(run, outer):
+			blank(line)
+			outer, inner = "", ""
+		case inner != "":
+			if bare && strings.HasPrefix(run, inner) {
+				inner = ""
+			}
+		case outer == "" && string(line) == run+info:
+			blank(line)
+			outer = run
+		default:
+			inner = run
+		}
+	}
+}
+
+// extendMarkup returns a line with the later ones that its tags, comments and
+// expressions run on to, and whether it has nothing but those.
+func (s *scanner) extendMarkup(line Span) (extended Span, onlyMarkup bool) {
+	if !bytes.ContainsAny(s.buf[line.Start:line.End], "<{") {
+		return line, false
+	}
+	var ticks backticks
+	onlyMarkup = true
+	for at := line.Start; at < line.End && s.err == nil; {
+		if end := s.markupEnd(at); end != None {
+			if end > line.End {
+				line.End, ticks = s.endOfLine(end), backticks{}
+			}
+			at = end
+			continue
+		}
+		onlyMarkup = onlyMarkup && source.IsSpace(s.buf[at])
+		switch s.buf[at] {
+		case '`':
+			at, _ = s.skipCodeSpan(at, line.End, &ticks)
+		case '\\':
+			at += 2
+		default:
+			at++
+		}
+	}
+	return line, onlyMarkup
+}
+
+// markupEnd returns the end of the tag, comment or expression at at, or None.
+func (s *scanner) markupEnd(at int) int {
+	if s.buf[at] != '{' && s.buf[at] != '<' {
+		return None
+	}
+	limit := min(at+maxMarkup, len(s.buf)-1)
+	if s.buf[at] == '{' {
+		return s.expressionEnd(at, limit)
+	}
+	if s.hasPrefix(at, limit, "<!--") && s.commentEnd(at) < len(s.buf) {
+		return s.commentEnd(at)
+	}
+	start := at + 1
+	if s.buf[start] == '/' {
+		start++
+	}
+	name := s.nameEnd(start, limit, s.nameSymbols())
+	if name == start || util.IsNumeric(s.buf[start]) {
+		return None
+	}
+	end, ok := s.readAttributes(name, limit, false)
+	if !ok {
+		s.spend(at, end-at)
+		return None
+	}
+	return end
+}
+
+// expressionEnd returns the offset after the brace that closes the one at at, or None.
+func (s *scanner) expressionEnd(at, limit int) int {
+	depth := 0
+	for i := at; i < limit; i++ {
+		switch c := s.buf[i]; {
+		case c == '{':
+			depth++
+		case c == '}' && depth == 1:
+			return i + 1
+		case c == '}':
+			depth--
+		case c == '\\':
+			i++
+		case c == '`':
+			i = s.skipTo("`", i, limit)
+		case c == '"' || c == '\'': // In JSX text an apostrophe stands alone.
+			i = s.skipTo(string(c), i, min(limit, i+maxLabel, s.lineEnd(i)))
+		case s.hasPrefix(i, limit, "/*"):
+			i = s.skipTo("*/", i, limit)
+		}
+	}
+	s.spend(at, limit-at)
+	return None
+}
+
+// skipTo returns the last byte of the next unescaped closer, or from if there is none.
+func (s *scanner) skipTo(closer string, from, limit int) int {
+	for at := from + len(closer); at < limit; at++ {
+		if s.hasPrefix(at, limit, closer) {
+			return at + len(closer) - 1
+		}
+		if s.buf[at] == '\\' {
+			at++
+		}
+	}
+	s.spend(from, limit-from)
+	return from
+}
+
+func (s *scanner) startsScript(line Span) bool {
+	return s.paragraph.Len() == 0 && s.paragraph.parent == None &&
+		(s.hasPrefix(line.Start, line.End, "import ") || s.hasPrefix(line.Start, line.End, "export ")) && s.column(line.Start) == 0
+}
+
+// takeScript notes the partials that a block of imports and exports names, and
+// returns its end: the first blank line outside braces.
+func (s *scanner) takeScript(line Span) (end int) {
+	for ; line.Len() > 0 && s.err == nil; line = s.lineAfter(end) {
+		s.notePartial(line)
+		line, _ = s.extendMarkup(line)
+		end = line.End
+	}
+	return end
+}
+
+// notePartial reads: import Name, {toc} from './part.mdx'.
+func (s *scanner) notePartial(line Span) {
+	rest, imports := strings.CutPrefix(line.Of(s.Text), "import ")
+	names, quoted, _ := strings.Cut(rest, " from ")
+	quoted = strings.TrimSpace(quoted)
+	if !imports || len(quoted) < 2 {
+		return
+	}
+	name, _, _ := strings.Cut(names, ",")
+	file, _, closed := strings.Cut(quoted[1:], quoted[:1])
+	if start := line.End - len(quoted) + 1; closed && source.IsMarkdown(file) && !strings.HasPrefix(file, "!") {
+		if s.partials == nil {
+			s.partials = map[string]Span{}
+		}
+		s.partials[strings.TrimSpace(name)] = Span{Start: start, End: start + len(file)}
+	}
+}
+
+// skipExpression returns the end of an expression of MDX at at, or None.
+func (s *scanner) skipExpression(at, end int) int {
+	if !s.Has(MDX) || !s.hasPrefix(at, end, "{") {
+		return None
+	}
+	return s.expressionEnd(at, min(end, at+maxMarkup))
+}

@@ -1,0 +1,116 @@
+package scan
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// headingParser has the inline parsers that body text goes without.
+var headingParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+	)
+})
+
+// maxRenderedHeading keeps a long paragraph that a rule happens to underline
+// from using up the work budget. Its slug comes from the text as written.
+const maxRenderedHeading = 2000
+
+var headingMarkup = byteSet("\\`[]<&*_~\n")
+
+// renderedText returns the text that a browser shows for a heading.
+func (s *scanner) renderedText(written string, offset int) string {
+	if len(written) > maxRenderedHeading {
+		return written
+	}
+	marks := 0
+	for i := range len(written) {
+		if headingMarkup[written[i]] {
+			marks++
+		}
+	}
+	if marks == 0 {
+		return s.typeset(written)
+	}
+	// goldmark's inline parsers are quadratic at worst, and build a node a mark.
+	const nodeWork = 256
+	s.spend(offset, marks*(len(written)+nodeWork))
+	if s.err != nil {
+		return ""
+	}
+	raw := []byte(written)
+	root := headingParser().Parse(text.NewReader(raw), parser.WithContext(s.context))
+	w := textWriter{Syntax: s.Syntax, raw: raw}
+	w.writeChildren(root)
+	w.writeCode("")
+	return w.done.String()
+}
+
+// textWriter gathers the text of inline nodes. Prose is typeset a stretch at a
+// time, since goldmark splits it at every mark.
+type textWriter struct {
+	Syntax
+	raw         []byte
+	done, prose strings.Builder
+}
+
+func (w *textWriter) writeChildren(parent ast.Node) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		switch node := child.(type) {
+		case *ast.Text:
+			w.writeText(node)
+		case *ast.AutoLink:
+			w.writeCode(string(node.Label(w.raw)))
+		case *ast.Image:
+			if w.Has(AltInHeadings) {
+				w.writeChildren(node)
+			}
+		default:
+			w.writeChildren(node)
+		}
+	}
+}
+
+func (w *textWriter) writeText(node *ast.Text) {
+	value := string(node.Segment.Value(w.raw))
+	switch {
+	case node.IsRaw():
+		w.writeCode(strings.ReplaceAll(value, "\n", " "))
+	case w.Has(RawEntities):
+		w.prose.WriteString(unescape(strings.NewReplacer("~~", "", "&", "&amp;").Replace(value), true))
+	default:
+		w.prose.WriteString(unescape(strings.ReplaceAll(value, "~~", ""), true))
+	}
+	if node.SoftLineBreak() || node.HardLineBreak() {
+		w.prose.WriteByte('\n')
+	}
+}
+
+func (w *textWriter) writeCode(code string) {
+	w.done.WriteString(w.typeset(w.prose.String()))
+	w.done.WriteString(code)
+	w.prose.Reset()
+}
+
+var emojiCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B:(?:[a-z0-9_-]*[a-z][a-z0-9_-]*|[+-]1|100):\B`) })
+
+// typeset makes the changes to prose that some renderers make.
+func (s Syntax) typeset(prose string) string {
+	if s.Has(SmartSymbols) && strings.ContainsAny(prose, "(<>/") {
+		prose = strings.NewReplacer("(c)", "©", "(tm)", "™", "(r)", "®", "<-->", "↔", "-->", "→", "<--", "←", "+/-", "±").Replace(prose)
+	}
+	if s.Has(SmartDashes) {
+		prose = strings.ReplaceAll(strings.ReplaceAll(prose, "---", "—"), "--", "–")
+	}
+	if s.Has(EmojiCodes) && strings.Count(prose, ":") > 1 {
+		prose = emojiCode().ReplaceAllString(prose, "")
+	}
+	return prose
+}

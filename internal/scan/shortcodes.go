@@ -1,0 +1,175 @@
+package scan
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// Shortcode is Hugo's {{< name arguments >}} or {{% name arguments %}}.
+type Shortcode struct {
+	Span
+	// Extent also covers a body that is not Markdown, and the closing shortcode.
+	Extent Span
+	Name   string
+	// Target is the first argument, or the one called path, page or file.
+	Target   Span
+	Language string
+}
+
+// IsRef reports whether the shortcode stands for the address of a page.
+func (c Shortcode) IsRef() bool { return c.Name == "ref" || c.Name == "relref" }
+
+// ShortcodeAt returns the shortcode that holds offset.
+func (x *Index) ShortcodeAt(offset int) (Shortcode, bool) {
+	if _, after := source.StartingIn(x.Shortcodes, Span{End: offset + 1}); after > 0 && offset < x.Shortcodes[after-1].End {
+		return x.Shortcodes[after-1], true
+	}
+	return Shortcode{}, false
+}
+
+// FindShortcodes yields the shortcodes of a text, in code too, since Hugo expands
+// them before it reads any Markdown. The name of a closing one starts with "/".
+func FindShortcodes(text string) iter.Seq[Shortcode] {
+	return func(yield func(Shortcode) bool) {
+		var unclosed [2]bool
+		for at := 0; ; {
+			n := strings.Index(text[at:], "{{")
+			if n < 0 || at+n+2 >= len(text) {
+				return
+			}
+			at += n + 1
+			style := strings.IndexByte("<%", text[at+1])
+			if style < 0 || unclosed[style] {
+				continue
+			}
+			inner, _, closed := strings.Cut(text[at+2:], [...]string{">}}", "%}}"}[style])
+			unclosed[style] = !closed
+			if !closed {
+				continue
+			}
+			span := Span{Start: at - 1, End: at + 2 + len(inner) + len(">}}")}
+			if !strings.HasPrefix(inner, "/*") && !yield(readShortcode(text, span)) {
+				return
+			}
+			at = span.End
+		}
+	}
+}
+
+func readShortcode(text string, span Span) Shortcode {
+	rest := source.Trim(text, Span{Start: span.Start + len("{{<"), End: span.End - len(">}}")})
+	code := Shortcode{Span: span, Extent: span}
+	for i := 0; rest.Len() > 0; i++ {
+		key := ""
+		if n := strings.IndexAny(rest.Of(text), "= \t\r\n\"`"); n > 0 && text[rest.Start+n] == '=' && n < rest.Len()-1 {
+			key, rest.Start = text[rest.Start:rest.Start+n], rest.Start+n+1
+		}
+		var value Span
+		value, rest = cutArgument(text, rest)
+		switch {
+		case i == 0, i == 1 && code.Name == "/":
+			code.Name += value.Of(text)
+		case i == 1 && key == "", key == "path", key == "page", key == "file":
+			code.Target = value
+		case key == "lang":
+			code.Language = value.Of(text)
+		}
+	}
+	return code
+}
+
+// cutArgument splits off a value that is bare, in quotes or in backticks.
+func cutArgument(text string, span Span) (value, rest Span) {
+	value, rest = span, Span{Start: span.End, End: span.End}
+	closers := " \t\r\n"
+	if c := text[span.Start]; c == '"' || c == '`' {
+		value.Start, closers = span.Start+1, string(c)
+	}
+	if n := strings.IndexAny(value.Of(text), closers); n >= 0 {
+		value.End, rest.Start = value.Start+n, value.Start+n+1
+	}
+	return value, source.Trim(text, rest)
+}
+
+// hideShortcodes makes each shortcode one plain word, as Hugo does for its parser.
+func (s *scanner) hideShortcodes() {
+	if !s.Has(Shortcodes) {
+		return
+	}
+	open := map[string]int{} // the last opening one of each verbatim name
+	hidden := 0              // up to where a body has been hidden
+	for code := range FindShortcodes(s.Text) {
+		if code.Start < s.FrontMatter.End {
+			continue
+		}
+		if len(s.Shortcodes) == maxLinks {
+			s.fail(code.Start, errLinks)
+			return
+		}
+		name, closes := strings.CutPrefix(code.Name, "/")
+		extent := code.Span
+		if i, ok := open[name]; ok && closes {
+			s.Shortcodes[i].Extent.End, extent.Start = code.End, s.Shortcodes[i].Start
+			s.spend(code.Start, max(0, hidden-extent.Start))
+			hidden = code.End
+			delete(open, name)
+		} else if listed(s.Verbatim, name) && !closes {
+			open[name] = len(s.Shortcodes)
+		}
+		if s.err != nil {
+			return
+		}
+		copy(s.buf[extent.Start:], strings.Repeat("X", extent.Len()))
+		s.Shortcodes = append(s.Shortcodes, code)
+	}
+}
+
+func listed(names, name string) bool { return names != "" && strings.Contains(" "+names, " "+name+" ") }
+
+// readRef makes a link whose destination is a ref shortcode, with a fragment
+// after it or not, a link to that page.
+func (s *scanner) readRef(link *Link) {
+	code, ok := s.ShortcodeAt(link.Destination.Start)
+	if !ok || !code.IsRef() || code.Start != link.Destination.Start || link.Destination.End < code.End {
+		return
+	}
+	if after := s.Text[code.End:link.Destination.End]; after != "" && after[0] != '#' {
+		return // What is made of the address is for a build to tell.
+	}
+	if s.linkedRefs == nil {
+		s.linkedRefs = map[int]bool{}
+	}
+	s.linkedRefs[code.Start] = true
+	link.Kind, link.Destination = RefLink, code.Target
+	if code.Target.Len() == 0 {
+		link.Destination = Span{Start: code.End - 1, End: code.End - 1}
+	}
+}
+
+// RefSpan returns the shortcode of a RefLink, with any fragment after it.
+func (x *Index) RefSpan(link *Link) Span {
+	code, _ := x.ShortcodeAt(link.Destination.Start)
+	if rest := x.Text[code.End:]; strings.HasPrefix(rest, "#") && code.Span != link.Span {
+		length := strings.IndexAny(rest, " \t\r\n)\"'>")
+		if length < 0 {
+			length = len(rest)
+		}
+		code.End += length
+	}
+	return code.Span
+}
+
+// shortcodeLinks records the refs that are in no link, and the includes.
+func (s *scanner) shortcodeLinks() {
+	for _, code := range s.Shortcodes {
+		switch {
+		case code.Target.Len() == 0:
+		case code.IsRef() && !s.linkedRefs[code.Start]:
+			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RefLink})
+		case listed(s.Including, code.Name):
+			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: IncludeLink, Embed: true})
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package validator
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// checked is the verdicts on some text.
+type checked struct {
+	links  []Link
+	misses []miss
+	// segments is that text, if pages include it.
+	segments []resolve.Segment
+}
+
+// miss is a near miss in the file called name.
+type miss struct {
+	resolve.Miss
+	name string
+	doc  *resolve.Document
+}
+
+func (c checked) findings() (findings []resolve.Finding) {
+	for _, m := range c.misses {
+		findings = append(findings, m.At(m.name, &m.Link))
+	}
+	return findings
+}
+
+// malformed returns the near misses that a fix can make links of.
+func (c checked) malformed() (citations []citation) {
+	for _, m := range c.misses {
+		if m.Code == resolve.MalformedLink && m.doc.Host == nil {
+			citations = append(citations, citation{m.doc, &m.Link})
+		}
+	}
+	return citations
+}
+
+// checkAll checks the links of the swept files, and those that their pages include.
+func (s *Snapshot) checkAll(ctx context.Context, swept []tree.Swept, docs []*resolve.Document) (all checked, err error) {
+	starts := make([]int, len(docs)+1)
+	for i, doc := range docs {
+		starts[i+1] = starts[i]
+		if doc != nil {
+			starts[i+1] += len(doc.Index.Links)
+		}
+	}
+	// Nearly all links are in their file's index, and are written in place.
+	all.links = make([]Link, starts[len(docs)])
+	own, included := make([]checked, len(docs)), make([]checked, len(docs))
+	err = parallel.Each(ctx, len(docs), func(i int) (err error) {
+		if docs[i] == nil {
+			return nil
+		}
+		own[i].links = all.links[starts[i]:starts[i]:starts[i+1]]
+		if err := s.check(ctx, &own[i], swept[i].Path, resolve.Segment{Doc: docs[i], Span: docs[i].Whole()}); err != nil || docs[i].Site == nil {
+			return err
+		}
+		segments, err := s.engine().Segments(ctx, docs[i])
+		return cmp.Or(err, s.checkIncluded(ctx, &included[i], segments))
+	})
+	if err != nil {
+		return all, err
+	}
+	m := newMerger()
+	for i := range included {
+		m.add(included[i])
+	}
+	for i, doc := range docs {
+		if doc == nil || m.has(doc.Path) || !own[i].hasFindings() || doc.IsPublished(ctx) {
+			continue
+		}
+		// It may be a part of pages that were not asked about.
+		segments, err := s.engine().Hosts(ctx, doc)
+		if err = cmp.Or(err, s.checkIncluded(ctx, &included[i], segments)); err != nil {
+			return all, err
+		}
+		m.add(included[i])
+	}
+	return m.merge(ctx, all.links, own, docs), nil
+}
+
+func (c checked) hasFindings() bool {
+	return len(c.misses) > 0 || slices.ContainsFunc(c.links, func(l Link) bool { return l.Code != "" })
+}
+
+// check adds the verdicts on a segment of the file called name.
+func (s *Snapshot) check(ctx context.Context, into *checked, name string, segment resolve.Segment) error {
+	add := func(link *resolve.Link) error {
+		verdict, err := s.engine().Check(ctx, segment.Doc, link)
+		into.links = append(into.links, s.newLink(name, link, &verdict))
+		into.links[len(into.links)-1].shared = segment.Doc.Host != nil || link.Destination.Len() == 0
+		return err
+	}
+	for _, link := range segment.Doc.Links(segment.Span) {
+		if err := add(&link); err != nil {
+			return err
+		}
+	}
+	misses, borrowed := s.engine().Misses(ctx, segment)
+	for _, m := range misses {
+		into.misses = append(into.misses, miss{m, name, segment.Doc})
+	}
+	for i := range borrowed {
+		if err := add(&borrowed[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkIncluded checks the segments that a page takes from other files.
+func (s *Snapshot) checkIncluded(ctx context.Context, into *checked, segments []resolve.Segment) error {
+	seen := map[resolve.Segment]bool{}
+	for _, segment := range segments {
+		doc := segment.Doc
+		if doc.Host == nil || seen[segment] || s.engine().Tree().CheckSecret(tree.Entry{Path: doc.At, Real: doc.Path}) != nil {
+			continue
+		}
+		seen[segment] = true
+		into.segments = append(into.segments, segment)
+		if err := s.check(ctx, into, doc.Path, segment); err != nil {
+			return err
+		}
+	}
+	return nil
+}
