@@ -19,6 +19,8 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
+const flavors = 8
+
 var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // checkSpans holds every position in a document against its content.
@@ -29,7 +31,7 @@ func checkSpans(t fixture.T, doc parser.ParsedDocument) {
 		fixture.Equal(t, "line and column", []int{link.Line, link.Column}, []int{len(before), utf8.RuneCountInString(before[len(before)-1])})
 		fixture.Equal(t, "raw", link.Raw, slice(doc, link.Span))
 		ends := strings.TrimPrefix(link.Raw, "!")[:1] + link.Raw[len(link.Raw)-1:]
-		if link.Span.Start < last || !slices.Contains([]string{"[)", "[]", "<>"}, ends) || !utf8.ValidString(slice(doc, link.Destination)) {
+		if link.Span.Start < last || !slices.Contains([]string{"[)", "[]", "<>"}, ends) && link.Kind != parser.LinkInclude && link.Kind != parser.LinkRef || !utf8.ValidString(slice(doc, link.Destination)) {
 			t.Errorf("misplaced link %+v", link)
 		}
 		last = link.Span.Start
@@ -71,9 +73,9 @@ func checkDocument(t fixture.T, text string, flavor parser.Flavor) {
 }
 
 func TestSpansSliceToWhatTheyClaim(t *testing.T) {
-	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions)...)
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, fixture.Sites)...)
 	fixture.Check(t, func(t *rapid.T) {
-		checkDocument(t, soup.Draw(t, "text"), parser.Flavor(rapid.IntRange(0, 2).Draw(t, "flavor")))
+		checkDocument(t, soup.Draw(t, "text"), parser.Flavor(rapid.IntRange(0, flavors-1).Draw(t, "flavor")))
 	})
 }
 
@@ -112,8 +114,11 @@ func TestAgreesWithStockGoldmark(t *testing.T) {
 func FuzzDocument(f *testing.F) {
 	f.Add(strings.Join(fixture.CommonMark, ""), uint8(1))
 	f.Add(strings.Join(fixture.Extensions, "\n"), uint8(0))
+	for flavor := range uint8(flavors) {
+		f.Add(strings.Join(fixture.Sites, "\n"), flavor)
+	}
 	f.Add("---\nk: '[[a]]'\n---\n# H {#i}\n\n> - [r] ^b\n\n|a|\n|-|\n|[[a\\|b]]|\n\n[r]: <a> 't'\n[^n]: x\n\n%%\nc\n%%\n<a id=x href=y>", uint8(2))
-	f.Fuzz(func(t *testing.T, text string, flavor uint8) { checkDocument(t, text, parser.Flavor(flavor%3)) })
+	f.Fuzz(func(t *testing.T, text string, flavor uint8) { checkDocument(t, text, parser.Flavor(flavor%flavors)) })
 }
 
 func FuzzDestination(f *testing.F) {

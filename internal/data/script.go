@@ -90,10 +90,21 @@ func (s *script) operand(i int) (value *Value, end int) {
 	for s.word(end) == "." && end+1 < len(s.tokens) {
 		word, end = word+"."+s.word(end+1), end+2
 	}
-	if s.word(end) == "(" {
+	if end = s.afterTypeArguments(end); s.word(end) == "(" {
 		return s.call(word, end), s.tokens[end].After
 	}
 	return cmp.Or(s.named(word), &Value{Kind: Computed}), end
+}
+
+// afterTypeArguments skips the <Theme> of a call such as defineConfig<Theme>(...).
+func (s *script) afterTypeArguments(i int) int {
+	const longestType = 16
+	for end := i + 1; s.word(i) == "<" && end < i+longestType; end++ {
+		if s.word(end) == "(" && strings.HasSuffix(s.word(end-1), ">") {
+			return end
+		}
+	}
+	return i
 }
 
 func (s *script) isReturnType(colon int) bool {

@@ -92,6 +92,7 @@ func (m *mkDocsSite) publish(ctx context.Context, table *site.Table) error {
 		table.Open(site.Folder(language), "a page that stands in for a translation")
 	}
 	table.AddMade("a file that a build makes", "/404.html", "/sitemap.xml", "/objects.inv", "/llms.txt", "/llms-full.txt")
+	table.AddMade("a file of the theme's", "/img/favicon.ico", "/assets/images/favicon.png")
 	isCopied := func(name string) bool { return !source.IsMarkdown(name) && m.serves(name) }
 	for _, dir := range []string{m.docs, path.Join(m.docs, m.languages.folder())} {
 		table.AddStatic(site.Mount{URL: "/", Dir: dir, Serves: isCopied})
@@ -180,5 +181,5 @@ var (
 
 func (m *mkDocsSite) Fills(page *scan.Index) bool {
 	return hasOutsideCode(page, mkDocsDirective()) ||
-		(m.config.Get("hooks") != nil || m.plugins.any("macros", "markdownextradata", "mkdocs-simple-hooks")) && hasOutsideCode(page, mkDocsMacro())
+		(m.site.HasHooks || m.plugins.any("macros", "markdownextradata", "mkdocs-simple-hooks")) && hasOutsideCode(page, mkDocsMacro())
 }

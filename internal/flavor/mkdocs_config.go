@@ -55,6 +55,7 @@ func readMkDocs(s *Site) siteRules {
 	s.TakesWikilinks = m.plugins.any("roamlinks", "ezlinks", "obsidian-bridge", "obsidian", "pub-obsidian", "wikilinks") || m.extensions.any("wikilinks")
 	m.byName = s.TakesWikilinks || m.plugins.any("autolinks")
 	s.LinksByLabel = m.plugins.any("autorefs", "mkdocstrings")
+	s.HasHooks = config.Get("hooks") != nil
 	s.base = site.BaseOf(withDefault(config.Get("site_url")).String())
 	m.readSnippets()
 	s.starts = append([]string{m.docs}, m.snippetDirs...)

@@ -85,6 +85,8 @@ type Site struct {
 	LinksByLabel bool
 	// TakesWikilinks is set if a plugin makes links of those.
 	TakesWikilinks bool
+	// HasHooks is set if the site's own code may make an anchor of a comment that names it.
+	HasHooks bool
 	// IncludesSections lets an include name a heading.
 	IncludesSections bool
 

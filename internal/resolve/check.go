@@ -124,7 +124,7 @@ func (c *check) findAnchor(ctx context.Context, doc *Document) error {
 			c.Target.Entry = tree.Entry{Path: match.Doc.At, Real: match.Doc.Path}
 		}
 		c.Target.Doc, c.Target.Span, c.Target.Type = match.Doc, match.Span, match.Type
-	case c.from.Site != nil && c.snapshot.isFilled(ctx, doc):
+	case c.from.Site != nil && (c.snapshot.isFilled(ctx, doc) || isHooked(doc, c.link.Fragment)):
 		c.Judgement = unchecked("Its anchor is not in the files, and a build adds some to that page")
 	case citesLines(c.from.Profile, c.link.Fragment) && match.Suggestion == "":
 		c.reject(AnchorNotFound, fmt.Sprintf("Anchor not found: #%s (the last line is %d)", c.link.Fragment, doc.Lines().Count()))

@@ -117,6 +117,9 @@ func (a *assembler) add(ctx context.Context, whole Segment) {
 		a.hasGaps = a.hasGaps || verdict.Status == Unchecked
 		if target := verdict.Target; verdict.Resolved && target.Doc != nil && target.Doc.Index != nil {
 			a.segments, at = append(a.segments, Segment{doc, source.Span{Start: at, End: found.Start}}), found.Start
+			if target.Type == Header { // VitePress 1 knows no sections, and takes the whole file.
+				target.Span = target.Doc.Whole()
+			}
 			a.add(ctx, Segment{target.Doc, target.Span})
 		}
 	}

@@ -71,6 +71,11 @@ func (s *Snapshot) isFilled(ctx context.Context, page *Document) bool {
 	return filled
 }
 
+// isHooked reports whether a hook may make an anchor of a comment that ends with its name.
+func isHooked(page *Document, fragment string) bool {
+	return page.Site != nil && page.Site.HasHooks && strings.Contains(page.Index.Text, " "+strings.TrimLeft(fragment, "+")+" -->")
+}
+
 func newPageAnchors(segments []Segment, rule *slug.Rule) *PageAnchors {
 	const maxAnchors = 1_000_000
 	p := new(PageAnchors)

@@ -87,7 +87,7 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 			if element == "a" {
 				s.html.link = len(s.found)
 			}
-			add(a.value, name != "href")
+			add(a.value, name != "href" || s.Has(ViteIncludes) && (element == "use" || element == "image"))
 		case "to":
 			if element == "link" && s.Has(MDX) {
 				s.html.link = len(s.found)

@@ -55,6 +55,7 @@ func Hugo(idType string, terms bool) *Rule {
 		return cmp.Or(text, "heading")
 	}
 	return numbered{slugify: slugify, terms: terms, countsGiven: true}.rule(Rule{
+		Footnotes: []string{"fn:", "fnref:"},
 		Braces: func(list string, _ bool) bool {
 			first, _, _ := strings.Cut(strings.TrimSpace(list), " ")
 			return strings.HasPrefix(first, "#") || strings.HasPrefix(first, ".") || strings.Contains(first, "=")

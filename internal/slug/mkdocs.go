@@ -20,11 +20,13 @@ type Python struct {
 	KeepsCase bool // for those of pymdownx
 }
 
+func (p Python) isPymdownx() bool { return strings.Contains(p.Name, "pymdownx.slugs") }
+
 func (p Python) slugify(text, separator string) string {
 	text = strings.Join(strings.Fields(text), " ")
 	isWord := func(r rune) bool { return isLetterOrNumber(r) || r == ' ' }
 	never := func(rune) bool { return false }
-	if strings.Contains(p.Name, "pymdownx.slugs") {
+	if p.isPymdownx() {
 		text = strings.TrimSpace(norm.NFC.String(htmlTag().ReplaceAllString(text, "")))
 		if !p.KeepsCase {
 			text = lower(text)
@@ -88,6 +90,9 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 	for i := range anchors {
 		if a := &anchors[i]; a.Kind == scan.HeadingAnchor && ids[i] == "" {
 			text, _ := braces.Cut(a)
+			if strings.Contains(a.Name, "&nbsp;") && m.Headings.isPymdownx() {
+				text = strings.ReplaceAll(text, "\u00a0", "") // An entity is decoded after spaces are made plain.
+			}
 			ids[i] = used.next(m.Headings.slugify(text, m.Separator))
 		}
 	}

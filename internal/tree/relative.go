@@ -8,6 +8,12 @@ import (
 // Relative returns the path that leads from the folder dir to name. Both are
 // clean, and either both are absolute or dir does not start with "..".
 func Relative(dir, name string) string {
+	if dir == "." && !path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	if len(name) > len(dir) && Holds(dir, name) && dir != "." {
+		return path.Clean(name[len(dir)+1:])
+	}
 	from, to := steps(dir), steps(name)
 	for len(from) > 0 && len(to) > 0 && from[0] == to[0] {
 		from, to = from[1:], to[1:]

@@ -3,8 +3,6 @@ package tree
 import (
 	"context"
 	"io/fs"
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -41,7 +39,14 @@ func isHidden(folder string) bool {
 }
 
 // IsPassedOver reports whether a walk from the root would not reach a file.
-func IsPassedOver(name string) bool { return slices.ContainsFunc(steps(path.Dir(name)), isHidden) }
+func IsPassedOver(name string) bool {
+	for step, rest, isFolder := strings.Cut(name, "/"); isFolder; step, rest, isFolder = strings.Cut(rest, "/") {
+		if isHidden(step) {
+			return true
+		}
+	}
+	return false
+}
 
 // Below returns the files in a folder and those below it, less dot folders and
 // node_modules. It follows each symlink to a folder once. A folder that is
