@@ -7,6 +7,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -47,9 +48,13 @@ func (w *walk) read(ctx context.Context, link *resolve.Link, target *resolve.Tar
 		return nil
 	}
 	doc := w.pack.Source.Document // It is Markdown whatever its name.
-	if link.Literal {
+	switch {
+	case link.Literal:
 		doc, err = w.snapshot.Text(ctx, target.Entry)
-	} else if target.Real != doc.Path {
+	case target.Real == doc.Path:
+	case link.Kind == scan.ImportLink && source.IsMarkdown(target.Real):
+		doc, err = w.snapshot.Imported(ctx, target.Entry)
+	default:
 		doc, err = w.snapshot.Open(ctx, target.Entry)
 	}
 	if err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
@@ -36,12 +37,12 @@ type walk struct {
 
 // documentKey tells the readings of a file apart.
 type documentKey struct {
-	path     string
-	host     *resolve.Document
-	markdown bool
+	path  string
+	host  *resolve.Document
+	index *scan.Index
 }
 
-func keyOf(doc *resolve.Document) documentKey { return documentKey{doc.At, doc.Host, doc.Index != nil} }
+func keyOf(doc *resolve.Document) documentKey { return documentKey{doc.At, doc.Host, doc.Index} }
 
 type document struct {
 	*excerpt.Document

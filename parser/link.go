@@ -24,6 +24,8 @@ const (
 	LinkInclude  LinkKind = "include"  // a generator's directive, or the use of an imported MDX partial
 	LinkRef      LinkKind = "ref"      // Hugo's ref or relref
 	LinkRoute    LinkKind = "route"    // <Link to="..."> in MDX
+	LinkPath     LinkKind = "path"     // a code span that names a file; only a validator finds these
+	LinkImport   LinkKind = "import"   // @path in an agent's instruction file; likewise
 )
 
 // Link is one link, image or embed whose destination is local.

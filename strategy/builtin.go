@@ -28,17 +28,17 @@ func ForceMarker(more ...string) Strategy {
 	return Marker(forced, append([]string{"force-extract", "extract-link"}, more...)...)
 }
 
-// SectionLinks extracts a link to a heading, a block or lines.
+// SectionLinks extracts a link to a heading, a block, lines, a declaration or a region.
 func SectionLinks() Strategy {
 	return when(Extract("Section links eligible by default"), func(in Input) bool { return in.Target.AnchorType != "" })
 }
 
 // Embeds extracts an embedded Markdown file: ![[note]], or ![](note.md) as
 // Obsidian writes it when wikilinks are turned off. GitHub has no embeds. It
-// also extracts what an include takes, from a file of any kind.
+// also extracts what an include or an @import takes, from a file of any kind.
 func Embeds() Strategy {
 	return when(Extract("Embeds eligible by default"), func(in Input) bool {
-		return in.Link.Kind == parser.LinkInclude ||
+		return in.Link.Kind == parser.LinkInclude || in.Link.Kind == parser.LinkImport ||
 			in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && source.IsMarkdown(in.Target.Path)
 	})
 }

@@ -49,14 +49,20 @@ func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, err
 	if err != nil {
 		return nil, err
 	}
-	if !match.Found {
+	findings := s.warnings(entry.Path, doc)
+	switch {
+	case !match.Found && match.Judgement.Code != "":
+		return nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
+	case !match.Found:
 		return nil, &AnchorError{entry.Path, fragment, match.Suggestion}
+	case match.Judgement.Code != "":
+		findings = append(findings, newFindings(s.engine().Severity().Weigh([]resolve.Finding{{Path: entry.Path, Judgement: match.Judgement}}))...)
 	}
 	target := resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type}
 	if match.Doc != doc {
 		target.Path = match.Doc.At
 	}
-	return &Found{s.newTarget(target), s.warnings(entry.Path, doc)}, nil
+	return &Found{s.newTarget(target), findings}, nil
 }
 
 // warnings returns what the reader of one file should know.

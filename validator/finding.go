@@ -40,6 +40,11 @@ const (
 	CodeSiteConfig     Code = "site-config"     // a generator's config does not parse
 	CodeMalformedLink  Code = "malformed-link"  // a destination has bare spaces
 	CodeUndefinedLabel Code = "undefined-label" // [text][label] has no definition
+
+	CodeAmbiguousAnchor Code = "ambiguous-anchor" // the name fits several declarations or regions
+	CodeUncertainEnd    Code = "uncertain-end"    // a syntax error or a missing marker hides where the cited code ends
+	CodeMissingPath     Code = "missing-path"     // a code span names a file that its folder does not have
+	CodeNotSynced       Code = "not-synced"       // a quote cannot be kept equal to its source
 )
 
 // Finding is a warning or an error, at a link or about a whole file.

@@ -23,11 +23,14 @@ var (
 type Fix struct {
 	// Path is the file to write, with symlinks followed.
 	Path string
-	// Edits are in order and do not overlap. Each replaces one destination.
+	// Edits are in order and do not overlap.
 	Edits []Edit
 
 	content string // that the edits were made for, if it is known
 }
+
+// NewFix returns a fix that applies only while the file's text is content.
+func NewFix(path, content string, edits ...Edit) Fix { return Fix{path, edits, content} }
 
 // Edit replaces a span of a document's content with Text.
 type Edit struct {

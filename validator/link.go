@@ -45,6 +45,7 @@ const (
 	AnchorBlock  AnchorType = "block"
 	AnchorLines  AnchorType = "lines"
 	AnchorRegion AnchorType = "region" // the lines between two markers
+	AnchorSymbol AnchorType = "symbol" // a declaration in source code
 )
 
 // MarshalJSON gives null for a whole file.

@@ -104,6 +104,16 @@ func WithSeverity(statuses map[Code]Status) Option {
 	})}
 }
 
+// WithCitePaths, if on, makes a link of each code span that is just the path of a
+// file, with ":10-20" or "#Name" or without. The path starts at the document's
+// folder, or else at the root.
+func WithCitePaths(on bool) Option {
+	return Option{option.New("WithCitePaths", func(c *config) error {
+		c.CitePaths = on
+		return nil
+	})}
+}
+
 // Site declares a documentation site whose config cannot be found, or computes
 // what must be known. Its config is still read for all else.
 type Site struct {

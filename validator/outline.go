@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -22,7 +23,7 @@ type Outline struct {
 // Heading is one entry of an outline.
 type Heading struct {
 	Level int `json:"level"`
-	// Text is the heading as rendered.
+	// Text is the heading as rendered, or the last part of a declaration's name.
 	Text string `json:"text"`
 	// Anchor is a fragment for which Find returns this section: the flavour's
 	// own spelling, or else the section's lines.
@@ -33,16 +34,17 @@ type Heading struct {
 	Length int `json:"length"`
 }
 
-// Outline lists the headings of a Markdown file.
+// Outline lists the headings of a Markdown file, the declarations of a source file,
+// or else the regions of a text file.
 func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 	entry, doc, err := s.openNamed(ctx, path, s.engine().Open)
 	if err != nil {
 		return nil, err
 	}
-	if doc.Index == nil {
-		return nil, fmt.Errorf("%s: not a Markdown file", entry.Path)
-	}
 	outline := &Outline{entry.Path, []Heading{}, s.warnings(entry.Path, doc)}
+	if doc.Index == nil {
+		return s.outlineNames(ctx, outline, doc)
+	}
 	anchors, err := s.engine().Anchors(ctx, doc)
 	if err != nil {
 		return nil, err
@@ -63,6 +65,44 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 			heading.Anchor = fmt.Sprintf("L%d-L%d", heading.StartLine, heading.EndLine)
 		}
 		outline.Headings = append(outline.Headings, heading)
+	}
+	return outline, nil
+}
+
+func (s *Snapshot) outlineNames(ctx context.Context, outline *Outline, doc *resolve.Document) (*Outline, error) {
+	names, err := s.engine().Names(ctx, doc)
+	isSource := s.engine().LanguageOf(doc.Path) != nil
+	switch {
+	case err != nil:
+		return nil, err
+	case names.Err != nil:
+		return nil, fmt.Errorf("%s: %w", outline.Path, names.Err)
+	case !isSource && len(names.All) == 0:
+		return nil, fmt.Errorf("%s: not a Markdown file, nor source code in a known language", outline.Path)
+	}
+	var last Heading
+	for i, isFirst := range names.Firsts() {
+		name := names.All[i]
+		if isSource && name.Type == resolve.Region {
+			continue
+		}
+		heading := Heading{Level: max(1, name.Depth), Text: name.Name, Anchor: name.Name}
+		if isSource {
+			heading.Text = resolve.Tail(name.Name)
+		}
+		heading.StartLine, heading.EndLine = doc.Lines().Range(name.Span)
+		heading.Length = last.Length
+		if i == 0 || name.Span != names.All[i-1].Span { // Minified code has thousands on one line.
+			heading.Length = utf8.RuneCountInString(name.Span.Of(doc.Text))
+		}
+		if name.Doubtful {
+			doubt := name.Doubt(doc)
+			outline.Findings = append(outline.Findings, Finding{Path: outline.Path, Line: heading.StartLine, Status: StatusWarning, Code: CodeUncertainEnd, Message: doubt.Message})
+		}
+		if !isFirst || name.Doubtful {
+			heading.Anchor = fmt.Sprintf("L%d-L%d", heading.StartLine, heading.EndLine)
+		}
+		outline.Headings, last = append(outline.Headings, heading), heading
 	}
 	return outline, nil
 }

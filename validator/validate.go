@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -44,6 +45,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
+	swept, docs = s.withImports(ctx, swept, docs)
 	c, err := s.checkAll(ctx, swept, docs)
 	if err != nil {
 		return nil, err
@@ -78,6 +80,20 @@ func (s *Snapshot) sources(ctx context.Context, request Request) (*Snapshot, []t
 		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown,
 	})
 	return s, swept, err
+}
+
+// withImports reads as such the files that agents' instructions import, and adds those
+// that were not asked about if they import more.
+func (s *Snapshot) withImports(ctx context.Context, swept []tree.Swept, docs []*resolve.Document) ([]tree.Swept, []*resolve.Document) {
+	for _, imported := range s.engine().Imports(ctx, docs) {
+		if i := slices.IndexFunc(docs, func(doc *resolve.Document) bool { return doc != nil && doc.Path == imported.Path }); i >= 0 {
+			docs[i] = imported
+			continue
+		}
+		i, _ := slices.BinarySearchFunc(swept, imported.Path, func(file tree.Swept, name string) int { return strings.Compare(file.Path, name) })
+		swept, docs = slices.Insert(swept, i, tree.Swept{Entry: tree.Entry{Path: imported.Path, Real: imported.Path}}), slices.Insert(docs, i, imported)
+	}
+	return swept, docs
 }
 
 // targetWarnings returns the warnings about files that were read for an anchor.

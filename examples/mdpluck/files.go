@@ -9,6 +9,9 @@ func (a *app) open(paths ...string) (*workspace.Workspace, error) {
 	if a.flavor.given {
 		options.Flavor = &a.flavor.Flavor
 	}
+	if a.flags.Changed("cite-paths") {
+		options.CitePaths = &a.citePaths
+	}
 	return options.Open(paths...)
 }
 

@@ -9,30 +9,43 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// fix writes the fixes, or prints them as a diff. A file that cannot be fixed
-// is reported, and does not stop the others.
 func (a *app) fix(w *workspace.Workspace, fixes []validator.Fix, f validateFlags) error {
-	verb, apply := "fixed", func(fix validator.Fix) error { return uninterrupted(func() error { return w.Apply(fix) }) }
+	verb := "fixed"
 	if f.dryRun {
-		verb, apply = "would fix", func(fix validator.Fix) error { return a.printDiff(w, fix, f.format) }
+		verb = "would fix"
 	}
-	var links, files, failures int
+	done, err := a.applyAll(w, fixes, "not fixed", f.dryRun, f.format)
+	note("%s %s in %s", verb, count(done.edits, "destination"), count(done.files, "file"))
+	return err
+}
+
+type applied struct {
+	edits, files int
+}
+
+// applyAll writes the fixes, or prints them as a diff. A file that cannot be
+// changed is reported, and does not stop the others.
+func (a *app) applyAll(w *workspace.Workspace, fixes []validator.Fix, refusal string, dryRun bool, f format) (done applied, err error) {
+	apply := func(fix validator.Fix) error { return uninterrupted(func() error { return w.Apply(fix) }) }
+	if dryRun {
+		apply = func(fix validator.Fix) error { return a.printDiff(w, fix, f) }
+	}
+	failures := 0
 	for _, fix := range fixes {
 		err := apply(fix)
 		if err == nil {
-			links, files = links+len(fix.Edits), files+1
+			done.edits, done.files = done.edits+len(fix.Edits), done.files+1
 			continue
 		}
-		note("not fixed: %v", err)
+		note("%s: %v", refusal, err)
 		if !errors.Is(err, validator.ErrChanged) && !errors.Is(err, validator.ErrNotUTF8) && !errors.Is(err, workspace.ErrReadOnly) {
 			failures++
 		}
 	}
-	note("%s %s in %s", verb, count(links, "destination"), count(files, "file"))
 	if failures > 0 {
-		return fmt.Errorf("could not write %s", count(failures, "file"))
+		return done, fmt.Errorf("could not write %s", count(failures, "file"))
 	}
-	return nil
+	return done, nil
 }
 
 func (a *app) printDiff(w *workspace.Workspace, fix validator.Fix, f format) error {

@@ -47,9 +47,11 @@ func deferFirstCollection() {
 
 // app is the state of one run.
 type app struct {
-	stdout *bufio.Writer
-	flavor flavorFlag
-	scope  string
+	stdout    *bufio.Writer
+	flavor    flavorFlag
+	scope     string
+	citePaths bool
+	flags     interface{ Changed(name string) bool }
 }
 
 func run(args []string) int {
@@ -111,7 +113,9 @@ job could not be done.`,
 		"link rules: mixed, github or obsidian; for a site mkdocs, docusaurus, hugo, mdbook or vitepress")
 	root.PersistentFlags().StringVar(&a.scope, "scope", "",
 		"the root `folder`, outside which nothing is read (default: the nearest with .mdpluck.yaml, .obsidian or .git)")
+	root.PersistentFlags().BoolVar(&a.citePaths, "cite-paths", false, "take a code span that names a file, such as src/a.go:10-20, for a link")
+	a.flags = root.PersistentFlags()
 	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
-	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand())
+	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.syncCommand())
 	return root
 }

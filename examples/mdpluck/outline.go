@@ -13,8 +13,8 @@ func (a *app) outlineCommand() *cobra.Command {
 	var f format
 	command := &cobra.Command{
 		Use:     "outline FILE",
-		Short:   "List a file's headings, with their lines, sizes and the anchor to cite",
-		Example: "  mdpluck outline guide.md",
+		Short:   "List a file's headings or declarations, with their lines, sizes and the anchor to cite",
+		Example: "  mdpluck outline guide.md\n  mdpluck outline server.go",
 		Args:    arguments(cobra.ExactArgs(1)),
 		RunE:    func(command *cobra.Command, args []string) error { return a.outline(command.Context(), args[0], f) },
 	}
@@ -36,7 +36,7 @@ func (a *app) outline(ctx context.Context, file string, f format) error {
 		return printJSON(a, outline)
 	}
 	if len(outline.Headings) == 0 {
-		note("%s has no headings", file)
+		note("%s has no headings or declarations", file)
 		return nil
 	}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)

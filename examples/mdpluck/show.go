@@ -14,8 +14,8 @@ import (
 func (a *app) showCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "show FILE[#ANCHOR]",
-		Short:   "Print one section, block or range of lines",
-		Example: "  mdpluck show guide.md#setup\n  mdpluck show 'notes/Beans.md#^care'\n  mdpluck show main.go#L10-L20",
+		Short:   "Print one section, block, declaration or range of lines",
+		Example: "  mdpluck show guide.md#setup\n  mdpluck show 'notes/Beans.md#^care'\n  mdpluck show main.go#L10-L20\n  mdpluck show server.go#Server.Start",
 		Args:    arguments(cobra.ExactArgs(1)),
 		RunE:    func(command *cobra.Command, args []string) error { return a.show(command.Context(), args[0]) },
 	}

@@ -35,7 +35,7 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 		fallthrough
 	default:
 		w.Expect(s.Doc, s.Span)
-		blocks = append(blocks, trimLineEndings(standAlone(w, s.Stretch).String()), w.Definitions())
+		blocks = append(blocks, trimLineEndings(w.StandAlone(s.Doc, s.Span).String()), w.Definitions())
 	}
 	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n") + "\n\n"
 }
@@ -45,15 +45,6 @@ func markdownName(s section) string {
 		s.anchor = "#" + s.anchor
 	}
 	return excerpt.Literal(s.path + s.anchor)
-}
-
-// standAlone drafts a stretch in a Markdown document, less its blank last lines.
-func standAlone(w *excerpt.Writer, stretch pack.Stretch) excerpt.Copy {
-	span := stretch.Span
-	if content := source.Trim(stretch.Doc.Text, span); content.Len() > 0 {
-		span.End = min(span.End, stretch.Doc.Lines().Whole(content).End)
-	}
-	return w.Draft(stretch.Doc, span, excerpt.Outdent(stretch.Doc, span, excerpt.Indent(stretch.Doc, span)))
 }
 
 func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }

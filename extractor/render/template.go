@@ -60,7 +60,7 @@ func (in *inliner) templateOf(c *pack.Citation) *template {
 	if c.Target.Type == resolve.WholeFile {
 		body.Start = x.FrontMatter.End
 	}
-	t := in.cut(c.To, standAlone(in.writer, body))
+	t := in.cut(c.To, in.writer.StandAlone(body.Doc, body.Span))
 	first := &t.rest
 	if len(t.slots) > 0 {
 		first = &t.slots[0].before

@@ -34,6 +34,7 @@ type config struct {
 	strategies  []strategy.Strategy
 	ignoreLinks []string
 	sites       []validator.Site
+	citePaths   bool
 	severity    map[validator.Code]validator.Status
 }
 
@@ -41,6 +42,7 @@ func (c config) options() []validator.Option {
 	return []validator.Option{
 		validator.WithFlavor(c.flavor), validator.WithIgnore(c.ignore...),
 		validator.WithIgnoreLinks(c.ignoreLinks...), validator.WithSeverity(c.severity), validator.WithSites(c.sites...),
+		validator.WithCitePaths(c.citePaths),
 	}
 }
 
@@ -110,16 +112,24 @@ func (r *configReader) config(file *data.Value) (c config) {
 			r.fail(value, "version %s is not known: this mdpluck reads version 1", r.scalar(value))
 		}
 	}
-	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity", "sites")
+	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity", "sites", "cite-paths")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
 	c.ignoreLinks = r.globs(keys["ignore-links"])
 	c.severity = r.severity(keys["severity"])
+	c.citePaths = r.flag(keys["cite-paths"], "cite-paths")
 	for _, site := range keys["sites"].List() {
 		c.sites = append(c.sites, r.site(site))
 	}
 	return c
+}
+
+func (r *configReader) flag(value *data.Value, key string) bool {
+	if !value.Is(data.Null) && value.Bool(true) != value.Bool(false) {
+		r.fail(value, "%s must be true or false", key)
+	}
+	return value.Bool(false)
 }
 
 func (r *configReader) site(value *data.Value) validator.Site {

@@ -35,9 +35,13 @@ func (w *Workspace) Diff(fix validator.Fix) (string, error) {
 	}
 	before := string(r.before)
 	marks := len(before) - len(strings.TrimLeft(before, source.BOM))
-	edits := make([]udiff.Edit, len(fix.Edits))
-	for i, edit := range fix.Edits {
-		edits[i] = udiff.Edit{Start: marks + edit.Span.Start, End: marks + edit.Span.End, New: edit.Text}
+	var edits []udiff.Edit
+	for _, edit := range fix.Edits {
+		// The lines that a long edit leaves as they are become context.
+		start := marks + edit.Span.Start
+		for _, part := range udiff.Lines(before[start:marks+edit.Span.End], edit.Text) {
+			edits = append(edits, udiff.Edit{Start: start + part.Start, End: start + part.End, New: part.New})
+		}
 	}
 	name := w.Display(fix.Path)
 	return udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), before, edits, udiff.DefaultContextLines)

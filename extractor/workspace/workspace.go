@@ -24,8 +24,9 @@ type Options struct {
 	// Root is the folder outside which nothing is read. If it is empty, the root
 	// is found from the paths.
 	Root string
-	// Flavor, if not nil, wins over the config's.
-	Flavor *parser.Flavor
+	// Flavor and CitePaths, if not nil, win over the config's.
+	Flavor    *parser.Flavor
+	CitePaths *bool
 	// Validator has more options, such as a cache or an anchor rule. It must not
 	// have those that the workspace sets: the root's folder, and what the config
 	// can say.
@@ -81,6 +82,9 @@ func (w *Workspace) configure(o Options) error {
 	}
 	if o.Flavor != nil {
 		c.flavor = *o.Flavor
+	}
+	if o.CitePaths != nil {
+		c.citePaths = *o.CitePaths
 	}
 	w.strategy = strategy.Chain(c.strategies...)
 	w.validator, err = validator.New(w.FS(), slices.Concat(c.options(), []validator.Option{validator.WithRootDir(w.dir)}, o.Validator)...)

@@ -24,6 +24,8 @@ type Profile struct {
 	Slugs   *slug.Rule
 	Anchors AnchorRule
 	Paths   PathRule
+	// Imports reads the @path in agents' instruction files.
+	Imports bool
 
 	// Generators are those whose sites the flavour looks for. A page of one is read
 	// by that site's own profile.

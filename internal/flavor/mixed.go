@@ -20,6 +20,7 @@ var mixed = &Profile{
 	Slugs:      slug.GitHub,
 	Anchors:    AnchorRule{Find: findEither, Spell: spellEither, IsTop: isGitHubTop, Lines: true},
 	Paths:      eitherPaths{},
+	Imports:    true,
 	Generators: []*Generator{mkDocsSites, docusaurusSites, hugoSites, mdBookSites, vitePressSites},
 }
 

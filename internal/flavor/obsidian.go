@@ -14,6 +14,7 @@ var obsidian = &Profile{
 	Slugs:   slug.GitHub, // Obsidian has none. These recognise links written for GitHub.
 	Anchors: AnchorRule{Find: findText, Spell: spellText, Mistaken: findHeadingID},
 	Paths:   noteNames{},
+	Imports: true,
 }
 
 func findText(table *anchor.Table, fragment string, _ scan.LinkKind) (int, bool) {

@@ -23,6 +23,7 @@ const (
 	Block     AnchorType = "block"
 	Lines     AnchorType = "lines"
 	Region    AnchorType = "region"
+	Symbol    AnchorType = "symbol"
 )
 
 // Match is what a fragment cites. The zero value is no match.
@@ -35,20 +36,29 @@ type Match struct {
 	Type AnchorType
 	// Suggestion, when nothing is found, is a fragment that would be.
 	Suggestion string
+	// Judgement, if it has a code, is a warning about what was found, or why nothing was.
+	Judgement Judgement
 }
 
 // match finds a link's fragment in a file, by the rule of the linking document.
 func (s *Snapshot) match(ctx context.Context, from, doc *Document, link *Link) (match Match, err error) {
-	lines := citesLines(from.Profile, link.Fragment)
+	lines := citesLines(from.Profile, link)
 	switch {
-	case doc.Index == nil:
+	case lines && (doc.Index == nil || link.Kind == scan.PathLink):
 	case lines && strings.Contains(link.Query, "plain=1"): // GitHub's source view has no other anchors.
+	case doc.Index == nil:
+		match, err = s.matchName(ctx, doc, link.Fragment)
 	case s.config.Match != nil:
 		match, err = s.config.Match(ctx, doc, link)
 	case from.Site == nil:
 		match, err = s.matchOffSite(ctx, doc, link)
 	default:
 		match, err = s.matchAssembled(ctx, doc, link)
+	}
+	if !match.Found && !lines && doc.Index != nil && from.Site == nil && err == nil {
+		if marked, _ := s.matchName(ctx, doc, link.Fragment); marked.Found || marked.Judgement.Code != "" {
+			match = marked
+		}
 	}
 	if !match.Found && lines {
 		match = matchLines(doc, link.Fragment)
@@ -127,7 +137,7 @@ func (s *Snapshot) Find(ctx context.Context, doc *Document, fragment string) (Ma
 	}
 	link := &Link{Fragment: fragment}
 	match, err := s.match(ctx, doc, doc, link)
-	if err != nil || match.Found {
+	if err != nil || match.Found || match.Judgement.Code != "" {
 		return match, err
 	}
 	if doc.FallsBack() {

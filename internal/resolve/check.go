@@ -52,8 +52,8 @@ func (c *check) run(ctx context.Context) error {
 			c.Judgement = unchecked(flavor.InAbsentSubmodule(dir).Error())
 		}
 		return nil
-	case !c.SameFile && !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link.Fragment):
-		return nil
+	case !c.SameFile && !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link):
+		return c.findName(ctx)
 	}
 	open := c.snapshot.Open
 	if c.SameFile {
@@ -80,7 +80,7 @@ func (c *check) byItsLook() (j Judgement, settled bool) {
 		return unchecked("Its label has no definition, and a plugin may know it"), true
 	case link.Kind == scan.WikiLink && onSite:
 		return Judgement{Status: Error, Code: FileNotFound, Message: "It shows a wikilink as text"}, true
-	case link.Kind == scan.WikiLink:
+	case link.Kind == scan.WikiLink || link.Kind.IsMention():
 	case scan.HasDrive(link.Written):
 		return Judgement{Status: Error, Code: OutsideRoot, Message: "Target is outside the root, on one computer's drive: " + link.Parts().Path}, true
 	case onSite && isTemplate(link.Written):
@@ -93,6 +93,29 @@ func (c *check) byItsLook() (j Judgement, settled bool) {
 
 func isTemplate(written string) bool {
 	return strings.Contains(written, "{") && (strings.Contains(written, "{{") || strings.Contains(written, "{%") || strings.Contains(written, "${"))
+}
+
+// findName finds the fragment in a file that is not Markdown, if that has names.
+func (c *check) findName(ctx context.Context) error {
+	entry := c.Target.Entry
+	if source.IsMedia(entry.Real) || WrittenType(c.link.Fragment) == Lines || c.Landing.ByURL && c.isRendered(ctx) {
+		return nil
+	}
+	doc, err := c.snapshot.Text(ctx, entry)
+	switch {
+	case err == nil && c.snapshot.hasNames(ctx, doc):
+		return c.findAnchor(ctx, doc)
+	case err != nil && c.snapshot.LanguageOf(entry.Real) != nil && !errors.Is(err, source.ErrBinary):
+		c.Judgement = UnreadTarget(entry.Path, err)
+	}
+	return nil
+}
+
+// isRendered reports whether the target is the source of a page, such as a React
+// component, whose anchors are not its declarations.
+func (c *check) isRendered(ctx context.Context) bool {
+	table, err := c.from.Site.Table(ctx)
+	return err != nil || table.Publishes(c.Target.Path)
 }
 
 // findPart finds what an include takes.
@@ -124,9 +147,14 @@ func (c *check) findAnchor(ctx context.Context, doc *Document) error {
 			c.Target.Entry = tree.Entry{Path: match.Doc.At, Real: match.Doc.Path}
 		}
 		c.Target.Doc, c.Target.Span, c.Target.Type = match.Doc, match.Span, match.Type
+		if c.Code == "" && match.Judgement.Code != "" {
+			c.Judgement = match.Judgement
+		}
+	case match.Judgement.Code != "":
+		c.Judgement = match.Judgement
 	case c.from.Site != nil && (c.snapshot.isFilled(ctx, doc) || isHooked(doc, c.link.Fragment)):
 		c.Judgement = unchecked("Its anchor is not in the files, and a build adds some to that page")
-	case citesLines(c.from.Profile, c.link.Fragment) && match.Suggestion == "":
+	case citesLines(c.from.Profile, c.link) && match.Suggestion == "":
 		c.reject(AnchorNotFound, fmt.Sprintf("Anchor not found: #%s (the last line is %d)", c.link.Fragment, doc.Lines().Count()))
 	default:
 		c.reject(AnchorNotFound, "Anchor not found: #"+c.link.Fragment)

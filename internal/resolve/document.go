@@ -53,6 +53,7 @@ type documentKey struct {
 	real, at string
 	host     *Document
 	offSite  bool
+	imports  bool
 }
 
 // Lines returns where the document's lines start.
@@ -125,12 +126,17 @@ func (s *Snapshot) Text(_ context.Context, entry tree.Entry) (*Document, error) 
 // Markdown returns a file parsed as Markdown, whatever its name, and as a page if
 // it is one.
 func (s *Snapshot) Markdown(ctx context.Context, entry tree.Entry) (*Document, error) {
+	return s.markdown(ctx, entry, s.isAgentFile(entry))
+}
+
+func (s *Snapshot) markdown(ctx context.Context, entry tree.Entry, imports bool) (*Document, error) {
+	imports = imports && offSiteProfile(s.config.Flavor).Imports
 	if entry.Path != entry.Real {
 		if site := s.siteOf(entry.Path); site != nil {
-			return s.document(ctx, entry, documentKey{at: entry.Path}, site)
+			return s.document(ctx, entry, documentKey{at: entry.Path, imports: imports}, site)
 		}
 	}
-	return s.document(ctx, entry, documentKey{at: entry.Real}, s.siteOf(entry.Real))
+	return s.document(ctx, entry, documentKey{at: entry.Real, imports: imports}, s.siteOf(entry.Real))
 }
 
 // Included returns a file parsed as a part of a page.
@@ -167,10 +173,17 @@ func (s *Snapshot) document(ctx context.Context, entry tree.Entry, key documentK
 		if site == nil && strings.EqualFold(path.Ext(doc.Path), ".mdx") {
 			dialect.Syntax |= scan.MDX
 		}
+		if s.config.CitePaths {
+			dialect.Syntax |= scan.PathSpans
+		}
+		if key.imports {
+			dialect.Syntax |= scan.Imports
+		}
 		if doc.Parsed, err = s.parse(ctx, doc.File, dialect); err != nil {
 			return nil, err
 		}
 		doc.Index = scan.Of(doc.Parsed)
+		doc.Index = s.withMentions(doc)
 		return doc, nil
 	})
 }

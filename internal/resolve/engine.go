@@ -32,6 +32,10 @@ type Config struct {
 	IgnoreLinks *regexp.Regexp
 	Severity    Severity
 	Sites       []flavor.Declared
+	// Languages is by extension in lower case, and wins over the built-in ones.
+	Languages map[string]Language
+	// CitePaths makes links of the code spans that name a file.
+	CitePaths bool
 }
 
 // Engine starts snapshots of one file system.

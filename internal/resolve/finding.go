@@ -25,28 +25,32 @@ type Code string
 
 // The codes.
 const (
-	FileNotFound   Code = "file-not-found"
-	AnchorNotFound Code = "anchor-not-found"
-	OutsideRoot    Code = "outside-root"
-	Unreadable     Code = "unreadable"
-	PathMismatch   Code = "path-mismatch"
-	AmbiguousPath  Code = "ambiguous-path"
-	Encoding       Code = "encoding"
-	SkippedFile    Code = "skipped-file"
-	MalformedLink  Code = "malformed-link"
-	UndefinedLabel Code = "undefined-label"
-	BrokenOnSite   Code = "broken-on-site"
-	SiteConfig     Code = "site-config"
-	FrontMatter    Code = "front-matter"
-	NotExpanded    Code = "not-expanded"
-	UnusedTag      Code = "unused-tag"
+	FileNotFound    Code = "file-not-found"
+	AnchorNotFound  Code = "anchor-not-found"
+	OutsideRoot     Code = "outside-root"
+	Unreadable      Code = "unreadable"
+	PathMismatch    Code = "path-mismatch"
+	AmbiguousPath   Code = "ambiguous-path"
+	Encoding        Code = "encoding"
+	SkippedFile     Code = "skipped-file"
+	MalformedLink   Code = "malformed-link"
+	UndefinedLabel  Code = "undefined-label"
+	BrokenOnSite    Code = "broken-on-site"
+	SiteConfig      Code = "site-config"
+	AmbiguousAnchor Code = "ambiguous-anchor"
+	UncertainEnd    Code = "uncertain-end"
+	MissingPath     Code = "missing-path"
+	NotSynced       Code = "not-synced"
+	FrontMatter     Code = "front-matter"
+	NotExpanded     Code = "not-expanded"
+	UnusedTag       Code = "unused-tag"
 )
 
 // CodeNames lists the codes.
 func CodeNames() (names []string) {
 	for _, code := range []Code{
 		FileNotFound, AnchorNotFound, OutsideRoot, Unreadable, PathMismatch, AmbiguousPath, MalformedLink, UndefinedLabel,
-		BrokenOnSite, SiteConfig, Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
+		BrokenOnSite, SiteConfig, AmbiguousAnchor, UncertainEnd, MissingPath, Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
 	} {
 		names = append(names, string(code))
 	}

@@ -27,7 +27,13 @@ type Verdict struct {
 // Judge gives the verdict of the files on a link of a document. It fails only if ctx ends or
 // a caller's anchor rule does.
 func (s *Snapshot) Judge(ctx context.Context, from *Document, link *Link) (Verdict, error) {
+	if link.Kind.IsMention() {
+		from = from.OffSite()
+	}
 	v, err := s.judge(ctx, from, link)
+	if link.Kind == scan.PathLink && v.Code == FileNotFound { // A plan names files that are yet to be written.
+		v.Status, v.Code = Warning, MissingPath
+	}
 	if err == nil && v.Status == Error && from.FallsBack() && link.Kind != scan.IncludeLink && link.Kind != scan.RefLink {
 		v, err = s.fallBack(ctx, from, link, v)
 	}
@@ -71,6 +77,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 	switch {
 	case lookup.Path == "":
 		return flavor.Landing{Entry: tree.Entry{Path: from.Page().At, Real: from.Page().Path}}, nil
+	case lookup.Kind.IsMention():
+		return s.locateMention(lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:
 		return flavor.Landing{}, fs.ErrNotExist
 	case from.Site != nil: // Each page has its own lookups, so few would be asked twice.

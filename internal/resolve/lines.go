@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
-func citesLines(profile *flavor.Profile, fragment string) bool {
-	_, _, ok := parseLines(fragment)
-	return ok && profile.Anchors.Lines
+func citesLines(profile *flavor.Profile, link *Link) bool {
+	return WrittenType(link.Fragment) == Lines && (profile.Anchors.Lines || link.Kind == scan.PathLink)
 }
 
 var lineAnchor = sync.OnceValue(func() *regexp.Regexp {

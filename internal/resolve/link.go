@@ -112,13 +112,13 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 }
 
 // IsEmbed reports whether the link's target is part of the text that holds it:
-// an include, ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
+// an include, an import, ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
 // Other images are no embeds.
 func (l *Link) IsEmbed(f parser.Flavor) bool {
 	if !l.Embed || int(f) >= len(flavor.Profiles) {
 		return false
 	}
 	syntax := flavor.Profiles[f].Syntax
-	return l.Kind == scan.IncludeLink || l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
+	return l.Kind == scan.IncludeLink || l.Kind == scan.ImportLink || l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
 		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && source.IsMarkdown(l.Path)
 }

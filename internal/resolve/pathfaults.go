@@ -42,7 +42,7 @@ func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written
 	} else {
 		c.Suggestion = c.snapshot.suggestPath(ctx, c.from.Profile, lookup)
 	}
-	if !c.from.Profile.Paths.ByName(lookup.Kind) {
+	if lookup.Kind.IsMention() || !c.from.Profile.Paths.ByName(lookup.Kind) {
 		return
 	}
 	written += lookup.Query // It is part of the name.

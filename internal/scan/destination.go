@@ -29,6 +29,9 @@ func SplitDestination(raw string, kind LinkKind) Destination {
 		path, _, _ := strings.Cut(raw, "#")
 		return Destination{Path: path, Fragment: raw[len(path):]}
 	}
+	if kind.IsMention() {
+		return splitMention(raw)
+	}
 	if kind == IncludeLink {
 		if n := strings.IndexAny(raw, ":#{"); n >= 0 {
 			return Destination{Path: raw[:n], Fragment: raw[n:]}
@@ -66,6 +69,9 @@ func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string)
 	parts := SplitDestination(raw, kind)
 	if kind == IncludeLink {
 		return parts.Path, "", strings.TrimPrefix(strings.TrimPrefix(parts.Fragment, ":"), "#")
+	}
+	if kind.IsMention() {
+		return strings.ReplaceAll(parts.Path, `\ `, " "), "", mentionFragment(parts.Fragment)
 	}
 	decode := func(part string) string {
 		if kind == WikiLink {
@@ -111,6 +117,9 @@ func (x *Index) quoteAround(destination Span) byte {
 // Respell returns what to write in place of a destination so that it reads as
 // the given one. It fails if the link's syntax cannot hold that.
 func (x *Index) Respell(old Span, kind LinkKind, destination string) (text string, ok bool) {
+	if kind.IsMention() {
+		return destination, !strings.Contains(destination, "`")
+	}
 	if kind == IncludeLink || kind == RefLink {
 		// A space or a quote would end it, unless it is in quotes already.
 		quoted := old.Start > 0 && strings.IndexByte("\"'`", x.Text[old.Start-1]) >= 0
@@ -234,10 +243,13 @@ func PercentDecode(text string) string {
 
 // Encode escapes what would end or change a path or fragment in a Markdown
 // destination, a table cell or an HTML attribute. Letters of every script stay
-// readable. Wikilinks, includes and refs have no escapes.
+// readable. The other kinds of link have no such escapes.
 func Encode(text string, kind LinkKind) string {
-	if kind == WikiLink || kind == IncludeLink || kind == RefLink {
+	switch kind {
+	case WikiLink, IncludeLink, RefLink, PathLink:
 		return text
+	case ImportLink:
+		return strings.ReplaceAll(text, " ", `\ `)
 	}
 	const upperHex = "0123456789ABCDEF"
 	var out strings.Builder

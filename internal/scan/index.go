@@ -22,6 +22,12 @@ const None = -1
 // Index describes one document. Every list is in source order. Nothing changes
 // it after Scan returns, so goroutines may share it.
 type Index struct {
+	Contents
+	Facts memo.Facts
+}
+
+// Contents is what a scan finds.
+type Contents struct {
 	Text string
 	Dialect
 	Lines       source.Lines
@@ -29,6 +35,7 @@ type Index struct {
 	Blocks      []Block
 	Links       []Link // without external links
 	NearMisses  []Link // text that was meant as a link
+	Mentions    []Link // text that is a link if a file answers to it
 	Anchors     []Anchor
 	// Extras are the anchors that only some generators make: terms, tabs and attributes.
 	Extras      []Anchor
@@ -42,8 +49,6 @@ type Index struct {
 	Shortcodes []Shortcode
 	// IncludeMarks are the lines around a list of includes.
 	IncludeMarks []Span
-
-	Facts memo.Facts
 }
 
 // Indexed is a value that has an Index behind it. Only a type that embeds
@@ -67,7 +72,7 @@ func (x *Index) Size() int {
 	return int(unsafe.Sizeof(*x)) + len(x.Text) + 4*x.Lines.Count() + lookupsPerAnchor*len(x.Anchors) +
 		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
 		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) + sizeOf(x.NearMisses) + sizeOf(x.Strays) +
-		sizeOf(x.Extras) + sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks)
+		sizeOf(x.Mentions) + sizeOf(x.Extras) + sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks)
 }
 
 func sizeOf[T any](items []T) int {

@@ -28,7 +28,7 @@ type foundLink struct {
 	external bool
 }
 
-var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%${"), byteSet("<#%")
+var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%${@"), byteSet("<#%")
 
 func byteSet(members string) (set *[256]bool) {
 	set = new([256]bool)
@@ -94,7 +94,15 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 			if closed && len(s.found) > 0 {
 				s.codeSpans = append(s.codeSpans, Span{Start: at, End: end})
 			}
+			if closed && s.Has(PathSpans) {
+				s.mentionPath(Span{Start: at, End: end})
+			}
 			at = end
+		case '@':
+			if s.Has(Imports) {
+				s.scanImport(at, run)
+			}
+			at++
 		case '[':
 			at = s.openBracket(at, run, at > run.Start && text[at-1] == '!' && escaped != at-1)
 		case ']':
@@ -118,7 +126,7 @@ func (s *scanner) checkCounts(at int) {
 	if max(len(s.Links)+len(s.found)+len(s.NearMisses), len(s.Anchors)+len(s.Extras)) > maxLinks {
 		s.fail(at, errLinks)
 	}
-	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open), len(s.Strays)) > maxMarks {
+	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open), len(s.Strays), len(s.Mentions)) > maxMarks {
 		s.fail(at, errMarks)
 	}
 }
@@ -167,6 +175,7 @@ func (s *scanner) backtickRuns(at, end int) iter.Seq[Span] {
 
 func (s *scanner) addLink(link Link, external bool) {
 	link.Block = s.block
+	s.dropMentionsIn(link.Span)
 	if len(s.Shortcodes) > 0 {
 		s.readRef(&link)
 	}

@@ -16,11 +16,15 @@ const (
 	RefLink
 	// RouteLink is MDX's <Link to="...">, which a router follows.
 	RouteLink
+	// PathLink is a code span that is just a path.
+	PathLink
+	// ImportLink is the @path of an agent's instruction file.
+	ImportLink
 )
 
 var linkKindNames = [...]string{
 	MarkdownLink: "markdown", WikiLink: "wiki",
-	HTMLLink: "html", IncludeLink: "include", RefLink: "ref", RouteLink: "route",
+	HTMLLink: "html", IncludeLink: "include", RefLink: "ref", RouteLink: "route", PathLink: "path", ImportLink: "import",
 }
 
 // String returns the kind as parser.LinkKind spells it.

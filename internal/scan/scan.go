@@ -81,7 +81,7 @@ func (x *Index) Scan(text string, dialect Dialect) (err error) {
 			err = fmt.Errorf("the Markdown parser failed: %v", fault)
 		}
 	}()
-	*x = Index{Text: text, Dialect: dialect, Lines: source.NewLines(text)}
+	*x = Index{Contents: Contents{Text: text, Dialect: dialect, Lines: source.NewLines(text)}}
 	if x.Lines.Count() > maxLines {
 		return errLines
 	}

@@ -28,6 +28,9 @@ const (
 	PercentComments
 	// HeadingIDs are "{#id}" at the end of a heading.
 	HeadingIDs
+	// PathSpans and Imports make Mentions of code spans, and of @path.
+	PathSpans
+	Imports
 
 	// MDX has no indented code and no HTML blocks. Tags may span lines, braces
 	// hold JavaScript, and an imported partial is an include.

@@ -26,6 +26,12 @@ func commentDelimiters(comment string) (opener, closer string) {
 	return "<!--", "-->"
 }
 
+// CommentText returns a comment without its delimiters and the spaces inside them.
+func CommentText(comment string) string {
+	opener, closer := commentDelimiters(comment)
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(comment, opener), closer))
+}
+
 // commentEdits removes the comments of a span. One that has its lines to itself
 // takes them along, so that no blank line splits a paragraph or a list.
 func commentEdits(doc *Document, span source.Span) []source.Edit {

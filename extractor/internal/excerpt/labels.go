@@ -43,6 +43,16 @@ func (l *labels) reserve(doc *Document, span source.Span) {
 	}
 }
 
+// Claim keeps the labels of a span that the output has already, and that is not copied.
+func (l *labels) Claim(doc *Document, span source.Span) {
+	l.reserve(doc, span)
+	from, to := source.StartingIn(doc.Index.Definitions, span)
+	for _, definition := range doc.Index.Definitions[from:to] {
+		key := label{scan.NormalizeLabel(definition.Label.Of(doc.Text)), definition.Footnote}
+		l.taken[key] = max(l.taken[key], 1)
+	}
+}
+
 // Expect says that a span will be in the output, so that the definitions in it
 // need not be carried.
 func (l *labels) Expect(doc *Document, span source.Span) {

@@ -43,10 +43,15 @@ func Fenced(text, fileName string) string {
 		}
 		longest = max(longest, run)
 	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + Language(fileName) + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
+}
+
+// Language returns the info string for a fence that holds text of a file.
+func Language(fileName string) string {
 	language := strings.TrimPrefix(path.Ext(fileName), ".")
 	if strings.ContainsFunc(language, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		language = ""
+		return ""
 	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
+	return language
 }

@@ -37,8 +37,11 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 
 func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 	written := link.Destination.Of(doc.Text)
-	if written == "" || link.Kind == scan.IncludeLink || link.Kind != scan.WikiLink && (scan.IsExternal(written) || scan.HasDrive(written)) {
+	if written == "" || link.Kind == scan.IncludeLink || link.Kind != scan.WikiLink && !link.Kind.IsMention() && (scan.IsExternal(written) || scan.HasDrive(written)) {
 		return source.Edit{}, false
+	}
+	if link.Kind.IsMention() {
+		return w.respellMention(doc, link)
 	}
 	onSite := doc.Site != nil && link.Kind != scan.WikiLink
 	respell := w.destination
@@ -63,8 +66,26 @@ func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 	return source.Edit{Span: link.Destination, Text: text}, ok
 }
 
+// respellMention starts a path at the root, and an import at the output's folder.
+func (w *Writer) respellMention(doc *Document, link *scan.Link) (source.Edit, bool) {
+	moved := scan.SplitDestination(link.Destination.Of(doc.Text), link.Kind)
+	landing, found := doc.landings[link.Destination.Start]
+	if !found || path.Dir(doc.Path) == w.dir {
+		return source.Edit{}, false
+	}
+	if link.Kind == scan.ImportLink {
+		landing.Path = tree.Relative(w.rooted(landing.Path))
+	}
+	moved.Path = scan.Encode(landing.Path, link.Kind)
+	text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String())
+	return source.Edit{Span: link.Destination, Text: text}, ok
+}
+
 // page returns a path that the output may be taken to have.
 func (w *Writer) page() string {
+	if w.Page != "" {
+		return w.Page
+	}
 	if w.Self != nil && path.Dir(w.Self.At) == w.dir {
 		return w.Self.At
 	}

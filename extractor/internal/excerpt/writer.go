@@ -16,7 +16,9 @@ type Options struct {
 	Folder
 	// Self, if not nil, is the document that the output is a version of. Its
 	// same-file links stay as they are.
-	Self          *Document
+	Self *Document
+	// Page, if not empty, is the file that the excerpts go into.
+	Page          string
 	StripComments bool
 	// Withhold, if not nil, names footnotes that must not come along.
 	Withhold func(*Document, scan.Definition) bool
@@ -123,6 +125,14 @@ func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy
 	source.SortEdits(c.edits)
 	c.Opener, c.Closer = frame(doc, span, w.StripComments)
 	return c
+}
+
+// StandAlone drafts a span out of its containers, and less its blank last lines.
+func (w *Writer) StandAlone(doc *Document, span source.Span, more ...source.Edit) Copy {
+	if content := source.Trim(doc.Text, span); content.Len() > 0 {
+		span.End = min(span.End, doc.Lines().Whole(content).End)
+	}
+	return w.Draft(doc, span, append(Outdent(doc, span, Indent(doc, span)), more...))
 }
 
 // Definitions returns the definitions and footnotes that were used since the

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/extractor/quote"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	var request quote.Request
+	var check bool
+	command := &cobra.Command{
+		Use:   "sync [PATH...]",
+		Short: "Make quoted code and sections equal to their sources",
+		Long: `Make each quote equal to its source. A quote is a link with <!-- sync --> after
+it. Code goes in the fence below the link, and Markdown before <!-- /sync -->.`,
+		Example: "  mdpluck sync README.md\n  mdpluck sync docs --check",
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.sync(command.Context(), args, request, check)
+		},
+	}
+	command.Flags().BoolVar(&check, "check", false, "write nothing: print a diff, and exit 1 if a quote is stale")
+	command.Flags().BoolVar(&request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes, and quote likely secrets")
+	return command
+}
+
+func (a *app) sync(ctx context.Context, paths []string, request quote.Request, check bool) error {
+	w, err := a.open(paths...)
+	if err != nil {
+		return err
+	}
+	request.Paths = w.Paths()
+	result, err := quote.Sync(ctx, w.Validator().Snapshot(), request)
+	if err != nil {
+		return err
+	}
+	warn(w, result.Findings)
+	done, err := a.applyAll(w, result.Fixes, "not synced", check, formatText)
+	outcome := "updated"
+	if check {
+		outcome = "stale"
+	}
+	note("%s: %d %s", count(result.Quotes, "quote"), done.edits, outcome)
+	if err == nil && (check && done.files > 0 || done.files < len(result.Fixes) || hasStatus(result.Findings, validator.StatusError)) {
+		return errFindings
+	}
+	return err
+}

@@ -1,0 +1,95 @@
+// Package quote keeps quoted text equal to its source.
+//
+// A quote is a link with the comment <!-- sync --> after it. Code goes in the
+// fence that follows the link's paragraph. Markdown goes between that paragraph
+// and <!-- /sync -->. The package writes nothing: it returns fixes, which
+// workspace.Workspace can apply or show as a diff.
+package quote
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Request says which files to sync. The zero value is the whole root.
+type Request struct {
+	// Paths are files, folders and globs, as in [validator.Request].
+	Paths []string
+	// NoIgnore makes sweeps disregard .gitignore files, and allows likely secrets
+	// to be quoted.
+	NoIgnore bool
+}
+
+// Result is the outcome of [Sync].
+type Result struct {
+	// Quotes counts all that were found.
+	Quotes int
+	// Fixes has the files with stale quotes, with one edit for each. Once they are
+	// applied no quote is stale, even one that quotes another.
+	Fixes []validator.Fix
+	// Findings has an error for each quote that is left as it is, and warnings.
+	Findings []validator.Finding
+}
+
+// Sync works out what the quotes in some files should say. It fails if a
+// requested path does not exist.
+func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*Result, error) {
+	engine, err := public.Engine(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	swept, err := engine.Sweep(ctx, tree.Selection{Paths: request.Paths, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown})
+	if err != nil {
+		return nil, err
+	}
+	docs, findings, err := engine.ReadAll(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore})
+	if err != nil {
+		return nil, err
+	}
+	s, seen := syncer{saved: engine, allowSecrets: request.NoIgnore}, map[string]bool{}
+	for i, doc := range docs {
+		if doc == nil || seen[doc.Path] {
+			continue
+		}
+		seen[doc.Path] = true
+		places, strays := findPlaces(doc)
+		findings = append(findings, strays...)
+		if len(places) > 0 {
+			s.files = append(s.files, &file{entry: swept[i].Entry, saved: doc, places: places, quotes: make([]quote, len(places))})
+		}
+	}
+	if err := s.settle(ctx); err != nil {
+		return nil, err
+	}
+	result := new(Result)
+	for _, f := range s.files {
+		result.Quotes, findings = result.Quotes+len(f.quotes), append(findings, f.findings(engine.Severity())...)
+		if edits := f.edits(); len(edits) > 0 {
+			result.Fixes = append(result.Fixes, newFix(f.saved, edits))
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b resolve.Finding) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	result.Findings = public.Findings(findings)
+	return result, nil
+}
+
+func newFix(doc *resolve.Document, edits []source.Edit) validator.Fix {
+	converted := make([]validator.Edit, len(edits))
+	for i, edit := range edits {
+		converted[i] = validator.Edit{Span: parser.Span(edit.Span), Text: edit.Text}
+	}
+	return validator.NewFix(doc.Path, doc.Text, converted...)
+}
+
+func notSynced(why string) resolve.Judgement {
+	return resolve.Judgement{Status: resolve.Error, Code: resolve.NotSynced, Message: "Not synced: " + why}
+}

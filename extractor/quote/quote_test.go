@@ -1,0 +1,123 @@
+package quote_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mdpluck/mdpluck/extractor/quote"
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+func sync(t fixture.T, files fixture.Files) *quote.Result {
+	t.Helper()
+	v, err := validator.New(files.FS())
+	fixture.NoError(t, err)
+	result, err := quote.Sync(context.Background(), v.Snapshot(), quote.Request{})
+	fixture.NoError(t, err)
+	return result
+}
+
+// synced returns the files after a sync, having seen that a second changes nothing.
+func synced(t fixture.T, files fixture.Files) (after fixture.Files, codes string) {
+	t.Helper()
+	after, result := maps.Clone(files), sync(t, files)
+	for _, fix := range result.Fixes {
+		text, err := fix.Apply([]byte(files[fix.Path]))
+		fixture.NoError(t, err)
+		after[fix.Path] = string(text)
+	}
+	fixture.Equal(t, fmt.Sprintf("second run on %q", after), fixture.Map(sync(t, after).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits }), nil)
+	return after, strings.Join(fixture.Map(result.Findings, func(f validator.Finding) string { return string(f.Code) }), " ")
+}
+
+var sources = fixture.Files{
+	"a.py":      "class A:\r\n    def f(self):\r\n        # region r\r\n        x = 1\r\n\r\n        # endregion\r\n        return x\r\n",
+	"ticks.txt": "```\n  ~~~~\n",
+	"broken.go": "package p\n\nfunc F() {\n",
+	".env":      "KEY=1\n",
+	"pic.png":   "x",
+	"d/b.md":    "---\nk: v\n---\n## B\n\nSee [r] and [up](#b).\n\n- one\n  - two ^two\n\n[r]: c.md\n",
+	"d/c.md":    "## C\n\n[f](../a.py#f) <!-- sync -->\n\n```py\nold\n```\n\n[b](b.md#^two) <!-- sync -->\n\n<!-- /sync -->\n\nEnd.\n",
+}
+
+func withSources(text string) fixture.Files {
+	files := maps.Clone(sources)
+	files["src.md"] = text
+	return files
+}
+
+func TestSync(t *testing.T) {
+	const f = "def f(self):\n    x = 1\n\n    return x\n"
+	for name, test := range map[string]struct{ before, want string }{
+		"at the very end": {"[f](a.py#A.f) <!-- sync -->", "[f](a.py#A.f) <!-- sync -->\n\n```py\n" + f + "```"},
+		"in a quote in a list": {
+			"1. >[f](a.py#r) <!-- sync -->\n2. next\n", "1. >[f](a.py#r) <!-- sync -->\n   >\n   > ```py\n   > x = 1\n   > ```\n2. next\n",
+		},
+		"a fence grows": {
+			"\uFEFF[t](ticks.txt) <!-- sync -->\r``` text \rold\r```\rEnd", "\uFEFF[t](ticks.txt) <!-- sync -->\r```` text \r```\r  ~~~~\r````\rEnd",
+		},
+		"tildes stay": {"[t](ticks.txt) <!-- sync -->\n\n~~~\n~~~~~~\n", "[t](ticks.txt) <!-- sync -->\n\n~~~~~\n```\n  ~~~~\n~~~~~~\n"},
+		"labels do not collide": {
+			"[b](d/b.md) <!-- sync -->\n\n[r]: a.py\n",
+			"[b](d/b.md) <!-- sync -->\n\n## B\n\nSee [r][r-2] and [up](d/b.md#b).\n\n- one\n  - two ^two\n\n[r-2]: d/c.md\n\n<!-- /sync -->\n\n[r]: a.py\n",
+		},
+		"a closer is not taken from a later quote": {
+			"[[b#^two]] %%sync%%\n\nMine.\n\n[b](d/b.md#^two) <!-- sync -->\n\nold\n<!--/sync-->",
+			"[[b#^two]] %%sync%%\n\n- two ^two\n\n%%/sync%%\n\nMine.\n\n[b](d/b.md#^two) <!-- sync -->\n\n- two ^two\n\n<!--/sync-->",
+		},
+		"a quote of quotes": {
+			"[c](d/c.md#c) <!-- sync -->\n",
+			"[c](d/c.md#c) <!-- sync -->\n\n## C\n\n[f](a.py#f)\n\n```py\n" + f + "```\n\n[b](d/b.md#^two)\n\n- two ^two\n\nEnd.\n\n<!-- /sync -->\n",
+		},
+		"a marker in code is text": {"[f](a.py) `<!-- sync -->`\n\n    [f](a.py) <!-- sync -->", "[f](a.py) `<!-- sync -->`\n\n    [f](a.py) <!-- sync -->"},
+	} {
+		after, codes := synced(t, withSources(test.before))
+		fixture.Equal(t, name, []string{after["src.md"], codes}, []string{test.want, ""})
+	}
+}
+
+func TestWhatCannotBeSyncedStaysAsItIs(t *testing.T) {
+	for text, want := range map[string]string{
+		"[a](a.py#g) <!-- sync -->\n\n```\nold\n```":                  "anchor-not-found",
+		"[a](broken.go#F) <!-- sync -->":                              "uncertain-end",
+		"[a](.env) <!-- sync -->":                                     "not-synced",
+		"[a](pic.png) <!-- sync -->\n\n[a](d) <!-- sync -->":          "not-synced not-synced",
+		"[a](a.py) <!-- sync -->\n[a](a.py) <!-- sync -->":            "not-synced not-synced",
+		"[a](ticks.txt#x) <!-- sync -->":                              "not-synced",
+		"[a](a.py) <!-- sync -->\n\n```\nold\n\nThe rest.":            "not-synced",
+		"# [a](a.py) <!-- sync -->":                                   "not-synced",
+		"[a](a.py) [b](https://a.example) <!-- sync -->":              "not-synced",
+		"[a](a.py)\n<!-- sync -->":                                    "not-synced",
+		"[a](d/b.md) <!-- sync --> old <!-- /sync -->":                "not-synced",
+		"# A\n\n[a](#a) <!-- sync -->":                                "not-synced",
+		"[a](#a) <!-- sync -->\n\n# A":                                "not-synced",
+		"# A\n[b](#b) <!-- sync -->\n# B\n[a](#a) <!-- sync -->\n# C": "not-synced not-synced",
+	} {
+		after, codes := synced(t, withSources(text))
+		fixture.Equal(t, text, []string{after["src.md"], codes}, []string{text, want})
+	}
+}
+
+func TestSyncOnlyAddsToAFileWithoutQuotedText(t *testing.T) {
+	quotes := []string{"[q](a.py#f) <!-- sync -->", "[q](d/c.md) <!-- sync -->", "[q](other.md) <!-- sync -->", "[q](src.md#word) <!-- sync -->", "\n\n", "\r\n"}
+	pieces := slices.Concat(fixture.CommonMark, fixture.Extensions, quotes, quotes)
+	anything := fixture.Soup(append(pieces, "<!-- /sync -->")...)
+	noBodies := fixture.Soup(slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return strings.ContainsAny(piece, "`~") })...)
+	fixture.Check(t, func(t *rapid.T) {
+		files := withSources(noBodies.Draw(t, "text"))
+		files["other.md"] = anything.Draw(t, "other")
+		synced(t, files)
+		for _, fix := range sync(t, files).Fixes {
+			if fix.Path == "src.md" && slices.ContainsFunc(fix.Edits, func(e validator.Edit) bool { return e.Span.End > e.Span.Start }) {
+				t.Errorf("text is lost: %+v", fix.Edits)
+			}
+		}
+	})
+}

@@ -1,0 +1,164 @@
+package resolve
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/region"
+	"github.com/mdpluck/mdpluck/internal/similar"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/symbol"
+)
+
+// Language finds the declarations in a text, in source order.
+type Language func(ctx context.Context, text string) ([]symbol.Declaration, error)
+
+// Name is a declaration or a region, which a fragment can cite.
+type Name struct {
+	symbol.Declaration
+	Type AnchorType
+}
+
+// Names has those of one file: the regions, and then the declarations.
+type Names struct {
+	All []Name
+	// Err is why the declarations could not be found.
+	Err error
+
+	byTail  map[string][]int // by the last part of the name
+	similar memo.Cell[*similar.Set]
+}
+
+// LanguageOf returns the language of a file, or nil.
+func (s *Snapshot) LanguageOf(name string) Language {
+	if language := s.config.Languages[strings.ToLower(path.Ext(name))]; language != nil {
+		return language
+	}
+	scanner, ok := symbol.For(name)
+	if !ok {
+		return nil
+	}
+	return func(_ context.Context, text string) ([]symbol.Declaration, error) { return scanner(text) }
+}
+
+type namesFact struct{}
+
+// Names returns what a file declares and marks. It fails only if ctx ends.
+func (s *Snapshot) Names(ctx context.Context, doc *Document) (*Names, error) {
+	return memo.Fact(&doc.File.Facts, namesFact{}, func() (*Names, error) {
+		n := &Names{byTail: map[string][]int{}}
+		for _, r := range region.Find(doc.Text, region.All) {
+			n.add(Name{symbol.Declaration{Name: r.Name, Span: r.Span, Doubtful: r.Unclosed}, Region})
+		}
+		var declarations []symbol.Declaration
+		if language := s.LanguageOf(doc.Path); language != nil {
+			declarations, n.Err = language(ctx, doc.Text)
+		}
+		for _, declaration := range declarations {
+			n.add(Name{declaration, Symbol})
+		}
+		return n, ctx.Err()
+	})
+}
+
+func (n *Names) add(name Name) {
+	tail := Tail(name.Name)
+	n.byTail[tail], n.All = append(n.byTail[tail], len(n.All)), append(n.All, name)
+}
+
+// Tail returns the last part of a nested name.
+func Tail(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
+
+// find returns the outermost name that a fragment fits, and how many are as far out.
+func (n *Names) find(fragment string) (best Name, equals int) {
+	dotted := strings.ReplaceAll(fragment, "::", ".")
+	for _, i := range n.byTail[Tail(fragment)] {
+		name := n.All[i]
+		above, isTail := strings.CutSuffix(name.Name, dotted)
+		switch {
+		case name.Type == Region && name.Name != fragment, name.Type == Symbol && (!isTail || above != "" && !strings.HasSuffix(above, ".")):
+		case equals == 0 || name.Depth < best.Depth: // A region has depth 0.
+			best, equals = name, 1
+		case name.Depth == best.Depth:
+			equals++
+		}
+	}
+	return best, equals
+}
+
+// Firsts reports, for each of All, whether its full name cites it.
+func (n *Names) Firsts() []bool {
+	firsts, seen := make([]bool, len(n.All)), map[string]bool{}
+	for i, name := range n.All {
+		firsts[i], seen[name.Name] = !seen[name.Name], true
+	}
+	return firsts
+}
+
+func (n *Names) match(doc *Document, fragment string) Match {
+	name, equals := n.find(fragment)
+	match := Match{Found: true, Doc: doc, Span: name.Span, Type: name.Type}
+	switch {
+	case equals == 0 && n.Err != nil:
+		return Match{Judgement: UnreadTarget(doc.Path, n.Err)}
+	case equals == 0:
+		return Match{Suggestion: n.suggest(fragment)}
+	case name.Doubtful:
+		return Match{Judgement: name.Doubt(doc)}
+	case equals > 1:
+		first, _ := doc.Lines().Range(name.Span)
+		match.Judgement = Judgement{
+			Status: Warning, Code: AmbiguousAnchor, Message: fmt.Sprintf("%d names match #%s; using %s at line %d", equals, fragment, name.Name, first),
+		}
+		if _, rivals := n.find(name.Name); rivals == 1 {
+			match.Judgement.Suggestion = "#" + name.Name
+		}
+	}
+	return match
+}
+
+// Doubt is the judgement on citing a name whose end is in doubt.
+func (n Name) Doubt(doc *Document) Judgement {
+	cause := "a syntax error"
+	if n.Type == Region {
+		cause = "a missing marker"
+	}
+	first, _ := doc.Lines().Range(n.Span)
+	return Judgement{Status: Error, Code: UncertainEnd, Message: fmt.Sprintf("The end of %s (%s:%d) is in doubt, because of %s", n.Name, doc.Path, first, cause)}
+}
+
+// suggest returns the full name most like a fragment, or else like its last part.
+func (n *Names) suggest(fragment string) string {
+	set, _ := n.similar.Get(func() (*similar.Set, error) {
+		spellings := make([]string, 2*len(n.All))
+		for i, name := range n.All {
+			spellings[i], spellings[len(n.All)+i] = source.Fold(name.Name), source.Fold(Tail(name.Name))
+		}
+		return similar.NewSet(spellings), nil
+	})
+	for _, spelling := range []string{strings.ReplaceAll(fragment, "::", "."), Tail(fragment)} {
+		if i, ok := set.Closest(source.Fold(spelling)); ok {
+			return n.All[i%len(n.All)].Name
+		}
+	}
+	return ""
+}
+
+// matchName finds a region or a declaration.
+func (s *Snapshot) matchName(ctx context.Context, doc *Document, fragment string) (Match, error) {
+	names, err := s.Names(ctx, doc)
+	if err != nil {
+		return Match{}, err
+	}
+	return names.match(doc, fragment), nil
+}
+
+// hasNames reports whether a fragment must name something in a file that is not
+// Markdown. Elsewhere it is for a viewer to read, as in a.pdf#page=2.
+func (s *Snapshot) hasNames(ctx context.Context, doc *Document) bool {
+	names, err := s.Names(ctx, doc)
+	return err != nil || len(names.All) > 0 || s.LanguageOf(doc.Path) != nil
+}

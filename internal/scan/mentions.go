@@ -1,0 +1,99 @@
+package scan
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// maxMention is longer than any path that a person would write out.
+const maxMention = 1024
+
+// IsMention reports whether text of this kind is a link only where a file answers to it.
+func (k LinkKind) IsMention() bool { return k == PathLink || k == ImportLink }
+
+// mentionPath notes a code span that may be just a path.
+func (s *scanner) mentionPath(code Span) {
+	ticks := s.runEnd(code.Start, code.End) - code.Start
+	name := source.Trim(s.Text, Span{Start: code.Start + ticks, End: code.End - ticks})
+	if text := name.Of(s.Text); 0 < len(text) && len(text) <= maxMention && !strings.ContainsAny(text, "\r\n`\"<>|*?") && !strings.Contains(text, "://") {
+		s.mention(Link{Span: code, Text: name, Destination: name, Kind: PathLink})
+	}
+}
+
+// scanImport reads the @path that may start at at.
+func (s *scanner) scanImport(at int, run Span) {
+	before := strings.TrimRight(s.Text[max(run.Start, at-len("(***")):at], "(*_")
+	if before != "" && !source.IsSpace(before[len(before)-1]) && before[len(before)-1] != '>' {
+		return
+	}
+	end := at + 1
+	for end < run.End && end-at < maxMention && strings.IndexByte(" \t\n`<", s.buf[end]) < 0 {
+		end++
+		if s.hasPrefix(end-1, run.End, `\ `) {
+			end++
+		}
+	}
+	name := Span{Start: at + 1, End: at + 1 + len(strings.TrimRight(s.Text[at+1:end], `.,;:!?)*_"'`))}
+	if name.Len() > 0 {
+		s.mention(Link{Span: Span{Start: at, End: name.End}, Text: name, Destination: name, Kind: ImportLink, Embed: true})
+	}
+}
+
+func (s *scanner) mention(link Link) {
+	link.Block, link.Trailing = s.block, s.Text[link.End:min(s.Lines.At(link.End).End, link.End+maxMention)]
+	if n := strings.IndexAny(link.Trailing, "`[@"); n >= 0 {
+		link.Trailing = link.Trailing[:n]
+	}
+	s.Mentions = append(s.Mentions, link)
+}
+
+// dropMentionsIn forgets the mentions in the text of a link that was just found.
+func (s *scanner) dropMentionsIn(link Span) {
+	from, to := source.StartingIn(s.Mentions, link)
+	s.Mentions = slices.Delete(s.Mentions, from, to)
+}
+
+var lineSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?$`) })
+
+// splitMention splits at "#", or before such lines as ":10", ":10:4" and ":10-20".
+func splitMention(raw string) Destination {
+	at := strings.IndexByte(raw, '#')
+	if at < 0 {
+		at = len(raw)
+	}
+	if at == len(raw) && strings.Contains(raw, ":") {
+		at -= len(lineSuffix().FindString(raw))
+	}
+	return Destination{Path: raw[:at], Fragment: raw[at:]}
+}
+
+// mentionFragment gives lines the form that they have in a link.
+func mentionFragment(written string) string {
+	if name, ok := strings.CutPrefix(written, "#"); ok || written == "" {
+		return name
+	}
+	lines := lineSuffix().FindStringSubmatch(written)
+	return strings.TrimSuffix("L"+lines[1]+"-L"+lines[2], "-L")
+}
+
+// WithLinks returns a copy of the index in which some mentions are links.
+func (x *Index) WithLinks(mentions []Link) *Index {
+	links := slices.Concat(x.Links, mentions)
+	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
+	for i := 1; i < len(links); i++ {
+		// The markers after a mention are its own.
+		if before, link := &links[i-1], links[i]; link.Kind.IsMention() && link.Start < x.Lines.At(before.End).End && !source.IsBlank(link.Trailing) {
+			if n := strings.LastIndex(before.Trailing, link.Trailing); n >= 0 && !before.Kind.IsMention() {
+				before.Trailing = before.Trailing[:n]
+			}
+		}
+	}
+	with := &Index{Contents: x.Contents}
+	with.Links = links
+	return with
+}
