@@ -12,10 +12,12 @@
 // To turn an extraction into Markdown or XML within a token budget, use
 // [github.com/mdpluck/mdpluck/extractor/render]. To check and repair links, use
 // [github.com/mdpluck/mdpluck/validator]. To choose which links are taken, write
-// a [github.com/mdpluck/mdpluck/strategy.Strategy]. Below those lie
+// a [github.com/mdpluck/mdpluck/strategy.Strategy]. To keep quoted code
+// equal to its source, use [github.com/mdpluck/mdpluck/extractor/quote]. Below those lie
 // [github.com/mdpluck/mdpluck/cache] and [github.com/mdpluck/mdpluck/parser].
 //
-// Every package reads through an [io/fs.FS] and opens nothing outside it. None
-// writes a file, prints, exits or reads the environment. Paths are from the root
-// of that file system, and use "/".
+// Every package reads through an [io/fs.FS] and opens nothing outside it. Paths
+// are from the root of that file system, and use "/". None prints or exits. Only
+// [github.com/mdpluck/mdpluck/extractor/workspace], which opens a folder on disk
+// as the CLI does, writes files or reads the environment.
 package mdpluck

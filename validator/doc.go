@@ -8,7 +8,7 @@
 //	for _, finding := range report.Findings { ... }
 //
 // A broken link is data in the [Report]. An error means that the call itself
-// failed.
+// failed. For many calls on one tree, or for unsaved text, take a [Snapshot].
 //
 // Paths are from the root and use "/". Nothing outside the root is opened,
 // even through a symlink, and nothing is written: repairs come back as a [Fix].

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"regexp"
 	"strings"
 	"testing/fstest"
 
@@ -54,6 +55,7 @@ func ExampleFix_Apply() {
 
 // A wiki that joins the words of a heading with underscores.
 func ExampleAnchorRule() {
+	// #region rule
 	rule := validator.AnchorRuleFunc(func(ctx context.Context, in validator.AnchorInput) (validator.AnchorMatch, error) {
 		for _, anchor := range in.Document.Anchors() {
 			if strings.ReplaceAll(anchor.Text, " ", "_") == in.Fragment {
@@ -62,6 +64,7 @@ func ExampleAnchorRule() {
 		}
 		return validator.DefaultAnchorRule(parser.GitHub).Match(ctx, in)
 	})
+	// #endregion
 	v, err := validator.New(docs, validator.WithAnchorRule(rule))
 	if err != nil {
 		log.Fatal(err)
@@ -102,4 +105,28 @@ func ExampleSnapshot() {
 	// Output:
 	// Plan.md:1:5: error: Target file does not exist: Baens - try Beans
 	// Beans.md 1
+}
+
+// makefile takes each rule of a Makefile for a declaration.
+type makefile struct{}
+
+func (makefile) Declarations(_ context.Context, text string) (all []validator.Declaration, _ error) {
+	for _, at := range regexp.MustCompile(`(?m)^([\w-]+):.*(\n\t.*)*`).FindAllStringSubmatchIndex(text, -1) {
+		all = append(all, validator.Declaration{Name: text[at[2]:at[3]], Span: parser.Span{Start: at[0], End: at[1]}})
+	}
+	return all, nil
+}
+
+func ExampleLanguage() {
+	files := fstest.MapFS{"rules.mk": {Data: []byte("build:\n\tgo build\n\ntest: build\n")}}
+	v, err := validator.New(files, validator.WithLanguages(map[string]validator.Language{".mk": makefile{}}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	found, err := v.Find(context.Background(), "rules.mk", "build")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(found.AnchorType, found.StartLine, found.EndLine)
+	// Output: symbol 1 2
 }

@@ -21,7 +21,10 @@ type draft struct {
 	place  place
 	body   source.Span
 	target resolve.Target
+	quotes []*draft // those in its target
 }
+
+func (d *draft) isStale() bool { return !d.failed() && d.text != d.body.Of(d.host.Text) }
 
 // drafter works in one state of the tree.
 type drafter struct {
@@ -40,7 +43,7 @@ func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 	for i := range f.quotes {
 		d := &draft{known: &f.quotes[i], host: host}
 		switch {
-		case d.known.failed():
+		case d.known.givenUp:
 			continue
 		case err != nil:
 			d.judgement = notSynced(fmt.Sprintf("the file could not be read back: %v", err))

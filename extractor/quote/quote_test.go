@@ -83,6 +83,13 @@ func TestSync(t *testing.T) {
 	}
 }
 
+func TestQuoteOfAHeadingThatAnotherQuoteBrings(t *testing.T) {
+	files := withSources("[a](z.md#b) <!-- sync -->\n")
+	files["z.md"] = "[b](d/b.md#L4) <!-- sync -->\n"
+	after, codes := synced(t, files)
+	fixture.Equal(t, "quote", []string{after["src.md"], codes}, []string{"[a](z.md#b) <!-- sync -->\n\n## B\n\n<!-- /sync -->\n", ""})
+}
+
 func TestWhatCannotBeSyncedStaysAsItIs(t *testing.T) {
 	for text, want := range map[string]string{
 		"[a](a.py#g) <!-- sync -->\n\n```\nold\n```":                  "anchor-not-found",

@@ -34,8 +34,11 @@ type quote struct {
 	// text, if not empty, is what its body should be.
 	text     string
 	markdown bool
-	// judgement is a warning about the link. As an error, it gives the quote up.
+	// judgement is a warning about the link, or why the quote stays as it is.
 	judgement resolve.Judgement
+	// givenUp is set if it failed once it was written. Until then it is tried in each
+	// round, since another quote may bring the heading that it cites.
+	givenUp bool
 }
 
 func (q *quote) failed() bool { return q.judgement.Status == resolve.Error }
@@ -67,29 +70,47 @@ func (s *syncer) settle(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		connect(drafts)
 		failCycles(drafts)
-		stale := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.failed() || d.text == d.body.Of(d.host.Text) })
-		for _, d := range stale {
+		var ready []*draft // What a stale quote quotes is synced first.
+		for _, d := range drafts {
+			if d.isStale() && !slices.ContainsFunc(d.quotes, (*draft).isStale) {
+				ready = append(ready, d)
+			}
+		}
+		for _, d := range ready {
 			if d.text == d.known.text {
 				d.judgement = notSynced("the text would not read back as a quote in this place")
-			} else if round >= maxRounds {
-				d.judgement = notSynced(fmt.Sprintf("it still changes after %d rounds of quotes that quote quotes", maxRounds))
+			} else if round > maxRounds {
+				d.judgement, d.givenUp = notSynced(fmt.Sprintf("it still changes after %d rounds of quotes that quote quotes", maxRounds)), true
 			}
 		}
-		// A quote that is given up may have been written, and quoted in turn.
-		again := slices.ContainsFunc(drafts, func(d *draft) bool { return d.failed() && d.known.text != "" })
-		for _, d := range drafts {
-			if again {
-				d.text = ""
-			}
-			*d.known = d.quote
-		}
-		if again {
+		if adopt(drafts, ready) {
 			round = 0
-		} else if len(stale) == 0 {
+		} else if len(ready) == 0 {
 			return nil
 		}
 	}
+}
+
+// adopt keeps the outcome of a round. If a quote that was written has failed, others
+// may have quoted it, so all start again from the saved files.
+func adopt(drafts, ready []*draft) (again bool) {
+	for _, d := range drafts {
+		if d.failed() && d.known.text != "" {
+			d.givenUp, again = true, true
+		}
+		d.known.judgement, d.known.givenUp = d.judgement, d.givenUp
+	}
+	for _, d := range ready {
+		d.known.text, d.known.markdown = d.text, d.markdown
+	}
+	for _, d := range drafts {
+		if again {
+			d.known.text = ""
+		}
+	}
+	return again
 }
 
 // draftAll drafts each quote that has not been given up, in the tree as it would be
@@ -113,13 +134,24 @@ func (s *syncer) draftAll(ctx context.Context) (drafts []*draft, err error) {
 	return drafts, ctx.Err()
 }
 
-// failCycles gives up the quotes that would come to hold themselves.
-func failCycles(drafts []*draft) {
+// connect tells each draft which quotes its target holds.
+func connect(drafts []*draft) {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), (*draft).failed)
 	byFile := map[string][]*draft{}
 	for _, d := range drafts {
 		byFile[d.host.Path] = append(byFile[d.host.Path], d)
 	}
+	for _, d := range drafts {
+		for _, other := range byFile[d.target.Real] {
+			if other.body.Start <= d.target.Span.End && d.target.Span.Start < other.body.End {
+				d.quotes = append(d.quotes, other)
+			}
+		}
+	}
+}
+
+// failCycles fails the quotes that would come to hold themselves.
+func failCycles(drafts []*draft) {
 	done := map[*draft]bool{}
 	var visit func(d *draft, trail []*draft)
 	visit = func(d *draft, trail []*draft) {
@@ -132,10 +164,8 @@ func failCycles(drafts []*draft) {
 			return
 		}
 		done[d] = true
-		for _, other := range byFile[d.target.Real] {
-			if other.body.Start <= d.target.Span.End && d.target.Span.Start < other.body.End {
-				visit(other, append(trail, d))
-			}
+		for _, other := range d.quotes {
+			visit(other, append(trail, d))
 		}
 	}
 	for _, d := range drafts {

@@ -36,10 +36,14 @@ func (w *Workspace) Diff(fix validator.Fix) (string, error) {
 	before := string(r.before)
 	marks := len(before) - len(strings.TrimLeft(before, source.BOM))
 	var edits []udiff.Edit
-	for _, edit := range fix.Edits {
-		// The lines that a long edit leaves as they are become context.
-		start := marks + edit.Span.Start
-		for _, part := range udiff.Lines(before[start:marks+edit.Span.End], edit.Text) {
+	for i, edit := range fix.Edits {
+		start, end := marks+edit.Span.Start, marks+edit.Span.End
+		// The lines that a long edit leaves as they are become context, its first too.
+		if _, ending, _ := source.CutLine(before[end:min(end+2, len(before))]); strings.HasPrefix(before[end:], ending) &&
+			(i+1 == len(fix.Edits) || fix.Edits[i+1].Span.Start >= edit.Span.End+len(ending)) {
+			edit.Text, end = edit.Text+ending, end+len(ending)
+		}
+		for _, part := range udiff.Lines(before[start:end], edit.Text) {
 			edits = append(edits, udiff.Edit{Start: start + part.Start, End: start + part.End, New: part.New})
 		}
 	}
