@@ -104,7 +104,7 @@ func WithSeverity(statuses map[Code]Status) Option {
 	})}
 }
 
-// WithCitePaths, if on, makes a link of each code span that is just the path of a
+// WithCitePaths says whether to make a link of each code span that is just the path of a
 // file, with ":10-20" or "#Name" or without. The path starts at the document's
 // folder, or else at the root.
 func WithCitePaths(on bool) Option {

@@ -50,7 +50,7 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 		return nil, err
 	}
 	for i, anchor := range anchors.Anchors {
-		if anchor.Level == 0 || anchors.Home(doc, i) != doc || anchor.Kind == scan.HTMLAnchor && !doc.Index.Syntax.Has(scan.HTMLHeadings) {
+		if anchor.Level == 0 || anchors.Home(doc, i) != doc || anchor.Kind == scan.HTMLAnchor && !doc.Index.Has(scan.HTMLHeadings) {
 			continue
 		}
 		heading := Heading{

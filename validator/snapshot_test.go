@@ -129,7 +129,7 @@ func TestRefreshSeesFilesThatWereSwapped(t *testing.T) {
 func TestCancelledCallDoesNotSpoilASnapshot(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var calls atomic.Int32
-	impatient := cache.Func(func(ctx context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+	impatient := cache.Func(func(_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
 		if calls.Add(1) == 2 {
 			cancel()
 			return nil, errors.New("gave up")

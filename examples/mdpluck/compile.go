@@ -8,7 +8,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/compile"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 type compileFlags struct {
@@ -89,7 +88,7 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 	if f.save {
 		note("wrote %s", w.Display(out.Path))
 	}
-	if f.strict && hasStatus(result.Findings, validator.StatusError) {
+	if f.strict && hasError(result.Findings) {
 		return errFindings
 	}
 	return nil

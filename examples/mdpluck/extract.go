@@ -14,7 +14,6 @@ import (
 	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 // maxStdin is one byte more than the library takes, which then names the limit.
@@ -79,7 +78,7 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 		return err
 	}
 
-	broken := hasStatus(result.Findings, validator.StatusError)
+	broken := hasError(result.Findings)
 	failed := broken && len(result.ContentIndex) == 0
 	// A severity can make a warning of a broken link, and the pack is as empty.
 	emptied := failed || len(result.ContentIndex) == 0 && slices.ContainsFunc(result.Links, isBroken)

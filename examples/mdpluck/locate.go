@@ -19,7 +19,6 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 type locateFlags struct {
@@ -102,7 +101,7 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 	if err = errors.Join(err, a.printSpans(result, f.format)); err != nil || len(result.Spans) > 0 {
 		return err
 	}
-	if len(files) == 0 && hasStatus(findings, validator.StatusError) {
+	if len(files) == 0 && hasError(findings) {
 		return errors.New("no file could be read")
 	}
 	note("nothing relevant was found in %s", count(len(files), "file"))

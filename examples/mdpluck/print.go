@@ -58,8 +58,8 @@ func warn(w *workspace.Workspace, findings []validator.Finding) {
 	_ = out.Flush() // There is nowhere left to report it.
 }
 
-func hasStatus(findings []validator.Finding, status validator.Status) bool {
-	return slices.ContainsFunc(findings, func(f validator.Finding) bool { return f.Status == status })
+func hasError(findings []validator.Finding) bool {
+	return slices.ContainsFunc(findings, func(f validator.Finding) bool { return f.Status == validator.StatusError })
 }
 
 func indentJSON[T any](value T) (string, error) {

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mdpluck/mdpluck/extractor/quote"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 func (a *app) syncCommand() *cobra.Command {
@@ -44,7 +43,7 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, c
 		outcome = "stale"
 	}
 	note("%s: %d %s", count(result.Quotes, "quote"), done.edits, outcome)
-	if err == nil && (check && done.files > 0 || done.files < len(result.Fixes) || hasStatus(result.Findings, validator.StatusError)) {
+	if err == nil && (check && done.files > 0 || done.files < len(result.Fixes) || hasError(result.Findings)) {
 		return errFindings
 	}
 	return err

@@ -78,7 +78,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 		printFindings(a.stdout, w, paletteOf(os.Stdout), report.Findings)
 		a.printSummary(report)
 	}
-	if err = errors.Join(err, fixErr); err == nil && (hasStatus(report.Findings, validator.StatusError) || f.strict && len(report.Findings) > 0) {
+	if err = errors.Join(err, fixErr); err == nil && (hasError(report.Findings) || f.strict && len(report.Findings) > 0) {
 		return errFindings
 	}
 	return err

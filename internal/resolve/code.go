@@ -48,7 +48,7 @@ type namesFact struct{}
 
 // Names returns what a file declares and marks. It fails only if ctx ends.
 func (s *Snapshot) Names(ctx context.Context, doc *Document) (*Names, error) {
-	return memo.Fact(&doc.File.Facts, namesFact{}, func() (*Names, error) {
+	return memo.Fact(&doc.Facts, namesFact{}, func() (*Names, error) {
 		n := &Names{byTail: map[string][]int{}}
 		for _, r := range region.Find(doc.Text, region.All) {
 			n.add(Name{symbol.Declaration{Name: r.Name, Span: r.Span, Doubtful: r.Unclosed}, Region})
