@@ -7,7 +7,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -96,7 +95,8 @@ func (s *Snapshot) check(ctx context.Context, into *checked, name string, segmen
 	add := func(link *resolve.Link) error {
 		verdict, err := s.engine().Check(ctx, segment.Doc, link)
 		into.links = append(into.links, s.newLink(name, link, &verdict))
-		into.links[len(into.links)-1].shared = segment.Doc.Host != nil || link.Destination.Len() == 0 || link.Kind == scan.PathLink
+		added := &into.links[len(into.links)-1]
+		added.hosted, added.shared = segment.Doc.Host != nil, segment.Doc.Host != nil || link.Destination.Len() == 0
 		return err
 	}
 	for _, link := range segment.Doc.Links(segment.Span) {

@@ -38,31 +38,37 @@ type Found struct {
 // percent-encoded, and is empty for the whole file. Line anchors such as L2-L4
 // work in every flavour.
 func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, error) {
-	entry, doc, err := s.openNamed(ctx, path, s.engine().Open)
+	target, findings, err := s.find(ctx, path, fragment)
 	if err != nil {
 		return nil, err
+	}
+	return &Found{s.newTarget(target), findings}, nil
+}
+
+func (s *Snapshot) find(ctx context.Context, path, fragment string) (target resolve.Target, findings []Finding, err error) {
+	entry, doc, err := s.openNamed(ctx, path, s.engine().Open)
+	if err != nil {
+		return target, nil, err
 	}
 	match, err := s.engine().Find(ctx, doc, fragment)
 	if decoded := scan.PercentDecode(fragment); err == nil && !match.Found && decoded != fragment {
 		match, err = s.engine().Find(ctx, doc, decoded)
 	}
-	if err != nil {
-		return nil, err
-	}
-	findings := s.warnings(entry.Path, doc)
+	findings = s.warnings(entry.Path, doc)
 	switch {
+	case err != nil:
+		return target, nil, err
 	case !match.Found && match.Judgement.Code != "":
-		return nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
+		return target, nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
 	case !match.Found:
-		return nil, &AnchorError{entry.Path, fragment, match.Suggestion}
+		return target, nil, &AnchorError{entry.Path, fragment, match.Suggestion}
 	case match.Judgement.Code != "":
 		findings = append(findings, newFindings(s.engine().Severity().Weigh([]resolve.Finding{{Path: entry.Path, Judgement: match.Judgement}}))...)
 	}
-	target := resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type}
 	if match.Doc != doc {
-		target.Path = match.Doc.At
+		entry = tree.Entry{Path: match.Doc.At, Real: match.Doc.Path}
 	}
-	return &Found{s.newTarget(target), findings}, nil
+	return resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type}, findings, nil
 }
 
 // warnings returns what the reader of one file should know.

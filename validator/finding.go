@@ -45,6 +45,8 @@ const (
 	CodeUncertainEnd    Code = "uncertain-end"    // a syntax error or a missing marker hides where the cited code ends
 	CodeMissingPath     Code = "missing-path"     // a code span names a file that its folder does not have
 	CodeNotSynced       Code = "not-synced"       // a quote cannot be kept equal to its source
+	CodeTargetChanged   Code = "target-changed"   // the cited text is not what it was in [Request.Past]
+	CodeTargetMoved     Code = "target-moved"     // the link is valid, but what it cited then is elsewhere
 )
 
 // Finding is a warning or an error, at a link or about a whole file.

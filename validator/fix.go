@@ -17,7 +17,7 @@ var (
 	ErrNotUTF8 = errors.New("not UTF-8")
 )
 
-// Fix repairs those links of one file that have one certain answer: a file
+// Fix repairs those links of one file that have one certain answer: a target
 // that moved or whose letter case is wrong, and an anchor that is right in the
 // other flavour. A caller can also make one, to apply edits of its own.
 type Fix struct {

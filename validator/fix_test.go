@@ -54,7 +54,7 @@ func TestFix(t *testing.T) {
 		{parser.GitHub, "[t](C%23/c.md#C++) [t](C%23/c.md#c++)", "[t](C%23/c.md#c-1) [t](C%23/c.md#c++)"},
 		{parser.Mixed, "[t](A/X.md)", "[t](a/x.md)"},
 		{parser.Mixed, "[t](old/api/) [t](LICENSE) [[old/c]]", ""},
-		{parser.Mixed, "[t](my%20doc.md#gone)", "[t](new/my%20doc.md#gone)"},
+		{parser.Mixed, "[t](my%20doc.md#gone)", ""},
 		{parser.Mixed, "[t](x.md) [[x]] [[old/x]] [t](README.md) [t](../my%20doc.md) [[my dog]] [[my doc#First step]]", ""},
 	} {
 		tree["src.md"] = test.before
@@ -123,7 +123,11 @@ func TestFixUndoesAMove(t *testing.T) {
 		name := rapid.SampledFrom([]string{"a.md", "lib/b.md"}).Draw(t, "moved")
 		files["else where/"+path.Base(name)] = files[name]
 		delete(files, name)
-		fixture.Equal(t, "findings", fixture.Map(validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Findings, validator.Finding.String), nil)
+		for _, link := range validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Links {
+			if link.Code != "" && !link.SameFile { // Without history, a file is never taken for its own namesake.
+				t.Errorf("%s", link.Finding())
+			}
+		}
 	})
 }
 

@@ -29,6 +29,9 @@ type Link struct {
 	flaw    scan.Flaw
 	// shared is set if the destination is not this file's alone to change.
 	shared bool
+	// hosted is set if it was judged as part of another page.
+	hosted  bool
+	earlier string // what it cited in the past
 }
 
 // Finding returns the link's verdict with its position.

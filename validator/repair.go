@@ -10,11 +10,16 @@ import (
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator/internal/change"
 )
 
 // repairer works out the certain repairs of one report.
 type repairer struct {
 	engine *resolve.Snapshot
+	// history is nil if there is none.
+	history *change.Comparison
+	// cited has the files that valid links in other files lead to.
+	cited map[string]bool
 	// formerDirs has, for a file that moved, the folders in which other files'
 	// links still look for it. Its own relative links were written there.
 	formerDirs map[string][]string
@@ -29,8 +34,8 @@ type citation struct {
 func (c citation) lookup() flavor.Lookup { return c.from.Lookup(c.link) }
 
 // fixes mends what it can of the links, and of the near misses in broken.
-func (s *Snapshot) fixes(ctx context.Context, links []Link, broken []citation) ([]Fix, error) {
-	r := repairer{s.engine(), map[string][]string{}}
+func (s *Snapshot) fixes(ctx context.Context, history *change.Comparison, links []Link, broken []citation) ([]Fix, error) {
+	r := repairer{s.engine(), history, map[string]bool{}, map[string][]string{}}
 	var valid []citation
 	for i := range links {
 		if links[i].shared {
@@ -43,13 +48,16 @@ func (s *Snapshot) fixes(ctx context.Context, links []Link, broken []citation) (
 		}
 		c := citation{from, links[i].inner()}
 		if links[i].Status == StatusValid {
-			valid = append(valid, c)
+			valid, r.cited[links[i].Target.Path] = append(valid, c), r.cited[links[i].Target.Path] || !links[i].SameFile
 		} else if links[i].Code != CodeUnreadable {
 			broken = append(broken, c)
-			r.noteMove(ctx, c)
 		}
 	}
-	r.dropDisprovedMoves(ctx, valid)
+	if history == nil {
+		r.findFormerDirs(ctx, broken, valid)
+	} else {
+		broken = append(broken, valid...) // They may have come to cite something else.
+	}
 	slices.SortStableFunc(broken, func(a, b citation) int { return strings.Compare(a.from.Path, b.from.Path) })
 	var fixes []Fix
 	for _, c := range broken {
@@ -74,26 +82,51 @@ func (s *Snapshot) fixes(ctx context.Context, links []Link, broken []citation) (
 }
 
 // repair returns the edit that mends a link, with no text if there is none.
-func (r *repairer) repair(ctx context.Context, c citation) (Edit, error) {
+func (r *repairer) repair(ctx context.Context, c citation) (edit Edit, err error) {
 	written := c.link.Written
 	if c.from.Site != nil && c.link.Kind == scan.WikiLink {
 		c.from = c.from.OffSite()
 	}
-	if c.link.Flaw == scan.Spaced {
-		c.link = c.link.With(scan.SplitDestination(scan.EncodeSpaces(written), c.link.Kind))
+	var followed *resolve.Link
+	wasValid := false
+	if r.history != nil {
+		followed, wasValid = r.history.Follow(ctx, c.from, c.link)
 	}
-	for _, mend := range []func(context.Context, citation) (*resolve.Link, error){r.mendPath, r.mendFragment} {
-		better, err := mend(ctx, c)
-		if err != nil {
+	c.link = cmp.Or(followed, c.link)
+	if c.link.Flaw == scan.Spaced {
+		c.link = c.link.With(scan.SplitDestination(scan.EncodeSpaces(c.link.Written), c.link.Kind))
+	}
+	if c.link.Kind != scan.PathLink { // It may name a file that is yet to be written.
+		if c.link, err = r.guess(ctx, c, wasValid); err != nil {
 			return Edit{}, err
 		}
-		c.link = cmp.Or(better, c.link)
 	}
 	if c.link.Written == written {
 		return Edit{}, nil
 	}
 	text, _ := c.from.Index.Respell(c.link.Destination, c.link.Kind, c.link.Written)
 	return Edit{parser.Span(c.link.Destination), text}, nil
+}
+
+// guess mends a link's path and its fragment, if it then resolves. Of a link that
+// was valid the meaning is known, so only its spelling may be mended.
+func (r *repairer) guess(ctx context.Context, c citation, wasValid bool) (*resolve.Link, error) {
+	given := c.link
+	before, err := r.engine.Judge(ctx, c.from, given)
+	if err != nil || before.Code == "" || wasValid && (!before.Resolved || before.Landing.Fallback) {
+		return given, err
+	}
+	for _, mend := range []func(context.Context, citation) (*resolve.Link, error){r.mendPath, r.mendFragment} {
+		better, err := mend(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		c.link = cmp.Or(better, c.link)
+	}
+	if after, err := r.engine.Judge(ctx, c.from, c.link); err != nil || !after.Resolved && after.Status != resolve.Unchecked {
+		return given, err
+	}
+	return c.link, nil
 }
 
 // mendPath returns the link with the path of the file that it means, or nil.
@@ -107,9 +140,9 @@ func (r *repairer) mendPath(ctx context.Context, c citation) (*resolve.Link, err
 			return mended, nil
 		}
 	}
-	entry, ok := r.movedTo(ctx, c)
-	if !ok {
-		return nil, nil
+	entry, err := r.movedTo(ctx, c)
+	if err != nil || entry.Path == "" {
+		return nil, err
 	}
 	parts := c.link.Parts()
 	parts.Path = c.from.Profile.Paths.Spell(c.lookup(), entry, flavor.AsWritten)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -27,6 +26,12 @@ type Request struct {
 
 	// Fix asks for Report.Fixes.
 	Fix bool
+	// Past, if not nil, tells what links meant. Fixes then follow files, sections and
+	// lines by their content.
+	Past *Past
+	// Stale asks for the warnings [CodeTargetChanged] and [CodeTargetMoved], on the
+	// links whose paragraph, item or row has not been edited since Past.
+	Stale bool
 	// Progress, if not nil, is called as files are read, one call at a time.
 	Progress func(done, total int)
 }
@@ -45,8 +50,15 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	swept, docs = s.withImports(ctx, swept, docs)
+	swept, docs = s.engine().WithImports(ctx, swept, docs)
 	c, err := s.checkAll(ctx, swept, docs)
+	if err != nil {
+		return nil, err
+	}
+	history, err := s.compare(ctx, request)
+	if err == nil && request.Stale {
+		err = s.review(ctx, history, c.links)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +70,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	report.summarize(docs)
 	report.gatherFindings()
 	if request.Fix {
-		if report.Fixes, err = s.fixes(ctx, report.Links, c.malformed()); err != nil {
+		if report.Fixes, err = s.fixes(ctx, history, report.Links, c.malformed()); err != nil {
 			return nil, err
 		}
 	}
@@ -80,20 +92,6 @@ func (s *Snapshot) sources(ctx context.Context, request Request) (*Snapshot, []t
 		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown,
 	})
 	return s, swept, err
-}
-
-// withImports reads as such the files that agents' instructions import, and adds those
-// that were not asked about if they import more.
-func (s *Snapshot) withImports(ctx context.Context, swept []tree.Swept, docs []*resolve.Document) ([]tree.Swept, []*resolve.Document) {
-	for _, imported := range s.engine().Imports(ctx, docs) {
-		if i := slices.IndexFunc(docs, func(doc *resolve.Document) bool { return doc != nil && doc.Path == imported.Path }); i >= 0 {
-			docs[i] = imported
-			continue
-		}
-		i, _ := slices.BinarySearchFunc(swept, imported.Path, func(file tree.Swept, name string) int { return strings.Compare(file.Path, name) })
-		swept, docs = slices.Insert(swept, i, tree.Swept{Entry: tree.Entry{Path: imported.Path, Real: imported.Path}}), slices.Insert(docs, i, imported)
-	}
-	return swept, docs
 }
 
 // targetWarnings returns the warnings about files that were read for an anchor.

@@ -32,6 +32,9 @@ type treeCase struct {
 	// In a file, {filler} stands for 500 words.
 	Files, Symlinks, Encodings map[string]string
 
+	// Edits are made once the files have been committed. "<null>" removes one.
+	Edits map[string]string
+
 	// First has command lines to run before the rest.
 	First [][]string
 
@@ -111,6 +114,15 @@ func (c treeCase) plant(t *testing.T, common map[string]string) (root string) {
 	}
 	root = filepath.Join(t.TempDir(), "root")
 	files.Write(t, root)
+	if c.Edits != nil {
+		fixture.Commit(t, root)
+		fixture.Files(c.Edits).Write(t, root)
+	}
+	for name, text := range c.Edits {
+		if text == "<null>" {
+			fixture.NoError(t, os.Remove(filepath.Join(root, name)))
+		}
+	}
 	return root
 }
 
@@ -163,7 +175,11 @@ func (c treeCase) checkRun(t *testing.T, root string) {
 		fixture.Equal(t, "excerpts", context.Excerpts, c.XMLTexts)
 	}
 	for name, want := range c.After {
-		fixture.Equal(t, name, read(t, filepath.Join(root, name)), want)
+		got, ok := fixture.Read(t, root)[name]
+		if !ok {
+			got = "<null>"
+		}
+		fixture.Equal(t, name, got, want)
 	}
 	for name, parts := range c.AfterHas {
 		holds(read(t, filepath.Join(root, name)), parts, true)

@@ -50,10 +50,15 @@ func (a *app) applyAll(w *workspace.Workspace, fixes []validator.Fix, refusal st
 
 func (a *app) printDiff(w *workspace.Workspace, fix validator.Fix, f format) error {
 	diff, err := w.Diff(fix)
+	a.printBeside(diff, f)
+	return err
+}
+
+// printBeside prints a diff that goes with a report, which as JSON must have stdout to itself.
+func (a *app) printBeside(diff string, f format) {
 	if f == formatJSON {
-		fmt.Fprint(os.Stderr, guarded(os.Stderr, diff)) // Stdout must stay valid JSON.
+		fmt.Fprint(os.Stderr, guarded(os.Stderr, diff))
 	} else {
 		a.print(diff)
 	}
-	return err
 }

@@ -116,6 +116,7 @@ job could not be done.`,
 	root.PersistentFlags().BoolVar(&a.citePaths, "cite-paths", false, "take a code span that names a file, such as src/a.go:10-20, for a link")
 	a.flags = root.PersistentFlags()
 	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
-	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.syncCommand())
+	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.syncCommand(),
+		a.moveCommand(), a.renameCommand(), a.refsCommand())
 	return root
 }

@@ -18,6 +18,8 @@ type validateFlags struct {
 	request        validator.Request
 	format         format
 	strict, dryRun bool
+	since          string
+	diff           bool
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -27,14 +29,19 @@ func (a *app) validateCommand() *cobra.Command {
 		Short: "Check the local links in files, folders and globs",
 		Long: `Check the local links in files, folders and globs (default: the working folder).
 A sweep honours .gitignore, and skips dot folders and node_modules.`,
-		Example: "  mdpluck validate docs --flavor github\n  mdpluck validate 'notes/**/*.md' --fix --dry-run",
-		RunE:    func(command *cobra.Command, args []string) error { return a.validate(command.Context(), args, f) },
+		Example: "  mdpluck validate docs --flavor github\n  mdpluck validate 'notes/**/*.md' --fix --dry-run\n  mdpluck validate --since origin/main --diff",
+		RunE: func(command *cobra.Command, args []string) error {
+			f.request.Stale = command.Flags().Changed("since")
+			return a.validate(command.Context(), args, f)
+		},
 	}
 	choiceVar(command, &f.format, "format", "report", formatText, formatJSON, formatGitHub)
 	flags := command.Flags()
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on warnings too")
 	flags.BoolVar(&f.request.Fix, "fix", false, "repair the links that have one certain answer")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
+	flags.StringVar(&f.since, "since", "", "also warn of citations that went stale since a Git `revision`; --fix compares with it, and else with HEAD")
+	flags.BoolVar(&f.diff, "diff", false, "with --since: show how the cited text changed")
 	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")
 	return command
 }
@@ -43,8 +50,14 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 	if f.dryRun && !f.request.Fix {
 		return errors.New("--dry-run goes with --fix")
 	}
+	if f.diff && !f.request.Stale {
+		return errors.New("--diff goes with --since")
+	}
 	w, err := a.open(paths...)
 	if err != nil {
+		return err
+	}
+	if f.request.Past, err = past(ctx, w, f); err != nil {
 		return err
 	}
 	f.request.Paths = w.Paths()
@@ -68,6 +81,9 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 		}
 	}
 
+	if f.diff {
+		a.printChanges(report, f.format)
+	}
 	switch f.format {
 	case formatJSON:
 		err = a.printReport(report)
@@ -82,6 +98,32 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) err
 		return errFindings
 	}
 	return err
+}
+
+// past returns the state to compare with, or nil. A fix can do without.
+func past(ctx context.Context, w *workspace.Workspace, f validateFlags) (*validator.Past, error) {
+	switch {
+	case f.request.Stale:
+		return w.Past(ctx, f.since)
+	case !f.request.Fix:
+		return nil, nil
+	}
+	head, err := w.Past(ctx, "HEAD")
+	if errors.Is(err, workspace.ErrNoHistory) {
+		return nil, nil
+	}
+	return head, err
+}
+
+// printChanges prints each change once, however many links cite it.
+func (a *app) printChanges(report *validator.Report, f format) {
+	seen := map[string]bool{}
+	for _, link := range report.Links {
+		if key := link.Target.Path + "#" + link.Fragment; link.Code == validator.CodeTargetChanged && !seen[key] {
+			seen[key] = true
+			a.printBeside(link.Diff(), f)
+		}
+	}
 }
 
 func (a *app) printReport(report *validator.Report) error {

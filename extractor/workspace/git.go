@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -117,17 +118,27 @@ func readSettings(name string) (string, error) {
 	return text, err
 }
 
-// gitRecords runs Git in a folder, and splits its output at NUL bytes. It returns
-// nothing if Git is missing or refuses.
-func gitRecords(dir string, args ...string) []string {
+// git returns a command that runs Git in a folder.
+func git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	// A repository's own config must not make this run a program.
-	command := exec.Command("git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	command.Dir = dir
 	// In a hook these name the repository that is committing, which may be another.
 	command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}, name)
 	})
-	output, _ := command.Output()
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1") // A partial clone would call the network.
+	return command
+}
+
+// gitRecords runs Git, and splits its output at NUL bytes. It returns nothing if Git
+// is missing or refuses.
+func gitRecords(dir string, args ...string) []string {
+	output, _ := git(context.Background(), dir, args...).Output()
+	return records(output)
+}
+
+func records(output []byte) []string {
 	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
 }

@@ -26,6 +26,8 @@ type volume interface {
 	Create(name string, mode fs.FileMode) (newFile, error)
 	Rename(from, to string) error
 	Remove(name string) error
+	Link(old, name string) error
+	Mkdir(name string, mode fs.FileMode) error
 }
 
 // newFile is a file that is being written.
@@ -77,26 +79,41 @@ func (r *replacement) read() (err error) {
 }
 
 func (r *replacement) commit(data []byte) error {
+	temporary, err := r.stage(data)
+	if err != nil {
+		return err
+	}
+	if err := r.swap(temporary); err != nil {
+		return errors.Join(err, r.volume.Remove(temporary))
+	}
+	return nil
+}
+
+// beside returns a new name in the file's folder.
+func (r *replacement) beside() string { return path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text()) }
+
+// stage writes a file that can take the old one's place, and returns its name.
+func (r *replacement) stage(data []byte) (temporary string, err error) {
 	mode := fs.FileMode(0o666)
 	if r.old != nil {
 		mode = 0o600 // The old mode may be as private.
 	}
-	temporary := path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text())
+	temporary = r.beside()
 	file, err := r.volume.Create(temporary, mode)
 	if err != nil {
-		return tree.Cause(err)
+		return "", tree.Cause(err)
 	}
-	err = cmp.Or(r.fill(file, data), file.Close())
-	if err == nil && !r.isUntouched() {
-		err = validator.ErrChanged
+	if err := cmp.Or(r.fill(file, data), file.Close()); err != nil {
+		return "", errors.Join(tree.Cause(err), r.volume.Remove(temporary))
 	}
-	if err == nil {
-		err = r.volume.Rename(temporary, r.name)
+	return temporary, nil
+}
+
+func (r *replacement) swap(temporary string) error {
+	if !r.isUntouched() {
+		return validator.ErrChanged
 	}
-	if err != nil {
-		return errors.Join(tree.Cause(err), r.volume.Remove(temporary))
-	}
-	return nil
+	return tree.Cause(r.volume.Rename(temporary, r.name))
 }
 
 func (r *replacement) fill(file newFile, data []byte) error {

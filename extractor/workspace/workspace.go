@@ -43,6 +43,7 @@ type Workspace struct {
 	mount    func(*os.Root) volume
 	dir, cwd string // absolute, with symlinks followed
 	paths    []string
+	blobs    blobReader
 
 	validator *validator.Validator
 	strategy  strategy.Strategy
@@ -66,6 +67,7 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 	if err := w.placeRoot(o.Root, paths); err != nil {
 		return nil, err
 	}
+	w.blobs.dir = w.dir
 	if w.root, err = os.OpenRoot(w.dir); err != nil {
 		return nil, fmt.Errorf("cannot open the root: %w", err)
 	}
@@ -97,7 +99,7 @@ func (w *Workspace) configure(o Options) error {
 
 // Close releases the root. Nothing that came from the workspace can read files
 // afterwards.
-func (w *Workspace) Close() error { return w.root.Close() }
+func (w *Workspace) Close() error { return errors.Join(w.blobs.close(), w.root.Close()) }
 
 // Root returns the root's absolute path, with symlinks followed.
 func (w *Workspace) Root() string { return w.dir }

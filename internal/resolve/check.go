@@ -83,7 +83,7 @@ func (c *check) byItsLook() (j Judgement, settled bool) {
 	case link.Kind == scan.WikiLink || link.Kind.IsMention():
 	case scan.HasDrive(link.Written):
 		return Judgement{Status: Error, Code: OutsideRoot, Message: "Target is outside the root, on one computer's drive: " + link.Parts().Path}, true
-	case onSite && isTemplate(link.Written):
+	case onSite && IsTemplate(link.Written):
 		return unchecked("It holds a template"), true
 	case !onSite && (link.Kind == scan.RouteLink || link.Kind == scan.IncludeLink && !tree.IsRelative(link.Path) || strings.HasPrefix(link.Written, "pathname:")):
 		return unchecked("Only a site can tell where it leads, and none was found"), true
@@ -91,7 +91,8 @@ func (c *check) byItsLook() (j Judgement, settled bool) {
 	return j, false
 }
 
-func isTemplate(written string) bool {
+// IsTemplate reports whether a destination holds something that a build fills in.
+func IsTemplate(written string) bool {
 	return strings.Contains(written, "{") && (strings.Contains(written, "{{") || strings.Contains(written, "{%") || strings.Contains(written, "${"))
 }
 

@@ -40,6 +40,8 @@ const (
 	AmbiguousAnchor Code = "ambiguous-anchor"
 	UncertainEnd    Code = "uncertain-end"
 	MissingPath     Code = "missing-path"
+	TargetChanged   Code = "target-changed"
+	TargetMoved     Code = "target-moved"
 	NotSynced       Code = "not-synced"
 	FrontMatter     Code = "front-matter"
 	NotExpanded     Code = "not-expanded"
@@ -50,7 +52,8 @@ const (
 func CodeNames() (names []string) {
 	for _, code := range []Code{
 		FileNotFound, AnchorNotFound, OutsideRoot, Unreadable, PathMismatch, AmbiguousPath, MalformedLink, UndefinedLabel,
-		BrokenOnSite, SiteConfig, AmbiguousAnchor, UncertainEnd, MissingPath, Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
+		BrokenOnSite, SiteConfig, AmbiguousAnchor, UncertainEnd, MissingPath, TargetChanged, TargetMoved,
+		Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
 	} {
 		names = append(names, string(code))
 	}

@@ -40,9 +40,23 @@ func (s *Snapshot) Imported(ctx context.Context, entry tree.Entry) (*Document, e
 
 func isImport(link scan.Link) bool { return link.Kind == scan.ImportLink }
 
-// Imports returns what the documents import, however indirectly, and that itself
+// WithImports reads as such the swept files that agents' instructions import, and adds
+// those that were not swept if they import more.
+func (s *Snapshot) WithImports(ctx context.Context, swept []tree.Swept, docs []*Document) ([]tree.Swept, []*Document) {
+	for _, imported := range s.imports(ctx, docs) {
+		if i := slices.IndexFunc(docs, func(doc *Document) bool { return doc != nil && doc.Path == imported.Path }); i >= 0 {
+			docs[i] = imported
+			continue
+		}
+		i, _ := slices.BinarySearchFunc(swept, imported.Path, func(file tree.Swept, name string) int { return strings.Compare(file.Path, name) })
+		swept, docs = slices.Insert(swept, i, tree.Swept{Entry: tree.Entry{Path: imported.Path, Real: imported.Path}}), slices.Insert(docs, i, imported)
+	}
+	return swept, docs
+}
+
+// imports returns what the documents import, however indirectly, and that itself
 // imports more. Nil documents are passed over.
-func (s *Snapshot) Imports(ctx context.Context, docs []*Document) (found []*Document) {
+func (s *Snapshot) imports(ctx context.Context, docs []*Document) (found []*Document) {
 	seen := map[*Document]bool{}
 	pending := slices.DeleteFunc(slices.Clone(docs), func(doc *Document) bool { return doc == nil || !doc.Index.Has(scan.Imports) })
 	for ; len(pending) > 0; pending = pending[1:] {

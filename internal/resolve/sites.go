@@ -43,10 +43,10 @@ func (s *Snapshot) sitesNear(dir string) []*flavor.Site {
 		return nil
 	}
 	sites, _ := s.sites.near.Get(dir, func() ([]*flavor.Site, error) {
-		sites := slices.Clone(s.sitesIn(dir))
+		sites := slices.Concat(s.sitesIn(dir), s.sitesBelow(dir))
 		for name, isFolder := range s.files.Children(dir) {
-			if isFolder && mayBeBeside(name) {
-				sites = append(sites, s.sitesIn(path.Join(dir, name))...)
+			if isFolder && (name == "packages" || name == "apps") {
+				sites = append(sites, s.sitesBelow(path.Join(dir, name))...)
 			}
 		}
 		if dir != "." {
@@ -57,6 +57,16 @@ func (s *Snapshot) sitesNear(dir string) []*flavor.Site {
 		}
 		return sites, nil
 	})
+	return sites
+}
+
+// sitesBelow returns those in the folders of a folder.
+func (s *Snapshot) sitesBelow(dir string) (sites []*flavor.Site) {
+	for name, isFolder := range s.files.Children(dir) {
+		if isFolder && mayBeBeside(name) {
+			sites = append(sites, s.sitesIn(path.Join(dir, name))...)
+		}
+	}
 	return sites
 }
 

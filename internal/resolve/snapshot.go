@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"path"
 	"strings"
 
@@ -78,6 +79,14 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 	}
 	return s.after(files), nil
 }
+
+// Planned returns the snapshot as it would be; see tree.Tree.Planned.
+func (s *Snapshot) Planned(moves tree.Moves, texts map[string]string) *Snapshot {
+	return s.after(s.files.Planned(moves, texts))
+}
+
+// Over returns a snapshot of another file system, with the same config and cache.
+func (s *Snapshot) Over(fsys fs.FS) *Snapshot { return s.after(tree.New(fsys)) }
 
 func (s *Snapshot) after(files *tree.Tree) *Snapshot {
 	return &Snapshot{config: s.config, files: files, aliases: new(memo.Cell[aliasIndex])}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,27 @@ func (s *Snapshot) Sweep(ctx context.Context, selection tree.Selection) ([]tree.
 		return nil, err
 	}
 	return swept, s.NeedSite(ctx, swept...)
+}
+
+// Everywhere returns the paths for a sweep that misses no link: the root, and those
+// dot folders in it that people write in, such as .github.
+func (s *Snapshot) Everywhere() []string {
+	paths := []string{"."}
+	for name, isFolder := range s.files.Children(".") {
+		if isFolder && name[0] == '.' && !slices.Contains([]string{".git", ".obsidian", ".trash", ".compilations"}, name) &&
+			!s.IsIgnored(name, true) && s.files.CheckSecret(tree.Entry{Path: name, Real: name}) == nil {
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
+// IsIgnored reports whether Git or the config leaves a path out of sweeps.
+func (s *Snapshot) IsIgnored(name string, isFolder bool) bool {
+	ignored, _ := s.files.Ignored(name, isFolder)
+	return ignored || slices.ContainsFunc(s.config.Ignore, func(glob string) bool {
+		return tree.MatchesAny([]string{strings.TrimPrefix(path.Clean(glob), "/")}, name)
+	})
 }
 
 // Reading says how ReadAll reads.

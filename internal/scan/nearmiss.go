@@ -20,9 +20,10 @@ func (s *scanner) spacedLink(link *Link, run Span) int {
 	}
 	end, depth := start, 1
 	for ; end < min(run.End, start+longest) && s.buf[end] != '\n' && !s.hasPrefix(end, run.End, "]("); end++ {
-		if s.buf[end] == '(' {
+		switch s.buf[end] {
+		case '(':
 			depth++
-		} else if s.buf[end] == ')' {
+		case ')':
 			depth--
 		}
 		if depth == 0 {

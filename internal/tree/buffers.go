@@ -20,7 +20,7 @@ type buffer struct {
 // WithBuffer returns a tree in which the file at a clean path has that content,
 // whether or not it exists. Nil content stands for the file as it is saved.
 func (t *Tree) WithBuffer(name string, content []byte) (*Tree, error) {
-	name, err := t.realPath(name)
+	name, err := t.RealPath(name)
 	if err != nil {
 		return nil, err
 	}
@@ -54,13 +54,13 @@ func (t *Tree) Saved() *Tree {
 // Buffers yields the real paths of the buffers.
 func (t *Tree) Buffers() iter.Seq[string] { return maps.Keys(t.buffers) }
 
-// realPath follows the symlinks in as much of a clean path as exists.
-func (t *Tree) realPath(name string) (string, error) {
+// RealPath follows the symlinks in as much of a clean path as exists.
+func (t *Tree) RealPath(name string) (string, error) {
 	entry, err := t.Stat(name)
 	if err == nil || errors.Is(err, ErrOutside) || name == "." {
 		return entry.Real, err
 	}
-	dir, err := t.realPath(path.Dir(name))
+	dir, err := t.RealPath(path.Dir(name))
 	return join(dir, path.Base(name)), err
 }
 

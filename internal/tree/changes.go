@@ -38,7 +38,7 @@ func (t *Tree) Changed(names ...string) *Tree {
 			continue
 		}
 		saved.noteChange(c, name)
-		if behind, err := saved.realPath(name); err == nil && behind != name {
+		if behind, err := saved.RealPath(name); err == nil && behind != name {
 			saved.noteChange(c, behind)
 		}
 	}

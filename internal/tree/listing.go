@@ -41,6 +41,9 @@ func newListing(children []child, err error) *listing {
 }
 
 func readListing(fsys fs.FS, dir string) *listing {
+	if planned, ok := fsys.(*plannedFS); ok {
+		return planned.list(dir)
+	}
 	entries, err := fs.ReadDir(fsys, dir)
 	children := make([]child, len(entries))
 	for i, entry := range entries {

@@ -79,6 +79,9 @@ func (t *Tree) ReadPath(name string) (*File, error) {
 }
 
 func readFile(fsys fs.FS, name string) (*File, error) {
+	if planned, ok := fsys.(*plannedFS); ok {
+		return planned.read(name)
+	}
 	opened, err := fsys.Open(name)
 	if err != nil {
 		return nil, Cause(err)

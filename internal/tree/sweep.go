@@ -102,14 +102,14 @@ func (s *sweep) addGlob(ctx context.Context, glob string) error {
 // does. A folder that was asked for by name is swept even if it is ignored.
 func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched bool, err error) {
 	byGit := !s.NoIgnore && !s.ignoredByGit(dir)
-	byGlobs := dir.Path == "." || !matchesAny(s.ignore, dir.Path)
+	byGlobs := dir.Path == "." || !MatchesAny(s.ignore, dir.Path)
 	globs := []string{glob}
 	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {
-		if glob != "" && !matchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
+		if glob != "" && !MatchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
 			return !byGit || !s.ignoredByGit(entry)
 		}
 		matched = true
-		if !entry.Type.IsDir() && !s.Wanted(entry) || byGlobs && matchesAny(s.ignore, entry.Path) || byGit && s.ignoredByGit(entry) {
+		if !entry.Type.IsDir() && !s.Wanted(entry) || byGlobs && MatchesAny(s.ignore, entry.Path) || byGit && s.ignoredByGit(entry) {
 			return false
 		}
 		if !entry.Type.IsDir() {
@@ -130,8 +130,8 @@ func (s *sweep) addFile(entry Entry) {
 	}
 }
 
-// matchesAny reports whether a glob matches name or a folder above it.
-func matchesAny(globs []string, name string) bool {
+// MatchesAny reports whether a glob matches name or a folder above it.
+func MatchesAny(globs []string, name string) bool {
 	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
 		if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
 			return true

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+const dryRunUsage = "print the moves and a unified diff, and change nothing"
+
+func (a *app) moveCommand() *cobra.Command {
+	var dryRun bool
+	command := &cobra.Command{
+		Use:     "mv OLD... NEW",
+		Short:   "Move files or folders, and keep every link citing what it does",
+		Example: "  mdpluck mv setup.md guide/install.md\n  mdpluck mv drafts/*.md notes --dry-run",
+		Args:    arguments(cobra.MinimumNArgs(2)),
+		RunE: func(command *cobra.Command, args []string) error {
+			from, to := args[:len(args)-1], args[len(args)-1]
+			w, err := a.open(from...)
+			if err != nil {
+				return err
+			}
+			target := w.FromRoot(to)
+			if strings.HasSuffix(filepath.ToSlash(to), "/") {
+				target += "/"
+			}
+			plan, err := w.Validator().Snapshot().PlanMove(command.Context(), w.Paths(), target)
+			if err != nil {
+				return err
+			}
+			return a.carryOut(command.Context(), w, plan, dryRun)
+		},
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, dryRunUsage)
+	return command
+}
+
+func (a *app) renameCommand() *cobra.Command {
+	var dryRun bool
+	command := &cobra.Command{
+		Use:     "rename FILE#ANCHOR TEXT",
+		Short:   "Change a heading's text or a block's id, and the links to it",
+		Example: "  mdpluck rename guide.md#setup 'First steps'\n  mdpluck rename 'Beans.md#^a1' care",
+		Args:    arguments(cobra.ExactArgs(2)),
+		RunE: func(command *cobra.Command, args []string) error {
+			file, fragment := splitReference(args[0])
+			w, err := a.open(file)
+			if err != nil {
+				return err
+			}
+			plan, err := w.Validator().Snapshot().PlanRename(command.Context(), w.Paths()[0], fragment, args[1])
+			if err != nil {
+				return err
+			}
+			return a.carryOut(command.Context(), w, plan, dryRun)
+		},
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, dryRunUsage)
+	return command
+}
+
+func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, plan *validator.Plan, dryRun bool) error {
+	warn(w, plan.Findings)
+	if dryRun {
+		return a.printPlan(w, plan)
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) // so that it is undone
+	defer stop()
+	if err := uninterrupted(func() error { return w.ApplyPlan(ctx, plan) }); err != nil {
+		return err
+	}
+	edits := 0
+	for _, fix := range plan.Fixes {
+		edits += len(fix.Edits)
+	}
+	note("made %s, and %s in %s", count(len(plan.Moves), "move"), count(edits, "edit"), count(len(plan.Fixes), "file"))
+	return nil
+}
+
+func (a *app) printPlan(w *workspace.Workspace, plan *validator.Plan) error {
+	for _, move := range plan.Moves {
+		fmt.Fprintf(a.stdout, "move %s -> %s\n", printable(w.Display(move.From)), printable(w.Display(move.To)))
+	}
+	for _, fix := range plan.Fixes {
+		if err := a.printDiff(w, fix, formatText); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) refsCommand() *cobra.Command {
+	var f format
+	var orphans bool
+	command := &cobra.Command{
+		Use:     "refs FILE[#ANCHOR]",
+		Short:   "List the links to a file or a section, or the files that have none",
+		Example: "  mdpluck refs guide.md#setup\n  mdpluck refs --orphans docs",
+		RunE: func(command *cobra.Command, args []string) error {
+			switch {
+			case orphans:
+				return a.orphans(command.Context(), args, f)
+			case len(args) != 1:
+				return errors.New("refs takes one FILE[#ANCHOR], or --orphans")
+			}
+			return a.backlinks(command.Context(), args[0], f)
+		},
+	}
+	choiceVar(command, &f, "format", "output", formatText, formatJSON)
+	command.Flags().BoolVar(&orphans, "orphans", false, "list the Markdown and media files, in the paths or the working folder, that no other file links to")
+	return command
+}
+
+func (a *app) backlinks(ctx context.Context, reference string, f format) error {
+	file, fragment := splitReference(reference)
+	w, err := a.open(file)
+	if err != nil {
+		return err
+	}
+	found, err := w.Validator().Snapshot().Backlinks(ctx, w.Paths()[0], fragment)
+	if err != nil {
+		return err
+	}
+	warn(w, found.Findings)
+	if f == formatJSON {
+		return printJSON(a, found)
+	}
+	for _, link := range found.Links {
+		fmt.Fprintln(a.stdout, printable(fmt.Sprintf("%s:%d:%d: %s", w.Display(link.SourceFile), link.Line, link.Column+1, strings.Join(strings.Fields(link.Raw), " "))))
+	}
+	if len(found.Links) == 0 {
+		note("nothing links to %s", reference)
+	}
+	return nil
+}
+
+func (a *app) orphans(ctx context.Context, paths []string, f format) error {
+	w, err := a.open(paths...)
+	if err != nil {
+		return err
+	}
+	found, err := w.Validator().Snapshot().Orphans(ctx, w.Paths()...)
+	if err != nil {
+		return err
+	}
+	warn(w, found.Findings)
+	if f == formatJSON {
+		return printJSON(a, found)
+	}
+	for _, name := range found.Paths {
+		fmt.Fprintln(a.stdout, printable(w.Display(name)))
+	}
+	return nil
+}

@@ -1,0 +1,195 @@
+package change
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Comparison tells what became of citations between two states of a tree. It reads
+// only what it is asked about. Goroutines may share it.
+type Comparison struct {
+	then, now *resolve.Snapshot
+	renames   func() ([]tree.Move, error)
+
+	rewritten memo.Map[string, bool]
+	pairings  memo.Map[string, pairing] // by kind of file, as is the next
+	arrived   memo.Map[string, []*part]
+	partsOf   memo.Map[partsKey, []*part]
+	followed  memo.Map[aim, aim]
+	earlier   memo.Map[*resolve.Document, *earlierLinks]
+}
+
+// Compare takes, besides the states, the renames before the earlier one, oldest first.
+func Compare(then, now *resolve.Snapshot, renames func() ([]tree.Move, error)) *Comparison {
+	return &Comparison{then: then, now: now, renames: sync.OnceValues(renames)}
+}
+
+// earlierLinks has the links of a document as it was.
+type earlierLinks struct {
+	doc *resolve.Document
+	// unchanged is set if the text is the same. The maps are then empty.
+	unchanged             bool
+	byUnit, byDestination map[string]*resolve.Link
+}
+
+// before returns the verdict that a link had, if it was valid, and whether its
+// paragraph, item or row has been edited since.
+func (c *Comparison) before(ctx context.Context, from *resolve.Document, link *resolve.Link) (was resolve.Verdict, edited bool) {
+	earlier, _ := c.earlier.Get(from, func() (*earlierLinks, error) { return c.readEarlier(ctx, from), ctx.Err() })
+	if earlier == nil {
+		return was, true
+	}
+	if !earlier.unchanged {
+		key := link.Kind.String() + " " + link.Written
+		if link = earlier.byUnit[key+" "+unitOf(from, link)]; link == nil {
+			link, edited = earlier.byDestination[key], true
+		}
+	}
+	if link != nil {
+		was, _ = c.then.Judge(ctx, earlier.doc, link) // The caller sees the end of ctx.
+	}
+	was.Resolved = was.Resolved && !was.Landing.Fallback
+	return was, edited
+}
+
+func (c *Comparison) readEarlier(ctx context.Context, now *resolve.Document) *earlierLinks {
+	name, existed := c.fileThen(ctx, now.Path)
+	entry, err := c.then.Tree().Stat(name)
+	if !existed || err != nil {
+		return nil
+	}
+	doc, err := c.then.Markdown(ctx, entry)
+	if err != nil {
+		return nil
+	}
+	e := &earlierLinks{doc, doc.Text == now.Text, map[string]*resolve.Link{}, map[string]*resolve.Link{}}
+	if e.unchanged {
+		return e
+	}
+	for _, link := range doc.Links(doc.Whole()) {
+		key := link.Kind.String() + " " + link.Written
+		e.byUnit[key+" "+unitOf(doc, &link)], e.byDestination[key] = &link, &link
+	}
+	return e
+}
+
+// unit returns the paragraph, heading or row that holds a link.
+func unit(doc *resolve.Document, link *resolve.Link) source.Span {
+	if i := doc.Index.BlockAt(link.Start); i != scan.None && doc.Index.Blocks[i].Kind == scan.Paragraph {
+		return doc.Index.Blocks[i].Span
+	}
+	return doc.Lines().Whole(link.Span)
+}
+
+// unitOf returns the words near a link in its unit, however they are wrapped.
+func unitOf(doc *resolve.Document, link *resolve.Link) string {
+	const longest = 16 << 10 // A vast paragraph would be copied for each of its links.
+	span := unit(doc, link)
+	if span.Len() > longest {
+		return link.Raw
+	}
+	return strings.Join(strings.Fields(essence(doc, span)), " ")
+}
+
+var externalDestination = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`) })
+
+// essence returns a span's text without what a citation does not depend on: white
+// space at the ends of lines, and the destinations of links.
+func essence(doc *resolve.Document, span source.Span) string {
+	text := span.Of(doc.Text)
+	if x := doc.Index; x != nil {
+		var edits []source.Edit
+		from, to := source.StartingIn(x.Links, span)
+		for _, link := range x.Links[from:to] {
+			edits = append(edits, source.Edit{Span: link.Destination})
+		}
+		from, to = source.StartingIn(x.Definitions, span)
+		for _, definition := range x.Definitions[from:to] {
+			edits = append(edits, source.Edit{Span: definition.Destination})
+		}
+		source.SortEdits(edits)
+		text = externalDestination().ReplaceAllLiteralString(source.Apply(doc.Text, span, edits), "](")
+	}
+	return strings.Join(trimmedLines(text), "\n")
+}
+
+// Stale is the warning on a link, with the text that it cited. The zero value is none.
+type Stale struct {
+	resolve.Judgement
+	Text string
+}
+
+// Review judges a link that resolves, and that its author has not looked at since.
+func (c *Comparison) Review(ctx context.Context, from *resolve.Document, link *resolve.Link) Stale {
+	was, edited := c.before(ctx, from, link)
+	if edited || !was.Resolved {
+		return Stale{}
+	}
+	is, _ := c.now.Judge(ctx, from, link)
+	sameFile := is.Target.Real == was.Target.Real
+	if !is.Resolved || sameFile && is.Target.Type != resolve.WholeFile && is.Target.Text() == was.Target.Text() {
+		return Stale{}
+	}
+	j := resolve.Judgement{Status: resolve.Warning, Code: resolve.TargetMoved}
+	switch a, found := c.follow(ctx, &was); {
+	case found && !a.isCited(&is):
+		j.Message = "What it cited is now " + a.String()
+		if better := respell(ctx, c.now, from, link, a); better != nil {
+			j.Suggestion = better.Written
+		}
+	case !found && !sameFile && !was.Target.Entry.Type.IsDir() && !c.isAt(ctx, was.Target.Real, is.Target.Real):
+		j.Message = fmt.Sprintf("What it cited, in %s, is gone, and it now leads to %s", was.Target.Path, is.Target.Path)
+	case is.Target.Type == resolve.WholeFile || was.Target.Type == resolve.WholeFile || isSignpost(from, link, &is),
+		essence(is.Target.Doc, is.Target.Span) == essence(was.Target.Doc, was.Target.Span):
+		return Stale{}
+	default:
+		j.Code, j.Message = resolve.TargetChanged, "The cited text has changed: "+link.Written
+	}
+	return Stale{j, was.Target.Text()}
+}
+
+func (c *Comparison) isAt(ctx context.Context, then, now string) bool {
+	name, ok := c.fileNow(ctx, then)
+	return ok && name == now
+}
+
+// isSignpost reports whether a link says nothing about its target's text: it is an
+// entry in its own file's table of contents, or stands in the section that it cites.
+func isSignpost(from *resolve.Document, link *resolve.Link, is *resolve.Verdict) bool {
+	return is.SameFile && !link.Embed && (unit(from, link) == link.Span || is.Target.Span.Contains(link.Span))
+}
+
+func (a aim) String() string {
+	if a.first == 0 {
+		return "at " + a.file
+	}
+	return fmt.Sprintf("at lines %d-%d of %s", a.first, a.last, a.file)
+}
+
+// Follow returns a link as it must be to cite what it did, or nil if it needs no change
+// or can have none. It reports whether the link was valid; if not, its meaning is unknown.
+func (c *Comparison) Follow(ctx context.Context, from *resolve.Document, link *resolve.Link) (better *resolve.Link, wasValid bool) {
+	was, edited := c.before(ctx, from, link)
+	if !was.Resolved {
+		return nil, false
+	}
+	is, _ := c.now.Judge(ctx, from, link)
+	holds := is.Resolved && !is.Landing.Fallback
+	if holds && (edited || is.Target.Real == was.Target.Real && is.Target.Type != resolve.WholeFile && is.Target.Text() == was.Target.Text()) {
+		return nil, true
+	}
+	a, found := c.follow(ctx, &was)
+	if a.warning = was.Code; !found || a.isMet(&is) {
+		return nil, true
+	}
+	return respell(ctx, c.now, from, link, a), true
+}

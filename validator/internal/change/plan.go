@@ -1,0 +1,235 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/flavor"
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Plan is a change after which every link cites what it does now.
+type Plan struct {
+	Moves tree.Moves
+	// Files is by the real path before the moves.
+	Files map[string]*Edited
+	// Findings names the files whose links could not be seen.
+	Findings []resolve.Finding
+}
+
+// Edited is a file with the new text for some of its spans.
+type Edited struct {
+	Text  string
+	texts map[source.Span]string
+}
+
+// Edits returns them in order.
+func (e *Edited) Edits() (edits []source.Edit) {
+	for span, text := range e.texts {
+		if text != span.Of(e.Text) {
+			edits = append(edits, source.Edit{Span: span, Text: text})
+		}
+	}
+	source.SortEdits(edits)
+	return edits
+}
+
+func (p *Plan) edit(doc *resolve.Document, span source.Span, text string) {
+	if p.Files[doc.Path] == nil {
+		p.Files[doc.Path] = &Edited{doc.Text, map[source.Span]string{}}
+	}
+	p.Files[doc.Path].texts[span] = text
+}
+
+// tree returns the snapshot as it is once the plan has been carried out.
+func (p *Plan) tree(s *resolve.Snapshot) *resolve.Snapshot {
+	texts := map[string]string{}
+	for name, file := range p.Files {
+		texts[name] = source.Apply(file.Text, source.Span{End: len(file.Text)}, file.Edits())
+	}
+	return s.Planned(p.Moves, texts)
+}
+
+// mend is a new destination for a link, or why it can have none.
+type mend struct {
+	*Citation
+	text string
+	err  error
+}
+
+// complete adds the edits that the links need. It judges every link in the planned
+// tree, and mends, until a round finds nothing: one edit may change what another link
+// needs, as when a heading holds a link, or a book's summary lists a page.
+func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, readings []*Reading) error {
+	const maxRounds = 6
+	for round := 1; ; round++ {
+		planned, found := p.tree(s), make([][]mend, len(readings))
+		err := parallel.Each(ctx, len(readings), func(i int) (err error) {
+			found[i], err = p.check(ctx, planned, readings[i])
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		var refusal error
+		progress := false
+		for i, mends := range found {
+			for _, m := range mends {
+				if m.err == nil {
+					p.edit(readings[i].Doc, m.Destination, m.text)
+					m.err, progress = errNoSpelling, true // Its pages may disagree on it.
+				}
+				if refusal == nil {
+					refusal = fmt.Errorf("%s:%d: %s: %w", readings[i].Doc.Path, m.Line, m.Raw, m.err)
+				}
+			}
+		}
+		if !progress || round == maxRounds {
+			maps.DeleteFunc(p.Files, func(_ string, file *Edited) bool { return len(file.Edits()) == 0 })
+			return refusal
+		}
+	}
+}
+
+var errNoSpelling = errors.New("no spelling of this link would cite what it does now")
+
+// check returns what the links of a reading need in the planned tree.
+func (p *Plan) check(ctx context.Context, planned *resolve.Snapshot, r *Reading) (mends []mend, err error) {
+	if len(r.Citations) == 0 {
+		return nil, nil
+	}
+	doc, err := p.reread(ctx, planned, r)
+	if err != nil {
+		return nil, fmt.Errorf("%s could not be read after the change: %w", r.entry.Path, err)
+	}
+	edited := p.readBack(r, doc)
+	for i := range r.Citations {
+		c := &r.Citations[i]
+		link, isEdited := edited[c.Destination]
+		if !isEdited {
+			link = &c.Link
+		}
+		better := link
+		switch a := p.after(aimOf(&c.Verdict)); {
+		case link == nil:
+		case a.file == "" && !isEdited:
+			better = p.keepMissing(r.Doc, doc, link)
+		case a.file != "":
+			v, err := planned.Judge(ctx, doc, link)
+			if err != nil {
+				return nil, err
+			}
+			if !a.isMet(&v) {
+				better = respell(ctx, planned, doc, link, a)
+			}
+		}
+		if better == nil || better != link {
+			mends = append(mends, newMend(r.Doc, c, better))
+		}
+	}
+	return mends, nil
+}
+
+func newMend(doc *resolve.Document, c *Citation, better *resolve.Link) mend {
+	if better != nil {
+		if text, ok := doc.Index.Respell(c.Destination, c.Kind, better.Written); ok {
+			return mend{Citation: c, text: text}
+		}
+	}
+	return mend{Citation: c, err: errNoSpelling}
+}
+
+func (p *Plan) after(a aim) aim {
+	a.via, a.file = p.Moves.After(a.via), p.Moves.After(a.file)
+	return a
+}
+
+// reread returns a reading's document in the planned tree.
+func (p *Plan) reread(ctx context.Context, planned *resolve.Snapshot, r *Reading) (*resolve.Document, error) {
+	find := func(old tree.Entry) tree.Entry {
+		file := p.Moves.After(old.Real)
+		if entry, err := planned.Tree().Stat(p.Moves.After(old.Path)); err == nil && entry.Real == file {
+			return entry
+		}
+		return tree.Entry{Path: file, Real: file}
+	}
+	if r.Doc.Host == nil {
+		return planned.Markdown(ctx, find(r.entry))
+	}
+	page, err := planned.Markdown(ctx, find(r.host))
+	if err != nil {
+		return nil, err
+	}
+	return planned.Included(ctx, find(r.entry), page)
+}
+
+// readBack returns, by their old destination, the links that have been edited. One is
+// nil if the new text is no longer read as that link.
+func (p *Plan) readBack(r *Reading, doc *resolve.Document) map[source.Span]*resolve.Link {
+	file := p.Files[r.Doc.Path]
+	if file == nil {
+		return nil
+	}
+	starts, shift := map[source.Span]int{}, 0
+	for _, edit := range file.Edits() {
+		starts[edit.Span], shift = edit.Start+shift, shift+len(edit.Text)-edit.Len()
+	}
+	before, after := destinations(r.Doc.Index), destinations(doc.Index)
+	links := map[source.Span]*resolve.Link{}
+	for i := range r.Citations {
+		c := &r.Citations[i]
+		start, ok := starts[c.Destination]
+		if !ok {
+			continue
+		}
+		text := file.texts[c.Destination]
+		links[c.Destination] = nil
+		if !before[c.Destination] || after[source.Span{Start: start, End: start + len(text)}] || r.Doc.Index.Dialect != doc.Index.Dialect {
+			if c.Start < r.Doc.Index.FrontMatter.End && r.Doc.Text[c.Start-1] == '\'' {
+				text = strings.ReplaceAll(text, "''", "'")
+			}
+			links[c.Destination] = c.With(scan.SplitDestination(text, c.Kind))
+			links[c.Destination].Flaw = min(c.Flaw, links[c.Destination].Flaw)
+		}
+	}
+	return links
+}
+
+func destinations(x *scan.Index) map[source.Span]bool {
+	spans := map[source.Span]bool{}
+	for _, link := range slices.Concat(x.Links, x.Mentions) {
+		spans[link.Destination] = true
+	}
+	return spans
+}
+
+// keepMissing returns a link that leads to no file, so that it points where it did.
+// A place in a folder that moves with the link goes along.
+func (p *Plan) keepMissing(was, doc *resolve.Document, link *resolve.Link) *resolve.Link {
+	before, after := was.Lookup(link), doc.Lookup(link)
+	if link.Kind != scan.IncludeLink {
+		before.Dir, after.Dir = path.Dir(was.Page().At), path.Dir(doc.Page().At)
+	}
+	isName := was.OffSite().Profile.Paths.ByName(link.Kind) || link.Kind == scan.PathLink || link.Kind == scan.RefLink || was.Site != nil && link.Kind == scan.IncludeLink
+	if before.Dir == after.Dir || link.Path == "" || strings.ContainsAny(link.Path[:1], "/@~") || isName && !tree.IsRelative(link.Path) ||
+		resolve.IsTemplate(link.Written) || scan.HasDrive(link.Written) || scan.IsExternal(link.Written) {
+		return link
+	}
+	place := before.FromFolder()
+	if place == after.FromFolder() || p.Moves.After(place) == after.FromFolder() {
+		return link
+	}
+	parts := link.Parts()
+	parts.Path = doc.OffSite().Profile.Paths.Spell(after, tree.Entry{Path: place, Type: fs.ModeDir}, flavor.AsWritten)
+	return link.With(parts)
+}

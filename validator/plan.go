@@ -1,0 +1,71 @@
+package validator
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator/internal/change"
+)
+
+// Plan is a change to a tree after which every link cites what it cited before. That
+// has been checked, by resolving each link in the planned tree. It holds only if all
+// of the plan is carried out, as workspace.Workspace.ApplyPlan does.
+type Plan struct {
+	// Fixes come first, so their paths are those from before the moves.
+	Fixes []Fix
+	Moves []Move
+	// Findings names the files that could not be read, whose links are not kept.
+	Findings []Finding
+}
+
+// Move gives a file or a folder another path. Both are from the root.
+type Move struct {
+	From, To string
+}
+
+// PlanMove plans to move files or folders to a new path, or into a folder as mv does.
+// It fails with fs.ErrExist rather than overwrite, and if some link has no spelling
+// that would keep its target.
+//
+// It keeps the links of all that a sweep of the root takes, of the root's own dot
+// folders such as .github, and of what is moved. A link to a missing file keeps
+// pointing at the same place.
+func (s *Snapshot) PlanMove(ctx context.Context, from []string, to string) (*Plan, error) {
+	return newPlan(change.Move(ctx, s.engine(), from, to))
+}
+
+// PlanRename plans to give a heading other text, or a block another id. The path and
+// the fragment are as for Find, and links are kept as by PlanMove.
+func (s *Snapshot) PlanRename(ctx context.Context, path, fragment, text string) (*Plan, error) {
+	target, _, err := s.find(ctx, path, fragment)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := newPlan(change.Rename(ctx, s.engine(), target, scan.PercentDecode(fragment), text))
+	if err != nil {
+		return nil, fmt.Errorf("cannot rename %s#%s: %w", path, fragment, err)
+	}
+	return plan, nil
+}
+
+func newPlan(inner *change.Plan, err error) (*Plan, error) {
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Findings: newFindings(inner.Findings)}
+	for _, move := range inner.Moves {
+		plan.Moves = append(plan.Moves, Move(move))
+	}
+	for _, name := range slices.Sorted(maps.Keys(inner.Files)) {
+		fix := NewFix(name, inner.Files[name].Text)
+		for _, edit := range inner.Files[name].Edits() {
+			fix.Edits = append(fix.Edits, Edit{parser.Span(edit.Span), edit.Text})
+		}
+		plan.Fixes = append(plan.Fixes, fix)
+	}
+	return plan, nil
+}
