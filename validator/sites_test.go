@@ -74,6 +74,16 @@ func TestLinksOnSites(t *testing.T) {
 		"links of an included file start at its page": {
 			fixture.Files{"mkdocs.yml": snippets, "docs/g/a.md": `--8<-- "parts/p.md"`, "docs/g/b.md": ""}, "parts/p.md", "[a](b.md)", "docs/g/b.md",
 		},
+		"redirects in a host's config": {
+			fixture.Files{
+				"hugo.toml": "", "netlify.toml": "[[redirects]]\nfrom = '/a'\nto = '/x'\n[[redirects]]\nfrom = '/b'\nto = '/x'\nstatus = 404",
+				"vercel.json": `{"redirects": [{"source": "/c/:rest*", "destination": "/x"}]}`, "layouts/index.redirects": "{{ $x := 1 }}\n/d/* https://x.test/:splat",
+			}, "content/p.md", "[a](/a) [b](/b) [c](/c/1/2) [d](/d/1.html)", "file-not-found unchecked unchecked unchecked",
+		},
+		"a redirect with a wildcard hides no other link": {
+			fixture.Files{"hugo.toml": "", "static/_redirects": "/old/* /:splat\n/d/:language/api https://x.test"},
+			"content/p.md", "[a](/old/gone/) [b](/d/go/gone/) [c](/old/p/) [d](/d/go/api/)", "file-not-found file-not-found unchecked unchecked",
+		},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)

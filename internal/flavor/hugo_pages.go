@@ -72,6 +72,9 @@ func (h *hugoSite) publish(ctx context.Context, table *site.Table) error {
 		h.publishResource(table, file)
 	}
 	h.publishLists(table)
+	for _, name := range []string{"index.redirects", "home.redirects", "index.redir", "home.redir"} { // templates for that file
+		table.AddHostRedirects(path.Join(h.layouts[0], name))
+	}
 	for _, m := range h.mounts {
 		switch m.kind {
 		case "static":

@@ -133,7 +133,9 @@ func (s *Site) content(given *data.Value, fallback string) string {
 func (s *Site) Table(ctx context.Context) (*site.Table, error) {
 	return s.table.Get(func() (*site.Table, error) {
 		table := site.NewTable(s.files)
-		return table, s.publish(ctx, table)
+		err := s.publish(ctx, table)
+		s.publishHostRedirects(table)
+		return table, err
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/site"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -118,4 +119,20 @@ func hasOutsideCode(page *scan.Index, pattern *regexp.Regexp) bool {
 		block := page.BlockAt(source.Trim(page.Text, source.Span{Start: found[0], End: found[1]}).Start)
 		return block != scan.None && page.Blocks[block].Kind != scan.Fence && page.Blocks[block].Kind != scan.IndentedCode
 	})
+}
+
+// publishHostRedirects adds the rules in the config of Netlify or Vercel, beside
+// the site's own or at the root. One that does not parse is not the site's fault.
+func (s *Site) publishHostRedirects(table *site.Table) {
+	for _, dir := range slices.Compact([]string{s.Dir(), "."}) {
+		for _, name := range []string{"netlify.toml", "vercel.json"} {
+			config, _ := s.readData(path.Join(dir, name))
+			for _, rule := range slices.Concat(config.Get("redirects").List(), config.Get("rewrites").List()) {
+				from, to := cmp.Or(rule.Get("from"), rule.Get("source")).String(), cmp.Or(rule.Get("to"), rule.Get("destination")).String()
+				if rest, ok := strings.CutPrefix(from, string(s.base)); ok {
+					table.AddHostRedirect("/"+rest, strings.Replace(to, string(s.base), "/", 1), rule.Get("status").String())
+				}
+			}
+		}
+	}
 }

@@ -2,27 +2,73 @@ package site
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
-// AddHostRedirects reads the "_redirects" file of Netlify and Cloudflare. Where
-// a rule leads is the host's affair, so its URLs have no source.
+const hostRedirect = "a redirect of the host's"
+
+// hostRule is a redirect with a wildcard, as Netlify, Cloudflare and Vercel write them.
+type hostRule struct {
+	from, to string
+}
+
+// AddHostRedirects reads the "_redirects" file of Netlify and Cloudflare.
 func (t *Table) AddHostRedirects(name string) {
-	const maker = "a redirect of the host's"
 	file, err := t.files.ReadPath(name)
 	if err != nil {
 		return
 	}
 	for line := range strings.Lines(file.Text) {
-		rule := strings.Fields(line)
-		if len(rule) < 2 || !path.IsAbs(rule[0]) || len(rule) > 2 && strings.HasPrefix(rule[2], "4") {
-			continue
-		}
-		switch wild := strings.IndexAny(rule[0], "*:"); {
-		case wild < 0:
-			t.AddMade(maker, rule[0], Folder(rule[0]))
-		case wild > len("/"): // One for all URLs leads to a page that says "not found".
-			t.Open(rule[0][:wild], maker)
+		if rule := append(strings.Fields(line), ""); len(rule) > 2 {
+			t.AddHostRedirect(rule[0], rule[1], rule[2])
 		}
 	}
+}
+
+// AddHostRedirect adds one rule. Whether it is followed is the host's affair, so
+// its URLs have no source.
+func (t *Table) AddHostRedirect(from, to, status string) {
+	switch wild := strings.IndexAny(from, "*:("); {
+	case !path.IsAbs(from) || strings.HasPrefix(status, "4"):
+	case wild < 0:
+		t.AddMade(hostRedirect, from, Folder(from))
+	case wild > len("/"): // One for all URLs leads to a page that says "not found".
+		t.hostRules = append(t.hostRules, hostRule{from, to})
+	}
+}
+
+// isRedirected reports whether a rule takes a URL. One that hands the rest of the
+// URL on within the site counts only if something is there.
+func (t *Table) isRedirected(url string) bool {
+	return slices.ContainsFunc(t.hostRules, func(rule hostRule) bool {
+		rest, ok := rule.match(url)
+		start, handsOn := strings.CutSuffix(rule.to, ":splat")
+		if !ok || !handsOn || !path.IsAbs(start) || strings.Contains(start, ":") {
+			return ok
+		}
+		_, ok = t.own(start + rest)
+		return ok || slices.ContainsFunc(t.hostRules, func(next hostRule) bool {
+			_, ok := next.match(start + rest)
+			return ok && next != rule
+		})
+	})
+}
+
+// match returns the part of a URL that the rule's "*" stands for. A ":name" takes
+// one step, and any other pattern all that is left.
+func (r hostRule) match(url string) (rest string, ok bool) {
+	rest = url
+	for step := range strings.SplitSeq(strings.TrimSuffix(r.from, "/"), "/") {
+		wild := strings.IndexAny(step, "*:(")
+		if strings.ContainsAny(step, "*+?(") {
+			return strings.CutPrefix(rest, step[:max(wild, 0)])
+		}
+		own, after, _ := strings.Cut(rest, "/")
+		if wild < 0 && own != step || wild >= 0 && (own == "" || !strings.HasPrefix(own, step[:wild])) {
+			return "", false
+		}
+		rest = after
+	}
+	return "", rest == ""
 }

@@ -29,6 +29,8 @@ type Table struct {
 	static  []Mount
 	sources []Mount
 	open    []opening
+
+	hostRules []hostRule
 }
 
 // Route is what stands at a URL. One field is set.
@@ -136,7 +138,10 @@ func (t *Table) URLs(file string) (urls []string) {
 func (t *Table) Serve(url string) (Route, bool) {
 	const maxRedirects = 10
 	for range maxRedirects {
-		route, ok := t.at(url)
+		route, ok := t.own(url)
+		if !ok && t.isRedirected(url) {
+			return Route{NoSource: hostRedirect}, true
+		}
 		if route.Redirect == "" {
 			return route, ok
 		}
@@ -145,7 +150,8 @@ func (t *Table) Serve(url string) (Route, bool) {
 	return Route{}, false
 }
 
-func (t *Table) at(url string) (Route, bool) {
+// own returns what the build puts at a URL.
+func (t *Table) own(url string) (Route, bool) {
 	spellings := []string{key(url)}
 	if !strings.HasSuffix(spellings[0], "/") {
 		spellings = append(spellings, url+"/")
