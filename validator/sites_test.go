@@ -84,6 +84,30 @@ func TestLinksOnSites(t *testing.T) {
 			fixture.Files{"hugo.toml": "", "static/_redirects": "/old/* /:splat\n/d/:language/api https://x.test"},
 			"content/p.md", "[a](/old/gone/) [b](/d/go/gone/) [c](/old/p/) [d](/d/go/api/)", "file-not-found file-not-found unchecked unchecked",
 		},
+		"dashes that Hugo is told to keep": {
+			fixture.Files{"hugo.toml": "markup.goldmark.extensions.typographer.enDash = '--'"}, "content/a.md", "## --name\n[a](#--name)", "content/a.md",
+		},
+		"a folder mounted for two languages": {
+			fixture.Files{
+				"hugo.yaml": "{languages: {en: {}, fr: {}}, module: {mounts: [{source: c, target: content, sites: {matrix: {languages: [en, fr]}}}]}}", "c/b.md": "",
+			}, "c/a.md", "[a](/fr/b/) [b](../fr/b/) [c](/fr/c/)", "c/b.md c/b.md file-not-found",
+		},
+		"a feed with its own name": {
+			fixture.Files{"hugo.toml": "outputFormats.RSS.baseName = 'feed'"}, "content/a.md", "[a](/index.xml) [b](/feed.xml)", "file-not-found unchecked",
+		},
+		"a ref in a comment, and one by name": {
+			fixture.Files{"hugo.toml": "", "content/g/b.md": ""}, "content/a.md", `<!-- {{< ref "b#gone" >}} {{< ref "c" >}} --> {{< ref "b/" >}}`,
+			"content/g/b.md file-not-found content/g/b.md",
+		},
+		"figures and cards": {
+			fixture.Files{"hugo.toml": "", "static/i.png": "", "assets/j.png": "", "content/b.md": ""}, "content/_index.md",
+			`{{< figure alt="x" src="/i.png" >}} {{< figure src="j.png" >}} {{< figure src="/k.png" >}} {{< card link="b" >}} {{< card link="c" >}}` +
+				`{{< card link="mailto:a@x.test" >}} <!-- {{< card link="d" >}} -->`,
+			"static/i.png assets/j.png file-not-found content/b.md file-not-found",
+		},
+		"a figure of the site's own": {
+			fixture.Files{"hugo.toml": "", "layouts/shortcodes/figure.html": "x"}, "content/a.md", `{{< figure src="k.png" >}} [a]($repo/x)`, "unchecked unchecked",
+		},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)

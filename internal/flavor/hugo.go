@@ -71,9 +71,12 @@ func (h *hugoSite) find(ctx context.Context, link Lookup) (Landing, error) {
 		return Landing{}, Unknowable("Only the shortcode's template can tell what it includes")
 	}
 	hook := h.links
-	if link.Kind == scan.HTMLLink {
+	switch {
+	case link.Kind == scan.HTMLLink:
 		hook = noHook
-	} else if link.Embed {
+	case link.Kind == scan.RouteLink: // The shortcode's template is its hook.
+		hook = ownHook
+	case link.Embed:
 		hook = h.images
 	}
 	hooked, found := h.findByHook(link, from)
@@ -89,7 +92,9 @@ func (h *hugoSite) find(ctx context.Context, link Lookup) (Landing, error) {
 	case err == nil:
 	case hook == unseenHook && found == nil:
 		err = Unknowable("It works only if the theme, which is not here, has a hook for links")
-	case hook == ownHook && !strings.ContainsAny(link.Path, "/."):
+	case link.Kind == scan.RouteLink && link.Embed && h.shortcode("figure") != "":
+		err = Unknowable("Only the shortcode's template can tell where it looks")
+	case hook == ownHook && link.Kind != scan.RouteLink && !strings.ContainsAny(link.Path, "/."):
 		err = Unknowable("Only the site's own hook for links can tell what it means")
 	case hook == ownHook && path.IsAbs(address) && h.site.base != "/":
 		if prefixed, failure := h.site.browse(ctx, link, h.site.withBase(address)); failure == nil {
@@ -179,7 +184,7 @@ func (h *hugoSite) lookUp(from *hugoPage, language, ref string, byName bool) *hu
 			return page
 		}
 	}
-	if key, _, _ := h.keyOf("/"+ref, language); byName && !strings.Contains(ref, "/") {
+	if key, _, _ := h.keyOf("/"+ref, language); byName && !strings.Contains(strings.TrimSuffix(ref, "/"), "/") {
 		return h.byName[pageKey{language, path.Base(key.path)}]
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/site"
@@ -54,14 +56,14 @@ func readHugo(s *Site) siteRules {
 	goldmark := h.config.Get("markup", "goldmark")
 	h.links, h.images = h.hookFor("link", goldmark), h.hookFor("image", goldmark)
 
-	parser := goldmark.Get("parser")
+	parser, typographer := goldmark.Get("parser"), goldmark.Get("extensions", "typographer")
 	s.Profile.Slugs = slug.Hugo(cmp.Or(parser.Get("autoIDType"), parser.Get("autoHeadingIDType")).String(), parser.Get("autoDefinitionTermID").Bool(false))
 	s.Profile.Syntax = hugoSyntax
 	for syntax, flipped := range map[scan.Syntax]bool{
 		scan.NoRawHTML:   !goldmark.Get("renderer", "unsafe").Bool(h.themeIsAbsent && h.config.Get("markup", "_merge") != nil),
 		scan.Attributes:  parser.Get("attribute", "block").Bool(false),
 		scan.Math:        goldmark.Get("extensions", "passthrough", "enable").Bool(false),
-		scan.SmartDashes: !goldmark.Get("extensions", "typographer").Bool(true) || goldmark.Get("extensions", "typographer", "disable").Bool(false),
+		scan.SmartDashes: !typographer.Bool(true) || typographer.Get("disable").Bool(false) || typographer.Get("enDash").String() == "--",
 	} {
 		if flipped {
 			s.Profile.Syntax ^= syntax
@@ -90,7 +92,7 @@ func readHugoConfig(s *Site) (config *data.Value) {
 			case language != "":
 			case key == "hugo" || key == "config":
 				config = s.readConfig(own).Over(config)
-			case slices.Contains([]string{"languages", "markup", "module", "permalinks", "taxonomies"}, key):
+			case slices.Contains([]string{"languages", "markup", "module", "outputformats", "permalinks", "taxonomies"}, strings.ToLower(key)):
 				value := s.readConfig(own)
 				config = cmp.Or(value.Get(key), value).Under(key).Over(config)
 			}
@@ -114,8 +116,10 @@ func (h *hugoSite) readMounts(dir string, config *data.Value) {
 	mounted := map[string]bool{}
 	for _, mount := range config.Get("module", "mounts").List() {
 		kind, at, _ := strings.Cut(mount.Get("target").String(), "/")
-		language := cmp.Or(append(mount.Get("sites", "matrix", "languages").Strings(), mount.Get("lang").String())...)
-		h.mounts, mounted[kind] = append(h.mounts, hugoMount{kind, path.Join(dir, mount.Get("source").String()), site.Folder(at), strings.ToLower(language)}), true
+		mounted[kind] = true
+		for _, language := range h.languagesOf(mount) {
+			h.mounts = append(h.mounts, hugoMount{kind, path.Join(dir, mount.Get("source").String()), site.Folder(at), language})
+		}
 	}
 	add := func(kind, name, language string) {
 		if !mounted[kind] {
@@ -137,6 +141,18 @@ func (h *hugoSite) readMounts(dir string, config *data.Value) {
 	}
 	add("assets", cmp.Or(config.Get("assetDir").String(), "assets"), "")
 	h.layouts = append(h.layouts, path.Join(dir, cmp.Or(config.Get("layoutDir").String(), "layouts")))
+}
+
+// languagesOf returns those that a mount is for, or else one that may be empty.
+func (h *hugoSite) languagesOf(mount *data.Value) []string {
+	globs := mount.Get("sites", "matrix", "languages").Strings()
+	languages := slices.DeleteFunc(slices.Clone(h.languages), func(language string) bool {
+		return !slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(strings.ToLower(glob), language) })
+	})
+	if len(languages) == 0 {
+		return []string{strings.ToLower(cmp.Or(append(globs, mount.Get("lang").String())...))}
+	}
+	return languages
 }
 
 func (h *hugoSite) readThemes() {

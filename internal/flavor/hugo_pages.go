@@ -61,7 +61,7 @@ func (h *hugoSite) publish(ctx context.Context, table *site.Table) error {
 	h.pages, h.byPath, h.byName = map[string]*hugoPage{}, map[pageKey]*hugoPage{}, map[pageKey]*hugoPage{}
 	for _, page := range pages {
 		h.pages[page.file] = cmp.Or(h.pages[page.file], page)
-		if h.byPath[page.pageKey] == nil || page.isBundle {
+		if first := h.byPath[page.pageKey]; first == nil || page.isBundle && !first.isBundle {
 			h.byPath[page.pageKey] = page
 		}
 	}
@@ -147,7 +147,11 @@ func (h *hugoSite) publishPage(table *site.Table, page *hugoPage) {
 	}
 	page.published = h.isPublished(front)
 	url := h.url(page)
-	table.AddPage(url, page.file, page.published)
+	if h.pages[page.file] == page {
+		table.AddPage(url, page.file, page.published)
+	} else if page.published { // It is mounted again, as for another language.
+		table.Add(url, site.Route{File: page.file})
+	}
 	if !page.published {
 		return
 	}
@@ -227,9 +231,10 @@ func (h *hugoSite) publishLists(table *site.Table) {
 			table.Open(site.Folder(h.prefix(language), taxonomy), listPage)
 		}
 	}
+	feed := cmp.Or(h.config.Get("outputFormats", "rss", "baseName").String(), "index") + ".xml"
 	for _, page := range h.byPath {
 		if page.isBundle && !page.isLeaf {
-			table.AddMade("a feed", path.Join(h.url(page), "index.xml"))
+			table.AddMade("a feed", path.Join(h.url(page), feed))
 		}
 	}
 }

@@ -32,12 +32,18 @@ func (h *hugoSite) template(names ...string) (string, bool) {
 	return "", false
 }
 
+// shortcode returns the template of one, or "".
+func (h *hugoSite) shortcode(name string) string {
+	text, _ := h.template("_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
+	return text
+}
+
 var headingMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)<h[1-6{]|^\s*##+ `) })
 
 // kindOf reads a shortcode's template. Without one, it goes by the name.
 func (h *hugoSite) kindOf(name string) shortcodeKind {
 	kind, _ := h.templates.Get(name, func() (shortcodeKind, error) {
-		text, _ := h.template("_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
+		text := h.shortcode(name)
 		if text == "" {
 			code := slices.Contains([]string{"highlight", "code", "code-toggle", "mermaid", "katex", "math", "plantuml", "chart", "comment"}, name)
 			return shortcodeKind{verbatim: code, code: code, includes: containsAny(name, "include", "readfile", "import", "reuse")}, nil

@@ -35,6 +35,9 @@ func (s sitePaths) Find(ctx context.Context, _ *tree.Tree, link Lookup) (Landing
 	if _, explained := errors.AsType[NotServed](err); explained || !errors.Is(err, fs.ErrNotExist) || path.IsAbs(link.Path) {
 		return landing, err
 	}
+	if strings.HasPrefix(link.Path, "$") {
+		return Landing{}, Unknowable("It starts with a variable")
+	}
 	if entry, err := s.files.Stat(link.FromFolder()); err == nil && link.Kind != scan.IncludeLink {
 		return Landing{}, NotServed(fmt.Sprintf("the site does not serve %s at this address", entry.Path))
 	}

@@ -39,11 +39,13 @@ func (s *scanner) addDirective(link Link) {
 	}
 	link.Block, link.Text = int32(s.BlockAt(link.Start)), link.Destination
 	link.Trailing = s.Text[link.End:max(link.End, min(link.End+maxLabel, s.Lines.At(link.End).End))]
-	if link.Block != None && link.Kind == IncludeLink {
-		kind := s.Blocks[link.Block].Kind
-		link.Literal = link.Literal || kind == Fence || kind == IndentedCode
-	}
+	link.Literal = link.Literal || link.Kind == IncludeLink && s.inCode(link.Start)
 	s.Links = append(s.Links, link)
+}
+
+func (s *scanner) inCode(offset int) bool {
+	block := s.BlockAt(offset)
+	return block != None && (s.Blocks[block].Kind == Fence || s.Blocks[block].Kind == IndentedCode)
 }
 
 func (s *scanner) addInclude(whole, destination Span, literal bool) {

@@ -13,7 +13,8 @@ type Shortcode struct {
 	// Extent also covers a body that is not Markdown, and the closing shortcode.
 	Extent Span
 	Name   string
-	// Target is the first argument, or the one called path, page or file.
+	// Target is the first argument, or the one called path, page or file. For a
+	// figure it is src, and for a card it is link.
 	Target   Span
 	Language string
 }
@@ -71,6 +72,10 @@ func readShortcode(text string, span Span) Shortcode {
 		switch {
 		case i == 0, i == 1 && code.Name == "/":
 			code.Name += value.Of(text)
+		case addressKey(code.Name) != "":
+			if key == addressKey(code.Name) {
+				code.Target = value
+			}
 		case i == 1 && key == "", key == "path", key == "page", key == "file":
 			code.Target = value
 		case key == "lang":
@@ -78,6 +83,17 @@ func readShortcode(text string, span Span) Shortcode {
 		}
 	}
 	return code
+}
+
+// addressKey returns the argument of a well-known shortcode that holds an address.
+func addressKey(name string) string {
+	switch name {
+	case "figure":
+		return "src"
+	case "card":
+		return "link"
+	}
+	return ""
 }
 
 // cutArgument splits off a value that is bare, in quotes or in backticks.
@@ -161,15 +177,28 @@ func (x *Index) RefSpan(link *Link) Span {
 	return code.Span
 }
 
-// shortcodeLinks records the refs that are in no link, and the includes.
+// shortcodeLinks records the refs that are in no link, the includes, and the
+// addresses of figures and cards.
 func (s *scanner) shortcodeLinks() {
 	for _, code := range s.Shortcodes {
 		switch {
 		case code.Target.Len() == 0:
 		case code.IsRef() && !s.linkedRefs[code.Start]:
+			if n := strings.IndexByte(code.Target.Of(s.Text), '#'); n >= 0 && s.inComment(code.Start) {
+				code.Target.End = code.Target.Start + n // The build needs the page, and no reader the anchor.
+			}
 			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RefLink})
+		case addressKey(code.Name) != "":
+			if !IsExternal(code.Target.Of(s.Text)) && !s.inComment(code.Start) && !s.inCode(code.Start) {
+				s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RouteLink, Embed: code.Name == "figure"})
+			}
 		case listed(s.Including, code.Name):
 			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: IncludeLink, Embed: true})
 		}
 	}
+}
+
+func (s *scanner) inComment(offset int) bool {
+	_, after := source.StartingIn(s.Comments, Span{End: offset + 1})
+	return after > 0 && offset < s.Comments[after-1].End
 }
