@@ -108,6 +108,29 @@ func TestLinksOnSites(t *testing.T) {
 		"a figure of the site's own": {
 			fixture.Files{"hugo.toml": "", "layouts/shortcodes/figure.html": "x"}, "content/a.md", `{{< figure src="k.png" >}} [a]($repo/x)`, "unchecked unchecked",
 		},
+		"the include-markdown plugin": {
+			fixture.Files{"mkdocs.yml": "plugins: [include-markdown]", "README.md": "## R\n[a](docs/b.md)", "docs/b.md": "", "docs/c.md": ""}, "docs/a.md",
+			"{% include-markdown '../README.md' %}\n\n{%\n  include \"c.md\"\n%}\n\n{% include 'gone.md' %}\n\n[a](#r) [b](#gone)",
+			"docs/b.md README.md docs/c.md file-not-found README.md anchor-not-found",
+		},
+		"tags that may add headings, and those that cannot": {
+			fixture.Files{"mkdocs.yml": "plugins: [include-markdown]", "docs/b.md": "{% raw %}\nx\n{% endraw %}"}, "docs/a.md",
+			"{% include-markdown 'b.md' start='x' %}\n\n[a](b.md#gone) [b](#gone)", "anchor-not-found unchecked",
+		},
+		"files that plugins make and drop": {
+			fixture.Files{
+				"mkdocs.yml": "plugins: [coverage, gen-files: {scripts: [g.py]}, exclude: {glob: ['*.tmp.md']}]", "g.py": "open('api.json')", "docs/b.tmp.md": "",
+			}, "docs/a.md", "[a](coverage.md) [b](api.json) [c](gone.json) [d](b.tmp.md)", "file-not-found broken-on-site unchecked unchecked",
+		},
+		"a snippet base that is a file": {
+			fixture.Files{"mkdocs.yml": "markdown_extensions: [attr_list, pymdownx.snippets: {base_path: [L.md]}]", "L.md": `*x*{#\_y}`},
+			"docs/a.md", "--8<-- \"L.md\"\n\n[a](#_y)", "L.md L.md",
+		},
+		"Zensical's defaults": {fixture.Files{"zensical.toml": "project.docs_dir = 'd'", "d/b.md": ""}, "d/a.md", "!!! note\n\n    [a](../b/)", "d/b.md"},
+		"Zensical's extensions": {
+			fixture.Files{"zensical.toml": "[project.markdown_extensions]\npymdownx.details = {}\ntoc.slugify = {object = 'pymdownx.slugs.slugify'}"},
+			"docs/a.md", "## É\n??? note\n\n    [a](#É)", "docs/a.md",
+		},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -31,7 +32,7 @@ var (
 const mkDocsSyntax = scan.Metadata | scan.HTMLHeadings | scan.PythonBlocks | scan.TightHeadings
 
 func mkDocsMarker(files *tree.Tree, dir string) (string, bool) {
-	return firstIn(files, dir, "mkdocs.yml", "mkdocs.yaml")
+	return firstIn(files, dir, "mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml")
 }
 
 type mkDocsSite struct {
@@ -107,11 +108,12 @@ func (m *mkDocsSite) publish(ctx context.Context, table *site.Table) error {
 
 func (m *mkDocsSite) find(ctx context.Context, link Lookup) (Landing, error) {
 	if link.Kind == scan.IncludeLink {
-		names := make([]string, len(m.snippetDirs))
-		for i, dir := range m.snippetDirs {
-			names[i] = path.Join(dir, link.Path)
+		return m.site.file(link, m.includable(link)...)
+	}
+	if link.From != link.Page && m.includesMarkdown() { // That plugin keeps a link's target.
+		if landing, err := m.site.file(link, link.FromFolder()); err == nil && m.serves(landing.Path) {
+			return landing, nil
 		}
-		return m.site.file(link, names...)
 	}
 	name := path.Join(path.Dir(link.Page), link.Path)
 	if path.IsAbs(link.Path) {
@@ -136,12 +138,58 @@ func (m *mkDocsSite) find(ctx context.Context, link Lookup) (Landing, error) {
 		}
 	case missing == nil && source.IsMarkdown(name), missing == nil && !tree.Holds(m.docs, name):
 		return Landing{}, NotServed(name + " is not published")
+	case m.isMade(name):
+		return Landing{}, Unknowable("Its file is missing, and a plugin or a hook names it")
 	case m.makesPages() && !m.site.files.IsFolder(path.Dir(name)):
 		return Landing{}, Unknowable("Its folder is missing, and a plugin may make it")
 	case source.IsMarkdown(name):
 		return Landing{}, fs.ErrNotExist // No plugin serves Markdown.
 	}
 	return Landing{}, err
+}
+
+// includable returns the files that an include may mean, best first.
+func (m *mkDocsSite) includable(link Lookup) (names []string) {
+	for _, base := range m.snippetDirs {
+		if path.Base(base) == link.Path && !m.site.files.IsFolder(base) { // A base may be one file.
+			names = append(names, base)
+		} else {
+			names = append(names, path.Join(base, link.Path))
+		}
+	}
+	switch {
+	case !m.includesMarkdown():
+		return names
+	case tree.IsRelative(link.Path):
+		return append([]string{link.FromFolder()}, names...)
+	}
+	return append(names, path.Join(m.docs, link.Path), link.FromFolder()) // The last is an older rule.
+}
+
+func (m *mkDocsSite) includesMarkdown() bool { return m.plugins.any("include-markdown") }
+
+// Dialect names the tags of the include-markdown plugin.
+func (m *mkDocsSite) Dialect(file *tree.File) scan.Dialect {
+	dialect := m.plainPages.Dialect(file)
+	if m.includesMarkdown() && m.plugins["include-markdown"].Get("opening_tag") == nil {
+		dialect.Including = "include-markdown "
+		if !m.plugins.any("macros") { // Jinja has that tag too.
+			dialect.Including += "include "
+		}
+	}
+	return dialect
+}
+
+// isMade reports whether the report of the coverage plugin goes to a file, or a
+// script of the build names it in quotes.
+func (m *mkDocsSite) isMade(name string) bool {
+	own := tree.Relative(m.docs, name)
+	if coverage, ok := m.plugins["coverage"]; ok && withoutExtension(own) == cmp.Or(coverage.Get("page_path").String(), "coverage") {
+		return true
+	}
+	return slices.ContainsFunc(append(m.plugins["gen-files"].Get("scripts").Strings(), m.config.Get("hooks").Strings()...), func(script string) bool {
+		return m.site.mentions(path.Join(m.site.Dir(), script), `"`+own+`"`, "'"+own+"'")
+	})
 }
 
 func (m *mkDocsSite) rewritesAbsolute() bool {
@@ -174,7 +222,7 @@ func (m *mkDocsSite) Part(file *tree.File, selector string) (span source.Span, o
 var (
 	// ::: package.module, {! file !}, {% include ... %} and the like
 	mkDocsDirective = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*(::: ?[\w.-]+[ \t]*\r?$|\{!|\{%|!!swagger|\[OAD\(|<swagger-ui)`)
+		return regexp.MustCompile(`(?m)^[ \t]*(::: ?[\w.-]+[ \t]*\r?$|\{!|\{%[-+\s]*(?:include|for|call|block)|!!swagger|\[OAD\(|<swagger-ui)`)
 	})
 	mkDocsMacro = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\{\{.*\}\}[ \t]*\r?$`) })
 )

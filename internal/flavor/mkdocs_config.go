@@ -45,12 +45,21 @@ func (s settings) any(names ...string) bool {
 
 func readMkDocs(s *Site) siteRules {
 	config := readInherited(s)
+	if path.Ext(s.config) == ".toml" {
+		config = fromZensical(config.Get("project"))
+	}
 	m := &mkDocsSite{
 		plainPages: plainPages{s}, config: config, docs: s.content(withDefault(config.Get("docs_dir")), "docs"),
 		extensions: newSettings(config.Get("markdown_extensions")), plugins: newSettings(config.Get("plugins")),
 		excluded: gitignore.New(""),
 	}
 	m.excluded.AddPatterns([]byte(".*\n/templates/\n"+config.Get("exclude_docs").String()+"\n"+config.Get("draft_docs").String()), "")
+	for _, glob := range m.plugins["exclude"].Get("glob").Strings() {
+		if !strings.HasPrefix(glob, "*") {
+			glob = "/" + glob
+		}
+		m.excluded.AddPatterns([]byte(glob), "")
+	}
 	m.languages = newMkDocsLanguages(m.plugins["i18n"])
 	s.TakesWikilinks = m.plugins.any("roamlinks", "ezlinks", "obsidian-bridge", "obsidian", "pub-obsidian", "wikilinks") || m.extensions.any("wikilinks")
 	m.byName = s.TakesWikilinks || m.plugins.any("autolinks")
@@ -78,6 +87,29 @@ func readInherited(s *Site) (config *data.Value) {
 		name = path.Join(path.Dir(name), parent)
 	}
 	return config
+}
+
+// fromZensical respells the config of MkDocs's successor, which turns the common
+// extensions on if it names none, and in whose TOML "pymdownx.x" is two keys.
+func fromZensical(project *data.Value) *data.Value {
+	given, extensions := project.Get("markdown_extensions"), &data.Value{Kind: data.List}
+	for name, options := range given.Fields() {
+		extensions.Items = append(extensions.Items, options.Under(name))
+	}
+	for name, options := range given.Get("pymdownx").Fields() {
+		extensions.Items = append(extensions.Items, options.Under("pymdownx."+name))
+	}
+	for name, options := range given.Get("pymdownx", "blocks").Fields() {
+		extensions.Items = append(extensions.Items, options.Under("pymdownx.blocks."+name))
+	}
+	if given == nil {
+		for name := range strings.FieldsSeq("admonition extra pymdownx.arithmatex pymdownx.details pymdownx.emoji pymdownx.smartsymbols pymdownx.tabbed") {
+			extensions.Items = append(extensions.Items, &data.Value{Kind: data.Scalar, Text: name})
+		}
+	} else if given.Is(data.List) {
+		extensions = given
+	}
+	return extensions.Under("markdown_extensions").Over(project)
 }
 
 // withDefault returns what !ENV [NAME, default] stands for where NAME is not set.
@@ -133,8 +165,9 @@ func (m *mkDocsSite) syntax() scan.Syntax {
 
 func (m *mkDocsSite) slugs(syntax scan.Syntax) slug.MkDocs {
 	function := func(value *data.Value) slug.Python {
-		lowers := value.Get("kwds", "case").String() != "" || strings.Contains(value.Tag, "uslugify") && !strings.Contains(value.Tag, "cased")
-		return slug.Python{Name: value.Tag, KeepsCase: !lowers}
+		name := cmp.Or(value.Tag, value.Get("object").String(), value.String())
+		lowers := value.Get("kwds", "case").String() != "" || strings.Contains(name, "uslugify") && !strings.Contains(name, "cased")
+		return slug.Python{Name: name, KeepsCase: !lowers}
 	}
 	toc, tabbed := m.extensions["toc"], m.extensions["pymdownx.tabbed"]
 	rule := slug.MkDocs{

@@ -113,10 +113,15 @@ func holdsPage(dir, name string) bool {
 	return tree.Holds(dir, name) && !tree.IsPassedOver(tree.Relative(dir, name))
 }
 
-// hasOutsideCode reports whether a pattern matches in the text of a page.
+// hasOutsideCode reports whether a pattern matches in the text of a page, other
+// than in an include that is followed.
 func hasOutsideCode(page *scan.Index, pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(pattern.FindAllStringIndex(page.Text, -1), func(found []int) bool {
-		block := page.BlockAt(source.Trim(page.Text, source.Span{Start: found[0], End: found[1]}).Start)
+		start := source.Trim(page.Text, source.Span{Start: found[0], End: found[1]}).Start
+		if from, to := source.StartingIn(page.Links, source.Span{Start: start, End: start + 1}); from < to && page.Links[from].Kind == scan.IncludeLink {
+			return false
+		}
+		block := page.BlockAt(start)
 		return block != scan.None && page.Blocks[block].Kind != scan.Fence && page.Blocks[block].Kind != scan.IndentedCode
 	})
 }

@@ -19,7 +19,7 @@ func (s *scanner) scanBrace(at, end int) int {
 	}
 	list, _, closed := strings.Cut(s.Text[at+1:min(end, at+maxLabel)], "}")
 	s.spend(at, len(list))
-	id := AttributeID(list)
+	id := AttributeID(strings.ReplaceAll(list, `\_`, "_"))
 	if !closed || id == "" || strings.ContainsAny(list, "{\r\n") {
 		return at + 1
 	}

@@ -20,6 +20,9 @@ func (s *scanner) scanIncludes() {
 	if s.Has(Snippets) {
 		s.scanSnippets()
 	}
+	if s.Has(PythonBlocks) && s.Including != "" {
+		s.scanTagIncludes()
+	}
 	if s.Has(BookIncludes) {
 		s.scanBookIncludes()
 	}
@@ -91,6 +94,23 @@ func (s *scanner) scanSnippets() {
 		}
 	}
 	slices.SortFunc(s.IncludeMarks, func(a, b Span) int { return a.Start - b.Start })
+}
+
+// scanTagIncludes reads {% include-markdown "path" %} where it takes all of one file.
+func (s *scanner) scanTagIncludes() {
+	for at := range s.occurrences("{%") {
+		inner, _, closed := strings.Cut(s.Text[at+2:min(len(s.Text), at+maxLabel)], "%}")
+		s.spend(at, len(inner)/8)
+		quote := strings.IndexAny(inner, `"'`)
+		if !closed || quote < 0 || !listed(s.Including, strings.TrimSpace(inner[:quote])) {
+			continue
+		}
+		name, options, quoted := strings.Cut(inner[quote+1:], inner[quote:quote+1])
+		if quoted && !strings.ContainsAny(name, "*?[{\\\r\n") && !strings.Contains(options, "start=") && !strings.Contains(options, "end=") {
+			start := at + 2 + quote + 1
+			s.addInclude(Span{Start: at, End: at + len(inner) + len("{%%}")}, Span{Start: start, End: start + len(name)}, false)
+		}
+	}
 }
 
 // scanBookIncludes reads {{#include path}} and its kin. A backslash escapes one.
