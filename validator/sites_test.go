@@ -131,6 +131,17 @@ func TestLinksOnSites(t *testing.T) {
 			fixture.Files{"zensical.toml": "[project.markdown_extensions]\npymdownx.details = {}\ntoc.slugify = {object = 'pymdownx.slugs.slugify'}"},
 			"docs/a.md", "## É\n??? note\n\n    [a](#É)", "docs/a.md",
 		},
+		"a partial from other docs": {
+			fixture.Files{"docusaurus.config.js": "", "docs/_p.mdx": "[a](/b.md)", "docs/b.md": ""}, "blog/a.md", "import P from '/docs/_p.mdx'\n\n<P />", "docs/_p.mdx docs/b.md",
+		},
+		"docs that are not included": {
+			fixture.Files{"docusaurus.config.js": "export default {presets: [['classic', {docs: {include: ['{a,b}.md']}}]]}", "docs/b.md": "", "docs/c.md": ""},
+			"docs/a.md", "[a](b.md) [b](c.md)", "docs/b.md broken-on-site",
+		},
+		"what a book's preprocessors and renderers make": {
+			fixture.Files{"book.toml": "[preprocessor.spec]\n[output.pandoc]\noutput-file = \"b.pdf\"", "src/SUMMARY.md": "- [A](a.md)"},
+			"src/a.md", "r[expr.call]\n\n[a](expr.call) [b](expr.gone) [c](b.pdf) [d](c.pdf)", "file-not-found file-not-found unchecked unchecked",
+		},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)

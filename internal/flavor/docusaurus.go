@@ -158,7 +158,8 @@ func (d *docusaurusSite) assets(link Lookup, roots []string) (names []string) {
 
 // findPage follows a link to a Markdown file, which cannot leave its own content.
 func (d *docusaurusSite) findPage(ctx context.Context, link Lookup) (Landing, error) {
-	c := d.contentOf(link.Page)
+	from, _ := d.original(link.From)
+	c := cmp.Or(d.contentOf(from), d.contentOf(link.Page)) // A partial keeps its own.
 	if c == nil {
 		return Landing{}, fs.ErrNotExist
 	}

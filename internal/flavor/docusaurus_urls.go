@@ -22,8 +22,14 @@ import (
 func (d *docusaurusSite) publishes(c *content, name string) bool {
 	own := tree.Relative(c.dir, name)
 	excluded := anyStep(own, func(step string) bool { return strings.HasPrefix(step, "_") })
+	matches := func(glob string) bool { return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), own) }
 	if given := c.options.Get("exclude"); given.Is(data.List) {
-		excluded = slices.ContainsFunc(given.Strings(), func(glob string) bool { return doublestar.MatchUnvalidated(glob, own) })
+		excluded = slices.ContainsFunc(given.Strings(), matches)
+	}
+	if given := c.options.Get("include"); given.Is(data.List) && !excluded {
+		excluded = !slices.ContainsFunc(given.Items, func(glob *data.Value) bool {
+			return !glob.Is(data.Scalar) || strings.Contains(glob.Text, "(") || matches(glob.Text) // What cannot be read may match.
+		})
 	}
 	return !excluded && !d.front(name).Get("draft").Bool(false)
 }

@@ -37,6 +37,7 @@ type mdBookSite struct {
 	plainPages
 	src       string
 	redirects *data.Value
+	rules     map[string]bool // filled with the table
 	// hasBase is set if the book says where it stands on its host.
 	hasBase, hasPreprocessors bool
 }
@@ -90,6 +91,9 @@ func (b *mdBookSite) publish(ctx context.Context, table *site.Table) error {
 	for _, name := range chapters {
 		table.AddPage(b.url(name), name, true)
 	}
+	if b.hasPreprocessors {
+		b.readRules(chapters)
+	}
 	if len(chapters) > 0 {
 		table.Add("/", site.Route{File: chapters[0]})
 	}
@@ -132,8 +136,33 @@ func (b *mdBookSite) find(ctx context.Context, link Lookup) (Landing, error) {
 		return Landing{}, fs.ErrNotExist // Its author meant that file, and no neighbour.
 	case errors.Is(err, fs.ErrNotExist) && path.IsAbs(address) && !b.hasBase:
 		return Landing{}, leavesSite
+	case !errors.Is(err, fs.ErrNotExist) || missing == nil:
+	case b.rules[link.Path]:
+		return Landing{}, Unknowable("It names a rule, of which a preprocessor makes an address")
+	case b.isOutput(path.Base(address)):
+		return Landing{}, Unknowable("Its file is missing, and another of the book's outputs names it")
 	}
 	return landing, err
+}
+
+// isOutput reports whether a renderer other than the one for HTML is set to write
+// a file, or a folder that is then packed, of that name.
+func (b *mdBookSite) isOutput(name string) bool {
+	return path.Ext(name) != "" && path.Ext(name) != ".html" && b.site.mentions(b.site.config, `output-file = "`+name+`"`, `output-directory = "`+withoutExtension(name)+`"`)
+}
+
+var bookRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\nr\[([\w.-]+)\]`) })
+
+// readRules notes the lines such as r[expr.call], to which a link may lead by that name.
+func (b *mdBookSite) readRules(chapters []string) {
+	b.rules = map[string]bool{}
+	for _, name := range chapters {
+		if file, err := b.site.files.ReadPath(name); err == nil {
+			for _, found := range bookRule().FindAllStringSubmatch("\n"+file.Text, -1) {
+				b.rules[found[1]] = true
+			}
+		}
+	}
 }
 
 // Part reads ":name", ":2" for one line, and ":2:4" with either end optional.
