@@ -140,7 +140,7 @@ func TestLinksOnSites(t *testing.T) {
 		},
 		"what a book's preprocessors and renderers make": {
 			fixture.Files{"book.toml": "[preprocessor.spec]\n[output.pandoc]\noutput-file = \"b.pdf\"", "src/SUMMARY.md": "- [A](a.md)"},
-			"src/a.md", "r[expr.call]\n\n[a](expr.call) [b](expr.gone) [c](b.pdf) [d](c.pdf)", "file-not-found file-not-found unchecked unchecked",
+			"src/a.md", "r[expr.call]\n\n[a](expr.call) [b](expr.gone) [c](b.pdf) [d](c.pdf) [e](proc_macro::Span)", "file-not-found file-not-found unchecked unchecked unchecked",
 		},
 	} {
 		test.files[test.page] = test.text

@@ -137,12 +137,19 @@ func (b *mdBookSite) find(ctx context.Context, link Lookup) (Landing, error) {
 	case errors.Is(err, fs.ErrNotExist) && path.IsAbs(address) && !b.hasBase:
 		return Landing{}, leavesSite
 	case !errors.Is(err, fs.ErrNotExist) || missing == nil:
-	case b.rules[link.Path]:
-		return Landing{}, Unknowable("It names a rule, of which a preprocessor makes an address")
+	case b.isName(link.Path):
+		return Landing{}, Unknowable("It is a name, of which a preprocessor may make an address")
 	case b.isOutput(path.Base(address)):
 		return Landing{}, Unknowable("Its file is missing, and another of the book's outputs names it")
 	}
 	return landing, err
+}
+
+// isName reports whether a destination is a rule, a path of Rust such as std::vec,
+// or any bare word in a book that has rules.
+func (b *mdBookSite) isName(given string) bool {
+	isWord := !strings.ContainsAny(given, "/.")
+	return b.rules[given] || isWord && (len(b.rules) > 0 || b.hasPreprocessors && containsAny(given, "::", "@"))
 }
 
 // isOutput reports whether a renderer other than the one for HTML is set to write
