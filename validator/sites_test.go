@@ -142,6 +142,13 @@ func TestLinksOnSites(t *testing.T) {
 			fixture.Files{"book.toml": "[preprocessor.spec]\n[output.pandoc]\noutput-file = \"b.pdf\"", "src/SUMMARY.md": "- [A](a.md)"},
 			"src/a.md", "r[expr.call]\n\n[a](expr.call) [b](expr.gone) [c](b.pdf) [d](c.pdf) [e](proc_macro::Span)", "file-not-found file-not-found unchecked unchecked unchecked",
 		},
+		"ids of blocks and fences": {
+			fixture.Files{"mkdocs.yml": "markdown_extensions: [pymdownx.blocks.tab]"}, "docs/a.md",
+			"/// tab | A\n///\n\n/// tab | B\n///\n\n/// note\n    attrs: {id: n}\n///\n\n/// caption | #c\n///\n\n``` { .py #f }\n```\n\n" +
+				"[a](#__tabbed_1_2) [b](#n) [c](#c) [d](#f) [e](#__tabbed_2_1)",
+			"docs/a.md docs/a.md docs/a.md docs/a.md anchor-not-found",
+		},
+		"a footnote in a heading": {fixture.Files{"hugo.toml": ""}, "content/a.md", "## A[^1] b\n[a](#a-b)\n\n[^1]: y", "content/a.md"},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)

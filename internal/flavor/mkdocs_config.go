@@ -169,7 +169,7 @@ func (m *mkDocsSite) slugs(syntax scan.Syntax) slug.MkDocs {
 		lowers := value.Get("kwds", "case").String() != "" || strings.Contains(name, "uslugify") && !strings.Contains(name, "cased")
 		return slug.Python{Name: name, KeepsCase: !lowers}
 	}
-	toc, tabbed := m.extensions["toc"], m.extensions["pymdownx.tabbed"]
+	toc, tabbed := m.extensions["toc"], m.extensions["pymdownx.blocks.tab"].Over(m.extensions["pymdownx.tabbed"])
 	rule := slug.MkDocs{
 		Separator: cmp.Or(toc.Get("separator").String(), "-"), Attributes: syntax.Has(scan.Attributes),
 		TabsUnderHeadings: tabbed.Get("combine_header_slug").Bool(false),

@@ -39,8 +39,24 @@ func AttributeID(list string) (id string) {
 	return id
 }
 
+// noteFenceIDs records the ids in such first lines of fences as "``` { .py #id }".
+func (s *scanner) noteFenceIDs() {
+	for i, block := range s.Blocks {
+		if block.Kind != Fence {
+			continue
+		}
+		_, list, _ := strings.Cut(s.Text[block.Start:s.lineEnd(block.Start)], "{")
+		if id := AttributeID(strings.TrimRight(list, "} \t\r")); id != "" {
+			s.Extras = append(s.Extras, Anchor{Kind: AttributeAnchor, Name: id, At: block.Start, Block: int32(i)})
+		}
+	}
+}
+
 // placeExtras gives each of those anchors its text and its span.
 func (s *scanner) placeExtras(placer *htmlPlacer) {
+	if s.Has(PythonBlocks) {
+		s.noteFenceIDs()
+	}
 	slices.SortStableFunc(s.Extras, func(a, b Anchor) int { return a.At - b.At })
 	for i := range s.Extras {
 		extra := &s.Extras[i]
@@ -49,6 +65,10 @@ func (s *scanner) placeExtras(placer *htmlPlacer) {
 			continue
 		}
 		extra.Text = s.renderedText(extra.Name, extra.At)
-		extra.Target = s.Lines.Whole(Span{Start: extra.At, End: s.Blocks[extra.Block].End})
+		end := s.Blocks[extra.Block].End
+		if extra.Kind == TabAnchor && s.Text[extra.At] == '/' {
+			end = s.slashBlockEnd(extra.At)
+		}
+		extra.Target = s.Lines.Whole(Span{Start: extra.At, End: end})
 	}
 }

@@ -132,14 +132,20 @@ func (s *scanner) addTab(box int, line, title Span) {
 		s.tabSets++
 		last = tabPlace{set: s.tabSets}
 	}
+	last.block = box
+	s.Extras = append(s.Extras, Anchor{
+		Kind: TabAnchor, Name: s.Text[title.Start+1 : title.End-1], ID: s.nextTab(parent, last), At: line.Start, Block: int32(box),
+	})
+}
+
+// nextTab counts a tab in, and returns its id.
+func (s *scanner) nextTab(container int32, place tabPlace) string {
 	if s.lastTabs == nil {
 		s.lastTabs = map[int32]tabPlace{}
 	}
-	s.lastTabs[parent] = tabPlace{box, last.set, last.number + 1}
-	s.Extras = append(s.Extras, Anchor{
-		Kind: TabAnchor, Name: s.Text[title.Start+1 : title.End-1], ID: fmt.Sprintf("__tabbed_%d_%d", last.set, last.number+1),
-		At: line.Start, Block: int32(box),
-	})
+	place.number++
+	s.lastTabs[container] = place
+	return fmt.Sprintf("__tabbed_%d_%d", place.set, place.number)
 }
 
 // marginParser takes the indent off MDX, in which it means nothing. It is a

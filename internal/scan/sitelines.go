@@ -37,7 +37,62 @@ func (s *scanner) takeSiteLine(line Span) (extended Span, taken bool) {
 	}
 	s.breakParagraph(line.End)
 	s.addBlock(kind, line, s.paragraph.parent)
+	if s.Has(PythonBlocks) && s.buf[line.Start] == '/' {
+		s.noteSlashBlock(line)
+	}
 	return line, true
+}
+
+// noteSlashBlock records the anchors of a block such as "/// tab | Title", whose
+// first line was recorded last: a tab's, a caption's "#id", and one in its options.
+func (s *scanner) noteSlashBlock(line Span) {
+	name, title, _ := strings.Cut(strings.TrimLeft(line.Of(s.Text), "/"), "|")
+	name, title = strings.TrimSpace(name), strings.TrimSpace(title)
+	if name == "" || s.err != nil {
+		return
+	}
+	id, block := "", int32(len(s.Blocks)-1)
+	if strings.HasSuffix(name, "caption") {
+		id = AttributeID(title)
+	}
+	// Options are indented, and follow with no blank line.
+	for row := s.lineAfter(line.End); row.Len() > 0 && s.column(row.Start) >= s.column(line.Start)+boxIndent && s.err == nil; row = s.lineAfter(row.End) {
+		s.spend(row.Start, row.Len())
+		words := strings.FieldsFunc(row.Of(s.Text), func(r rune) bool { return strings.ContainsRune(" {},\"'", r) })
+		if i := slices.Index(words, "id:"); i >= 0 && i+1 < len(words) {
+			id = words[i+1]
+		}
+	}
+	if id != "" {
+		s.Extras = append(s.Extras, Anchor{Kind: AttributeAnchor, Name: id, At: line.Start, Block: block})
+	}
+	if name == "tab" {
+		s.addSlashTab(line, title, block)
+	}
+}
+
+// addSlashTab is like addTab. Such tabs nest by the length of their fence, and so
+// the last one is kept under that, negated, with the offset at which it ends.
+func (s *scanner) addSlashTab(line Span, title string, block int32) {
+	level := None - int32(s.runEnd(line.Start, line.End)-line.Start)
+	last, known := s.lastTabs[level]
+	if !known || last.block > line.Start || s.trim(last.block, line.Start).Len() > 0 {
+		s.tabSets++
+		last = tabPlace{set: s.tabSets}
+	}
+	last.block = s.slashBlockEnd(line.Start)
+	s.Extras = append(s.Extras, Anchor{Kind: TabAnchor, Name: title, ID: s.nextTab(level, last), At: line.Start, Block: block})
+}
+
+// slashBlockEnd returns the end of the line that closes the block at start.
+func (s *scanner) slashBlockEnd(start int) int {
+	fence := s.Text[start:s.runEnd(start, len(s.Text))]
+	for row := range s.rows(Span{Start: start, End: len(s.Text)}) {
+		if s.spend(row.Start, row.Len()+1); s.err != nil || row.Of(s.Text) == fence {
+			return row.End
+		}
+	}
+	return len(s.Text)
 }
 
 // breakParagraph records the open paragraph, and starts an empty one at offset.

@@ -54,7 +54,7 @@ func Hugo(idType string, terms bool) *Rule {
 		}
 		return cmp.Or(text, "heading")
 	}
-	return numbered{slugify: slugify, terms: terms, countsGiven: true}.rule(Rule{
+	return numbered{slugify: slugify, terms: terms, countsGiven: true, dropsMarks: true}.rule(Rule{
 		Footnotes: []string{"fn:", "fnref:"},
 		Braces: func(list string, _ bool) bool {
 			first, _, _ := strings.Cut(strings.TrimSpace(list), " ")

@@ -93,7 +93,7 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 			if strings.Contains(a.Name, "&nbsp;") && m.Headings.isPymdownx() {
 				text = strings.ReplaceAll(text, "\u00a0", "") // An entity is decoded after spaces are made plain.
 			}
-			ids[i] = used.next(m.Headings.slugify(text, m.Separator))
+			ids[i] = used.next(m.Headings.slugify(withoutMarks(a, text), m.Separator))
 		}
 	}
 	var above []int // the headings whose sections are open

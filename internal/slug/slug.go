@@ -2,8 +2,10 @@
 package slug
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -47,6 +49,8 @@ type numbered struct {
 	terms bool
 	// countsGiven makes a slug give way to an id that an earlier heading was given.
 	countsGiven bool
+	// dropsMarks leaves the marks of footnotes out of a slug.
+	dropsMarks bool
 	// firstLevel is the highest level of heading that shows its id.
 	firstLevel uint8
 }
@@ -60,6 +64,9 @@ func (n numbered) rule(rule Rule) *Rule {
 				continue
 			}
 			text, id := rule.Braces.Cut(a)
+			if n.dropsMarks {
+				text = withoutMarks(a, text)
+			}
 			if id == "" {
 				id = used.next(n.slugify(text))
 			} else if n.countsGiven {
@@ -72,6 +79,16 @@ func (n numbered) rule(rule Rule) *Rule {
 		return ids
 	}
 	return &rule
+}
+
+var footnoteMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\^[\w-]+\]`) })
+
+// withoutMarks takes such as [^1] out of the text of a heading that has no code.
+func withoutMarks(heading *scan.Anchor, text string) string {
+	if !strings.Contains(text, "[^") || strings.Contains(heading.Name, "`") {
+		return text
+	}
+	return footnoteMark().ReplaceAllString(text, "")
 }
 
 // keep maps the runes of a text: to itself if is says so, to "-" if dash does,
