@@ -149,6 +149,15 @@ func TestLinksOnSites(t *testing.T) {
 			"docs/a.md docs/a.md docs/a.md docs/a.md anchor-not-found",
 		},
 		"a footnote in a heading": {fixture.Files{"hugo.toml": ""}, "content/a.md", "## A[^1] b\n[a](#a-b)\n\n[^1]: y", "content/a.md"},
+		"components that make ids, and one that does not": {
+			fixture.Files{
+				".vitepress/config.js": "", "list.vue": `<h2 :id="key"/>`, "Logo.vue": "<svg/>", "c.md": "<Logo />",
+				"b.md": "<script setup>\nimport List from '/list.vue'\n</script>\n\n<List :level=\"2\" />",
+			}, "a.md", "[a](b#x) [b](c#x)", "anchor-not-found unchecked",
+		},
+		"an include of a static file": {
+			fixture.Files{"hugo.toml": "", "static/x.yaml": ""}, "content/a.md", `{{< include "x.yaml" >}} [a](#gone)`, "static/x.yaml anchor-not-found",
+		},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)

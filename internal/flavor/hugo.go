@@ -65,7 +65,13 @@ func (h *hugoSite) find(ctx context.Context, link Lookup) (Landing, error) {
 		if page := h.lookUp(from, from.language, link.Path, false); page != nil && page.file != "" {
 			return h.site.file(link, page.file)
 		}
-		if landing, err := h.site.file(link, path.Join(link.Dir, link.Path), path.Join(h.site.Dir(), link.Path)); err == nil {
+		names := []string{path.Join(link.Dir, link.Path), path.Join(h.site.Dir(), link.Path)}
+		for _, m := range h.mounts {
+			if m.kind == "static" || m.kind == "assets" {
+				names = append(names, path.Join(m.dir, link.Path))
+			}
+		}
+		if landing, err := h.site.file(link, names...); err == nil {
 			return landing, nil
 		}
 		return Landing{}, Unknowable("Only the shortcode's template can tell what it includes")

@@ -228,6 +228,6 @@ var (
 )
 
 func (m *mkDocsSite) Fills(page *scan.Index) bool {
-	return hasOutsideCode(page, mkDocsDirective()) ||
-		(m.site.HasHooks || m.plugins.any("macros", "markdownextradata", "mkdocs-simple-hooks")) && hasOutsideCode(page, mkDocsMacro())
+	return len(outsideCode(page, mkDocsDirective())) > 0 ||
+		(m.site.HasHooks || m.plugins.any("macros", "markdownextradata", "mkdocs-simple-hooks")) && len(outsideCode(page, mkDocsMacro())) > 0
 }

@@ -113,17 +113,19 @@ func holdsPage(dir, name string) bool {
 	return tree.Holds(dir, name) && !tree.IsPassedOver(tree.Relative(dir, name))
 }
 
-// hasOutsideCode reports whether a pattern matches in the text of a page, other
-// than in an include that is followed.
-func hasOutsideCode(page *scan.Index, pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(pattern.FindAllStringIndex(page.Text, -1), func(found []int) bool {
-		start := source.Trim(page.Text, source.Span{Start: found[0], End: found[1]}).Start
-		if from, to := source.StartingIn(page.Links, source.Span{Start: start, End: start + 1}); from < to && page.Links[from].Kind == scan.IncludeLink {
-			return false
+// outsideCode returns the matches of a pattern in the text of a page, other than
+// in an include that is followed.
+func outsideCode(page *scan.Index, pattern *regexp.Regexp) (matches []string) {
+	for _, found := range pattern.FindAllStringIndex(page.Text, -1) {
+		match := source.Trim(page.Text, source.Span{Start: found[0], End: found[1]})
+		if from, to := source.StartingIn(page.Links, match); from < to && page.Links[from].Kind == scan.IncludeLink {
+			continue
 		}
-		block := page.BlockAt(start)
-		return block != scan.None && page.Blocks[block].Kind != scan.Fence && page.Blocks[block].Kind != scan.IndentedCode
-	})
+		if block := page.BlockAt(match.Start); block != scan.None && page.Blocks[block].Kind != scan.Fence && page.Blocks[block].Kind != scan.IndentedCode {
+			matches = append(matches, match.Of(page.Text))
+		}
+	}
+	return matches
 }
 
 // publishHostRedirects adds the rules in the config of Netlify or Vercel, beside

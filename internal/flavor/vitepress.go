@@ -149,10 +149,23 @@ func (v *vitePressSite) Part(file *tree.File, selector string) (source.Span, boo
 	return span, ok && isRange
 }
 
-var vueComponent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<[A-Z]\w* */>|^<!-- *@content`) })
+var (
+	barePart    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<[A-Z]\w* */>|^<!-- *@content`) })
+	importedVue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:from |import\()['"][^'"\n]*\.vue['"]`) })
+)
 
 // Fills looks for a component that stands for a part of the page, and gives up
 // on ids that the config computes.
 func (v *vitePressSite) Fills(page *scan.Index) bool {
-	return v.ownSlugs || hasOutsideCode(page, vueComponent())
+	return v.ownSlugs || slices.ContainsFunc(outsideCode(page, importedVue()), func(clause string) bool {
+		return v.mayMakeIDs(path.Base(strings.Trim(clause[strings.IndexAny(clause, `'"`):], `'"`)))
+	}) || slices.ContainsFunc(outsideCode(page, barePart()), func(tag string) bool {
+		return v.mayMakeIDs(strings.Trim(tag, "</> ") + ".vue")
+	})
+}
+
+// mayMakeIDs reads the component in the only file of a name, if there is one.
+func (v *vitePressSite) mayMakeIDs(base string) bool {
+	entry, err := v.site.files.Only(context.Background(), base)
+	return err != nil || v.site.mentions(entry.Path, "id=", "v-html", "hash", ".vue", ".md")
 }
