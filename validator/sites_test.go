@@ -250,6 +250,8 @@ func FuzzSiteConfig(f *testing.F) {
 	for i, name := range names {
 		f.Add(markers[name], uint8(i))
 	}
+	names = append(names, "zensical.toml")
+	f.Add("[project.markdown_extensions]\npymdownx.blocks.tab = {}", uint8(len(names)-1))
 	f.Add("import a, {b as c} from './config'\nconst d = {...a, e() {}, f: g ?? 'h'}\nmodule.exports = async (): T => { return w<T>({d, c}) }", uint8(0))
 	f.Fuzz(func(t *testing.T, config string, n uint8) {
 		files := fixture.Files{names[int(n)%len(names)]: config, "docs/a.md": "[a](b.md) [b](/b/#c) ![c](/d.png)", "docs/b.md": "# C"}

@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-const hostRedirect = "a redirect of the host's"
+const (
+	hostRedirect = "a redirect of the host's"
+	maxRedirects = 10
+)
 
 // hostRule is a redirect with a wildcard, as Netlify, Cloudflare and Vercel write them.
 type hostRule struct {
@@ -38,21 +41,25 @@ func (t *Table) AddHostRedirect(from, to, status string) {
 	}
 }
 
-// isRedirected reports whether a rule takes a URL. One that hands the rest of the
-// URL on within the site counts only if something is there.
+// isRedirected reports whether a rule takes a URL. The first that matches counts,
+// and one that hands the rest of the URL on within the site must lead somewhere.
 func (t *Table) isRedirected(url string) bool {
-	return slices.ContainsFunc(t.hostRules, func(rule hostRule) bool {
-		rest, ok := rule.match(url)
-		start, handsOn := strings.CutSuffix(rule.to, ":splat")
-		if !ok || !handsOn || !path.IsAbs(start) || strings.Contains(start, ":") {
+	for range maxRedirects {
+		i := slices.IndexFunc(t.hostRules, func(rule hostRule) bool {
+			_, ok := rule.match(url)
 			return ok
-		}
-		_, ok = t.own(start + rest)
-		return ok || slices.ContainsFunc(t.hostRules, func(next hostRule) bool {
-			_, ok := next.match(start + rest)
-			return ok && next != rule
 		})
-	})
+		if i < 0 {
+			return false
+		}
+		rest, _ := t.hostRules[i].match(url)
+		start, handsOn := strings.CutSuffix(t.hostRules[i].to, ":splat")
+		url = start + rest
+		if _, served := t.own(url); served || !handsOn || !path.IsAbs(start) || strings.Contains(start, ":") {
+			return true
+		}
+	}
+	return false
 }
 
 // match returns the part of a URL that the rule's "*" stands for. A ":name" takes

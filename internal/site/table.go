@@ -136,7 +136,6 @@ func (t *Table) URLs(file string) (urls []string) {
 
 // Serve returns what a reader gets at a URL, after any redirects.
 func (t *Table) Serve(url string) (Route, bool) {
-	const maxRedirects = 10
 	for range maxRedirects {
 		route, ok := t.own(url)
 		if !ok && t.isRedirected(url) {
