@@ -158,6 +158,7 @@ func TestLinksOnSites(t *testing.T) {
 		"an include of a static file": {
 			fixture.Files{"hugo.toml": "", "static/x.yaml": ""}, "content/a.md", `{{< include "x.yaml" >}} [a](#gone)`, "static/x.yaml anchor-not-found",
 		},
+		"a heading that starts the file with a brace": {fixture.Files{"mkdocs.yml": "markdown_extensions: [attr_list]"}, "docs/a.md", "{a\n-\n[a](#a)", "docs/a.md"},
 	} {
 		test.files[test.page] = test.text
 		fixture.Equal(t, name, verdictsIn(t, test.files, test.page), test.want)
@@ -265,6 +266,24 @@ func FuzzSiteConfig(f *testing.F) {
 }
 
 // BenchmarkSite checks the same files as each generator's site, and as no site.
+// FuzzSitePage reaches the syntax that only a site's config turns on.
+func FuzzSitePage(f *testing.F) {
+	f.Add("/// tab | A\n    attrs: {id: n}\n\n``` {#f}\n```\n///\n=== \"B\"\n    {% include 'b.md' %}\n[a](#n)")
+	f.Add(`<!-- {{< ref "b#c" >}} --> {{< figure src="i.png" >}} {{% card link=b %}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		files := fixture.Files{
+			"mkdocs.yml": "{plugins: [include-markdown], markdown_extensions: [extra, pymdownx.tabbed, pymdownx.blocks.tab]}", "hugo.toml": "",
+			"docs/a.md": text, "docs/b.md": "# C", "content/a.md": text,
+		}
+		if strings.HasPrefix(text, "-> ") {
+			t.Skip("a symlink")
+		}
+		if report := fmt.Sprint(validate(t, files, parser.Mixed)); strings.Contains(report, "runtime error") && !strings.Contains(text, "runtime error") {
+			t.Error(report)
+		}
+	})
+}
+
 func BenchmarkSite(b *testing.B) {
 	files, summary := fixture.Files{}, ""
 	for name, text := range fixture.Manual(200) {

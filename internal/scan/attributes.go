@@ -14,7 +14,7 @@ func (s *scanner) scanBrace(at, end int) int {
 		}
 		return max(after, at+1)
 	}
-	if !s.Has(Attributes) || s.Blocks[s.block].Kind == Heading && s.buf[at-1] == ' ' {
+	if !s.Has(Attributes) || s.Blocks[s.block].Kind == Heading && strings.HasSuffix(s.Text[:at], " ") {
 		return at + 1 // A heading's own are the slug rule's to read.
 	}
 	list, _, closed := strings.Cut(s.Text[at+1:min(end, at+maxLabel)], "}")
