@@ -124,7 +124,7 @@ func TestFixUndoesAMove(t *testing.T) {
 		files["else where/"+path.Base(name)] = files[name]
 		delete(files, name)
 		for _, link := range validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Links {
-			if link.Code != "" && !link.SameFile { // Without history, a file is never taken for its own namesake.
+			if link.Code != "" && !strings.HasPrefix(path.Base(link.SourceFile), path.Base(link.Path)) { // Without history, a file is never taken for its own namesake.
 				t.Errorf("%s", link.Finding())
 			}
 		}

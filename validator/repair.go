@@ -104,8 +104,10 @@ func (r *repairer) repair(ctx context.Context, c citation) (edit Edit, err error
 	if c.link.Written == written {
 		return Edit{}, nil
 	}
-	text, _ := c.from.Index.Respell(c.link.Destination, c.link.Kind, c.link.Written)
-	return Edit{parser.Span(c.link.Destination), text}, nil
+	if mend, ok := change.Edit(c.from, c.link); ok {
+		edit = Edit{parser.Span(mend.Span), mend.Text}
+	}
+	return edit, nil
 }
 
 // guess mends a link's path and its fragment, if it then resolves. Of a link that

@@ -46,6 +46,10 @@ func TestLinksOnSites(t *testing.T) {
 				"website/.vitepress/dir.ts":    "export const dir = '../docs'", "docs/b.md": "",
 			}, "docs/g/a.md", "[a](/b)", "docs/b.md",
 		},
+		"a config in a package of its own": {
+			fixture.Files{"packages/website/docusaurus.config.js": "export default {presets: [['classic', {docs: {path: '../../docs'}}]]}", "docs/b.md": ""},
+			"docs/a.md", "[b](/docs/b)", "docs/b.md",
+		},
 		"what a build tells": {
 			fixture.Files{"mkdocs.yml": "plugins: [mkdocstrings]", ".gitignore": "made.md", "docs/api.md": "::: pkg.mod\n", "docs/b.md": ""},
 			"docs/a.md", "[a](b.md#gone) [b]({{url}}) [c](made.md) [d](api.md#pkg.mod.f) [e](../../other/)",

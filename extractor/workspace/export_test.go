@@ -32,6 +32,13 @@ func (v hookedVolume) Rename(from, to string) error {
 	return v.volume.Rename(from, to)
 }
 
+func (v hookedVolume) Mkdir(name string, mode fs.FileMode) error {
+	if err := v.hook("mkdir"); err != nil {
+		return err
+	}
+	return v.volume.Mkdir(name, mode)
+}
+
 type hookedFile struct {
 	newFile
 	hook func(step string) error

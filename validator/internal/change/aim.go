@@ -3,6 +3,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -123,15 +124,15 @@ func fragmentsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Docume
 	if err == nil {
 		entry, err = s.FileOf(entry)
 	}
-	if err != nil || a.kind == resolve.WholeFile || link.Kind == scan.IncludeLink || fragments[0] == "" {
+	if err != nil || a.kind == resolve.WholeFile || link.Kind == scan.IncludeLink || link.Fragment == "" {
 		return fragments
 	}
 	if a.kind == resolve.Lines {
-		return append(fragments, spellLines(fragments[0], a))
+		return append(fragments, spellLines(cmp.Or(fragments[0], "#"), a))
 	}
 	if doc, err := s.Open(ctx, entry); err == nil {
 		for _, name := range namesFor(ctx, s, from, doc, link, a) {
-			if fragment := link.SpellFragment(name); link.Kind == scan.RefLink || fragment != fragments[0] {
+			if fragment := link.SpellFragment(name); fragment != fragments[0] {
 				fragments = append(fragments, fragment)
 			}
 		}

@@ -63,7 +63,7 @@ func (p *Plan) tree(s *resolve.Snapshot) *resolve.Snapshot {
 // mend is a new destination for a link, or why it can have none.
 type mend struct {
 	*Citation
-	text string
+	edit source.Edit
 	err  error
 }
 
@@ -86,7 +86,7 @@ func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, readings []*Re
 		for i, mends := range found {
 			for _, m := range mends {
 				if m.err == nil {
-					p.edit(readings[i].Doc, m.Destination, m.text)
+					p.edit(readings[i].Doc, m.edit.Span, m.edit.Text)
 					m.err, progress = errNoSpelling, true // Its pages may disagree on it.
 				}
 				if refusal == nil {
@@ -142,8 +142,8 @@ func (p *Plan) check(ctx context.Context, planned *resolve.Snapshot, r *Reading)
 
 func newMend(doc *resolve.Document, c *Citation, better *resolve.Link) mend {
 	if better != nil {
-		if text, ok := doc.Index.Respell(c.Destination, c.Kind, better.Written); ok {
-			return mend{Citation: c, text: text}
+		if edit, ok := Edit(doc, better); ok {
+			return mend{Citation: c, edit: edit}
 		}
 	}
 	return mend{Citation: c, err: errNoSpelling}
@@ -188,18 +188,18 @@ func (p *Plan) readBack(r *Reading, doc *resolve.Document) map[source.Span]*reso
 	links := map[source.Span]*resolve.Link{}
 	for i := range r.Citations {
 		c := &r.Citations[i]
-		start, ok := starts[c.Destination]
+		span, between := slot(r.Doc, &c.Link)
+		start, ok := starts[span]
 		if !ok {
 			continue
 		}
-		text := file.texts[c.Destination]
+		text := file.texts[span]
 		links[c.Destination] = nil
-		if !before[c.Destination] || after[source.Span{Start: start, End: start + len(text)}] || r.Doc.Index.Dialect != doc.Index.Dialect {
+		if between != "" || !before[span] || after[source.Span{Start: start, End: start + len(text)}] || r.Doc.Index.Dialect != doc.Index.Dialect {
 			if c.Start < r.Doc.Index.FrontMatter.End && r.Doc.Text[c.Start-1] == '\'' {
 				text = strings.ReplaceAll(text, "''", "'")
 			}
-			links[c.Destination] = c.With(scan.SplitDestination(text, c.Kind))
-			links[c.Destination].Flaw = min(c.Flaw, links[c.Destination].Flaw)
+			links[c.Destination] = c.With(scan.SplitDestination(strings.Replace(text, between, "", 1), c.Kind))
 		}
 	}
 	return links

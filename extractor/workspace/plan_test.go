@@ -1,0 +1,149 @@
+package workspace_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+var (
+	unmoved = fixture.Files{"a.md": "[b](d/b.md)", "c.md": "[b](d/b.md) [e](e.md)", "d/b.md": "[a](../a.md)", "e.md": ""}
+	moved   = fixture.Files{"a.md": "[b](x/y/d/b.md)", "c.md": "[b](x/y/d/b.md) [e](x/y/e.md)", "x/y/d/b.md": "[a](../../../a.md)", "x/y/e.md": ""}
+)
+
+func planMove(t *testing.T, w *workspace.Workspace) *validator.Plan {
+	t.Helper()
+	plan, err := w.Validator().Snapshot().PlanMove(t.Context(), []string{"d", "e.md"}, "x/y")
+	fixture.NoError(t, err)
+	return plan
+}
+
+func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
+	full := errors.New("the disk is full")
+	for _, stop := range []error{full, context.Canceled} {
+		for failing, done := int32(1), false; !done; failing++ {
+			w := open(t, unmoved)
+			ctx, cancel := context.WithCancel(t.Context())
+			var steps atomic.Int32
+			w.Intercept(func(string) error {
+				if steps.Add(1) != failing {
+					return nil
+				}
+				if errors.Is(stop, full) {
+					return full
+				}
+				cancel()
+				return nil
+			})
+			err := w.ApplyPlan(ctx, planMove(t, w))
+			cancel()
+			if done = steps.Load() < failing; done {
+				fixture.NoError(t, err)
+				fixture.Equal(t, "with no failure", fixture.Read(t, "."), moved)
+				fixture.Equal(t, "three files were written", failing > 18, true)
+				break
+			}
+			_, missing := os.Stat("x")
+			fixture.Equal(t, fmt.Sprint("the error at step ", failing), errors.Is(err, stop) && errors.Is(missing, fs.ErrNotExist), true)
+			fixture.Equal(t, fmt.Sprint("the files after step ", failing), fixture.Read(t, "."), unmoved)
+		}
+	}
+}
+
+func TestPlanIsRefusedIfTheTreeHasChanged(t *testing.T) {
+	for name, want := range map[string]error{"c.md": validator.ErrChanged, "x/y/e.md": fs.ErrExist} {
+		w := open(t, unmoved)
+		plan := planMove(t, w)
+		fixture.Files{name: "New."}.Write(t, ".")
+		before := fixture.Read(t, ".")
+		fixture.Equal(t, name, errors.Is(w.ApplyPlan(t.Context(), plan), want), true)
+		fixture.Equal(t, name, fixture.Read(t, "."), before)
+	}
+}
+
+func TestPastSaysWhatIsMissing(t *testing.T) {
+	w := open(t, unmoved)
+	expect := func(revision, want string) {
+		if _, err := w.Past(t.Context(), revision); !errors.Is(err, workspace.ErrNoHistory) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error %v, want %q", revision, err, want)
+		}
+	}
+	expect("HEAD", "no Git repository")
+	fixture.NoError(t, exec.CommandContext(t.Context(), "git", "init").Run())
+	expect("HEAD", "no commit")
+	fixture.Commit(t, ".")
+	expect("HEAD~1", `no revision "HEAD~1"`)
+	expect("--all", "not a revision")
+	head, err := exec.CommandContext(t.Context(), "git", "rev-parse", "HEAD").Output()
+	fixture.NoError(t, err)
+	fixture.Files{".git/shallow": string(head)}.Write(t, ".")
+	expect("HEAD~1", "shallow clone")
+	t.Setenv("PATH", "")
+	expect("HEAD", `"git"`)
+}
+
+func TestFixFollowsGitsLogBelowTheTop(t *testing.T) {
+	t.Chdir(t.TempDir())
+	fixture.Files{"docs/s.md": "[a](one.md) [b](link.md#b)", "docs/one.md": "The first text.", "docs/b.md": "# B\nSome words.", "docs/link.md": "-> b.md"}.Write(t, ".")
+	fixture.Commit(t, ".")
+	fixture.NoError(t, os.Rename("docs/one.md", "docs/two.md"))
+	fixture.Commit(t, ".")
+	fixture.Files{"docs/b.md": "# C\nSome words."}.Write(t, ".")
+	w, err := workspace.Options{Root: "docs"}.Open("docs")
+	fixture.NoError(t, err)
+	past, err := w.Past(t.Context(), "HEAD")
+	fixture.NoError(t, err)
+	report, err := w.Validator().Validate(t.Context(), validator.Request{Fix: true, Past: past})
+	fixture.NoError(t, err)
+	fixture.NoError(t, errors.Join(w.Apply(report.Fixes[0]), w.Close()))
+	fixture.Equal(t, "fixed", fixture.Read(t, "docs")["s.md"], "[a](two.md) [b](link.md#c)")
+}
+
+// BenchmarkChange compares a move and a look at the last commit with a validation.
+func BenchmarkChange(b *testing.B) {
+	b.Chdir(b.TempDir())
+	files := fixture.Manual(200)
+	files.Write(b, ".")
+	fixture.Commit(b, ".")
+	fixture.Files{"part1/page1.md": strings.ReplaceAll(files["part1/page1.md"], "send", "post")}.Write(b, ".")
+	fixture.Commit(b, ".")
+	names := [2]string{"part0/page0.md", "part1/moved.md"}
+	run := func(name string, job func(context.Context, *workspace.Workspace) error) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				w, err := workspace.Open()
+				fixture.NoError(b, err)
+				fixture.NoError(b, errors.Join(job(b.Context(), w), w.Close()))
+			}
+		})
+	}
+	run("validate", func(ctx context.Context, w *workspace.Workspace) error {
+		_, err := w.Validator().Validate(ctx, validator.Request{})
+		return err
+	})
+	run("since", func(ctx context.Context, w *workspace.Workspace) error {
+		past, err := w.Past(ctx, "HEAD~1")
+		if err == nil {
+			_, err = w.Validator().Validate(ctx, validator.Request{Past: past, Stale: true})
+		}
+		return err
+	})
+	run("mv", func(ctx context.Context, w *workspace.Workspace) error {
+		plan, err := w.Validator().Snapshot().PlanMove(ctx, names[:1], names[1])
+		if err != nil {
+			return err
+		}
+		names[0], names[1] = names[1], names[0]
+		return w.ApplyPlan(ctx, plan)
+	})
+}
