@@ -18,7 +18,7 @@ type repairer struct {
 	engine *resolve.Snapshot
 	// history is nil if there is none.
 	history *change.Comparison
-	// cited has the files that valid links in other files lead to.
+	// cited has the files whose present path other files spell out.
 	cited map[string]bool
 	// formerDirs has, for a file that moved, the folders in which other files'
 	// links still look for it. Its own relative links were written there.
@@ -48,7 +48,10 @@ func (s *Snapshot) fixes(ctx context.Context, history *change.Comparison, links 
 		}
 		c := citation{from, links[i].inner()}
 		if links[i].Status == StatusValid {
-			valid, r.cited[links[i].Target.Path] = append(valid, c), r.cited[links[i].Target.Path] || !links[i].SameFile
+			valid = append(valid, c)
+			if !links[i].SameFile && (!from.Profile.Paths.ByName(c.link.Kind) || strings.Contains(c.link.Path, "/")) {
+				r.cited[links[i].Target.Path] = true
+			}
 		} else if links[i].Code != CodeUnreadable {
 			broken = append(broken, c)
 		}
