@@ -43,6 +43,7 @@ func TestChangesSinceAnEarlierState(t *testing.T) {
 		codes, want string
 	}{
 		"other text":                    {"[a](b.md#sow)", b("May", "June"), "target-changed", ""},
+		"wrapping and commas":           {"[a](b.md#sow)", b("May, when", "May\nwhen"), "", ""},
 		"spaces and destinations":       {"[a](b.md#see)", b("x.md) [b](https://a.example)", "./x.md) [b](https://b.example)  "), "", ""},
 		"a wrapped paragraph":           {"See [a](b.md#sow) now", fixture.Files{"s.md": "See\n[a](b.md#sow) now", "b.md": "# Sow\nNo."}, "target-changed", "See\n[a](b.md#sow) now"},
 		"another row":                   {"|a|\n|-|\n|[a](b.md#sow)|", fixture.Files{"s.md": "|b|\n|-|\n|[a](b.md#sow)|", "b.md": "# Sow"}, "target-changed", "|b|\n|-|\n|[a](b.md#sow)|"},

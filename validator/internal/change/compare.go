@@ -3,14 +3,10 @@ package change
 import (
 	"context"
 	"fmt"
-	"regexp"
-	"strings"
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/resolve"
-	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -82,46 +78,6 @@ func (c *Comparison) readEarlier(ctx context.Context, now *resolve.Document) *ea
 	return e
 }
 
-// unit returns the paragraph, heading or row that holds a link.
-func unit(doc *resolve.Document, link *resolve.Link) source.Span {
-	if i := doc.Index.BlockAt(link.Start); i != scan.None && doc.Index.Blocks[i].Kind == scan.Paragraph {
-		return doc.Index.Blocks[i].Span
-	}
-	return doc.Lines().Whole(link.Span)
-}
-
-// unitOf returns the words near a link in its unit, however they are wrapped.
-func unitOf(doc *resolve.Document, link *resolve.Link) string {
-	const longest = 16 << 10 // A vast paragraph would be copied for each of its links.
-	span := unit(doc, link)
-	if span.Len() > longest {
-		return link.Raw
-	}
-	return strings.Join(strings.Fields(essence(doc, span)), " ")
-}
-
-var externalDestination = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`) })
-
-// essence returns a span's text without what a citation does not depend on: white
-// space at the ends of lines, and the destinations of links.
-func essence(doc *resolve.Document, span source.Span) string {
-	text := span.Of(doc.Text)
-	if x := doc.Index; x != nil {
-		var edits []source.Edit
-		from, to := source.StartingIn(x.Links, span)
-		for _, link := range x.Links[from:to] {
-			edits = append(edits, source.Edit{Span: link.Destination})
-		}
-		from, to = source.StartingIn(x.Definitions, span)
-		for _, definition := range x.Definitions[from:to] {
-			edits = append(edits, source.Edit{Span: definition.Destination})
-		}
-		source.SortEdits(edits)
-		text = externalDestination().ReplaceAllLiteralString(source.Apply(doc.Text, span, edits), "](")
-	}
-	return strings.Join(trimmedLines(text), "\n")
-}
-
 // Stale is the warning on a link, with the text that it cited. The zero value is none.
 type Stale struct {
 	resolve.Judgement
@@ -149,7 +105,7 @@ func (c *Comparison) Review(ctx context.Context, from *resolve.Document, link *r
 	case !found && !sameFile && !was.Target.Entry.Type.IsDir() && !c.isAt(ctx, was.Target.Real, is.Target.Real):
 		j.Message = fmt.Sprintf("What it cited, in %s, is gone, and it now leads to %s", was.Target.Path, is.Target.Path)
 	case is.Target.Type == resolve.WholeFile || was.Target.Type == resolve.WholeFile || isSignpost(from, link, &is),
-		essence(is.Target.Doc, is.Target.Span) == essence(was.Target.Doc, was.Target.Span):
+		wording(is.Target) == wording(was.Target):
 		return Stale{}
 	default:
 		j.Code, j.Message = resolve.TargetChanged, "The cited text has changed: "+link.Written

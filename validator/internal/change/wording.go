@@ -1,0 +1,76 @@
+package change
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// unit returns the paragraph, heading or row that holds a link.
+func unit(doc *resolve.Document, link *resolve.Link) source.Span {
+	if i := doc.Index.BlockAt(link.Start); i != scan.None && doc.Index.Blocks[i].Kind == scan.Paragraph {
+		return doc.Index.Blocks[i].Span
+	}
+	return doc.Lines().Whole(link.Span)
+}
+
+// unitOf returns the words near a link in its unit, however they are wrapped.
+func unitOf(doc *resolve.Document, link *resolve.Link) string {
+	const longest = 16 << 10 // A vast paragraph would be copied for each of its links.
+	span := unit(doc, link)
+	if span.Len() > longest {
+		return link.Raw
+	}
+	return strings.Join(strings.Fields(essence(doc, span)), " ")
+}
+
+var externalDestination = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`) })
+
+// essence returns a span's text without what a citation does not depend on: white
+// space at the ends of lines, and the destinations of links.
+func essence(doc *resolve.Document, span source.Span) string {
+	text := span.Of(doc.Text)
+	if x := doc.Index; x != nil {
+		var edits []source.Edit
+		from, to := source.StartingIn(x.Links, span)
+		for _, link := range x.Links[from:to] {
+			edits = append(edits, source.Edit{Span: link.Destination})
+		}
+		from, to = source.StartingIn(x.Definitions, span)
+		for _, definition := range x.Definitions[from:to] {
+			edits = append(edits, source.Edit{Span: definition.Destination})
+		}
+		source.SortEdits(edits)
+		text = externalDestination().ReplaceAllLiteralString(source.Apply(doc.Text, span, edits), "](")
+	}
+	return strings.Join(trimmedLines(text), "\n")
+}
+
+// wording is the essence of a target. In Markdown outside fences, it also leaves out
+// how lines are wrapped, how tables are padded, and commas.
+func wording(target resolve.Target) string {
+	text := essence(target.Doc, target.Span)
+	if target.Doc.Index == nil || target.Type == resolve.Lines {
+		return text
+	}
+	var out strings.Builder
+	fenced := false
+	for line := range strings.Lines(text) {
+		start := strings.TrimLeft(line, " \t>")
+		fenced = fenced != (strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~"))
+		if fenced {
+			out.WriteString(line)
+			continue
+		}
+		for word := range strings.FieldsSeq(start) {
+			if !strings.HasPrefix(start, "|") || strings.Trim(word, "|:-") != "" {
+				out.WriteString(strings.TrimSuffix(word, ",") + " ")
+			}
+		}
+	}
+	return out.String()
+}
