@@ -23,7 +23,7 @@ const (
 	LinkHTML     LinkKind = "html"     // an href, src, srcset or poster attribute
 	LinkInclude  LinkKind = "include"  // a generator's directive, or the use of an imported MDX partial
 	LinkRef      LinkKind = "ref"      // Hugo's ref or relref
-	LinkRoute    LinkKind = "route"    // <Link to="..."> in MDX
+	LinkRoute    LinkKind = "route"    // <Link to="..."> in MDX, or an address given to a shortcode
 	LinkPath     LinkKind = "path"     // a code span that names a file; only a validator finds these
 	LinkImport   LinkKind = "import"   // @path in an agent's instruction file; likewise
 )

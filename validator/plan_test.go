@@ -81,6 +81,10 @@ func TestPlans(t *testing.T) {
 			fixture.Files{"src/SUMMARY.md": "- [a](a.md)\n- [b](b.md)", "src/a.md": "{{#include ../p.md}}", "p.md": "[b](b.html)", "src/b.md": ""}, "src/b.md", "src/d/c.md",
 			fixture.Files{"src/SUMMARY.md": "- [a](a.md)\n- [b](d/c.md)", "p.md": "[b](d/c.html)", "src/d/c.md": ""},
 		},
+		"what leads nowhere on a site": {
+			fixture.Files{"hugo.toml": "", "layouts/_markup/render-link.html": "GetPage", "content/g/a.md": "[term](g) [no](../gone/)"}, "content/g/a.md", "content/a.md",
+			fixture.Files{"content/a.md": "[term](g) [no](../g/gone/)"},
+		},
 		"a heading in each spelling": {
 			fixture.Files{"a.md": "# A\n## Old one ##\n### In\n[me](#old-one)", "s.md": "[[a#Old one]] [[a#Old one#In|x]] [t](a.md#Old%20one)"}, "a.md#old-one", "New: two",
 			fixture.Files{"a.md": "# A\n## New: two ##\n### In\n[me](#new-two)", "s.md": "[[a#New: two]] [[a#New: two#In|x]] [t](a.md#New%3A%20two)"},

@@ -60,6 +60,10 @@ func TestLinksOnSites(t *testing.T) {
 		},
 		"a page with no source": {fixture.Files{"hugo.toml": ""}, "content/a.md", "[a](/tags/x/) [b](/tag/x/)", "file-not-found unchecked"},
 		"a footnote":            {fixture.Files{"hugo.toml": ""}, "content/a.md", "[a](#fn:1) x[^1]\n\n[^1]: y", "content/a.md"},
+		"a part that a loader renders": {
+			fixture.Files{".vitepress/config.js": "export default {srcDir: 'src', srcExclude: ['p/*.md']}", "src/b.md": ""}, "src/p/a.md", "[a](/b) [b](/p/a)",
+			"src/b.md file-not-found",
+		},
 		"a bundled picture": {
 			fixture.Files{".vitepress/config.js": "", "i.svg": ""}, "a.md", `<svg><use href="./i.svg#x" /></svg> [a](i.svg)`, "i.svg broken-on-site",
 		},

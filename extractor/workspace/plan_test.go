@@ -47,7 +47,8 @@ func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 			})
 			err := w.ApplyPlan(ctx, planMove(t, w))
 			cancel()
-			if done = steps.Load() < failing; done {
+			done = steps.Load() < failing
+			if done {
 				fixture.NoError(t, err)
 				fixture.Equal(t, "with no failure", fixture.Read(t, "."), moved)
 				fixture.Equal(t, "three files were written", failing > 18, true)

@@ -72,8 +72,9 @@ func readVitePress(s *Site) siteRules {
 	return v
 }
 
+// Holds takes an excluded file for a part of pages if it lies in a folder of nothing else.
 func (v *vitePressSite) Holds(name string) bool {
-	return path.Ext(name) == ".md" && holdsPage(v.src, name) && !v.excludes(name)
+	return path.Ext(name) == ".md" && holdsPage(v.src, name) && (v.src != v.site.Dir() && !source.IsFolderPage(name) || !v.excludes(name))
 }
 
 func (v *vitePressSite) excludes(name string) bool {
@@ -92,7 +93,7 @@ func (v *vitePressSite) publish(ctx context.Context, table *site.Table) error {
 			continue
 		}
 		url := "/" + withoutExtension(rewrite(tree.Relative(v.src, name))) + ".html"
-		table.AddPage(url, name, true)
+		table.AddPage(url, name, !v.excludes(name))
 		if fixed, _, dynamic := strings.Cut(url, "["); dynamic {
 			table.Open(fixed, "a dynamic route")
 		}

@@ -88,7 +88,8 @@ func (s *scanner) addSlashTab(line Span, title string, block int32) {
 func (s *scanner) slashBlockEnd(start int) int {
 	fence := s.Text[start:s.runEnd(start, len(s.Text))]
 	for row := range s.rows(Span{Start: start, End: len(s.Text)}) {
-		if s.spend(row.Start, row.Len()+1); s.err != nil || row.Of(s.Text) == fence {
+		s.spend(row.Start, row.Len()+1)
+		if s.err != nil || row.Of(s.Text) == fence {
 			return row.End
 		}
 	}

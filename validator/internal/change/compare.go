@@ -46,7 +46,8 @@ func (c *Comparison) before(ctx context.Context, from *resolve.Document, link *r
 	}
 	if !earlier.unchanged {
 		key := link.Kind.String() + " " + link.Written
-		if link = earlier.byUnit[key+" "+unitOf(from, link)]; link == nil {
+		link = earlier.byUnit[key+" "+unitOf(from, link)]
+		if link == nil {
 			link, edited = earlier.byDestination[key], true
 		}
 	}
@@ -144,7 +145,8 @@ func (c *Comparison) Follow(ctx context.Context, from *resolve.Document, link *r
 		return nil, true
 	}
 	a, found := c.follow(ctx, &was)
-	if a.warning = was.Code; !found || a.isMet(&is) {
+	a.warning = was.Code
+	if !found || a.isMet(&is) {
 		return nil, true
 	}
 	return respell(ctx, c.now, from, link, a), true

@@ -86,7 +86,8 @@ func (c *Comparison) follow(ctx context.Context, was *resolve.Verdict) (aim, boo
 		default:
 			a = c.followPart(ctx, was.Target, a)
 		}
-		if a.via = a.file; a.file == file && old.via != old.file {
+		a.via = a.file
+		if a.file == file && old.via != old.file {
 			a.via, _ = c.fileNow(ctx, old.via)
 		}
 		return a, ctx.Err()

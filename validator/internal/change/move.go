@@ -54,7 +54,8 @@ func checkMove(files *tree.Tree, move tree.Move, others tree.Moves) (tree.Move, 
 		case *name == ".":
 			return move, errors.New("it is the root")
 		}
-		if *name = path.Join(dir, path.Base(*name)); slices.Contains(strings.Split(strings.ToLower(*name), "/"), ".git") {
+		*name = path.Join(dir, path.Base(*name))
+		if slices.Contains(strings.Split(strings.ToLower(*name), "/"), ".git") {
 			return move, fmt.Errorf("%s is Git's own", *name)
 		}
 	}

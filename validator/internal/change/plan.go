@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -123,7 +120,7 @@ func (p *Plan) check(ctx context.Context, planned *resolve.Snapshot, r *Reading)
 		switch a := p.after(aimOf(&c.Verdict)); {
 		case link == nil:
 		case a.file == "" && !isEdited:
-			better = p.keepMissing(r.Doc, doc, link)
+			better = p.keepMissing(ctx, r.Doc, doc, c)
 		case a.file != "":
 			v, err := planned.Judge(ctx, doc, link)
 			if err != nil {
@@ -211,25 +208,4 @@ func destinations(x *scan.Index) map[source.Span]bool {
 		spans[link.Destination] = true
 	}
 	return spans
-}
-
-// keepMissing returns a link that leads to no file, so that it points where it did.
-// A place in a folder that moves with the link goes along.
-func (p *Plan) keepMissing(was, doc *resolve.Document, link *resolve.Link) *resolve.Link {
-	before, after := was.Lookup(link), doc.Lookup(link)
-	if link.Kind != scan.IncludeLink {
-		before.Dir, after.Dir = path.Dir(was.Page().At), path.Dir(doc.Page().At)
-	}
-	isName := was.OffSite().Profile.Paths.ByName(link.Kind) || link.Kind == scan.PathLink || link.Kind == scan.RefLink || was.Site != nil && link.Kind == scan.IncludeLink
-	if before.Dir == after.Dir || link.Path == "" || strings.ContainsAny(link.Path[:1], "/@~") || isName && !tree.IsRelative(link.Path) ||
-		resolve.IsTemplate(link.Written) || scan.HasDrive(link.Written) || scan.IsExternal(link.Written) {
-		return link
-	}
-	place := before.FromFolder()
-	if place == after.FromFolder() || p.Moves.After(place) == after.FromFolder() {
-		return link
-	}
-	parts := link.Parts()
-	parts.Path = doc.OffSite().Profile.Paths.Spell(after, tree.Entry{Path: place, Type: fs.ModeDir}, flavor.AsWritten)
-	return link.With(parts)
 }

@@ -21,7 +21,8 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 	if err != nil {
 		return nil, err
 	}
-	if text = strings.TrimSpace(text); old.Kind == scan.BlockAnchor {
+	text = strings.TrimSpace(text)
+	if old.Kind == scan.BlockAnchor {
 		text = strings.TrimPrefix(text, "^")
 	}
 	name := old.Title()

@@ -32,7 +32,8 @@ func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *
 			continue
 		}
 		now, exists := c.fileNow(ctx, now)
-		if renamed = true; exists {
+		renamed = true
+		if exists {
 			found = append(found, now)
 		}
 	}
@@ -67,7 +68,8 @@ func (c *Comparison) placesMeant(ctx context.Context, from *resolve.Document, lo
 	}
 	for _, home := range homes {
 		lookup.Dir = path.Dir(home)
-		if places = append(places, lookup.FromFolder()); byName {
+		places = append(places, lookup.FromFolder())
+		if byName {
 			places = append(places, lookup.FromFolder()+".md")
 		}
 	}
