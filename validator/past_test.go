@@ -34,8 +34,8 @@ func TestChangesSinceAnEarlierState(t *testing.T) {
 		"b.md": "# Sow\n" + sowing + "# Use\nOne thing.\n# Use\n" + picking + "# See\n[a](x.md) [b](https://a.example)\n", "x.md": "",
 		"m.go": "package m\n\nfunc A() {\n\tprint(1, 2, 3, 4, 5, 6)\n}\n", "i.png": "\x00one", "d/Note.md": picking, "far/off/Note.md": sowing,
 	}
-	b := func(old, new string) fixture.Files {
-		return fixture.Files{"b.md": strings.Replace(then["b.md"], old, new, 1)}
+	b := func(old, text string) fixture.Files {
+		return fixture.Files{"b.md": strings.Replace(then["b.md"], old, text, 1)}
 	}
 	for name, test := range map[string]struct {
 		link        string

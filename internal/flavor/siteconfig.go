@@ -106,8 +106,6 @@ func anyStep(name string, test func(string) bool) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), test)
 }
 
-func isDotted(step string) bool { return strings.HasPrefix(step, ".") }
-
 // holdsPage reports whether a file lies below a folder, and in none that is passed over.
 func holdsPage(dir, name string) bool {
 	return tree.Holds(dir, name) && !tree.IsPassedOver(tree.Relative(dir, name))

@@ -65,7 +65,7 @@ func (s *Site) excuse(link Lookup, missing ...string) error {
 
 // file returns the first of the paths that is a file.
 func (s *Site) file(link Lookup, names ...string) (Landing, error) {
-	var failure error = fs.ErrNotExist
+	failure := fs.ErrNotExist
 	for _, name := range names {
 		entry, err := s.files.Stat(name)
 		if err == nil && !entry.Type.IsDir() {

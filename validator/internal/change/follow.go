@@ -79,9 +79,9 @@ func (c *Comparison) follow(ctx context.Context, was *resolve.Verdict) (aim, boo
 		if exists {
 			a.file = file
 		}
-		switch {
-		case old.kind == resolve.WholeFile:
-		case old.kind == resolve.Lines:
+		switch old.kind {
+		case resolve.WholeFile:
+		case resolve.Lines:
 			a = c.followLines(ctx, was.Target, a)
 		default:
 			a = c.followPart(ctx, was.Target, a)

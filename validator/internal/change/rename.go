@@ -45,7 +45,7 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 	}
 	for _, r := range readings {
 		if r.Doc.Path == doc.Path { // Links in the old name go with it.
-			r.Citations = slices.DeleteFunc(r.Citations, func(c Citation) bool { return span.Contains(c.Link.Span) })
+			r.Citations = slices.DeleteFunc(r.Citations, func(c Citation) bool { return span.Contains(c.Span) })
 		}
 	}
 	p.Findings = findings
