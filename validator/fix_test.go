@@ -53,7 +53,7 @@ func TestFix(t *testing.T) {
 		{parser.Obsidian, "# A\n## Linux\n# B\n## Linux\n[[#linux-1]]", "# A\n## Linux\n# B\n## Linux\n[[#B#Linux]]"},
 		{parser.GitHub, "[t](C%23/c.md#C++) [t](C%23/c.md#c++)", "[t](C%23/c.md#c-1) [t](C%23/c.md#c++)"},
 		{parser.Mixed, "[t](A/X.md)", "[t](a/x.md)"},
-		{parser.Mixed, "[t](old/api/) [t](LICENSE) [[old/c]]", ""},
+		{parser.Mixed, "[t](docs.rs/c.md) [t](~/c.md) [t](dist/c.md) [t](old/api/) [t](LICENSE) [[old/c]]", ""},
 		{parser.Mixed, "[t](my%20doc.md#gone)", ""},
 		{parser.Mixed, "[t](x.md) [[x]] [[old/x]] [t](README.md) [t](../my%20doc.md) [[my dog]] [[my doc#First step]]", ""},
 	} {

@@ -64,8 +64,9 @@ func (r *repairer) meant(ctx context.Context, from *resolve.Document, l flavor.L
 	return landing.Entry, true
 }
 
-var hostName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:www\.[^/]+|(?:[a-z0-9-]+\.)+(?:com|org|net|io|dev|edu|gov|app|ai|co|me|info))/`)
+// elsewhere matches an address, a home folder, and the usual folders of builds.
+var elsewhere = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:~|(?:[a-z0-9-]+\.)+[a-z]{2,})/|(?:^|/)(?:node_modules|dist|_site|_build|target|vendor)/`)
 })
 
 // doubts reports whether anything speaks against a file of the same name being the
@@ -79,7 +80,7 @@ func (r *repairer) doubts(from *resolve.Document, l flavor.Lookup, namesake tree
 	switch {
 	case namesake.Real == from.Path, r.engine.IsIgnored(namesake.Path, false), files.Top(path.Dir(namesake.Real)) != top:
 	case !strings.HasPrefix(path.Base(namesake.Path), path.Base(l.Path)) && !from.Profile.Paths.ByName(l.Kind) && !strings.EqualFold(path.Dir(missing), path.Dir(namesake.Path)):
-	case hostName().MatchString(l.Path), strings.ContainsAny(l.Path, "{}<>$*"):
+	case elsewhere().MatchString(l.Path) && !elsewhere().MatchString(namesake.Path), strings.ContainsAny(l.Path, "{}<>$*"):
 	case !tree.Escapes(missing) && (r.engine.IsIgnored(missing, false) && !r.engine.IsIgnored(from.Path, false) || files.Top(path.Dir(missing)) != top):
 	case r.history != nil:
 		return !namesNoOtherFolder(l.Path, namesake.Path)

@@ -20,7 +20,7 @@ type Past struct {
 	// Files has the same root as the present tree. Only what is needed is read.
 	Files fs.FS
 	// Renames, if not nil, returns the files that were renamed before that state,
-	// oldest first. It is called at most once a call, and only for a fix.
+	// oldest first, and with an empty To those that were deleted. It is called at most once a call, and only for a fix.
 	Renames func(context.Context) ([]Move, error)
 }
 

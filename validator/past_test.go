@@ -43,7 +43,7 @@ func TestChangesSinceAnEarlierState(t *testing.T) {
 		codes, want string
 	}{
 		"other text":                    {"[a](b.md#sow)", b("May", "June"), "target-changed", ""},
-		"wrapping and commas":           {"[a](b.md#sow)", b("May, when", "May\nwhen"), "", ""},
+		"wrapping":                      {"[a](b.md#sow)", b("May, when", "May,\nwhen"), "", ""},
 		"spaces and destinations":       {"[a](b.md#see)", b("x.md) [b](https://a.example)", "./x.md) [b](https://b.example)  "), "", ""},
 		"a wrapped paragraph":           {"See [a](b.md#sow) now", fixture.Files{"s.md": "See\n[a](b.md#sow) now", "b.md": "# Sow\nNo."}, "target-changed", "See\n[a](b.md#sow) now"},
 		"another row":                   {"|a|\n|-|\n|[a](b.md#sow)|", fixture.Files{"s.md": "|b|\n|-|\n|[a](b.md#sow)|", "b.md": "# Sow"}, "target-changed", "|b|\n|-|\n|[a](b.md#sow)|"},
@@ -59,7 +59,15 @@ func TestChangesSinceAnEarlierState(t *testing.T) {
 		"a namesake captures":           {"[[Note]]", fixture.Files{"Note.md": "New."}, "target-moved", "[[d/Note]]"},
 		"a namesake is all that's left": {"[[Note]]", fixture.Files{"d/Note.md": gone}, "target-moved", ""},
 		"another takes the path":        {"[a](d/Note.md)", fixture.Files{"d/Note.md": "New.", "d/Old.md": picking}, "target-moved", "[a](d/Old.md)"},
-		"two copies":                    {"[a](d/Note.md)", fixture.Files{"d/Note.md": gone, "p.md": picking, "q.md": picking}, "target-moved", ""},
+		"mended lines are not mended again": {
+			"[a](m.go#L3) [b](m.go#L4)", fixture.Files{"s.md": "[a](m.go#L4) [b](m.go#L5)", "m.go": "// New.\n" + then["m.go"]}, "", "[a](m.go#L4) [b](m.go#L5)",
+		},
+		"a copy takes the line": {
+			"[a](m.go#L4)", fixture.Files{"m.go": strings.Replace(then["m.go"], "func A", "func N() {\n\tprint(1, 2, 3, 4, 5, 6)\n}\nfunc A", 1)}, "target-moved", "[a](m.go#L7)",
+		},
+		"a repeat takes the anchor": {"[a](b.md#use)", b("# Use\nOne thing.\n", ""), "target-moved", ""},
+		"a nested item":             {"[a](b.md#sow)", b("Sow the", "    Sow the"), "target-changed", ""},
+		"two copies":                {"[a](d/Note.md)", fixture.Files{"d/Note.md": gone, "p.md": picking, "q.md": picking}, "target-moved", ""},
 	} {
 		then["s.md"] = test.link
 		if test.want == "" {
@@ -76,6 +84,12 @@ func TestLinksThatWereAlreadyBroken(t *testing.T) {
 	_, fixed := since(t, then, fixture.Files{"third.md": gone, "now.md": sowing, "elsewhere/first.md": gone},
 		validator.Move{From: "first.md", To: "second.md"}, validator.Move{From: "second.md", To: "third.md"}, validator.Move{From: "old/s.md", To: "s.md"})
 	fixture.Equal(t, "fixed", fixed, "[a](now.md) [[first]] [b](first.md#gone) [c](a/b/deep.md) [d](a/b/deep.md) [e](other/deep.md) [f](old/sibling.md)")
+}
+
+func TestHistoryThatLeavesALinkInDoubt(t *testing.T) {
+	then := fixture.Files{"s.md": "[a](a.md) [d](d.md)", "b.md": "", "c.md": "", "v2/d.md": ""}
+	_, fixed := since(t, then, nil, validator.Move{From: "a.md", To: "b.md"}, validator.Move{From: "a.md", To: "c.md"}, validator.Move{From: "d.md"})
+	fixture.Equal(t, "a name that two files had, and a deleted file", fixed, then["s.md"])
 }
 
 func TestDiffOfACitation(t *testing.T) {

@@ -90,6 +90,13 @@ func TestPlans(t *testing.T) {
 			fixture.Files{"a.md": "# A\n## New: two ##\n### In\n[me](#new-two)", "s.md": "[[a#New: two]] [[a#New: two#In|x]] [t](a.md#New%3A%20two)"},
 		},
 		"a heading with an id": {fixture.Files{"a.md": "# A {#id}\n[a](#id)"}, "a.md#id", "B", fixture.Files{"a.md": "# B {#id}\n[a](#id)"}},
+		"a heading with an HTML anchor": {
+			fixture.Files{"a.md": "# A <a id=\"x\"></a>\n[a](#x)"}, "a.md#x", "B", fixture.Files{"a.md": "# B <a id=\"x\"></a>\n[a](#x)"},
+		},
+		"a name keeps its spelling": {
+			fixture.Files{"é (1).md": "", "s.md": "[a](<é (1).md>) [b](%C3%A9%20(1).md)"}, "é (1).md", "d/",
+			fixture.Files{"d/é (1).md": "", "s.md": "[a](<d/é (1).md>) [b](d/%C3%A9%20(1).md)"},
+		},
 		"a block": {
 			fixture.Files{"a.md": "x ^one\n", "s.md": "![[a#^one]]"}, "a.md#^one", "^two", fixture.Files{"a.md": "x ^two\n", "s.md": "![[a#^two]]"},
 		},

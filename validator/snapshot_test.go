@@ -253,13 +253,14 @@ func TestCarriedSnapshotAnswersAsAFreshOne(t *testing.T) {
 func BenchmarkEditedBuffer(b *testing.B) {
 	const name = "2010/2010-06-15.md"
 	notes := fixture.Journal(20_000)
+	notes["Garden plan.md"] = ""
 	s := newValidator(b, notes.OnDisk(b)).Snapshot()
 	findingsOf(b, withBuffer(b, s, name, "[[warm up]]"))
 	keystrokes := 0
 	for b.Loop() {
 		keystrokes++
-		s = withBuffer(b, s, name, fmt.Sprintf("%s\n[[2030-01-02#Desk work]] [[2031-3-04]] %d", notes[name], keystrokes))
-		if found := findingsOf(b, s, name); len(found) != 1 || !strings.HasSuffix(found[0], "2031-03-04") {
+		s = withBuffer(b, s, name, fmt.Sprintf("%s\n[[2030-01-02#Desk work]] [[Gardne plan]] %d", notes[name], keystrokes))
+		if found := findingsOf(b, s, name); len(found) != 1 || !strings.HasSuffix(found[0], "Garden plan") {
 			b.Fatalf("findings: %q", found)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -30,11 +31,15 @@ func (a *app) moveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			for i, name := range from { // A symlink is moved, and not followed.
+				name = filepath.Clean(name)
+				from[i] = path.Join(w.FromRoot(filepath.Dir(name)), filepath.Base(name))
+			}
 			target := w.FromRoot(to)
 			if strings.HasSuffix(filepath.ToSlash(to), "/") {
 				target += "/"
 			}
-			plan, err := w.Validator().Snapshot().PlanMove(command.Context(), w.Paths(), target)
+			plan, err := w.Validator().Snapshot().PlanMove(command.Context(), from, target)
 			if err != nil {
 				return err
 			}

@@ -61,17 +61,20 @@ func (w *Workspace) findCommit(ctx context.Context, revision string) (string, er
 	return "", fmt.Errorf("the repository has no revision %q", revision)
 }
 
-// renames reads those of the last commits up to one, oldest first.
+// renames reads the renames and deletions of the last commits up to one, oldest first.
 func (w *Workspace) renames(ctx context.Context, commit string) (moves []validator.Move, err error) {
 	commits, err := gitOutput(git(ctx, w.dir, "rev-list", "--max-count=5000", "--no-merges", "--topo-order", commit))
 	if err != nil {
 		return nil, err
 	}
-	command := git(ctx, w.dir, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "-M60%", "--diff-filter=R", "--name-status", "--relative")
+	command := git(ctx, w.dir, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "-M60%", "--diff-filter=RD", "--name-status", "--relative")
 	command.Stdin = bytes.NewReader(commits)
 	output, _ := command.Output() // In a partial clone it stops at the first blob that is not here.
-	for fields := records(output); len(fields) >= 3; fields = fields[3:] {
-		moves = append(moves, validator.Move{From: fields[1], To: fields[2]})
+	for fields := records(output); len(fields) >= 2; fields = fields[2:] {
+		moves = append(moves, validator.Move{From: fields[1]})
+		if fields[0] != "D" && len(fields) > 2 {
+			moves[len(moves)-1].To, fields = fields[2], fields[1:]
+		}
 	}
 	slices.Reverse(moves)
 	return moves, ctx.Err()

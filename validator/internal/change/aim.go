@@ -92,7 +92,25 @@ func pathsFor(s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a
 			paths = slices.Concat(paths, spellings(from, link, target), spellings(from.OffSite(), link, target))
 		}
 	}
-	return append(paths[:1], slices.DeleteFunc(slices.Compact(paths[1:]), func(name string) bool { return name == "" })...)
+	styled := paths[:1:1]
+	for _, name := range slices.Compact(paths[1:]) {
+		if name != "" {
+			styled = append(styled, withOwnSteps(name, link), name)
+		}
+	}
+	return slices.Compact(styled)
+}
+
+// withOwnSteps spells the parts of a path that a link has already as the link does.
+func withOwnSteps(name string, link *resolve.Link) string {
+	steps := strings.Split(name, "/")
+	for written := range strings.SplitSeq(link.Parts().Path, "/") {
+		decoded, _, _ := scan.DecodeDestination(written, link.Kind)
+		if i := slices.Index(steps, scan.Encode(decoded, link.Kind)); i >= 0 {
+			steps[i] = written
+		}
+	}
+	return strings.Join(steps, "/")
 }
 
 func spellings(from *resolve.Document, link *resolve.Link, target tree.Entry) (paths []string) {

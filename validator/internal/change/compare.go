@@ -3,6 +3,7 @@ package change
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
@@ -33,23 +34,32 @@ func Compare(then, now *resolve.Snapshot, renames func() ([]tree.Move, error)) *
 type earlierLinks struct {
 	doc *resolve.Document
 	// unchanged is set if the text is the same. The maps are then empty.
-	unchanged             bool
-	byUnit, byDestination map[string]*resolve.Link
+	unchanged bool
+	// untouched has the earlier self of each link whose unit has not been edited, by
+	// where the link is now.
+	untouched     map[linkPlace]*resolve.Link
+	byDestination map[string]*resolve.Link
 }
 
-// before returns the verdict that a link had, if it was valid, and whether its
+type linkPlace struct {
+	start, destination int
+}
+
+func placeOf(link *resolve.Link) linkPlace { return linkPlace{link.Start, link.Destination.Start} }
+
+func destinationOf(link *resolve.Link) string { return link.Kind.String() + " " + link.Written }
+
+// before returns the verdict that a link had, if it was valid, and whether it or its
 // paragraph, item or row has been edited since.
 func (c *Comparison) before(ctx context.Context, from *resolve.Document, link *resolve.Link) (was resolve.Verdict, edited bool) {
 	earlier, _ := c.earlier.Get(from, func() (*earlierLinks, error) { return c.readEarlier(ctx, from), ctx.Err() })
 	if earlier == nil {
 		return was, true
 	}
-	if !earlier.unchanged {
-		key := link.Kind.String() + " " + link.Written
-		link = earlier.byUnit[key+" "+unitOf(from, link)]
-		if link == nil {
-			link, edited = earlier.byDestination[key], true
-		}
+	if old := earlier.untouched[placeOf(link)]; old != nil {
+		link = old
+	} else if !earlier.unchanged {
+		link, edited = earlier.byDestination[destinationOf(link)], true
 	}
 	if link != nil {
 		was, _ = c.then.Judge(ctx, earlier.doc, link) // The caller sees the end of ctx.
@@ -68,15 +78,62 @@ func (c *Comparison) readEarlier(ctx context.Context, now *resolve.Document) *ea
 	if err != nil {
 		return nil
 	}
-	e := &earlierLinks{doc, doc.Text == now.Text, map[string]*resolve.Link{}, map[string]*resolve.Link{}}
+	e := &earlierLinks{doc, doc.Text == now.Text, map[linkPlace]*resolve.Link{}, map[string]*resolve.Link{}}
 	if e.unchanged {
 		return e
 	}
 	for _, link := range doc.Links(doc.Whole()) {
-		key := link.Kind.String() + " " + link.Written
-		e.byUnit[key+" "+unitOf(doc, &link)], e.byDestination[key] = &link, &link
+		e.byDestination[destinationOf(&link)] = &link
+	}
+	before := linksByUnit(doc)
+	for unit, links := range linksByUnit(now) {
+		e.pair(before[unit], links)
 	}
 	return e
+}
+
+func linksByUnit(doc *resolve.Document) map[string][]*resolve.Link {
+	groups := map[string][]*resolve.Link{}
+	for _, link := range doc.Links(doc.Whole()) {
+		unit := unitOf(doc, &link)
+		groups[unit] = append(groups[unit], &link)
+	}
+	return groups
+}
+
+// pair matches the links of units that read alike. It goes by position, since a mended
+// link may have come to the destination that its neighbour had. Where units were added
+// or removed, it goes by destination if none of those was mended.
+func (e *earlierLinks) pair(before, after []*resolve.Link) {
+	byDestination, kept := map[string]*resolve.Link{}, map[string]bool{}
+	for _, link := range before {
+		byDestination[destinationOf(link)] = link
+	}
+	added := false
+	for _, link := range after {
+		if key := destinationOf(link); byDestination[key] != nil {
+			kept[key] = true
+		} else {
+			added = true
+		}
+	}
+	for i, link := range after {
+		switch old := byDestination[destinationOf(link)]; {
+		case len(before) == len(after) && destinationOf(before[i]) == destinationOf(link):
+			e.untouched[placeOf(link)] = before[i]
+		case len(before) != len(after) && (!added || len(kept) == len(byDestination)):
+			e.untouched[placeOf(link)] = old
+		}
+	}
+}
+
+// isPlainlySame reports whether a link cites the same text in the same file. Lines
+// are not told by their text, which may stand twice.
+func isPlainlySame(was, is resolve.Target) bool {
+	if is.Real != was.Real || is.Doc == nil || was.Doc == nil || is.Type == resolve.WholeFile {
+		return false
+	}
+	return is.Doc.Text == was.Doc.Text || is.Type != resolve.Lines && is.Text() == was.Text()
 }
 
 // Stale is the warning on a link, with the text that it cited. The zero value is none.
@@ -93,7 +150,7 @@ func (c *Comparison) Review(ctx context.Context, from *resolve.Document, link *r
 	}
 	is, _ := c.now.Judge(ctx, from, link)
 	sameFile := is.Target.Real == was.Target.Real
-	if !is.Resolved || sameFile && is.Target.Type != resolve.WholeFile && is.Target.Text() == was.Target.Text() {
+	if !is.Resolved || isPlainlySame(was.Target, is.Target) {
 		return Stale{}
 	}
 	j := resolve.Judgement{Status: resolve.Warning, Code: resolve.TargetMoved}
@@ -105,6 +162,9 @@ func (c *Comparison) Review(ctx context.Context, from *resolve.Document, link *r
 		}
 	case !found && !sameFile && !was.Target.Entry.Type.IsDir() && !c.isAt(ctx, was.Target.Real, is.Target.Real):
 		j.Message = fmt.Sprintf("What it cited, in %s, is gone, and it now leads to %s", was.Target.Path, is.Target.Path)
+	case !found && sameFile && is.Target.Type == resolve.Header && !strings.Contains(was.Target.Text(), is.Target.Text()) &&
+		strings.Contains(was.Target.Doc.Text, is.Target.Text()):
+		j.Message = "What it cited is gone, and another section has taken its anchor"
 	case is.Target.Type == resolve.WholeFile || was.Target.Type == resolve.WholeFile || isSignpost(from, link, &is),
 		wording(is.Target) == wording(was.Target):
 		return Stale{}
@@ -141,7 +201,7 @@ func (c *Comparison) Follow(ctx context.Context, from *resolve.Document, link *r
 	}
 	is, _ := c.now.Judge(ctx, from, link)
 	holds := is.Resolved && !is.Landing.Fallback
-	if holds && (edited || is.Target.Real == was.Target.Real && is.Target.Type != resolve.WholeFile && is.Target.Text() == was.Target.Text()) {
+	if holds && (edited || isPlainlySame(was.Target, is.Target)) {
 		return nil, true
 	}
 	a, found := c.follow(ctx, &was)

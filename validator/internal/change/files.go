@@ -179,7 +179,8 @@ func (v version) score(other version) float64 {
 	if v.digest == other.digest && len(v.gist)+len(other.gist) == 0 && (v.digest != "" || sameName) {
 		score = 1
 	}
-	if score < alike || v.path == other.path {
+	isScrap := v.digest == "" && len(v.gist) < 3 && !sameName && path.Dir(v.path) != path.Dir(other.path)
+	if score < alike || isScrap || v.path == other.path {
 		return 0
 	}
 	for weight, kept := range [...]bool{path.Base(path.Dir(v.path)) == path.Base(path.Dir(other.path)), sameName} {

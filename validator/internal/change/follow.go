@@ -37,7 +37,13 @@ func (c *Comparison) parts(ctx context.Context, s *resolve.Snapshot, name string
 			return nil, ctx.Err()
 		}
 		add := func(kind resolve.AnchorType, name string, span, body source.Span) {
-			parts = append(parts, &part{doc, kind, name, span, sync.OnceValue(func() gist { return gistOf(essence(doc, body)) })})
+			parts = append(parts, &part{doc, kind, name, span, sync.OnceValue(func() gist {
+				text := essence(doc, body)
+				if kind == resolve.Symbol { // It is the same under another name.
+					text = strings.ReplaceAll(text, resolve.Tail(name), "_")
+				}
+				return gistOf(text)
+			})})
 		}
 		for i := 0; doc.Index != nil && i < len(doc.Index.Anchors); i++ {
 			switch a := doc.Index.Anchors[i]; a.Kind {
@@ -114,16 +120,35 @@ func (c *Comparison) followLines(ctx context.Context, was resolve.Target, a aim)
 			starts = append(starts, i+1)
 		}
 	}
-	if slices.Contains(starts, first) {
-		return at(first)
-	} else if len(starts) == 1 && len(gistOf(was.Text())) > 1 {
+	if len(starts) == 1 && (starts[0] == first || len(gistOf(was.Text())) > 1) {
 		return at(starts[0])
+	}
+	if start, ok := byContext(before, after, first, len(cited), starts); ok {
+		return at(start)
 	}
 	a.first, a.last = shifted(before, after, first), shifted(before, after, last)
 	if a.first == 0 || a.last == 0 || likeness(gistOf(was.Text()), gistOf(strings.Join(after[a.first-1:a.last], " "))) < alike {
 		return aim{}
 	}
 	return a
+}
+
+// byContext returns the one copy of some lines that has the most of their old neighbours.
+func byContext(before, after []string, first, count int, starts []int) (best int, ok bool) {
+	const reach = 20
+	same := func(i, j, step int) (n int) {
+		for ; n < reach && min(i, j) >= 0 && i < len(before) && j < len(after) && before[i] == after[j]; n++ {
+			i, j = i+step, j+step
+		}
+		return n
+	}
+	most := 0
+	for _, start := range starts {
+		if n := same(first-2, start-2, -1) + same(first-1+count, start-1+count, 1); n >= most {
+			best, ok, most = start, n > most, n
+		}
+	}
+	return best, ok
 }
 
 func trimmedLines(text string) (lines []string) {
@@ -205,7 +230,8 @@ func mostAlike(old *part, parts []*part) (best *part) {
 			second = max(second, score)
 		}
 	}
-	if top < alike || top-second < margin {
+	// A new name needs more to go on, and boilerplate is alike everywhere.
+	if top < alike || top-second < margin || best.name != old.name && (top < alike+2*margin || len(old.body()) < telling && top < 1) {
 		return nil
 	}
 	return best
@@ -214,7 +240,6 @@ func mostAlike(old *part, parts []*part) (best *part) {
 // arrivals returns the parts that are new to the files like that of old. One with
 // little text must have kept its name.
 func (c *Comparison) arrivals(ctx context.Context, old *part) []*part {
-	const telling = 8 // pairs of words
 	kind := source.KindOf(old.doc.Path)
 	all, _ := c.arrived.Get(kind, func() (all []*part, _ error) {
 		swept, err := c.now.Sweep(ctx, tree.Selection{Wanted: func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind }})

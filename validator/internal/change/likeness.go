@@ -9,6 +9,9 @@ import (
 // alike is the least likeness at which one text is taken for an edit of another.
 const alike = 0.6
 
+// telling is how many pairs of words a text needs to be more than boilerplate.
+const telling = 8
+
 // gist is the sorted hashes of a text's pairs of words. Unlike lines, those survive
 // wrapping, and a small edit in a long paragraph.
 type gist []uint64

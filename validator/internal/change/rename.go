@@ -5,13 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// A heading's HTML anchors are no part of its title.
+const htmlAnchor = `<(?:a|span) +(?:id|name)=[^>]*>(?:</(?:a|span)>)?`
+
+var (
+	leadingAnchors  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + htmlAnchor + ` *)+`) })
+	trailingAnchors = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?: *` + htmlAnchor + `)+$`) })
 )
 
 // Rename plans to give the heading or the block that a fragment has found another name.
@@ -29,14 +39,16 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 	if _, id := doc.Profile.Slugs.Braces.Cut(old); id != "" && old.Kind == scan.HeadingAnchor {
 		name = strings.TrimRight(old.Name[:strings.LastIndexByte(old.Name, '{')], " ")
 	}
-	at := strings.Index(doc.Text[old.At:old.Target.End], name)
+	lead := len(leadingAnchors().FindString(name))
+	name = trailingAnchors().ReplaceAllString(name[lead:], "")
+	at := strings.Index(doc.Text[old.At:old.Target.End], old.Name[:lead]+name)
 	if at < 0 || strings.ContainsAny(name, "\r\n") {
 		return nil, errors.New("a heading of several lines cannot be renamed")
 	}
-	span := source.Span{Start: old.At + at, End: old.At + at + len(name)}
+	span := source.Span{Start: old.At + at + lead, End: old.At + at + lead + len(name)}
 	p := &Plan{Files: map[string]*Edited{}}
 	p.edit(doc, span, text)
-	if err := checkName(ctx, p.tree(s), doc, old, text+old.Name[len(name):]); err != nil || text == "" {
+	if err := checkName(ctx, p.tree(s), doc, old, old.Name[:lead]+text+old.Name[lead+len(name):]); err != nil || text == "" {
 		return nil, cmp.Or(err, errors.New("the new name is empty"))
 	}
 	readings, findings, err := ReadAll(ctx, s, doc.Path)

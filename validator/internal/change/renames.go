@@ -13,7 +13,7 @@ import (
 )
 
 // Renamed returns the one file that a broken link named before that file, or the
-// link's own, was renamed. It also reports whether any rename bears on the link.
+// link's own, was renamed. It also reports whether history bears on the link.
 func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *resolve.Link) (entry tree.Entry, renamed bool, err error) {
 	log, err := c.renames()
 	if err != nil {
@@ -22,26 +22,41 @@ func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *
 	lookup := from.Lookup(link)
 	var found []string
 	for _, name := range c.placesMeant(ctx, from, lookup, log) {
-		now := name
-		for _, move := range log {
-			if move.From == now {
-				now = move.To
+		for _, last := range c.endsOf(name, log) {
+			now, exists := "", false
+			if last != "" {
+				now, exists = c.fileNow(ctx, last)
 			}
-		}
-		if _, err := c.then.Tree().Stat(now); err != nil && now == name {
-			continue
-		}
-		now, exists := c.fileNow(ctx, now)
-		renamed = true
-		if exists {
+			if !exists {
+				now = ""
+			}
 			found = append(found, now)
 		}
 	}
 	slices.Sort(found)
-	if found = slices.Compact(found); len(found) == 1 {
+	if found = slices.Compact(found); len(found) == 1 && found[0] != "" {
 		entry, _ = c.now.Tree().Stat(found[0])
 	}
-	return entry, renamed, nil
+	return entry, len(found) > 0, nil
+}
+
+// endsOf returns, for each file that ever had a path, its path in the earlier state, or
+// "" if it was deleted.
+func (c *Comparison) endsOf(name string, log []tree.Move) (ends []string) {
+	for _, move := range log {
+		for i := range ends {
+			if ends[i] == move.From {
+				ends[i] = move.To
+			}
+		}
+		if move.From == name && !slices.Contains(ends, move.To) {
+			ends = append(ends, move.To)
+		}
+	}
+	if _, err := c.then.Tree().Stat(name); err == nil {
+		ends = append(ends, name)
+	}
+	return ends
 }
 
 // placesMeant returns the paths that a link may have led to in the past.

@@ -50,8 +50,8 @@ func essence(doc *resolve.Document, span source.Span) string {
 	return strings.Join(trimmedLines(text), "\n")
 }
 
-// wording is the essence of a target. In Markdown outside fences, it also leaves out
-// how lines are wrapped, how tables are padded, and commas.
+// wording is the essence of a target. In Markdown's prose and tables, it also leaves out
+// how lines are wrapped and cells are padded.
 func wording(target resolve.Target) string {
 	text := essence(target.Doc, target.Span)
 	if target.Doc.Index == nil || target.Type == resolve.Lines {
@@ -62,14 +62,19 @@ func wording(target resolve.Target) string {
 	for line := range strings.Lines(text) {
 		start := strings.TrimLeft(line, " \t>")
 		fenced = fenced != (strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~"))
-		if fenced {
+		indent := line[:len(line)-len(start)]
+		first, _, _ := strings.Cut(start, " ")
+		switch {
+		case fenced:
 			out.WriteString(line)
 			continue
+		case strings.HasPrefix(start, "|") && strings.Trim(start, "|:- \n") == "":
+			continue
+		case len(indent) >= len("    ") || strings.Contains(indent, "\t") || strings.Trim(first, "-*+.)0123456789") == "":
+			out.WriteString(indent) // It is that of code, or of an item.
 		}
 		for word := range strings.FieldsSeq(start) {
-			if !strings.HasPrefix(start, "|") || strings.Trim(word, "|:-") != "" {
-				out.WriteString(strings.TrimSuffix(word, ",") + " ")
-			}
+			out.WriteString(word + " ")
 		}
 	}
 	return out.String()
