@@ -47,11 +47,12 @@ func (w *walk) read(ctx context.Context, link *resolve.Link, target *resolve.Tar
 	if target.Doc != nil {
 		return nil
 	}
-	doc := w.pack.Source.Document // It is Markdown whatever its name.
-	switch {
+	var doc *resolve.Document
+	switch own := w.pack.SourceAt(target.Real); {
 	case link.Literal:
 		doc, err = w.snapshot.Text(ctx, target.Entry)
-	case target.Real == doc.Path:
+	case own != nil: // It is Markdown whatever its name.
+		doc = own.Document
 	case link.Kind == scan.ImportLink && source.IsMarkdown(target.Real):
 		doc, err = w.snapshot.Imported(ctx, target.Entry)
 	default:

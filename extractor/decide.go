@@ -73,7 +73,7 @@ func (w *walk) forbid(entry tree.Entry) strategy.Decision {
 
 // guards reports whether the secret guard applies to a file.
 func (w *walk) guards(entry tree.Entry) bool {
-	return !w.request.NoIgnore && entry.Real != w.pack.Source.Path
+	return !w.request.NoIgnore && w.pack.SourceAt(entry.Real) == nil
 }
 
 func skipSecret(reason error) strategy.Decision {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
@@ -28,8 +29,8 @@ type walk struct {
 	pack     *pack.Pack
 
 	documents map[documentKey]*document
-	// leftOut has the source's same-file links, which are visited only if they
-	// turn up inside an excerpt.
+	// leftOut has the links of the sources. It is true for those within a source,
+	// which are visited only if they turn up inside an excerpt.
 	leftOut map[*resolve.Link]bool
 	// current has links to visit at this depth, and deeper those for the next.
 	current, deeper []pack.Citation
@@ -60,16 +61,18 @@ func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *
 }
 
 func (w *walk) run(ctx context.Context) error {
-	if err := w.openSource(ctx); err != nil {
-		return fmt.Errorf("%s: %w", w.request.Path, err)
+	for _, given := range append([]Reference{{w.request.Path, w.request.Fragment}}, w.request.More...) {
+		if err := w.openSource(ctx, given); err != nil {
+			return err
+		}
 	}
-	for isSource := true; len(w.current) > 0; isSource = false {
+	for len(w.current) > 0 {
 		batch := w.current
 		w.current = nil
 		first := len(w.pack.Citations)
 		w.pack.Citations = slices.Grow(w.pack.Citations, len(batch))
 		for some := range slices.Chunk(batch, verdictsAtATime) {
-			if err := w.visit(ctx, some, isSource); err != nil {
+			if err := w.visit(ctx, some); err != nil {
 				return err
 			}
 		}
@@ -83,7 +86,7 @@ func (w *walk) run(ctx context.Context) error {
 	return w.learnLandings(ctx)
 }
 
-func (w *walk) visit(ctx context.Context, batch []pack.Citation, isSource bool) error {
+func (w *walk) visit(ctx context.Context, batch []pack.Citation) error {
 	verdicts, err := w.checkAll(ctx, batch)
 	if err != nil {
 		return err
@@ -97,7 +100,7 @@ func (w *walk) visit(ctx context.Context, batch []pack.Citation, isSource bool) 
 			continue
 		}
 		list := &w.pack.Citations
-		if isSource && verdict.SameFile {
+		if batch[i].InSource && verdict.SameFile && w.isInSource(&batch[i], verdict.Target) {
 			w.leftOut[batch[i].Link] = true
 			if !batch[i].IsEmbed() || !verdict.Resolved {
 				continue
@@ -124,35 +127,66 @@ func (w *walk) learnLandings(ctx context.Context) error {
 	})
 }
 
-func (w *walk) openSource(ctx context.Context) error {
-	entry, err := w.snapshot.Named(ctx, w.request.Path, w.request.NoIgnore)
-	if err != nil {
-		return err
+// isInSource reports whether the reader of the sources has what a same-file link cites.
+func (w *walk) isInSource(c *pack.Citation, target resolve.Target) bool {
+	if target.Doc == nil || target.Doc.Path != c.From.Path {
+		target.Span = c.From.Whole()
 	}
-	file, err := w.snapshot.Markdown(ctx, entry)
+	return w.pack.InSource(c.From.Path, target.Span)
+}
+
+func (w *walk) openSource(ctx context.Context, given Reference) error {
+	entry, err := w.snapshot.Named(ctx, given.Path, w.request.NoIgnore)
+	var file *resolve.Document
+	if err == nil {
+		file, err = w.snapshot.Markdown(ctx, entry)
+	}
 	if err != nil {
+		return fmt.Errorf("%s: %w", given.Path, err)
+	}
+	match, err := w.snapshot.Find(ctx, file, given.Fragment)
+	switch {
+	case err != nil:
 		return err
+	case !match.Found:
+		return &validator.AnchorError{Path: entry.Path, Fragment: given.Fragment, Suggestion: match.Suggestion}
+	case match.Doc != nil && match.Doc.Path != file.Path && match.Doc.Index != nil: // The page includes it.
+		file, entry.Path = match.Doc, match.Doc.At
 	}
 	doc := w.documentOf(entry.Path, file)
-	w.pack.Source, w.pack.SourcePath = doc.Document, entry.Path
-	doc.copied = append(doc.copied, file.Whole())
-	misses, borrowed := w.snapshot.Misses(ctx, resolve.Segment{Doc: file, Span: file.Whole()})
+	if w.pack.InSource(file.Path, match.Span) {
+		return nil
+	}
+	w.pack.Sources = append(w.pack.Sources, pack.Source{
+		Stretch: pack.Stretch{Doc: doc.Document, Span: match.Span}, Path: entry.Path, Anchor: strings.TrimSuffix("#"+given.Fragment, "#"),
+	})
+	w.queueLinks(ctx, doc, entry.Path, match.Span)
+	return nil
+}
+
+func (w *walk) queueLinks(ctx context.Context, doc *document, name string, span source.Span) {
+	file, first := doc.Document.Document, len(w.current)
+	doc.copied = append(doc.copied, span)
+	misses, borrowed := w.snapshot.Misses(ctx, resolve.Segment{Doc: file, Span: span})
 	for _, miss := range misses {
-		w.report(miss.At(entry.Path, &miss.Link))
+		w.report(miss.At(name, &miss.Link))
 	}
 	w.report(w.snapshot.SiteFaults(file)...)
-	w.current = make([]pack.Citation, 0, len(doc.Links()))
-	for _, links := range [][]resolve.Link{doc.Links(), borrowed} {
+	from, to := source.StartingIn(doc.Index.Links, span)
+	w.current = slices.Grow(w.current, to-from)
+	for _, links := range [][]resolve.Link{doc.Links()[from:to], borrowed} {
 		for i := range links {
-			if link := &links[i]; link.Path == "" && !link.Embed {
-				w.leftOut[link] = true
-			} else {
-				w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: entry.Path, Link: link, Depth: 1})
+			link := &links[i]
+			if _, seen := w.leftOut[link]; seen {
+				continue
+			}
+			w.leftOut[link] = link.Path == "" && !link.Embed && span == file.Whole()
+			if !w.leftOut[link] {
+				w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true})
 			}
 		}
 	}
-	slices.SortStableFunc(w.current, func(a, b pack.Citation) int { return a.Link.Start - b.Link.Start })
-	return nil
+	slices.SortStableFunc(w.current[first:], func(a, b pack.Citation) int { return a.Link.Start - b.Link.Start })
 }
 
 func (w *walk) documentOf(name string, file *resolve.Document) *document {
@@ -174,7 +208,7 @@ func (w *walk) follow(c *pack.Citation) {
 	doc.copied = append(doc.copied, c.Span())
 	for i := range doc.seen.Take(source.StartingIn(doc.Index.Links, c.Span())) {
 		link := &doc.Links()[i]
-		if doc.Document == w.pack.Source && !w.leftOut[link] {
+		if leftOut, inSource := w.leftOut[link]; inSource && !leftOut {
 			continue
 		}
 		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}

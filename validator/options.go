@@ -114,6 +114,15 @@ func WithCitePaths(on bool) Option {
 	})}
 }
 
+// WithStrictSecrets refuses a likely secret even if a request names it outright. Use
+// it where the paths come from someone else, such as a model.
+func WithStrictSecrets() Option {
+	return Option{option.New("WithStrictSecrets", func(c *config) error {
+		c.GuardNamed = true
+		return nil
+	})}
+}
+
 // Site declares a documentation site whose config cannot be found, or computes
 // what must be known. Its config is still read for all else.
 type Site struct {

@@ -50,6 +50,7 @@ type treeCase struct {
 	StdoutHas   []string `toml:"stdout_has"`
 	StdoutLacks []string `toml:"stdout_lacks"`
 	StderrHas   []string `toml:"stderr_has"`
+	StderrLacks []string `toml:"stderr_lacks"`
 	Texts       []string
 	XMLTexts    []string `toml:"xml_texts"`
 	After       map[string]string
@@ -158,6 +159,7 @@ func (c treeCase) checkRun(t *testing.T, root string) {
 	holds(stdout, c.StdoutHas, true)
 	holds(stdout, c.StdoutLacks, false)
 	holds(stderr, c.StderrHas, true)
+	holds(stderr, c.StderrLacks, false)
 	if c.Stdout != nil {
 		fixture.Equal(t, "stdout", stdout, *c.Stdout)
 	}

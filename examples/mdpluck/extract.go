@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
 )
@@ -24,19 +25,21 @@ type extractFlags struct {
 	render    render.Request
 	output    string
 	stdinPath string
+	query     string
 	strict    bool
 }
 
 func (a *app) extractCommand() *cobra.Command {
 	f := extractFlags{extract: extractor.Request{Depth: 1}, render: render.Request{CountTokens: tokens.Count}}
 	command := &cobra.Command{
-		Use:   "extract SOURCE",
+		Use:   "extract SOURCE[#ANCHOR]...",
 		Short: "Take the sections, blocks and lines that a document cites, each once",
 		Long: `Take the sections, blocks and lines that SOURCE cites, and store each once.
-SOURCE may be - for stdin. Broken links are listed on stderr.`,
-		Example: "  mdpluck extract plan.md\n  mdpluck extract plan.md --format markdown --depth 2 --max-tokens 8000 -o pack.md",
-		Args:    arguments(cobra.ExactArgs(1)),
-		RunE:    func(command *cobra.Command, args []string) error { return a.extract(command.Context(), args[0], f) },
+A source may be one section of a file, and the first may be - for stdin. Several
+make one pack. Broken links are listed on stderr.`,
+		Example: "  mdpluck extract plan.md\n  mdpluck extract plan.md --format markdown --depth 2 --max-tokens 8000 -o pack.md\n  mdpluck extract plan.md#task-3 --format xml --max-tokens 2000 --query 'how are keys rotated?'",
+		Args:    arguments(cobra.MinimumNArgs(1)),
+		RunE:    func(command *cobra.Command, args []string) error { return a.extract(command.Context(), args, f) },
 	}
 	choiceVar(command, &f.render.Format, "format", "output", render.JSON, render.Markdown, render.XML, render.Inline)
 	choiceVar(command, &f.extract.Dedupe, "dedupe", "what is stored as one", extractor.DedupeNested, extractor.DedupeExact)
@@ -45,6 +48,7 @@ SOURCE may be - for stdin. Broken links are listed on stderr.`,
 	flags.Var(positive{&f.extract.Depth}, "depth", "also follow links inside extracted text, up to N links away")
 	flags.BoolVar(&f.extract.NoIgnore, "no-ignore", false, "allow likely secrets: .git, .env* and git-ignored files")
 	flags.Var(positive{&f.render.MaxTokens}, "max-tokens", "keep the excerpts that fit in N o200k tokens")
+	flags.StringVar(&f.query, "query", "", "with --max-tokens: spend them on what matters to this `question`")
 	flags.BoolVar(&f.render.IncludeSource, "include-source", false, "put the source first (markdown, xml)")
 	flags.BoolVar(&f.render.StripComments, "strip-comments", false, "remove %% and HTML comments (not json)")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, and rebase links to its folder")
@@ -53,16 +57,23 @@ SOURCE may be - for stdin. Broken links are listed on stderr.`,
 	return command
 }
 
-func (a *app) extract(ctx context.Context, source string, f extractFlags) (err error) {
-	if source, f.extract.Content, err = readSource(source, f.stdinPath); err != nil {
+func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (err error) {
+	if f.query != "" {
+		f.render.Ranker = locate.Ranker(f.query)
+	}
+	files, fragments := splitReferences(sources)
+	if files[0], f.extract.Content, err = readSource(files[0], f.stdinPath); err != nil {
 		return err
 	}
-	w, err := a.open(source)
+	w, err := a.open(files...)
 	if err != nil {
 		return err
 	}
 	out := output(w, f.output)
-	f.extract.Path = w.Paths()[0]
+	f.extract.Path, f.extract.Fragment = w.Paths()[0], fragments[0]
+	for i, name := range w.Paths()[1:] {
+		f.extract.More = append(f.extract.More, extractor.Reference{Path: name, Fragment: fragments[i+1]})
+	}
 	if out != nil && out.Path != "" {
 		f.render.OutputDir = path.Dir(out.Path)
 	}
@@ -83,7 +94,7 @@ func (a *app) extract(ctx context.Context, source string, f extractFlags) (err e
 	// A severity can make a warning of a broken link, and the pack is as empty.
 	emptied := failed || len(result.ContentIndex) == 0 && slices.ContainsFunc(result.Links, isBroken)
 	if out != nil {
-		out.Sources = append(citedFiles(result), f.extract.Path)
+		out.Sources = append(citedFiles(result), w.Paths()...)
 	}
 	if emptied && out != nil && out.Path != "" {
 		note("%s was not written", f.output) // It may hold the last good pack.

@@ -4,7 +4,9 @@ import "github.com/mdpluck/mdpluck/extractor/workspace"
 
 // open opens the workspace that holds a command's paths. It is closed when the
 // process ends.
-func (a *app) open(paths ...string) (*workspace.Workspace, error) {
+func (a *app) open(paths ...string) (*workspace.Workspace, error) { return a.options().Open(paths...) }
+
+func (a *app) options() workspace.Options {
 	options := workspace.Options{Root: a.scope}
 	if a.flavor.given {
 		options.Flavor = &a.flavor.Flavor
@@ -12,7 +14,7 @@ func (a *app) open(paths ...string) (*workspace.Workspace, error) {
 	if a.flags.Changed("cite-paths") {
 		options.CitePaths = &a.citePaths
 	}
-	return options.Open(paths...)
+	return options
 }
 
 // output returns the file of an -o flag, or nil for stdout.

@@ -18,7 +18,9 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
+	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
 )
 
 type locateFlags struct {
@@ -51,7 +53,7 @@ OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 			return a.locate(command.Context(), args, f)
 		},
 	}
-	choiceVar(command, &f.format, "format", "output", formatText, formatJSON)
+	choiceVar(command, &f.format, "format", "output", formatText, formatJSON, formatMarkdown, format(render.XML))
 	flags := command.Flags()
 	flags.StringVar(&f.request.Query, "query", "", "the question")
 	flags.StringVar(&f.history, "history", "", "a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
@@ -85,7 +87,8 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 		return err
 	}
 	progress.start("Searching")
-	files, findings, err := locate.ReadSnapshot(ctx, w.Validator().Snapshot(), locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore})
+	f.request.Snapshot = w.Validator().Snapshot()
+	files, findings, err := locate.ReadSnapshot(ctx, f.request.Snapshot, locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore})
 	var result *locate.Result
 	if err == nil {
 		f.request.Files = files
@@ -98,7 +101,7 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 	}
 
 	// A locator that failed on some windows still has the spans of the others.
-	if err = errors.Join(err, a.printSpans(result, f.format)); err != nil || len(result.Spans) > 0 {
+	if err = errors.Join(err, a.printSpans(ctx, w, result, f)); err != nil || len(result.Spans) > 0 {
 		return err
 	}
 	if len(files) == 0 && hasError(findings) {
@@ -150,18 +153,35 @@ func readHistory(name string) (history []locate.Message, err error) {
 	return history, nil
 }
 
-func (a *app) printSpans(result *locate.Result, f format) error {
+func (a *app) printSpans(ctx context.Context, w *workspace.Workspace, result *locate.Result, f locateFlags) error {
 	if result.CutChars > 0 {
 		note("--max-chars cut %s from the model's spans", count(result.CutChars, "character"))
 	}
-	if f == formatJSON {
+	switch f.format {
+	case formatJSON:
 		return printJSON(a, result)
+	case formatText:
+		a.print(passageText(result))
+		return nil
 	}
-	for i, span := range result.Spans {
-		if i > 0 {
-			fmt.Fprintln(a.stdout)
+	var excerpts []render.Excerpt
+	for _, p := range result.BestFirst() {
+		excerpts = append(excerpts, render.Excerpt{Path: p.Path, Anchor: p.Anchor, Span: p.Span})
+	}
+	text, err := render.Excerpts(ctx, f.request.Snapshot, excerpts, render.Request{Format: render.Format(f.format), OutputDir: w.FromRoot(".")})
+	a.print(text)
+	return err
+}
+
+// passageText puts the best first, each below its lines and the anchor of its section.
+func passageText(result *locate.Result) string {
+	var blocks []string
+	for _, p := range result.BestFirst() {
+		place := fmt.Sprintf("# %s lines %d-%d", p.Path, p.StartLine, p.EndLine)
+		if p.Headings != "" {
+			place += fmt.Sprintf(" in #%s (%s)", p.Anchor, strings.Join(p.Headings.Titles(), " > "))
 		}
-		a.print(fmt.Sprintf("# %s lines %d-%d\n%s\n", printable(span.Path), span.StartLine, span.EndLine, span.Text))
+		blocks = append(blocks, printable(place)+"\n"+p.Text+"\n")
 	}
-	return nil
+	return strings.Join(blocks, "\n")
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // The exit statuses.
@@ -75,7 +76,10 @@ func run(args []string) int {
 
 // explain puts an error on one line, with flags in place of the library's fields.
 func explain(err error) string {
-	message := strings.NewReplacer("Options.Root", "--scope", "Request.MaxTokens", "--max-tokens").Replace(err.Error())
+	message := strings.NewReplacer("Options.Root", "--scope", "Request.MaxTokens", "--max-tokens", "Request.Ranker", "--query").Replace(err.Error())
+	if missing, ok := errors.AsType[*validator.AnchorError](err); ok && missing.Suggestion != "" {
+		message += ": did you mean #" + missing.Suggestion
+	}
 	if errors.Is(err, workspace.ErrWrittenNote) {
 		message += ": choose another name, or give --force"
 	}
@@ -117,6 +121,6 @@ job could not be done.`,
 	a.flags = root.PersistentFlags()
 	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
 	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.syncCommand(),
-		a.moveCommand(), a.renameCommand(), a.refsCommand())
+		a.moveCommand(), a.renameCommand(), a.refsCommand(), a.serveCommand())
 	return root
 }

@@ -58,7 +58,7 @@ func (a *app) renameCommand() *cobra.Command {
 		Example: "  mdpluck rename guide.md#setup 'First steps'\n  mdpluck rename 'Beans.md#^a1' care",
 		Args:    arguments(cobra.ExactArgs(2)),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, fragment := splitReference(args[0])
+			file, fragment := splitReference(args[0], os.Stat)
 			w, err := a.open(file)
 			if err != nil {
 				return err

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 func (a *app) refsCommand() *cobra.Command {
@@ -32,7 +35,7 @@ func (a *app) refsCommand() *cobra.Command {
 }
 
 func (a *app) backlinks(ctx context.Context, reference string, f format) error {
-	file, fragment := splitReference(reference)
+	file, fragment := splitReference(reference, os.Stat)
 	w, err := a.open(file)
 	if err != nil {
 		return err
@@ -45,13 +48,19 @@ func (a *app) backlinks(ctx context.Context, reference string, f format) error {
 	if f == formatJSON {
 		return printJSON(a, found)
 	}
-	for _, link := range found.Links {
-		fmt.Fprintln(a.stdout, printable(fmt.Sprintf("%s:%d:%d: %s", w.Display(link.SourceFile), link.Line, link.Column+1, strings.Join(strings.Fields(link.Raw), " "))))
-	}
+	a.print(linkLines(found.Links, w.Display))
 	if len(found.Links) == 0 {
 		note("nothing links to %s", reference)
 	}
 	return nil
+}
+
+func linkLines(links []validator.Link, display func(string) string) string {
+	var out strings.Builder
+	for _, link := range links {
+		fmt.Fprintln(&out, printable(fmt.Sprintf("%s:%d:%d: %s", display(link.SourceFile), link.Line, link.Column+1, strings.Join(strings.Fields(link.Raw), " "))))
+	}
+	return out.String()
 }
 
 func (a *app) orphans(ctx context.Context, paths []string, f format) error {

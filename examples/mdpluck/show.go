@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,47 +16,66 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "show FILE[#ANCHOR]",
-		Short:   "Print one section, block, declaration or range of lines",
-		Example: "  mdpluck show guide.md#setup\n  mdpluck show 'notes/Beans.md#^care'\n  mdpluck show main.go#L10-L20\n  mdpluck show server.go#Server.Start",
-		Args:    arguments(cobra.ExactArgs(1)),
-		RunE:    func(command *cobra.Command, args []string) error { return a.show(command.Context(), args[0]) },
+		Use:     "show FILE[#ANCHOR]...",
+		Short:   "Print sections, blocks, declarations or ranges of lines",
+		Example: "  mdpluck show guide.md#setup\n  mdpluck show 'notes/Beans.md#^care'\n  mdpluck show main.go:10-20 server.go#Server.Start",
+		Args:    arguments(cobra.MinimumNArgs(1)),
+		RunE:    func(command *cobra.Command, args []string) error { return a.show(command.Context(), args) },
 	}
 }
 
-func (a *app) show(ctx context.Context, reference string) error {
-	file, fragment := splitReference(reference)
-	w, err := a.open(file)
+// show names each target above its text if there are several.
+func (a *app) show(ctx context.Context, references []string) (outcome error) {
+	files, fragments := splitReferences(references)
+	w, err := a.open(files...)
 	if err != nil {
 		return err
 	}
-	target, err := w.Validator().Find(ctx, w.Paths()[0], fragment)
-	if missing, ok := errors.AsType[*validator.AnchorError](err); ok {
-		finding := validator.Finding{Path: missing.Path, Status: validator.StatusError, Message: "Anchor not found: #" + fragment}
-		if missing.Suggestion != "" {
-			finding.Suggestion = "#" + missing.Suggestion
+	snapshot := w.Validator().Snapshot()
+	for i, name := range w.Paths() {
+		target, err := snapshot.Find(ctx, name, fragments[i])
+		if missing, ok := errors.AsType[*validator.AnchorError](err); ok {
+			finding := validator.Finding{Path: missing.Path, Status: validator.StatusError, Message: "Anchor not found: #" + fragments[i]}
+			if missing.Suggestion != "" {
+				finding.Suggestion = "#" + missing.Suggestion
+			}
+			warn(w, []validator.Finding{finding})
+			outcome = errFindings
+			continue
+		} else if err != nil {
+			return err
 		}
-		warn(w, []validator.Finding{finding})
-		return errFindings
-	} else if err != nil {
-		return err
+		warn(w, target.Findings)
+		if len(references) > 1 {
+			fmt.Fprintf(a.stdout, "%s==> %s lines %d-%d <==\n", strings.Repeat("\n", min(i, 1)), printable(references[i]), target.StartLine, target.EndLine)
+		}
+		a.print(target.Text + "\n")
 	}
-	warn(w, target.Findings)
-	a.print(target.Text + "\n")
-	return nil
+	return outcome
+}
+
+func splitReferences(references []string) (files, fragments []string) {
+	for _, reference := range references {
+		file, fragment := splitReference(reference, os.Stat)
+		files, fragments = append(files, file), append(fragments, fragment)
+	}
+	return files, fragments
 }
 
 // splitReference splits at the first "#" that follows the name of a file, since
-// both names and fragments can hold one.
-func splitReference(reference string) (file, fragment string) {
+// both names and fragments can hold one. It also reads FILE:10 and FILE:10-20.
+func splitReference(reference string, stat func(string) (fs.FileInfo, error)) (file, fragment string) {
 	for at, c := range reference + "#" {
 		if c != '#' {
 			continue
 		}
-		if info, err := os.Stat(reference[:at]); err == nil && !info.IsDir() {
+		if info, err := stat(reference[:at]); err == nil && !info.IsDir() {
 			return reference[:at], strings.TrimPrefix(reference[at:], "#")
 		}
 	}
-	file, fragment, _ = strings.Cut(reference, "#")
+	file, fragment, cut := strings.Cut(reference, "#")
+	if parts := regexp.MustCompile(`^(.+?):(\d+)(?:-(\d+)|:\d+)?$`).FindStringSubmatch(reference); parts != nil && !cut {
+		return parts[1], strings.TrimSuffix("L"+parts[2]+"-L"+parts[3], "-L")
+	}
 	return file, fragment
 }

@@ -15,11 +15,11 @@ import (
 )
 
 type validateFlags struct {
-	request        validator.Request
-	format         format
-	strict, dryRun bool
-	since          string
-	diff           bool
+	request          validator.Request
+	format           format
+	strict, dryRun   bool
+	since, stdinPath string
+	diff             bool
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func (a *app) validateCommand() *cobra.Command {
 		Use:   "validate [PATH...]",
 		Short: "Check the local links in files, folders and globs",
 		Long: `Check the local links in files, folders and globs (default: the working folder).
-A sweep honours .gitignore, and skips dot folders and node_modules.`,
+A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`,
 		Example: "  mdpluck validate docs --flavor github\n  mdpluck validate 'notes/**/*.md' --fix --dry-run\n  mdpluck validate --since origin/main --diff",
 		RunE: func(command *cobra.Command, args []string) error {
 			f.request.Stale = command.Flags().Changed("since")
@@ -42,16 +42,25 @@ A sweep honours .gitignore, and skips dot folders and node_modules.`,
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
 	flags.StringVar(&f.since, "since", "", "also warn of citations that went stale since a Git `revision`; --fix compares with it, and else with HEAD")
 	flags.BoolVar(&f.diff, "diff", false, "with --since: show how the cited text changed")
+	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that the text of - would have (default stdin.md)")
 	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")
 	return command
 }
 
-func (a *app) validate(ctx context.Context, paths []string, f validateFlags) error {
+func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (err error) {
 	if f.dryRun && !f.request.Fix {
 		return errors.New("--dry-run goes with --fix")
 	}
 	if f.diff && !f.request.Stale {
 		return errors.New("--diff goes with --since")
+	}
+	if len(paths) > 0 {
+		if paths[0], f.request.Content, err = readSource(paths[0], f.stdinPath); err != nil {
+			return err
+		}
+	}
+	if f.request.Content != nil && (f.request.Fix || len(paths) > 1) {
+		return errors.New("- goes with neither --fix nor other paths")
 	}
 	w, err := a.open(paths...)
 	if err != nil {

@@ -56,7 +56,9 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	return collect(answers, request.MaxChars)
+	result, err := collect(answers, request.MaxChars)
+	cite(ctx, request, result.Spans, nil)
+	return result, err
 }
 
 // inquiry makes the calls of one request.

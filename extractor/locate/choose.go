@@ -65,14 +65,18 @@ type chooser struct {
 	documents []*document
 	scores    [][]float64 // by document and unit
 	room      int         // in code points
-	chosen    map[place]bool
-	tried     map[place]bool // A unit can be queued more than once.
-	queue     queue
+	// passageChars is what a passage costs besides its text.
+	passageChars int
+	given        map[string]bool // the texts that started a passage
+	chosen       map[place]bool
+	tried        map[place]bool // A unit can be queued more than once.
+	queue        queue
 }
 
 // choose stops early if ctx ends, which the caller must check.
 func (c *chooser) choose(ctx context.Context) []Passage {
-	c.chosen, c.tried = map[place]bool{}, map[place]bool{}
+	c.chosen, c.tried, c.given = map[place]bool{}, map[place]bool{}, map[string]bool{}
+	share := c.room / 3 // the most that a unit may bring along
 	for n, d := range c.documents {
 		for i, score := range c.scores[n] {
 			if len(d.hitsIn(i, i+1)) == 0 {
@@ -91,11 +95,14 @@ func (c *chooser) choose(ctx context.Context) []Passage {
 			continue
 		}
 		c.tried[best.place] = true
+		d := c.documents[best.document]
+		text := strings.TrimSpace(d.units[best.unit].span().Of(d.Text))
 		switch cost := c.cost(best.place); {
+		case c.given[text] && !c.chosen[best.plus(-1)] && !c.chosen[best.plus(1)]:
 		case cost <= c.room:
-			c.chosen[best.place], c.room = true, c.room-cost
-			c.offer(best.place, -1)
-			c.offer(best.place, +1)
+			c.take(best.place, cost)
+			c.given[text] = true
+			c.bringCompanions(best.place, share)
 		case len(c.chosen) == 0:
 			return []Passage{c.clipped(best.place)}
 		default:
@@ -103,6 +110,30 @@ func (c *chooser) choose(ctx context.Context) []Passage {
 		}
 	}
 	return c.passages()
+}
+
+func (c *chooser) take(p place, cost int) {
+	c.chosen[p], c.tried[p], c.room = true, true, c.room-cost
+	c.offer(p, -1)
+	c.offer(p, +1)
+}
+
+// bringCompanions takes each of a unit's companions that fits whole.
+func (c *chooser) bringCompanions(p place, share int) {
+	d := c.documents[p.document]
+	for _, span := range d.companions(int(p.unit)) {
+		from, to := d.unitsIn(span)
+		if span.Len() == 0 || from == to {
+			continue
+		}
+		cost := c.passageChars + 2*len("\r\n\r\n") + utf8.RuneCountInString(d.Text[d.units[from].start:d.units[to-1].end])
+		for i := from; i < to && cost <= min(c.room, max(share, short/4)); i++ {
+			if other := (place{p.document, int32(i)}); !c.chosen[other] && c.cost(other) <= c.room {
+				cost -= c.cost(other)
+				c.take(other, c.cost(other))
+			}
+		}
+	}
 }
 
 // offer queues the neighbour on one side of a chosen unit at its full score, if
@@ -135,11 +166,11 @@ func (d *document) gapAfter(unit int32) (size int, joins bool) {
 // cost counts a unit, and the gaps that taking it would close.
 func (c *chooser) cost(p place) int {
 	d := c.documents[p.document]
-	cost := utf8.RuneCountInString(d.units[p.unit].span().Of(d.Text))
+	cost := c.passageChars + utf8.RuneCountInString(d.units[p.unit].span().Of(d.Text))
 	for _, side := range []int32{-1, +1} {
 		if c.chosen[p.plus(side)] {
 			if gap, joins := d.gapAfter(min(p.unit, p.unit+side)); joins {
-				cost += gap
+				cost += gap - c.passageChars
 			}
 		}
 	}
@@ -148,7 +179,7 @@ func (c *chooser) cost(p place) int {
 
 // passages joins the chosen units. A passage has the score of its best one.
 func (c *chooser) passages() []Passage {
-	passages := []Passage{}
+	passages, given := []Passage{}, map[string]bool{}
 	places := slices.SortedFunc(maps.Keys(c.chosen), place.compare)
 	for i := 0; i < len(places); i++ {
 		p := places[i]
@@ -161,7 +192,9 @@ func (c *chooser) passages() []Passage {
 			p = p.plus(1)
 			span.End, score = int(d.units[p.unit].end), max(score, scores[p.unit])
 		}
-		passages = append(passages, d.passage(span, rounded(score)))
+		if text := span.Of(d.Text); !given[text] {
+			passages, given[text] = append(passages, d.passage(span, rounded(score))), true
+		}
 	}
 	return passages
 }

@@ -32,7 +32,6 @@ func ExampleReadFiles() {
 	root := fstest.MapFS{ // or os.DirFS("project")
 		"main.go":  {Data: []byte("package main\n")},
 		"logo.png": {},
-		"icon.png": {},
 		".env":     {Data: []byte("KEY=secret\n")},
 	}
 	files, findings, err := locate.ReadFiles(context.Background(), root, locate.Selection{})
@@ -48,7 +47,6 @@ func ExampleReadFiles() {
 	// Output:
 	// main.go
 	// .env: Skipped: it may be a secret: its name starts with .env
-	// icon.png: Skipped: not text: its name is that of an image or other media (and 1 more like it)
 }
 
 // firstLine stands in for a real model, such as an openai.Client.

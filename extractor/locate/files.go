@@ -6,6 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -25,7 +26,7 @@ type Selection struct {
 // ReadFiles reads the selected text files, decoded to UTF-8. The files and the
 // findings are sorted by path.
 //
-// Media and binary files are passed over with a warning of code
+// A sweep passes over media in silence, and binary files with a warning of code
 // [validator.CodeSkippedFile]. So are likely secrets (credential files, private
 // keys, and git-ignored files that are not Markdown), unless they are named
 // outright. Those that a sweep passes over for one reason share one warning. A
@@ -49,7 +50,7 @@ func ReadSnapshot(ctx context.Context, snapshot *validator.Snapshot, selection S
 	}
 	swept, err := engine.Sweep(ctx, tree.Selection{
 		Paths: selection.Paths, Ignore: selection.Ignore, NoIgnore: selection.NoIgnore,
-		Wanted: func(tree.Entry) bool { return true },
+		Wanted: func(entry tree.Entry) bool { return !source.IsMedia(entry.Path) },
 	})
 	if err != nil {
 		return nil, nil, err

@@ -29,8 +29,8 @@ func TestReadFiles(t *testing.T) {
 		files, findings []string
 	}{
 		{
-			"media share a note", locate.Selection{Paths: []string{"docs"}},
-			[]string{"docs/a.md=Text"}, []string{"docs/a.png warning skipped-file", "docs/tool warning skipped-file"},
+			"media are passed over in silence", locate.Selection{Paths: []string{"docs"}},
+			[]string{"docs/a.md=Text"}, []string{"docs/tool warning skipped-file"},
 		},
 		{
 			"named media have their own", locate.Selection{Paths: []string{"./docs/a.png", "docs/b.svg"}},

@@ -3,9 +3,13 @@ package locate
 import (
 	"context"
 	"path"
+	"sort"
 	"strings"
+	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/symbol"
 )
 
 // document is a file as one query sees it: only the query's terms are indexed.
@@ -14,7 +18,11 @@ type document struct {
 	units    []unit
 	hits     []hit // by unit
 	headings []heading
-	nameHits []hit // in the file's path
+	nameHits []hit       // in the file's path, and in the texts of links to it
+	index    *scan.Index // of Markdown
+	// cited has the hits in the texts of links to a heading, by its number.
+	cited        map[int][]hit
+	declarations func() []symbol.Declaration
 }
 
 // unit is a sentence or a line. Its hits end where those of the next one start.
@@ -38,13 +46,17 @@ func (m *matcher) index(ctx context.Context, file File) *document {
 		if markdown && len(d.hits) > first && strings.Contains(text, "](") {
 			weakenAddresses(d.hits[first:], text, span.Start)
 		}
+		if markdown && len(d.hits) > first {
+			d.hits = d.hits[:first+len(withoutMarkup(d.hits[first:], text, span.Start))]
+		}
 		return len(d.units)%unitsPerCheck != 0 || ctx.Err() == nil
 	}}
 	s.split()
 	if len(d.hits) == 0 {
 		return &document{linedFile: d.linedFile, units: d.units}
 	}
-	d.headings = s.headings
+	d.headings, d.index = s.headings, s.index
+	d.declarations = sync.OnceValue(func() []symbol.Declaration { return declarationsOf(file) })
 	d.nameHits = m.appendHits(nil, strings.TrimSuffix(file.Path, path.Ext(file.Path)), 0)
 	return d
 }
@@ -57,4 +69,10 @@ func (d *document) hitIndex(unit int) int {
 		return int(d.units[unit].firstHit)
 	}
 	return len(d.hits)
+}
+
+// unitsIn returns the range of the units that overlap a span.
+func (d *document) unitsIn(span source.Span) (from, to int) {
+	from = sort.Search(len(d.units), func(i int) bool { return int(d.units[i].end) > span.Start })
+	return from, from + sort.Search(len(d.units)-from, func(i int) bool { return int(d.units[from+i].start) >= span.End })
 }

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // Locator finds the passages that matter to a request. Goroutines may share
@@ -37,6 +39,9 @@ type Request struct {
 	// the locator's default: 4000 offline, and no bound with a model. A negative
 	// value is an error.
 	MaxChars int
+	// Snapshot, if not nil, is where the files come from. The anchors of passages are
+	// then in its flavour, and otherwise in the default one.
+	Snapshot *validator.Snapshot
 }
 
 // File is a text to search.
@@ -51,11 +56,16 @@ type File struct {
 // Result is what a locator found. Its JSON form is what the CLI prints.
 type Result struct {
 	// Spans is sorted by path and then by position, and is never nil. No two
-	// overlap, touch, or are whole lines that follow each other.
+	// overlap, touch, or are whole lines that follow each other. Offline, none has the text of another.
 	Spans []Passage `json:"spans"`
 	// CutChars counts the code points that a model chose and Request.MaxChars
 	// left out. It is 0 offline, where passages are chosen to fit.
 	CutChars int `json:"-"`
+}
+
+// BestFirst returns a copy of the spans by falling score. Those of a model keep their order.
+func (r *Result) BestFirst() []Passage {
+	return slices.SortedStableFunc(slices.Values(r.Spans), func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) })
 }
 
 // Passage is a span of one file.
@@ -73,6 +83,10 @@ type Passage struct {
 	Score float64 `json:"score,omitzero"`
 	// Text is the file's text in Span, byte for byte.
 	Text string `json:"text"`
+	// Headings are those above it, or in code the declarations around it. Anchor, which
+	// has no "#", cites the innermost, or else the passage's lines.
+	Headings Trail  `json:"headings"`
+	Anchor   string `json:"anchor"`
 }
 
 // checked returns the request with a sorted copy of its files, or its fault.

@@ -1,13 +1,15 @@
 package locate
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // How much a hit counts, where a word with the term's own stem counts 1.
 const (
-	relativeStrength float32 = 0.5  // a word that only starts in the same way
+	relativeStrength float32 = 0.5 // a word that only starts in the same way
+	synonymStrength  float32 = 0.6
 	addressStrength  float32 = 0.25 // a word in the destination of a link
 )
 
@@ -101,6 +103,9 @@ func (m *matcher) lookUp(folded string) hit {
 	case exact:
 		return hit{term: term, strength: 1}
 	}
+	if term, ok := m.similar[stemmed]; ok {
+		return hit{term: term, strength: synonymStrength}
+	}
 	for _, word := range m.plain[startOf(folded)] {
 		if related(word.stem, stemmed) {
 			return hit{term: word.term, strength: relativeStrength}
@@ -134,4 +139,18 @@ func weakenAddresses(hits []hit, text string, base int) {
 			hits[i].strength *= addressStrength
 		}
 	}
+}
+
+// withoutMarkup drops the hits in the number of a list item, and all in a line that
+// defines a link.
+func withoutMarkup(hits []hit, text string, base int) []hit {
+	rest := strings.TrimLeft(text, " \t>")
+	if label, _, ok := strings.Cut(rest, "]: "); ok && strings.LastIndexByte(label, '[') == 0 && !strings.HasPrefix(label, "[^") {
+		return nil
+	}
+	after := strings.TrimLeft(rest, "0123456789")
+	if after == rest || !strings.HasPrefix(after, ". ") {
+		return hits
+	}
+	return slices.DeleteFunc(hits, func(h hit) bool { return int(h.at)-base < len(text)-len(after) })
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
 const defaultMaxChars = 4000
@@ -14,14 +15,20 @@ const defaultMaxChars = 4000
 //
 // It ranks sentences in prose and lines in code by the words that they, their
 // surroundings and the headings above them share with the request, and fills
-// Request.MaxChars with the best. It knows no synonyms: a text with no word in
-// common with the request gives no passages.
+// Request.MaxChars with the best. A row comes with its header, and an item or a fence
+// with what introduces it. It knows only a few synonyms: a text with no word in common
+// with the request gives no passages.
 //
 // The same request always gives the same result, but the ranking may improve
 // between releases.
 func Offline() Locator { return Func(locateOffline) }
 
 func locateOffline(ctx context.Context, request Request) (*Result, error) {
+	return search(ctx, request, 0)
+}
+
+// search counts that many characters more for each passage.
+func search(ctx context.Context, request Request, passageChars int) (*Result, error) {
 	request, err := request.checked()
 	if err != nil {
 		return nil, err
@@ -38,8 +45,10 @@ func locateOffline(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	addLinkTexts(documents)
 	c := chooser{
-		ranker: newRanker(q, documents), documents: documents,
+		passageChars: passageChars,
+		ranker:       newRanker(q, documents), documents: documents,
 		scores: make([][]float64, len(documents)), room: cmp.Or(request.MaxChars, defaultMaxChars),
 	}
 	err = parallel.Each(ctx, len(documents), func(i int) error {
@@ -51,7 +60,12 @@ func locateOffline(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	parsed := map[string]*scan.Index{}
+	for _, d := range documents {
+		parsed[d.Path] = d.index
+	}
 	passages := c.choose(ctx)
+	cite(ctx, request, passages, parsed)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -124,7 +124,7 @@ func TestALongReplyDoesNotDrownTheQuestion(t *testing.T) {
 }
 
 func TestOfflineScoresAlikeInEveryFile(t *testing.T) {
-	files := []locate.File{{Path: "a.md", Text: "A ferry left."}, {Path: "b.md", Text: "A ferry left.\n\n" + filler}, {Path: "c.md", Text: "A night ferry left."}}
+	files := []locate.File{{Path: "a.md", Text: "A ferry left."}, {Path: "b.md", Text: "A ferry came.\n\n" + filler}, {Path: "c.md", Text: "A night ferry left."}}
 	spans := find(t, locate.Offline(), locate.Request{Files: files, Query: "night ferry"}).Spans
 	if len(spans) != 3 || spans[0].Score != spans[1].Score || spans[2].Score <= spans[0].Score {
 		t.Errorf("got %+v, want equal scores for a.md and b.md, and a higher one for c.md", spans)
@@ -179,6 +179,6 @@ func TestResultJSON(t *testing.T) {
 	unscored.Score = 0
 	got, err := json.Marshal(locate.Result{Spans: []locate.Passage{scored, unscored}, CutChars: 3})
 	same(t, "error", err, nil)
-	same(t, "JSON", string(got), `{"spans":[{"path":"a","start":0,"end":1,"startLine":1,"endLine":1,"score":1.5,"text":"x"},`+
-		`{"path":"a","start":0,"end":1,"startLine":1,"endLine":1,"text":"x"}]}`)
+	same(t, "JSON", string(got), `{"spans":[{"path":"a","start":0,"end":1,"startLine":1,"endLine":1,"score":1.5,"text":"x","headings":[],"anchor":""},`+
+		`{"path":"a","start":0,"end":1,"startLine":1,"endLine":1,"text":"x","headings":[],"anchor":""}]}`)
 }

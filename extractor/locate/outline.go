@@ -14,6 +14,7 @@ type outline struct {
 	headings []heading
 	// verbatim has the parts of prose that are read by lines.
 	verbatim []source.Span
+	index    *scan.Index // of Markdown
 }
 
 // heading is a title for all that follows, up to the next heading that is not
@@ -42,12 +43,21 @@ func outlineOf(ctx context.Context, file *linedFile) outline {
 	return indentOutline(file)
 }
 
-func markdownOutline(text string) (o outline) {
+// parseMarkdown returns nil for what the parser refuses, which is still searched as plain prose.
+func parseMarkdown(text string) *scan.Index {
 	doc, err := parser.ParseString(text, parser.Mixed)
 	if err != nil {
-		return o // What the parser refuses is still searched, as plain prose.
+		return nil
 	}
-	index := scan.Of(doc)
+	return scan.Of(doc)
+}
+
+func markdownOutline(text string) (o outline) {
+	index := parseMarkdown(text)
+	if index == nil {
+		return o
+	}
+	o.index = index
 	if index.FrontMatter.Len() > 0 {
 		o.verbatim = append(o.verbatim, index.FrontMatter.Span)
 	}

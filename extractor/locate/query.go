@@ -12,6 +12,7 @@ import (
 const (
 	phraseWeight  = 0.15
 	oneCharWeight = 0.3
+	fillerWeight  = 0.3
 	// A turn counts this much of the one after it, and what the user did not say less again.
 	olderWeight = 0.5
 	modelWeight = 0.4
@@ -32,6 +33,8 @@ type query struct {
 	weights []float64
 	// words has the terms by stem, and unspaced has them as written.
 	words, unspaced map[string]termID
+	// similar has them by the stems of their synonyms.
+	similar map[string]termID
 	// phrases has a term for each two words that follow each other.
 	phrases map[[2]termID]termID
 	// plain has the plain words by their first two bytes, to find their other forms.
@@ -49,7 +52,7 @@ type queryWord struct {
 
 func newQuery(request Request) *query {
 	q := &query{
-		words: map[string]termID{}, unspaced: map[string]termID{},
+		words: map[string]termID{}, unspaced: map[string]termID{}, similar: map[string]termID{},
 		phrases: map[[2]termID]termID{}, plain: map[[2]byte][]queryWord{},
 	}
 	q.addRequest(request)
@@ -101,6 +104,10 @@ func (q *query) add(text string, weight float64) {
 		if folded == "" || kind == plainWord && !q.keepStopWords && isStopWord(folded) && !isAcronym(word) {
 			return
 		}
+		weight := weight
+		if kind == plainWord && isFiller(folded) {
+			weight *= fillerWeight
+		}
 		term := q.word(folded, weight)
 		if kind == wholeName {
 			return
@@ -110,6 +117,9 @@ func (q *query) add(text string, weight float64) {
 			q.phrases[[2]termID{previousTerm, term}] = q.word(previous+folded, weight*phraseWeight)
 		}
 		previous, previousTerm = folded, term
+		for _, other := range synonyms()[stem(folded)] {
+			q.starts[startIndex(other)], q.similar[stem(other)] = true, term
+		}
 		entry, start := queryWord{stem(folded), term}, startOf(folded)
 		if !slices.Contains(q.plain[start], entry) {
 			q.plain[start] = append(q.plain[start], entry)
@@ -158,6 +168,17 @@ func isStopWord(folded string) bool {
 		return true
 	}
 	return english.IsStopWord(folded)
+}
+
+// isFiller reports whether a word belongs to the asking more than to the subject. Such
+// words are rare in manuals, and would count much for that.
+func isFiller(folded string) bool {
+	switch stem(folded) {
+	case "happen", "like", "certain", "way", "want", "need", "possibl", "get", "use", "one", "two", "yes", "thing", "someth", "know",
+		"mean", "work", "good", "still", "alreadi", "even", "ever", "realli", "actual", "go", "put", "let", "look", "tell", "much":
+		return true
+	}
+	return len(folded) > len("family") && strings.HasSuffix(folded, "ly")
 }
 
 // isAcronym tells "WHO" and "IT" from the stop words.

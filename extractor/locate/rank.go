@@ -6,12 +6,15 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // BM25's constants: how soon repeats stop counting, and how much length counts.
 const (
-	saturation   = 0.9
-	lengthEffect = 0.25
+	saturation       = 0.9
+	lengthEffect     = 0.25
+	spanLengthEffect = 0.75 // for a section
 )
 
 // What the other signals add, where a unit's own score counts 1.
@@ -23,6 +26,8 @@ const (
 	halfLife              = 150       // in bytes, of what a neighbour adds
 	paragraphCohesion     = 0.5       // the share of it that crosses a blank line
 	headingWeight         = 0.8       // the nearest heading above
+	parentWeight          = 0.3       // what introduces a list, a table or a fence
+	sectionWeight         = 0.5       // the section that it stands in, in Markdown
 	outerShare            = 0.5       // the share of that for one further up, or the file's path
 )
 
@@ -89,7 +94,7 @@ func (b *bag) scoreOf(hits []hit) float64 {
 // score returns a score for each unit of a document. It stops early if ctx ends.
 func (r ranker) score(ctx context.Context, d *document) []float64 {
 	scores := make([]float64, len(d.units))
-	for _, signal := range []func(*document, []float64){r.addOwn, r.addNear, r.addWide, r.addHeadings} {
+	for _, signal := range []func(*document, []float64){r.addOwn, r.addNear, r.addWide, r.addHeadings, r.addParents, r.addSection} {
 		if ctx.Err() == nil {
 			signal(d, scores)
 		}
@@ -159,6 +164,29 @@ func (r ranker) addSurroundings(d *document, scores []float64, reach int, weight
 	}
 }
 
+// addSection adds the score of each unit's own section, less for a long one.
+func (r ranker) addSection(d *document, scores []float64) {
+	const usual = 1000 // bytes
+	if d.index == nil {
+		return
+	}
+	b := r.newBag()
+	add := func(span source.Span) {
+		from, to := d.unitsIn(span)
+		b.damping = saturation * (1 - spanLengthEffect + spanLengthEffect*float64(span.Len())/usual)
+		score := sectionWeight * b.scoreOf(d.hitsIn(from, to))
+		for i := from; i < to; i++ {
+			scores[i] += score
+		}
+	}
+	start := 0
+	for _, h := range d.headings {
+		add(source.Span{Start: start, End: h.Start})
+		start = h.Start
+	}
+	add(source.Span{Start: start, End: len(d.Text)})
+}
+
 // section is a heading that is open, with its hits.
 type section struct {
 	level, titleEnd int
@@ -180,7 +208,7 @@ func (r ranker) addHeadings(d *document, scores []float64) {
 			}
 			if h.Len() > 0 {
 				n := sort.Search(len(d.units)-i, func(n int) bool { return int(d.units[i+n].start) >= h.End })
-				open = append(open, section{h.level, h.End, d.hitsIn(i, i+min(n, maxTitleUnits))})
+				open = append(open, section{h.level, h.End, slices.Concat(d.hitsIn(i, i+min(n, maxTitleUnits)), d.cited[len(d.headings)-len(headings)])})
 			}
 			score = r.scoreOfSections(open, strengths)
 		}

@@ -14,6 +14,9 @@ const mostBytesPerToken = 16
 // mostRetries bounds the work under a counter whose parts are far from adding up.
 const mostRetries = 4
 
+// mostNotes is how many excerpts that were left out are worth a brief note.
+const mostNotes = 31
+
 // draft is a rendering of the pack with some of its excerpts.
 type draft struct {
 	pack   *pack.Pack
@@ -36,6 +39,9 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 	}
 	if fixed.tokens > r.MaxTokens {
 		return draft{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt", ErrBudgetTooSmall, r.MaxTokens, fixed.tokens)
+	}
+	if r.Ranker != nil {
+		return r.fitRanked(ctx, r.MaxTokens-fixed.tokens)
 	}
 	costs, barred := map[string]int{}, map[int]bool{}
 	for {
@@ -93,13 +99,24 @@ func everything(p *pack.Pack) []int {
 	return all
 }
 
-// bestDraft lists what was left out if there is room, and else counts it.
+// bestDraft lists what was left out if there is room, and else notes as much of
+// it as there is room for.
 func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
 	full, err := r.draft(ctx, kept, inFull)
 	if err != nil || full.tokens <= r.MaxTokens || r.Format == JSON {
 		return full, err
 	}
-	return r.draft(ctx, kept, asCounts)
+	best, err := r.draft(ctx, kept, asCounts)
+	for fits, over := asCounts, detail(min(mostNotes, len(r.pack.Citations)-len(kept))+1); err == nil && best.tokens <= r.MaxTokens && over-fits > 1; {
+		var d draft
+		n := (fits + over) / 2
+		if d, err = r.draft(ctx, kept, n); d.tokens <= r.MaxTokens {
+			best, fits = d, n
+		} else {
+			over = n
+		}
+	}
+	return best, err
 }
 
 func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d draft, err error) {

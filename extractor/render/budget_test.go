@@ -81,7 +81,7 @@ func TestPackSaysWhatWasLeftOut(t *testing.T) {
 	result := extract(t, fixture.Files{"src.md": "[[a#A]] [[gone]]", "a.md": "# A\n" + strings.Repeat("word ", 99)}, 1)
 	for budget, want := range map[int]string{
 		12: "## Left out\n\nLinks: 1 broken, 1 over the token budget.\n",
-		50: "## Left out\n\n- Link to a#A at src.md:1: Over token budget of 50\n" +
+		50: "## Left out\n\n- Link to a#A at src.md:1: Over token budget of 50 (499 characters; show a.md#A)\n" +
 			"- Link to gone at src.md:1: Link failed validation: Target file does not exist: gone\n",
 	} {
 		fixture.Equal(t, "pack", rendered(t, result, render.Request{Format: render.Markdown, MaxTokens: budget, CountTokens: words}).Text, want)

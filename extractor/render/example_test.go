@@ -36,6 +36,6 @@ func ExampleRender() {
 	// <excerpt path="guide.md" anchor="#setup" lines="5-7"># Setup
 	//
 	// Plug it in.</excerpt>
-	// <omitted link="guide.md#history" path="plan.md" line="1" reason="Over token budget of 100"/>
+	// <omitted link="guide.md#history" path="plan.md" line="1" reason="Over token budget of 100" show="guide.md#history" chars="1001"/>
 	// </context>
 }

@@ -44,8 +44,11 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 		pack: p, citations: slices.Concat(p.Citations, p.OwnEmbeds), writer: r.newWriter(), extracted: map[*excerpt.Document][]placed{},
 		templates: map[pack.Stretch]*template{}, warned: map[*pack.Citation]bool{},
 	}
-	in.writer.Self = p.Source
-	in.writer.Reserve(p.Source, p.Source.Whole())
+	whole := p.Sources[0].Stretch
+	if whole.Span == whole.Doc.Whole() {
+		in.writer.Self = whole.Doc
+	}
+	in.writer.Reserve(whole.Doc, whole.Span)
 	for _, entry := range p.Entries() {
 		for _, piece := range entry {
 			for range min(len(piece.Citations), 2) { // It may stand twice.
@@ -62,11 +65,10 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 		slices.SortFunc(links, byStart)
 	}
 
-	whole := pack.Stretch{Doc: p.Source, Span: p.Source.Whole()}
 	root := in.cut(whole.Doc, in.writer.Copy(whole.Doc, whole.Span, nil))
 	in.templates[whole] = root
 	if err := in.expand(ctx, root, 0); err != nil {
-		return "", nil, fmt.Errorf("%s: %w", p.SourcePath, err)
+		return "", nil, fmt.Errorf("%s: %w", p.Sources[0].Path, err)
 	}
 	text := in.out.String()
 	if definitions := in.writer.Definitions(); definitions != "" {

@@ -1,9 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
@@ -13,6 +16,7 @@ import (
 type layout interface {
 	excerpt(w *excerpt.Writer, s section) string
 	omission(c *pack.Citation) string
+	brief(c *pack.Citation) string
 	counts(broken, overBudget int) string
 	// join puts the parts together. Either list may be empty.
 	join(excerpts, omissions []string) string
@@ -43,21 +47,31 @@ func sectionOf(stretch pack.Stretch, widest *pack.Citation) section {
 	return s
 }
 
-// detail says how to show what was left out.
-type detail bool
+// detail says how to show what was left out: in full, or as counts after brief
+// notes on that many excerpts.
+type detail int
 
 const (
-	inFull   detail = true
-	asCounts detail = false
+	inFull   detail = -1
+	asCounts detail = 0
 )
+
+// wayTo returns the argument by which the CLI's show prints a target, and its code points.
+func wayTo(c *pack.Citation) (reference string, size int) {
+	anchor := c.Anchor()
+	if strings.HasPrefix(anchor, "^") {
+		anchor = "#" + anchor
+	}
+	return c.Target.Path + anchor, utf8.RuneCountInString(c.Target.Text())
+}
 
 func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (string, error) {
 	var sections []section
-	if r.IncludeSource {
-		sections = append(sections, section{Stretch: pack.Stretch{Doc: p.Source, Span: p.Source.Whole()}, path: p.SourcePath, isSource: true})
+	for i := 0; r.IncludeSource && i < len(p.Sources); i++ {
+		sections = append(sections, section{Stretch: p.Sources[i].Stretch, path: p.Sources[i].Path, anchor: p.Sources[i].Anchor, isSource: true})
 	}
 	for _, entry := range p.Entries() {
-		if r.showsAnyway(entry[0].Doc) {
+		if r.showsAnyway(entry[0].Stretch) {
 			continue
 		}
 		stretches := make([]section, len(entry))
@@ -67,6 +81,10 @@ func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (str
 		stretches[0].twins = stretches[1:]
 		sections = append(sections, stretches[0])
 	}
+	return r.join(ctx, sections, r.omissions(p, omitted))
+}
+
+func (r *renderer) join(ctx context.Context, sections []section, omissions []string) (string, error) {
 	w := r.newWriter()
 	for _, s := range sections {
 		w.Reserve(s.Doc, s.Span)
@@ -79,12 +97,12 @@ func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (str
 		}
 		excerpts[i] = r.layout.excerpt(w, s)
 	}
-	return r.layout.join(excerpts, r.omissions(p, omitted)), nil
+	return r.layout.join(excerpts, omissions), nil
 }
 
-// showsAnyway reports whether all of a document is in the output as the source.
-func (r *renderer) showsAnyway(doc *excerpt.Document) bool {
-	return r.IncludeSource && r.layout != nil && doc == r.pack.Source
+// showsAnyway reports whether a stretch is in the output as part of a source.
+func (r *renderer) showsAnyway(stretch pack.Stretch) bool {
+	return r.IncludeSource && r.layout != nil && r.pack.InSource(stretch.Doc.Path, stretch.Span)
 }
 
 func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
@@ -104,8 +122,24 @@ func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 			lines = append(lines, r.layout.omission(c))
 		}
 	}
-	if omitted == asCounts && broken+overBudget > 0 {
-		return []string{r.layout.counts(broken, overBudget)}
+	if omitted == inFull || broken+overBudget == 0 {
+		return lines
 	}
-	return lines
+	for _, c := range r.leftOut(p, int(omitted)) {
+		lines = append(lines, r.layout.brief(c))
+	}
+	return append(lines, r.layout.counts(broken, overBudget))
+}
+
+// leftOut returns at most n distinct excerpts that are over the budget, the best first.
+func (r *renderer) leftOut(p *pack.Pack, n int) (left []*pack.Citation) {
+	seen := map[pack.Stretch]bool{}
+	for i := 0; n > 0 && i < len(p.Citations); i++ {
+		c := &p.Citations[i]
+		if stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); c.Outcome == pack.OverBudget && !seen[stretch] {
+			left, seen[stretch] = append(left, c), true
+		}
+	}
+	slices.SortStableFunc(left, func(a, b *pack.Citation) int { return cmp.Compare(r.scores[b.Link], r.scores[a.Link]) })
+	return left[:min(n, len(left))]
 }

@@ -50,8 +50,17 @@ func markdownName(s section) string {
 func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }
 
 func (markdownLayout) omission(c *pack.Citation) string {
-	link := c.Link.Written
-	return "- " + excerpt.Literal(fmt.Sprintf("Link to %s at %s:%d: %s", link, c.FromPath, c.Link.Line, c.Reason)) + "\n"
+	line := fmt.Sprintf("Link to %s at %s:%d: %s", c.Link.Written, c.FromPath, c.Link.Line, c.Reason)
+	if c.Outcome == pack.OverBudget {
+		reference, size := wayTo(c)
+		line += fmt.Sprintf(" (%d characters; show %s)", size, reference)
+	}
+	return "- " + excerpt.Literal(line) + "\n"
+}
+
+func (markdownLayout) brief(c *pack.Citation) string {
+	reference, size := wayTo(c)
+	return "- " + excerpt.Literal(fmt.Sprintf("%d characters: show %s", size, reference)) + "\n"
 }
 
 func (markdownLayout) counts(broken, overBudget int) string {
@@ -62,6 +71,9 @@ func (markdownLayout) join(excerpts, omissions []string) string {
 	text := strings.Join(excerpts, "")
 	if len(omissions) == 0 {
 		return strings.TrimSuffix(text, "\n")
+	}
+	if n := len(omissions) - 1; n > 0 && !strings.HasPrefix(omissions[n], "-") {
+		omissions[n] = "\n" + omissions[n] // The counts are no part of the list.
 	}
 	return text + "## Left out\n\n" + strings.Join(omissions, "")
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/extractor/internal/private"
+	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
@@ -52,7 +53,7 @@ const (
 type Request struct {
 	Format Format
 	// OutputDir is the folder, from the root, to which links are rebased. If it
-	// is empty, that is the source's folder. It may start with ".." if the
+	// is empty, that is the first source's folder. It may start with ".." if the
 	// extractor was given the root's folder.
 	OutputDir string
 	// IncludeSource puts the source first in Markdown and XML.
@@ -66,6 +67,10 @@ type Request struct {
 	MaxTokens int
 	// CountTokens is required with MaxTokens, and is not called without it.
 	CountTokens func(text string) (int, error)
+	// Ranker, if not nil, spends MaxTokens on what matters most. Excerpts of a higher
+	// priority still come first, and whole. One that does not fit gives its best parts,
+	// and its link then stands in the result once more for each.
+	Ranker Ranker
 }
 
 // Output is a rendered result.
@@ -124,6 +129,7 @@ type renderer struct {
 	pack   *pack.Pack
 	folder excerpt.Folder
 	layout layout
+	scores map[*resolve.Link]float64 // by the ranker
 }
 
 func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
@@ -143,11 +149,19 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 		return nil, fmt.Errorf("Request.MaxTokens is negative: %d", r.MaxTokens)
 	case r.MaxTokens > 0 && r.Format == Inline:
 		return nil, errors.New("the inline format takes no token budget (Request.MaxTokens)")
+	case r.Ranker != nil && r.MaxTokens == 0:
+		return nil, errors.New("Request.Ranker needs Request.MaxTokens")
+	case r.Format == Inline && len(p.Sources) != 1:
+		return nil, errors.New("the inline format takes one source")
 	case r.MaxTokens > 0 && r.CountTokens == nil:
 		return nil, errors.New("Request.MaxTokens needs Request.CountTokens")
 	}
+	home := "."
+	if len(p.Sources) > 0 {
+		home = path.Dir(p.Sources[0].Doc.Path)
+	}
 	var err error
-	r.folder, err = excerpt.NewFolder(cmp.Or(r.OutputDir, path.Dir(p.Source.Path)), p.RootDir)
+	r.folder, err = excerpt.NewFolder(cmp.Or(r.OutputDir, home), p.RootDir)
 	return r, err
 }
 

@@ -62,7 +62,7 @@ func newSelection(r *renderer, costs map[string]int, barred map[int]bool) *selec
 		c := &r.pack.Citations[i]
 		switch group := (linkGroup{c.From, c.IsEmbed()}); {
 		case c.Outcome != pack.Extracted:
-		case c.From == r.pack.Source && c.To != c.From:
+		case c.InSource:
 			heap.Push(&s.candidates, i)
 		default:
 			if s.inner[group] == nil {
@@ -121,7 +121,7 @@ func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep
 			from--
 		}
 	}
-	if from < to && pieces[from].Contains(merged.Span) || s.showsAnyway(c.To) {
+	if from < to && pieces[from].Contains(merged.Span) || s.showsAnyway(merged) {
 		return 0, func() {}, ctx.Err()
 	}
 	swallowed := map[string]int{}
@@ -162,10 +162,7 @@ func (s *selection) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Ci
 	if known {
 		return cost, nil
 	}
-	shown := stretch.Text()
-	if s.layout != nil {
-		shown = s.layout.excerpt(s.newWriter(), sectionOf(stretch, c))
-	}
+	shown := s.shown(stretch, c)
 	// The start of a very long text is enough to show that it cannot fit.
 	if len(shown)/mostBytesPerToken > s.MaxTokens {
 		cost, err = s.count(ctx, strings.ToValidUTF8(shown[:mostBytesPerToken*s.MaxTokens], ""))
@@ -175,6 +172,14 @@ func (s *selection) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Ci
 	}
 	s.costs[stretch.Text()] = cost
 	return cost, err
+}
+
+// shown returns what a stretch would add to the output by itself.
+func (r *renderer) shown(stretch pack.Stretch, c *pack.Citation) string {
+	if r.layout == nil {
+		return stretch.Text()
+	}
+	return r.layout.excerpt(r.newWriter(), sectionOf(stretch, c))
 }
 
 // queue is a heap of citations: higher priority, then shallower, then earlier.

@@ -24,8 +24,19 @@ func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
 }
 
 func (xmlLayout) omission(c *pack.Citation) string {
-	return fmt.Sprintf("<omitted link=%s path=%s line=\"%d\" reason=%s/>\n",
-		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason))
+	way := ""
+	if c.Outcome == pack.OverBudget {
+		way = xmlWay(c)
+	}
+	return fmt.Sprintf("<omitted link=%s path=%s line=\"%d\" reason=%s%s/>\n",
+		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason), way)
+}
+
+func (xmlLayout) brief(c *pack.Citation) string { return "<omitted" + xmlWay(c) + "/>\n" }
+
+func xmlWay(c *pack.Citation) string {
+	reference, size := wayTo(c)
+	return fmt.Sprintf(" show=%s chars=\"%d\"", xmlValue(reference), size)
 }
 
 func (xmlLayout) counts(broken, overBudget int) string {

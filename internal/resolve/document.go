@@ -100,10 +100,23 @@ func (s *Snapshot) Named(ctx context.Context, name string, allowSecrets bool) (t
 	if err != nil || allowSecrets {
 		return entry, err
 	}
-	if err := s.files.CheckNamedSecret(entry); err != nil {
+	if err := s.checkNamedSecret(entry); err != nil {
 		return entry, fmt.Errorf("it may be a secret: %w", err)
 	}
 	return entry, nil
+}
+
+func (s *Snapshot) checkNamedSecret(entry tree.Entry) error {
+	if !s.config.GuardNamed {
+		return s.files.CheckNamedSecret(entry)
+	}
+	if err := s.files.CheckSecret(entry); err != nil {
+		return err
+	}
+	if file, err := s.files.Read(entry); err == nil {
+		return file.CheckKeys()
+	}
+	return nil
 }
 
 // Open returns a file, parsed if its name says that it is Markdown.

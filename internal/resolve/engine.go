@@ -36,6 +36,8 @@ type Config struct {
 	Languages map[string]Language
 	// CitePaths makes links of the code spans that name a file.
 	CitePaths bool
+	// GuardNamed applies the whole secret guard to files that are named outright.
+	GuardNamed bool
 }
 
 // Engine starts snapshots of one file system.

@@ -112,7 +112,7 @@ func (p passedOver) finding(paths ...string) Finding {
 func (s *Snapshot) readSwept(ctx context.Context, file tree.Swept, how Reading) (*Document, error) {
 	guard, read := s.files.CheckSecret, s.Markdown
 	if file.Named {
-		guard = s.files.CheckNamedSecret
+		guard = s.checkNamedSecret
 	}
 	if how.AnyText {
 		read = s.Text

@@ -16,12 +16,11 @@ import (
 
 // Pack is one extraction. It is not changed once it is built.
 type Pack struct {
-	Source     *excerpt.Document
-	SourcePath string
-	RootDir    string
-	Severity   resolve.Severity
-	MaxDepth   int
-	Nested     bool // overlapping spans merge
+	Sources  []Source
+	RootDir  string
+	Severity resolve.Severity
+	MaxDepth int
+	Nested   bool // overlapping spans merge
 
 	Citations []Citation
 	Findings  []validator.Finding
@@ -29,6 +28,26 @@ type Pack struct {
 	// OwnEmbeds has the source's embeds of its own parts, which are no links of
 	// the result, and which only the inline format expands.
 	OwnEmbeds []Citation
+}
+
+// Source is a text whose links are followed.
+type Source struct {
+	Stretch
+	// Anchor has its "#", and is empty for a whole file.
+	Path, Anchor string
+}
+
+// SourceAt returns the document of the source that is a file, or nil.
+func (p *Pack) SourceAt(name string) *excerpt.Document {
+	if i := slices.IndexFunc(p.Sources, func(s Source) bool { return s.Doc.Path == name }); i >= 0 {
+		return p.Sources[i].Doc
+	}
+	return nil
+}
+
+// InSource reports whether a span of a file lies in a source.
+func (p *Pack) InSource(name string, span source.Span) bool {
+	return slices.ContainsFunc(p.Sources, func(s Source) bool { return s.Doc.Path == name && s.Contains(span) })
 }
 
 // Outcome is what became of a link.
@@ -49,6 +68,8 @@ type Citation struct {
 	FromPath string
 	Link     *resolve.Link
 	Depth    int
+	// InSource is set if the link stands in a source, and IsPart if only a part of its target is taken.
+	InSource, IsPart bool
 
 	Outcome  Outcome
 	Reason   string
@@ -67,13 +88,13 @@ func (c *Citation) Span() source.Span { return c.Target.Span }
 // for a whole file.
 func (c *Citation) Anchor() string {
 	switch fragment := c.Link.Fragment; {
+	case c.IsPart, c.Link.Kind == scan.IncludeLink && c.Target.Type == resolve.Lines:
+		first, last := c.Target.Lines()
+		return fmt.Sprintf("#L%d-L%d", first, last)
 	case c.Target.Type == resolve.WholeFile:
 		return ""
 	case c.Target.Type == resolve.Block && fragment[0] == '^':
 		return fragment
-	case c.Link.Kind == scan.IncludeLink && c.Target.Type == resolve.Lines:
-		first, last := c.Target.Lines()
-		return fmt.Sprintf("#L%d-L%d", first, last)
 	default:
 		return "#" + fragment
 	}

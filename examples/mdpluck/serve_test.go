@@ -1,0 +1,57 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mdpluck/mdpluck/internal/fixture"
+)
+
+func TestServer(t *testing.T) {
+	root := t.TempDir()
+	fixture.Files{
+		"a.md": "# Plan\n\nSee [keys](b.md#keys), [this](gone.md) and [env](.env#L1).\n\nDig. #work\n", "b.md": "# B\n\n## Keys\n\nRotate keys weekly.\n",
+		"guide/long.md": strings.Repeat("Nineteen characters\n", 2000), ".env": "SECRET=hunter2", "k.txt": "-----BEGIN PRIVATE KEY-----\nhunter2",
+	}.Write(t, root)
+	command := exec.CommandContext(t.Context(), "mdpluck", "mcp", "--scope", root)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
+	fixture.NoError(t, err)
+	defer func() { fixture.NoError(t, session.Close()) }()
+
+	type arguments map[string]any
+	expect := func(tool string, in arguments, isError bool, want string) {
+		t.Helper()
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: in})
+		fixture.NoError(t, err)
+		text := result.Content[0].(*mcp.TextContent).Text
+		if result.IsError != isError || !strings.Contains(text, want) || strings.Contains(text, "hunter2") {
+			t.Errorf("%s %v: error %v and %.300q, want %q", tool, in, result.IsError, text, want)
+		}
+	}
+	expect("extract", arguments{"source": "a.md#plan", "query": "keys"}, false, "Rotate keys weekly.")
+	expect("show", arguments{"target": filepath.Join(root, "b.md") + ":5"}, false, "lines 5-5\nRotate")
+	expect("show", arguments{"target": "guide/long.md"}, false, "Show guide/long.md:1201-2000 for the rest")
+	expect("outline", arguments{"path": "b.md"}, false, "  Keys #keys (lines 3-5")
+	expect("locate", arguments{"query": "when to rotate?"}, false, "in #keys (B > Keys)")
+	expect("compile", arguments{"query": "work", "paths": []string{"a.md"}}, false, "Dig.")
+	expect("validate", arguments{}, false, "gone.md")
+
+	expect("show", arguments{"target": "b.md#kyes"}, true, "did you mean #keys")
+	expect("show", arguments{"target": "long.md"}, true, "did you mean guide/long.md")
+	expect("show", arguments{"target": "../x.md"}, true, "outside the root")
+	expect("show", arguments{"path": "b.md"}, true, "path")
+	expect("extract", arguments{"source": "a.md", "max_tokens": -1}, true, "max_tokens")
+	for _, secret := range []string{".env", "k.txt"} {
+		expect("show", arguments{"target": secret}, true, "secret")
+		expect("extract", arguments{"source": secret}, true, "secret")
+		expect("locate", arguments{"query": "secret private key", "paths": []string{secret}}, false, "may be a secret")
+	}
+
+	fixture.Files{"b.md": "# B\n\n## Keys\n\nRotate keys yearly.\n", "c.md": "[[b#Keys]]"}.Write(t, root)
+	expect("show", arguments{"target": "b.md#keys"}, false, "yearly")
+	expect("refs", arguments{"target": "b.md#keys"}, false, "c.md:1:1: [[b#Keys]]")
+}

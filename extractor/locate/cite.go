@@ -1,0 +1,105 @@
+package locate
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/slug"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/symbol"
+	"github.com/mdpluck/mdpluck/internal/wire"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Trail is a list of titles, outermost first, with a line for each. In JSON it is an array.
+type Trail string
+
+// Titles returns the list.
+func (t Trail) Titles() []string {
+	return strings.FieldsFunc(string(t), func(r rune) bool { return r == '\n' })
+}
+
+// MarshalJSON gives the array.
+func (t Trail) MarshalJSON() ([]byte, error) { return wire.Marshal(append([]string{}, t.Titles()...)) }
+
+// UnmarshalJSON reads the array.
+func (t *Trail) UnmarshalJSON(data []byte) error {
+	var titles []string
+	err := json.Unmarshal(data, &titles)
+	*t = Trail(strings.Join(titles, "\n"))
+	return err
+}
+
+// cite says where the passages stand.
+// Parsed has the Markdown files that have been parsed already.
+func cite(ctx context.Context, request Request, passages []Passage, parsed map[string]*scan.Index) {
+	outlines := map[string][]validator.Heading{}
+	for i := range passages {
+		p := &passages[i]
+		if _, known := outlines[p.Path]; !known {
+			n, _ := slices.BinarySearchFunc(request.Files, p.Path, func(f File, name string) int { return strings.Compare(f.Path, name) })
+			outlines[p.Path] = headingsOf(ctx, request.Snapshot, request.Files[n], parsed[p.Path])
+		}
+		p.Anchor = fmt.Sprintf("L%d-L%d", p.StartLine, p.EndLine)
+		var titles []string
+		for _, h := range outlines[p.Path] {
+			if h.StartLine > p.StartLine || h.EndLine < p.StartLine {
+				continue
+			}
+			titles = append(titles, h.Text)
+			if h.EndLine >= p.EndLine && h.Anchor != "" {
+				p.Anchor = h.Anchor
+			}
+		}
+		p.Headings = Trail(strings.Join(titles, "\n"))
+	}
+}
+
+func headingsOf(ctx context.Context, snapshot *validator.Snapshot, file File, index *scan.Index) (headings []validator.Heading) {
+	if snapshot != nil {
+		if outline, err := snapshot.Outline(ctx, file.Path); err == nil {
+			return outline.Headings
+		}
+		return nil
+	}
+	if index == nil && source.IsMarkdown(file.Path) {
+		index = parseMarkdown(file.Text)
+	}
+	lines := sync.OnceValue(func() source.Lines { return source.NewLines(file.Text) })
+	add := func(title, anchor string, span source.Span) {
+		h := validator.Heading{Text: strings.Join(strings.Fields(title), " "), Anchor: anchor}
+		h.StartLine, h.EndLine = lines().Range(span)
+		headings = append(headings, h)
+	}
+	for i := 0; index != nil && i < len(index.Anchors); i++ {
+		if a := &index.Anchors[i]; a.Kind == scan.HeadingAnchor {
+			add(a.Text, cmp.Or(a.ID, anchor.Of(index, slug.GitHub).Slugs()[i]), a.Target)
+		}
+	}
+	named := map[string]bool{}
+	for _, d := range declarationsOf(file) {
+		if !named[d.Name] && !d.Doubtful {
+			add(d.Name[strings.LastIndexByte(d.Name, '.')+1:], d.Name, d.Span)
+		}
+		named[d.Name] = true
+	}
+	return headings
+}
+
+// declarationsOf passes over a file that is too large to have been written by hand.
+func declarationsOf(file File) []symbol.Declaration {
+	const largest = 512 << 10
+	scanner, ok := symbol.For(file.Path)
+	if !ok || len(file.Text) > largest {
+		return nil
+	}
+	declarations, _ := scanner(file.Text) // Beyond a limit it is read by lines alone.
+	return declarations
+}
