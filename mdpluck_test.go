@@ -73,7 +73,7 @@ func TestManualHasNoBrokenLink(t *testing.T) {
 }
 
 func TestExtractorLinksNothingHeavy(t *testing.T) {
-	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13)/.*|` + module + `extractor/tokens)$`)
+	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13|modelcontextprotocol)/.*|` + module + `extractor/tokens)$`)
 	fixture.Equal(t, "the library", heavy.FindAllString(output(t, "go", "list", "-deps", "./extractor", "./extractor/render", "./extractor/compile"), -1), nil)
 	// The CLI links them all, which shows that the pattern finds them.
 	inCLI := heavy.FindAllString(output(t, "go", "list", "-deps", "./examples/mdpluck"), -1)

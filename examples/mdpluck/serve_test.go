@@ -36,7 +36,7 @@ func TestServer(t *testing.T) {
 	expect("show", arguments{"target": filepath.Join(root, "b.md") + ":5"}, false, "lines 5-5\nRotate")
 	expect("show", arguments{"target": "guide/long.md"}, false, "Show guide/long.md:1201-2000 for the rest")
 	expect("outline", arguments{"path": "b.md"}, false, "  Keys #keys (lines 3-5")
-	expect("locate", arguments{"query": "when to rotate?"}, false, "in #keys (B > Keys)")
+	expect("locate", arguments{"query": "when to rotate?"}, false, "lines 1-5 in #b (B)")
 	expect("compile", arguments{"query": "work", "paths": []string{"a.md"}}, false, "Dig.")
 	expect("validate", arguments{}, false, "gone.md")
 

@@ -67,16 +67,18 @@ type chooser struct {
 	room      int         // in code points
 	// passageChars is what a passage costs besides its text.
 	passageChars int
-	given        map[string]bool // the texts that started a passage
-	chosen       map[place]bool
-	tried        map[place]bool // A unit can be queued more than once.
-	queue        queue
+	// spare is what companions may still take. Weak units would spend all on theirs.
+	spare  int
+	given  map[string]bool // the texts that started a passage
+	chosen map[place]bool
+	tried  map[place]bool // A unit can be queued more than once.
+	queue  queue
 }
 
 // choose stops early if ctx ends, which the caller must check.
 func (c *chooser) choose(ctx context.Context) []Passage {
 	c.chosen, c.tried, c.given = map[place]bool{}, map[place]bool{}, map[string]bool{}
-	share := c.room / 3 // the most that a unit may bring along
+	c.spare = max(c.room/4, short/4)
 	for n, d := range c.documents {
 		for i, score := range c.scores[n] {
 			if len(d.hitsIn(i, i+1)) == 0 {
@@ -102,7 +104,7 @@ func (c *chooser) choose(ctx context.Context) []Passage {
 		case cost <= c.room:
 			c.take(best.place, cost)
 			c.given[text] = true
-			c.bringCompanions(best.place, share)
+			c.bringCompanions(best.place)
 		case len(c.chosen) == 0:
 			return []Passage{c.clipped(best.place)}
 		default:
@@ -119,18 +121,27 @@ func (c *chooser) take(p place, cost int) {
 }
 
 // bringCompanions takes each of a unit's companions that fits whole.
-func (c *chooser) bringCompanions(p place, share int) {
+func (c *chooser) bringCompanions(p place) {
 	d := c.documents[p.document]
 	for _, span := range d.companions(int(p.unit)) {
 		from, to := d.unitsIn(span)
 		if span.Len() == 0 || from == to {
 			continue
 		}
-		cost := c.passageChars + 2*len("\r\n\r\n") + utf8.RuneCountInString(d.Text[d.units[from].start:d.units[to-1].end])
-		for i := from; i < to && cost <= min(c.room, max(share, short/4)); i++ {
-			if other := (place{p.document, int32(i)}); !c.chosen[other] && c.cost(other) <= c.room {
-				cost -= c.cost(other)
-				c.take(other, c.cost(other))
+		need := c.passageChars
+		for i := from; i < to; i++ {
+			if !c.chosen[place{p.document, int32(i)}] {
+				need += len("\n") + utf8.RuneCountInString(d.units[i].span().Of(d.Text))
+			}
+		}
+		if need > min(c.room, c.spare) {
+			continue
+		}
+		for i := from; i < to; i++ {
+			other := place{p.document, int32(i)}
+			if cost := c.cost(other); !c.chosen[other] && cost <= c.room {
+				c.spare -= cost
+				c.take(other, cost)
 			}
 		}
 	}

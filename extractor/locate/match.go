@@ -142,10 +142,14 @@ func weakenAddresses(hits []hit, text string, base int) {
 }
 
 // withoutMarkup drops the hits in the number of a list item, and all in a line that
-// defines a link.
+// defines a link or is an entry in a table of contents.
 func withoutMarkup(hits []hit, text string, base int) []hit {
 	rest := strings.TrimLeft(text, " \t>")
 	if label, _, ok := strings.Cut(rest, "]: "); ok && strings.LastIndexByte(label, '[') == 0 && !strings.HasPrefix(label, "[^") {
+		return nil
+	}
+	if entry := strings.TrimLeft(rest, "-*+.0123456789 "); len(entry) < len(rest) && strings.LastIndexByte(entry, '[') == 0 &&
+		strings.Contains(entry, "](#") && strings.HasSuffix(entry, ")") {
 		return nil
 	}
 	after := strings.TrimLeft(rest, "0123456789")

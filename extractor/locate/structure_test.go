@@ -34,6 +34,11 @@ func TestOtherWordsLeadToAText(t *testing.T) {
 	}
 }
 
+func TestSignpostsAreNoAnswers(t *testing.T) {
+	request := locate.Request{Files: oneFile("a.md", "- [Ferry](#x)\n\n1. Walk.\n\n[ferry]: b.md\n"), Query: "ferry 1"}
+	same(t, "passages", len(find(t, locate.Offline(), request).Spans), 0)
+}
+
 func TestAnAnchorShowsThePassage(t *testing.T) {
 	tree := fixture.Files{"a.md": "# Trips\n## By *sea*\nA ferry.", "b.py": "class A:\n    def go(self):\n        ferry()\n", "c.txt": "\nThe ferry left."}
 	v, err := validator.New(tree.FS(), validator.WithFlavor(parser.Obsidian))
