@@ -54,7 +54,7 @@ type document struct {
 func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *walk {
 	return &walk{
 		snapshot: snapshot, strategy: s, request: request,
-		pack: &pack.Pack{RootDir: snapshot.RootDir(), Severity: snapshot.Severity(),
+		pack: &pack.Pack{Snapshot: snapshot, RootDir: snapshot.RootDir(), Severity: snapshot.Severity(),
 			MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
 		documents: map[documentKey]*document{}, leftOut: map[*resolve.Link]bool{},
 	}

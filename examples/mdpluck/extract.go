@@ -51,6 +51,8 @@ make one pack. Broken links are listed on stderr.`,
 	flags.StringVar(&f.query, "query", "", "with --max-tokens: spend them on what matters to this `question`")
 	flags.BoolVar(&f.render.IncludeSource, "include-source", false, "put the source first (markdown, xml)")
 	flags.BoolVar(&f.render.StripComments, "strip-comments", false, "remove %% and HTML comments (not json)")
+	flags.BoolVar(&f.render.Portable, "portable", false, "write plain GitHub Markdown, with no wikilinks (inline)")
+	flags.BoolVar(&f.render.ShiftHeadings, "shift-headings", false, "put embedded headings below the one that holds the embed (inline)")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, and rebase links to its folder")
 	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that a source on stdin would have (default stdin.md)")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 if any link is broken")

@@ -10,8 +10,8 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
 const (
@@ -24,11 +24,18 @@ var errInlineSize = fmt.Errorf("inline output is %w of 64 MiB: embeds that embed
 
 // inliner expands the source into one document.
 type inliner struct {
-	pack      *pack.Pack
+	*renderer
 	writer    *excerpt.Writer
 	citations []pack.Citation // the pack's, and the source's own embeds
 	extracted map[*excerpt.Document][]placed
-	templates map[pack.Stretch]*template
+	templates map[templateKey]*template
+	active    map[pack.Stretch]bool // being expanded
+	// passed has the headings written so far, with nil for those of embeds. ids has, in a
+	// second run, the ids of the source's own by their offsets.
+	passed []*scan.Anchor
+	ids    map[int]string
+	depth  int   // of the template that is being made
+	err    error // of a link
 
 	out        prefixWriter
 	expansions int
@@ -38,11 +45,45 @@ type inliner struct {
 	findings []resolve.Finding
 }
 
-func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, error) {
-	p := r.pack
-	in := &inliner{
-		pack: p, citations: slices.Concat(p.Citations, p.OwnEmbeds), writer: r.newWriter(), extracted: map[*excerpt.Document][]placed{},
-		templates: map[pack.Stretch]*template{}, warned: map[*pack.Citation]bool{},
+// inline expands the source. If embeds bring headings it does so twice, since only the
+// whole page tells what ids its own have.
+func (r *renderer) inline(ctx context.Context, out *Output) error {
+	in, err := r.expandWith(ctx, nil, out)
+	if err != nil {
+		return err
+	}
+	var ids map[int]string
+	out.Headings, ids = in.readHeadings(out.Text)
+	if len(ids) > 0 && (in.Portable || slices.Contains(in.passed, nil)) && in.linksToItself() {
+		_, err = r.expandWith(ctx, ids, out)
+	}
+	return err
+}
+
+// expandWith sets the output's text and findings, given the ids of the source's headings.
+func (r *renderer) expandWith(ctx context.Context, ids map[int]string, out *Output) (in *inliner, err error) {
+	in = &inliner{
+		renderer: r, citations: slices.Concat(r.pack.Citations, r.pack.OwnEmbeds), writer: r.newWriter(), ids: ids,
+		extracted: map[*excerpt.Document][]placed{}, templates: map[templateKey]*template{}, warned: map[*pack.Citation]bool{},
+		active: map[pack.Stretch]bool{},
+	}
+	if out.Text, err = in.run(ctx); err != nil {
+		return nil, fmt.Errorf("%s: %w", r.pack.Sources[0].Path, err)
+	}
+	out.Findings = public.Findings(r.pack.Severity.Weigh(slices.Compact(in.findings)))
+	return in, nil
+}
+
+func (in *inliner) linksToItself() bool {
+	doc := in.pack.Sources[0].Doc
+	return len(in.templates) > 1 || slices.ContainsFunc(doc.Links(), func(link resolve.Link) bool { return link.Fragment != "" })
+}
+
+func (in *inliner) run(ctx context.Context) (string, error) {
+	p := in.pack
+	in.writer.Relink = func(doc *excerpt.Document, link *scan.Link) (source.Edit, bool) { return in.relink(ctx, doc, link) }
+	if in.Portable {
+		in.writer.More = in.plain
 	}
 	whole := p.Sources[0].Stretch
 	if whole.Span == whole.Doc.Whole() {
@@ -65,16 +106,21 @@ func (r *renderer) inline(ctx context.Context) (string, []validator.Finding, err
 		slices.SortFunc(links, byStart)
 	}
 
-	root := in.cut(whole.Doc, in.writer.Copy(whole.Doc, whole.Span, nil))
-	in.templates[whole] = root
+	body := whole.Span
+	if in.Portable {
+		body.Start = max(body.Start, whole.Doc.Index.FrontMatter.End)
+	}
+	root := in.cut(whole.Doc, in.writer.Copy(whole.Doc, body, nil))
+	root.isRoot, root.cited, in.templates[templateKey{whole, -1}] = true, whole, root
+	in.depth = 1
 	if err := in.expand(ctx, root, 0); err != nil {
-		return "", nil, fmt.Errorf("%s: %w", p.Sources[0].Path, err)
+		return "", err
 	}
 	text := in.out.String()
 	if definitions := in.writer.Definitions(); definitions != "" {
 		text = strings.TrimRight(text, "\r\n") + "\n\n" + definitions + "\n"
 	}
-	return text, public.Findings(p.Severity.Weigh(in.findings)), nil
+	return text, in.err
 }
 
 // expand writes a template that is depth links away from the source, which
@@ -84,26 +130,29 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 	if in.expansions%1024 == 0 && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	t.active = true
+	in.active[t.cited], t.level = true, t.below
+	headings := t.headings
 	if !t.written {
 		t.written = true
 		in.writer.Expect(t.stretch.Doc, t.stretch.Span)
 	}
 	for i := range t.slots {
 		in.out.write(t.slots[i].before)
-		if err := in.fill(ctx, &t.slots[i], depth); err != nil {
+		headings = in.pass(t, headings, t.slots[i].citation.Link.Start)
+		if err := in.fill(ctx, &t.slots[i], depth, t.level); err != nil {
 			return err
 		}
 	}
 	in.out.write(t.rest)
-	t.active, in.absorbs = false, t.absorbs || in.absorbs && t.rest == ""
+	in.pass(t, headings, t.stretch.End)
+	in.active[t.cited], in.absorbs = false, t.absorbs || in.absorbs && t.rest == ""
 	if in.out.full() || in.expansions > maxExpansions {
 		return errInlineSize
 	}
 	return nil
 }
 
-func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
+func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 	if depth == 0 || !s.citation.IsEmbed() {
 		depth++
 	}
@@ -118,10 +167,10 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth int) error {
 		return nil
 	}
 	if s.target == nil {
-		s.target = in.templateOf(s.citation)
+		s.target = in.templateOf(s.citation, level)
 	}
 	switch t := s.target; {
-	case t.active:
+	case in.active[t.cited]:
 		in.keepLink(s, "Not expanded, as it would start a cycle")
 	case s.oneLine && !t.isOneLine():
 		in.keepLink(s, "Not expanded, as a table cell or heading holds only one line")

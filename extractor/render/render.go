@@ -5,7 +5,8 @@
 //		Format: render.Markdown, MaxTokens: 8000, CountTokens: tokens.Count,
 //	})
 //
-// It reads no file: a result keeps the documents behind it.
+// A result keeps the documents behind it, and the snapshot that they came from. Only
+// Request.Portable and Request.URL may read more of that.
 package render
 
 import (
@@ -61,6 +62,16 @@ type Request struct {
 	// StripComments removes %% and HTML comments from every format but JSON.
 	StripComments bool
 
+	// Portable makes Inline plain CommonMark with GitHub's extensions. Wikilinks become
+	// links and images, a block's id becomes an HTML anchor, and front matter and %%
+	// comments go. A broken wikilink stays as it is written.
+	Portable bool
+	// ShiftHeadings puts the headings that Inline embeds below the one that holds the embed.
+	ShiftHeadings bool
+	// URL, if not nil, gives each link of Inline that leads to a file its destination.
+	// It may be asked about a link more than once.
+	URL func(Destination) (string, error)
+
 	// MaxTokens, if positive, bounds the whole of Markdown and XML, and the
 	// contents of JSON. Excerpts are kept whole: those of higher priority first,
 	// then shallower, then earlier. Inline takes no budget.
@@ -79,6 +90,8 @@ type Output struct {
 	// Result is the one that Text shows. Under a budget it is a new one, in
 	// which the links left out are skipped and Stats.Tokens is set.
 	Result *extractor.Result
+	// Headings has those of an Inline page, in order.
+	Headings []Heading
 	// Findings has those of the result, and then what Inline could not expand.
 	Findings []validator.Finding
 }
@@ -103,7 +116,7 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 	out := &Output{Result: result}
 	switch {
 	case r.Format == Inline:
-		out.Text, out.Findings, err = r.inline(ctx)
+		err = r.inline(ctx, out)
 	case r.MaxTokens > 0:
 		var fitted draft
 		if fitted, err = r.fit(ctx); err != nil {
@@ -151,6 +164,8 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 		return nil, errors.New("the inline format takes no token budget (Request.MaxTokens)")
 	case r.Ranker != nil && r.MaxTokens == 0:
 		return nil, errors.New("Request.Ranker needs Request.MaxTokens")
+	case r.Format != Inline && (r.Portable || r.ShiftHeadings || r.URL != nil):
+		return nil, errors.New("only the inline format can be portable, shift headings or take URLs")
 	case r.Format == Inline && len(p.Sources) != 1:
 		return nil, errors.New("the inline format takes one source")
 	case r.MaxTokens > 0 && r.CountTokens == nil:

@@ -23,7 +23,19 @@ type template struct {
 	interrupts bool // it can start right after a line of text
 	absorbs    bool // its last block would take in a line of text after it
 
-	active, written bool // it is being expanded; it has been
+	written, isRoot bool
+
+	// cited is the stretch that was asked for, with any front matter.
+	cited    pack.Stretch
+	headings []*scan.Anchor
+	// Its headings are moved by shift, to stand below a level. While it is being
+	// expanded, level is that of the last one.
+	below, shift, level int
+}
+
+type templateKey struct {
+	pack.Stretch
+	below int
 }
 
 func (t *template) isOneLine() bool {
@@ -46,21 +58,27 @@ type slot struct {
 }
 
 // templateOf returns the template of a citation's text, less front matter.
-func (in *inliner) templateOf(c *pack.Citation) *template {
+func (in *inliner) templateOf(c *pack.Citation, level int) *template {
 	stretch := pack.Stretch{Doc: c.To, Span: c.Span()}
-	if t := in.templates[stretch]; t != nil {
+	key := templateKey{Stretch: stretch}
+	if in.ShiftHeadings {
+		key.below = level
+	}
+	if t := in.templates[key]; t != nil {
 		return t
 	}
 	x := c.To.Index
 	if x == nil {
-		in.templates[stretch] = &template{stretch: stretch, interrupts: true, rest: excerpt.Fenced(codeOf(c), c.To.Path)}
-		return in.templates[stretch]
+		in.templates[key] = &template{stretch: stretch, cited: stretch, interrupts: true, rest: excerpt.Fenced(codeOf(c), c.To.Path)}
+		return in.templates[key]
 	}
 	body := stretch
 	if c.Target.Type == resolve.WholeFile {
 		body.Start = x.FrontMatter.End
 	}
-	t := in.cut(c.To, in.writer.StandAlone(body.Doc, body.Span))
+	edits, shift := shiftBelow(body, key.below)
+	t := in.cut(c.To, in.writer.StandAlone(body.Doc, body.Span, edits...))
+	t.cited, t.below, t.shift = stretch, key.below, shift
 	first := &t.rest
 	if len(t.slots) > 0 {
 		first = &t.slots[0].before
@@ -69,7 +87,7 @@ func (in *inliner) templateOf(c *pack.Citation) *template {
 	t.rest = strings.TrimRight(t.rest, "\r\n")
 
 	t.describe(x, source.Trim(x.Text, body.Span))
-	in.templates[stretch] = t
+	in.templates[key] = t
 	return t
 }
 
@@ -88,6 +106,7 @@ func (t *template) describe(x *scan.Index, content source.Span) {
 
 func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
 	t, at, lead := &template{stretch: pack.Stretch{Doc: doc, Span: text.Span}}, text.Start, text.Opener
+	t.headings = headingsIn(t.stretch)
 	links := in.extracted[doc]
 	from, to := source.StartingIn(links, text.Span)
 	for _, link := range links[from:to] {

@@ -75,6 +75,9 @@ func (d *Document) describe(links []scan.Link, span source.Span) iter.Seq2[int, 
 	}
 }
 
+// LinkAt returns a link of the index, or a definition's destination, without its position.
+func (d *Document) LinkAt(found *scan.Link) *Link { return new(d.newLink(found)) }
+
 // newLink gives all but the position.
 func (d *Document) newLink(found *scan.Link) Link {
 	link := Link{Link: *found, Raw: found.Of(d.Text), Label: found.Text.Of(d.Text), Written: found.Destination.Of(d.Text)}

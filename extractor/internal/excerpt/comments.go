@@ -32,12 +32,15 @@ func CommentText(comment string) string {
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(comment, opener), closer))
 }
 
-// commentEdits removes the comments of a span. One that has its lines to itself
-// takes them along, so that no blank line splits a paragraph or a list.
-func commentEdits(doc *Document, span source.Span) []source.Edit {
+// CommentEdits removes the comments of a span that start with opener. One that has its
+// lines to itself takes them along, so that no blank line splits a paragraph or a list.
+func CommentEdits(doc *Document, span source.Span, opener string) []source.Edit {
 	var edits []source.Edit
 	lines := doc.Index.Lines
 	for _, comment := range commentsIn(doc, span) {
+		if !strings.HasPrefix(comment.Of(doc.Text), opener) {
+			continue
+		}
 		first, last := lines.Range(comment)
 		start := lines.Line(first).Start
 		if strings.TrimRight(doc.Text[start:comment.Start], " \t>") == "" && source.IsBlank(doc.Text[comment.End:lines.Next(last)]) {
@@ -54,5 +57,5 @@ func WithoutComments(doc *Document, span source.Span) string {
 	if doc.Index == nil {
 		return span.Of(doc.Text)
 	}
-	return source.Apply(doc.Text, span, commentEdits(doc, span))
+	return source.Apply(doc.Text, span, CommentEdits(doc, span, ""))
 }

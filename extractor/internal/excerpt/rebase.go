@@ -36,6 +36,11 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 }
 
 func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
+	if w.Relink != nil {
+		if edit, done := w.Relink(doc, link); done {
+			return edit, true
+		}
+	}
 	written := link.Destination.Of(doc.Text)
 	if written == "" || link.Kind == scan.IncludeLink || link.Kind != scan.WikiLink && !link.Kind.IsMention() && (scan.IsExternal(written) || scan.HasDrive(written)) {
 		return source.Edit{}, false
@@ -74,7 +79,7 @@ func (w *Writer) respellMention(doc *Document, link *scan.Link) (source.Edit, bo
 		return source.Edit{}, false
 	}
 	if link.Kind == scan.ImportLink {
-		landing.Path = tree.Relative(w.rooted(landing.Path))
+		landing.Path = w.WayTo(landing.Path)
 	}
 	moved.Path = scan.Encode(landing.Path, link.Kind)
 	text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String())

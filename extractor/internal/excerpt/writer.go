@@ -20,6 +20,9 @@ type Options struct {
 	// Page, if not empty, is the file that the excerpts go into.
 	Page          string
 	StripComments bool
+	// Relink, if not nil, may edit a link in place of the writer, and More adds edits to a span.
+	Relink func(*Document, *scan.Link) (edit source.Edit, done bool)
+	More   func(*Document, source.Span) []source.Edit
 	// Withhold, if not nil, names footnotes that must not come along.
 	Withhold func(*Document, scan.Definition) bool
 }
@@ -41,6 +44,9 @@ func NewFolder(dir, rootDir string) (Folder, error) {
 	}
 	return Folder{dir, rootDir}, nil
 }
+
+// WayTo returns the path from the folder to one from the root.
+func (f Folder) WayTo(name string) string { return tree.Relative(f.rooted(name)) }
 
 // rooted returns the folder and a path from the root in a form in which the way
 // between them can be worked out, even if the folder lies outside the root.
@@ -119,8 +125,11 @@ func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy
 			c.edits = append(c.edits, source.Edit{Span: mark})
 		}
 	}
+	if w.More != nil {
+		c.edits = append(c.edits, w.More(doc, span)...)
+	}
 	if w.StripComments {
-		c.edits = append(c.edits, commentEdits(doc, span)...)
+		c.edits = append(c.edits, CommentEdits(doc, span, "")...)
 	}
 	source.SortEdits(c.edits)
 	c.Opener, c.Closer = frame(doc, span, w.StripComments)

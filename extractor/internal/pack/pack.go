@@ -16,6 +16,8 @@ import (
 
 // Pack is one extraction. It is not changed once it is built.
 type Pack struct {
+	// Snapshot is for a renderer that must know more of where links lead.
+	Snapshot *resolve.Snapshot
 	Sources  []Source
 	RootDir  string
 	Severity resolve.Severity
