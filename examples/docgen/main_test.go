@@ -46,7 +46,7 @@ func TestBuildExpandsEmbeds(t *testing.T) {
 func TestAnyTreeBecomesASite(t *testing.T) {
 	site, findings := built(t, fixture.Files{
 		"d/a.md": "![[b#Use]]\n\n## Use\n\nMine. ^x\n\n![[p.png|200]] [[gone]] [k](../.env)", "b.md": "## Use\n", "p.png": "png", "unused.png": "", ".env": "K=1",
-		"<i>&.md": "[[a#Use]] [[a#^x|it]]",
+		"<i>&.md": "[[a#Use]] [[a#^x|it]]\n\n![[m.py#f]]", "m.py": "def f(): pass\n",
 	}.FS())
 	fixture.Equal(t, "files", slices.Sorted(maps.Keys(site)), []string{"<i>&.html", "b.html", "d/a.html", "p.png"})
 	fixture.Equal(t, "findings", findings, []string{"d/a.md:7:16: error: Target file does not exist: gone"})
@@ -54,5 +54,6 @@ func TestAnyTreeBecomesASite(t *testing.T) {
 		`<h2 id="use-1">`: true, `Mine.<a id="^x"></a>`: true, `<img src="../p.png" alt="">`: true, "[[gone]]": true,
 		`<a href="../%3Ci%3E%26.html">&lt;i&gt;&amp;</a>`: true, "<i>": false,
 	})
-	holds(t, site["<i>&.html"], map[string]bool{`<a href="d/a.html#use-1">a &gt; Use</a>`: true, `href="d/a.html#%5Ex"`: true, "<i>": false})
+	holds(t, site["<i>&.html"], map[string]bool{`<a href="d/a.html#use-1">a &gt; Use</a>`: true, `href="d/a.html#%5Ex"`: true, "def f(): pass": true,
+		"<i>": false})
 }

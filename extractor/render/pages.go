@@ -12,10 +12,12 @@ import (
 	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/extractor/internal/private"
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
+	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -54,7 +56,7 @@ type Backlink struct {
 
 // Pages makes a page of each Markdown file that a sweep of the root takes, on all cores. A
 // broken link, or a file that cannot be read or expanded, is a finding. It fails if two
-// pages would have one name.
+// files would have one name.
 func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesRequest) (*Site, error) {
 	engine, err := public.Engine(snapshot)
 	if err != nil {
@@ -66,7 +68,7 @@ func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesReque
 	}
 	paths, _ := snapshot.Files(ctx, validator.Request{}) // The report names what could not be listed.
 	b := &builder{engine: engine, pages: map[string]*draftPage{}, attachments: map[string]bool{}}
-	if b.extractor, err = extractor.FromSnapshot(snapshot, extractor.WithStrategies(strategy.StopMarker(), strategy.Embeds())); err != nil {
+	if b.extractor, err = extractor.FromSnapshot(snapshot, extractor.WithStrategies(strategy.StopMarker(), strategy.Embeds(), embeddedParts{})); err != nil {
 		return nil, err
 	}
 	named := map[string]string{}
@@ -87,6 +89,16 @@ func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesReque
 		}
 	}
 	return b.build(ctx, report.Findings)
+}
+
+// embeddedParts also takes code that is embedded by its name or its lines.
+type embeddedParts struct{ demand.NoText }
+
+func (embeddedParts) Decide(_ context.Context, in strategy.Input) (strategy.Decision, error) {
+	if in.Link.Embed && in.Link.Kind == parser.LinkWiki && in.Target.AnchorType != "" {
+		return strategy.Extract("It is embedded"), nil
+	}
+	return strategy.Decision{}, nil
 }
 
 type builder struct {
@@ -140,6 +152,9 @@ func (b *builder) build(ctx context.Context, findings []validator.Finding) (*Sit
 			})
 			continue
 		}
+		if b.attachments[page.Name] && page.Name != page.Path {
+			return nil, fmt.Errorf("the page of %s would replace the attachment %s", page.Path, page.Name)
+		}
 		site.Pages = append(site.Pages, page.Page)
 		site.Findings = append(site.Findings, slices.DeleteFunc(page.findings, func(f validator.Finding) bool { return f.Code != validator.CodeNotExpanded })...)
 	}
@@ -171,7 +186,9 @@ func (b *builder) write(ctx context.Context, page *draftPage) error {
 	page.renderer.URL = func(to Destination) (string, error) {
 		name := to.Target.Path
 		if target := b.pages[b.realPath(name)]; target == nil {
-			b.attach(name)
+			if !to.Link.Embed || to.Target.AnchorType == "" { // Of code that is quoted, the rest stays unpublished.
+				b.attach(name)
+			}
 		} else {
 			name = target.Name
 			if id := target.byLine[to.Target.StartLine]; id != "" && to.Target.AnchorType == validator.AnchorHeader {

@@ -53,6 +53,7 @@ func TestInlineForAGenerator(t *testing.T) {
 			render.Request{Portable: true}, "# T {#t}\n|a|\n|-|\n|[[b#^b\\|x]] [r]|\n\n[r]: c#One\n",
 			"# T<a id=\"t\"></a>\n|a|\n|-|\n|[x](b.md#^b) [r]|\n\n[r]: c.md#one\n",
 		},
+		"callouts": {render.Request{Portable: true}, "> [!tip]- Dig\n> Deep.\n\n> [!NOTE]\n> Stays.", "> **Tip:** Dig  \n> Deep.\n\n> [!NOTE]\n> Stays."},
 		"a hook": {
 			render.Request{URL: func(to render.Destination) (string, error) { return "/x y/" + to.Target.Path, nil }}, "[a](c.md#one) [b](gone.md)", "[a](/x%20y/c.md) [b](gone.md)",
 		},

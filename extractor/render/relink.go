@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"context"
-	"html"
 	"path"
 	"slices"
 	"strings"
@@ -123,36 +122,12 @@ func withURL(doc *excerpt.Document, link *resolve.Link, url string) source.Edit 
 	}
 	if link.Embed && source.KindOf(link.Path) == "image" {
 		mark = "!"
+		if link.Text == link.Destination {
+			label = excerpt.Literal(path.Base(link.Path))
+		}
 		if alt, size := path.Split(strings.ReplaceAll(label, "|", "/")); strings.Trim(size, "0123456789x ") == "" {
 			label = strings.TrimRight(alt, `/\`) // The rest is Obsidian's size.
 		}
 	}
 	return source.Edit{Span: link.Span, Text: mark + "[" + label + "](" + url + ")"}
-}
-
-// plain returns the other edits that make a span portable. Only the page's own ids become
-// anchors, since an embed may stand twice.
-func (in *inliner) plain(doc *excerpt.Document, span source.Span) []source.Edit {
-	edits, x := excerpt.CommentEdits(doc, span, "%%"), doc.Index
-	from, _ := slices.BinarySearchFunc(x.Anchors, span.Start, func(a scan.Anchor, offset int) int { return a.At - offset })
-	for _, a := range x.Anchors[from:] {
-		if a.At >= span.End {
-			break
-		}
-		id, at := "^"+a.Name, source.Span{Start: a.At, End: a.At + len("^") + len(a.Name)}
-		if n := strings.Index(a.Target.Of(x.Text), "{#"+a.ID+"}"); a.ID != "" && n >= 0 {
-			id, at = a.ID, source.Span{Start: a.Target.Start + n, End: a.Target.Start + n + len("{#}") + len(a.ID)}
-		} else if a.Kind != scan.BlockAnchor {
-			continue
-		}
-		if lead := x.Text[x.Lines.At(at.Start).Start:at.Start]; strings.Trim(lead, " \t>") != "" {
-			at.Start -= len(lead) - len(strings.TrimRight(lead, " \t"))
-		}
-		edit := source.Edit{Span: at}
-		if doc == in.writer.Self && in.depth == 0 {
-			edit.Text = `<a id="` + html.EscapeString(id) + `"></a>`
-		}
-		edits = append(edits, edit)
-	}
-	return edits
 }
