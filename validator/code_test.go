@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
@@ -132,4 +135,22 @@ func TestImports(t *testing.T) {
 		fixture.NoError(t, err)
 		fixture.Equal(t, paths, fixture.Map(report.Findings, func(f validator.Finding) string { return f.Path }), []string{"d/b.md"})
 	}
+}
+
+func TestMentionsInAnyTextFollowAMove(t *testing.T) {
+	mentions := []string{"`a.go`", " `a.go:3` ", "``", " @a.go ", "@", " @./gone.md", "\\ ", "\r\n"}
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, mentions, mentions)...)
+	fixture.Check(t, func(t *rapid.T) {
+		files := fixture.Files{"CLAUDE.md": soup.Draw(t, "text"), "a.go": code["a.go"]}
+		linksTo := func(name string) int {
+			found, err := newValidator(t, files.FS(), validator.WithCitePaths(true)).Snapshot().Backlinks(context.Background(), name, "")
+			fixture.NoError(t, err)
+			return len(found.Links)
+		}
+		want := linksTo("a.go")
+		plan, err := planned(t, files, "a.go", "lib/b.go", validator.WithCitePaths(true))
+		fixture.NoError(t, err)
+		files = carriedOut(t, files, plan)
+		fixture.Equal(t, files["CLAUDE.md"], linksTo("lib/b.go"), want)
+	})
 }
