@@ -11,18 +11,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-func splitLines(text string) (lines []string) {
-	for text != "" {
-		var line string
-		line, _, text = source.CutLine(text)
-		lines = append(lines, line)
-	}
-	return lines
-}
-
 // codeOf returns the lines of some code, less markers of regions and the common indent.
 func codeOf(text string) []string {
-	lines := slices.DeleteFunc(splitLines(text), region.IsMarker)
+	lines := slices.DeleteFunc(source.SplitLines(text), region.IsMarker)
 	common, found := "", false
 	for _, line := range lines {
 		if source.IsBlank(line) {
@@ -65,7 +56,7 @@ func markdownOf(w *excerpt.Writer, doc *excerpt.Document, target resolve.Target)
 	w.Reserve(doc, span)
 	w.Expect(doc, span)
 	text := strings.Trim(w.StandAlone(doc, span, removals...).String(), "\r\n")
-	return splitLines(strings.Trim(text+"\n\n"+w.Definitions(), "\r\n"))
+	return source.SplitLines(strings.Trim(text+"\n\n"+w.Definitions(), "\r\n"))
 }
 
 // margin writes lines inside the containers of a block, with its file's line ending.

@@ -6,10 +6,9 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/anchor"
-	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/parser"
 )
 
 const deepestHeading = 6
@@ -25,9 +24,8 @@ type Heading struct {
 
 // headingsIn returns the Markdown headings of a stretch.
 func headingsIn(stretch pack.Stretch) (headings []*scan.Anchor) {
-	anchors := stretch.Doc.Index.Anchors
-	i, _ := slices.BinarySearchFunc(anchors, stretch.Start, func(a scan.Anchor, offset int) int { return a.At - offset })
-	for ; i < len(anchors) && anchors[i].At < stretch.End; i++ {
+	anchors := scan.AnchorsIn(stretch.Doc.Index.Anchors, stretch.Span)
+	for i := range anchors {
 		if anchors[i].Kind == scan.HeadingAnchor {
 			headings = append(headings, &anchors[i])
 		}
@@ -74,7 +72,7 @@ func (in *inliner) readHeadings(text string) (headings []Heading, ids map[int]st
 	doc := in.pack.Sources[0].Doc
 	dialect, rule := doc.Index.Dialect, doc.Profile.Slugs
 	if in.Portable {
-		dialect, rule = scan.Dialect{Syntax: scan.HTMLHeadings}, flavor.Profiles[parser.GitHub].Slugs
+		dialect, rule = scan.Dialect{Syntax: scan.HTMLHeadings}, slug.GitHub
 	}
 	x := doc.Index
 	if text != doc.Text || dialect != x.Dialect {

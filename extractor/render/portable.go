@@ -3,7 +3,6 @@ package render
 import (
 	"html"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -16,11 +15,7 @@ import (
 // anchors, since an embed may stand twice.
 func (in *inliner) plain(doc *excerpt.Document, span source.Span) []source.Edit {
 	edits, x := append(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(doc.Index, span)...), doc.Index
-	from, _ := slices.BinarySearchFunc(x.Anchors, span.Start, func(a scan.Anchor, offset int) int { return a.At - offset })
-	for _, a := range x.Anchors[from:] {
-		if a.At >= span.End {
-			break
-		}
+	for _, a := range scan.AnchorsIn(x.Anchors, span) {
 		id, at := "^"+a.Name, source.Span{Start: a.At, End: a.At + len("^") + len(a.Name)}
 		if n := strings.Index(a.Target.Of(x.Text), "{#"+a.ID+"}"); a.ID != "" && n >= 0 {
 			id, at = a.ID, source.Span{Start: a.Target.Start + n, End: a.Target.Start + n + len("{#}") + len(a.ID)}

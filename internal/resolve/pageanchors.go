@@ -132,12 +132,7 @@ func idsPerFile(anchors []scan.Anchor, homes []*Document, rule *slug.Rule) []str
 // anchorsIn returns a copy of the anchors that are written in a segment, in order.
 func anchorsIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
 	x := segment.Doc.Index
-	for _, list := range [][]scan.Anchor{x.Anchors, x.Extras} {
-		at := func(a scan.Anchor, offset int) int { return a.At - offset }
-		from, _ := slices.BinarySearchFunc(list, segment.Start, at)
-		to, _ := slices.BinarySearchFunc(list, segment.End, at)
-		anchors = append(anchors, list[from:to]...)
-	}
+	anchors = slices.Concat(scan.AnchorsIn(x.Anchors, segment.Span), scan.AnchorsIn(x.Extras, segment.Span))
 	from, to := source.StartingIn(x.Definitions, segment.Span)
 	for _, definition := range x.Definitions[from:to] {
 		for _, prefix := range rule.Footnotes {

@@ -7,6 +7,7 @@
 package scan
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
@@ -174,6 +175,14 @@ type Anchor struct {
 	Above  int32 // the heading anchor whose section holds this heading, or None
 	Level  uint8 // of a heading, in Markdown or HTML
 	Kind   AnchorKind
+}
+
+// AnchorsIn returns those of some sorted anchors that are written in a span.
+func AnchorsIn(anchors []Anchor, span Span) []Anchor {
+	at := func(a Anchor, offset int) int { return a.At - offset }
+	from, _ := slices.BinarySearchFunc(anchors, span.Start, at)
+	count, _ := slices.BinarySearchFunc(anchors[from:], span.End, at)
+	return anchors[from : from+count]
 }
 
 // Title returns a heading's text as written, less its {#id}.

@@ -131,6 +131,16 @@ func CutLine(text string) (line, ending, rest string) {
 	return text, "", ""
 }
 
+// SplitLines returns the lines of text without their endings.
+func SplitLines(text string) (lines []string) {
+	for text != "" {
+		var line string
+		line, _, text = CutLine(text)
+		lines = append(lines, line)
+	}
+	return lines
+}
+
 // Cursor turns offsets into lines and columns. Offsets that rise cost one pass
 // over a long line, however many there are.
 type Cursor struct {

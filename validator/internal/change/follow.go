@@ -151,11 +151,10 @@ func byContext(before, after []string, first, count int, starts []int) (best int
 	return best, ok
 }
 
-func trimmedLines(text string) (lines []string) {
-	for text != "" {
-		var line string
-		line, _, text = source.CutLine(text)
-		lines = append(lines, strings.TrimRight(line, " \t"))
+func trimmedLines(text string) []string {
+	lines := source.SplitLines(text)
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
 	}
 	return append(lines, "")
 }
