@@ -95,11 +95,10 @@ func (s *Snapshot) allLinks(ctx context.Context) ([]Link, []Finding, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	docs, findings, err := s.engine().ReadAll(ctx, swept, resolve.Reading{})
+	read, err := s.readAll(ctx, swept, resolve.Reading{})
 	if err != nil {
 		return nil, nil, err
 	}
-	swept, docs = s.engine().WithImports(ctx, swept, docs)
-	c, err := s.checkAll(ctx, swept, docs)
-	return c.links, newFindings(slices.DeleteFunc(findings, func(f resolve.Finding) bool { return f.Code == resolve.Encoding })), err
+	c, err := s.checkAll(ctx, &read)
+	return c.links, newFindings(slices.DeleteFunc(read.findings, func(f resolve.Finding) bool { return f.Code == resolve.Encoding })), err
 }

@@ -76,7 +76,11 @@ func (f Finding) String() string {
 
 func newFindings(inner []resolve.Finding) (findings []Finding) {
 	for _, f := range inner {
-		findings = append(findings, Finding{f.Path, f.Line, f.Column, Status(f.Status), Code(f.Code), f.Message, f.Suggestion})
+		findings = append(findings, newFinding(f))
 	}
 	return findings
+}
+
+func newFinding(f resolve.Finding) Finding {
+	return Finding{f.Path, f.Line, f.Column, Status(f.Status), Code(f.Code), f.Message, f.Suggestion}
 }

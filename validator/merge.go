@@ -64,6 +64,7 @@ func (m *merger) merge(ctx context.Context, inPlace []Link, own []checked, docs 
 			own[i] = m.uncovered(own[i], doc, doc.IsPublished(ctx))
 		}
 		all.misses, count = append(all.misses, own[i].misses...), count+len(own[i].links)
+		all.skimmed = append(all.skimmed, own[i].skimmed...)
 	}
 	all.misses = slices.AppendSeq(all.misses, maps.Values(m.misses))
 	if len(m.covered) == 0 && count == len(inPlace) {

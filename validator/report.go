@@ -2,6 +2,7 @@ package validator
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -63,34 +64,42 @@ func (r *Report) setUncheckedApart() {
 	})
 }
 
-func (r *Report) summarize(docs []*resolve.Document) {
-	r.Summary.Total, r.Summary.Unchecked = len(r.Links), len(r.Unchecked)
-	for i := range r.Links {
-		switch r.Links[i].Status {
-		case StatusValid:
-			r.Summary.Valid++
-		case StatusWarning:
-			r.Summary.Warnings++
-		case StatusError:
-			r.Summary.Errors++
-		}
-	}
-	for _, doc := range docs {
+func (s *Snapshot) newReport(ctx context.Context, read reading, c checked) *Report {
+	d := c.digest()
+	r := &Report{Summary: d.Summary, Links: c.links}
+	r.setUncheckedApart()
+	for _, doc := range read.docs {
 		if doc != nil {
 			r.Summary.Checked++
 		}
 	}
+	later := slices.Concat(s.targetWarnings(ctx, d.read, read.docs), s.engine().SiteFaults(read.docs...))
+	r.Files = append([]Finding{}, slices.Concat(newFindings(read.findings), d.misses, newFindings(later))...)
+	slices.SortStableFunc(r.Files, byPosition)
+	r.Findings = append(slices.Clone(r.Files), d.atLinks...)
+	slices.SortStableFunc(r.Findings, byPosition)
+	return r
 }
 
-func (r *Report) gatherFindings() {
-	findings := slices.Clone(r.Files)
-	for i := range r.Links {
-		if r.Links[i].Status != StatusValid {
-			findings = append(findings, r.Links[i].Finding())
+// targetWarnings returns the warnings about the files that were read only as targets.
+func (s *Snapshot) targetWarnings(ctx context.Context, targets []string, sources []*resolve.Document) (findings []resolve.Finding) {
+	seen := map[string]bool{}
+	for _, doc := range sources {
+		if doc != nil {
+			seen[doc.Path] = true
 		}
 	}
-	slices.SortStableFunc(findings, byPosition)
-	r.Findings = findings
+	for _, name := range targets {
+		if seen[name] {
+			continue
+		}
+		entry, _ := s.engine().Tree().Stat(name)
+		if doc, err := s.engine().Open(ctx, entry); err == nil && !seen[entry.Real] {
+			findings = append(findings, s.engine().Warnings(entry.Path, doc)...)
+		}
+		seen[entry.Path], seen[entry.Real] = true, true
+	}
+	return findings
 }
 
 func byPosition(a, b Finding) int {

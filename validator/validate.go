@@ -3,7 +3,6 @@ package validator
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -23,6 +22,12 @@ type Request struct {
 	// Content, if not nil, is checked in place of the one file in Paths, which
 	// need not exist.
 	Content []byte
+
+	// FindingsOnly leaves Report.Links and Report.Unchecked empty. The summary and the
+	// findings are the same, and take less time and far less memory: most files are
+	// let go as soon as they are checked, and neither a snapshot nor the cache keeps
+	// them. With Fix or Stale all are kept.
+	FindingsOnly bool
 
 	// Fix asks for Report.Fixes.
 	Fix bool
@@ -46,12 +51,15 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	docs, findings, err := s.engine().ReadAll(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
+	open := s.readAll
+	if request.FindingsOnly && !request.Fix && !request.Stale {
+		open = s.skim
+	}
+	read, err := open(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
 	if err != nil {
 		return nil, err
 	}
-	swept, docs = s.engine().WithImports(ctx, swept, docs)
-	c, err := s.checkAll(ctx, swept, docs)
+	c, err := s.checkAll(ctx, &read)
 	if err != nil {
 		return nil, err
 	}
@@ -62,17 +70,14 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Links: c.links}
-	report.setUncheckedApart()
-	findings = slices.Concat(findings, c.findings(), s.targetWarnings(ctx, report.Links, docs), s.engine().SiteFaults(docs...))
-	report.Files = append([]Finding{}, newFindings(findings)...)
-	slices.SortStableFunc(report.Files, byPosition)
-	report.summarize(docs)
-	report.gatherFindings()
+	report := s.newReport(ctx, read, c)
 	if request.Fix {
 		if report.Fixes, err = s.fixes(ctx, history, report.Links, c.malformed()); err != nil {
 			return nil, err
 		}
+	}
+	if request.FindingsOnly {
+		report.Links, report.Unchecked = []Link{}, []Unchecked{}
 	}
 	return report, ctx.Err()
 }
@@ -92,26 +97,4 @@ func (s *Snapshot) sources(ctx context.Context, request Request) (*Snapshot, []t
 		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown,
 	})
 	return s, swept, err
-}
-
-// targetWarnings returns the warnings about files that were read for an anchor.
-func (s *Snapshot) targetWarnings(ctx context.Context, links []Link, sources []*resolve.Document) (findings []resolve.Finding) {
-	seen := map[string]bool{}
-	for _, doc := range sources {
-		if doc != nil {
-			seen[doc.Path] = true
-		}
-	}
-	for i := range links {
-		l := &links[i]
-		if seen[l.Target.Path] || l.Target.StartLine == 0 && l.Code != CodeAnchorNotFound {
-			continue
-		}
-		entry, _ := s.engine().Tree().Stat(l.Target.Path)
-		if doc, err := s.engine().Open(ctx, entry); err == nil && !seen[entry.Real] {
-			findings = append(findings, s.engine().Warnings(entry.Path, doc)...)
-		}
-		seen[entry.Path], seen[entry.Real] = true, true
-	}
-	return findings
 }

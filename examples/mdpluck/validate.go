@@ -69,7 +69,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 	if f.request.Past, err = past(ctx, w, f); err != nil {
 		return err
 	}
-	f.request.Paths = w.Paths()
+	f.request.Paths, f.request.FindingsOnly = w.Paths(), f.format != formatJSON && !f.diff
 	check := func() (*validator.Report, error) {
 		defer progress.stop()
 		f.request.Progress = progress.start("Checking links")

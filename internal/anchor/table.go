@@ -29,10 +29,12 @@ func WithIDs(anchors []scan.Anchor, ids []string) *Table {
 
 // Of returns the table of a document's own anchors, and keeps it with the index.
 func Of(index *scan.Index, rule *slug.Rule) *Table {
-	table, _ := memo.Fact(&index.Facts, rule, func() (*Table, error) {
-		return &Table{Anchors: index.Anchors, Slugs: sync.OnceValue(func() []string { return rule.IDs(index.Anchors) })}, nil
-	})
+	table, _ := memo.Fact(&index.Facts, rule, func() (*Table, error) { return newTable(index.Anchors, rule), nil })
 	return table
+}
+
+func newTable(anchors []scan.Anchor, rule *slug.Rule) *Table {
+	return &Table{Anchors: anchors, Slugs: sync.OnceValue(func() []string { return rule.IDs(anchors) })}
 }
 
 // Name returns an anchor's name as written. An HTML heading has only its slug.

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"sync"
+	"sync/atomic"
 )
 
 // Map remembers results, failures included, but never the end of a caller's
@@ -19,7 +20,7 @@ type Map[K comparable, V any] struct {
 // Cell is one result of a Map, and can stand alone.
 type Cell[V any] struct {
 	mu    sync.Mutex
-	done  bool
+	done  atomic.Bool
 	value V
 	err   error
 }
@@ -27,11 +28,14 @@ type Cell[V any] struct {
 // Get returns the result. Only the first caller computes it; the others wait
 // for that one, and take over if it is cancelled.
 func (c *Cell[V]) Get(compute func() (V, error)) (V, error) {
+	if c.done.Load() {
+		return c.value, c.err
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.done {
+	if !c.done.Load() {
 		c.value, c.err = compute()
-		c.done = !errors.Is(c.err, context.Canceled) && !errors.Is(c.err, context.DeadlineExceeded)
+		c.done.Store(!errors.Is(c.err, context.Canceled) && !errors.Is(c.err, context.DeadlineExceeded))
 	}
 	return c.value, c.err
 }
@@ -39,7 +43,7 @@ func (c *Cell[V]) Get(compute func() (V, error)) (V, error) {
 func (c *Cell[V]) peek() (value V, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.value, c.done
+	return c.value, c.done.Load()
 }
 
 // Get returns the result for key, as Cell.Get does.
@@ -57,11 +61,16 @@ func (m *Map[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	return c.Get(compute)
 }
 
+// Cell returns the cell of a key that has been asked for, or nil.
+func (m *Map[K, V]) Cell(key K) *Cell[V] {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.cells[key]
+}
+
 // Peek returns the value for key if it has been computed, or is being computed.
 func (m *Map[K, V]) Peek(key K) (value V, ok bool) {
-	m.mu.Lock()
-	c := m.cells[key]
-	m.mu.Unlock()
+	c := m.Cell(key)
 	if c == nil {
 		return value, false
 	}

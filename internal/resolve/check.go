@@ -54,6 +54,10 @@ func (c *check) run(ctx context.Context) error {
 		return nil
 	case !c.SameFile && !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link):
 		return c.findName(ctx)
+	case c.from.skimmed != nil && entry.Path == c.from.Path:
+		return c.findAnchor(ctx, c.from)
+	case c.from.skimmed != nil && c.from.skimmed.trusts(entry, c.link):
+		return nil
 	}
 	open := c.snapshot.Open
 	if c.SameFile {

@@ -6,21 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"strings"
 
-	"github.com/mdpluck/mdpluck/cache"
 	"github.com/mdpluck/mdpluck/internal/flavor"
-	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-var (
-	errNoPath     = errors.New("no path is given")
-	errNoDocument = errors.New("the cache returned no document, or one for another text or flavor")
-)
+var errNoPath = errors.New("no path is given")
 
 // Document is a text file with the rules by which it is read. It is immutable,
 // and belongs to one snapshot.
@@ -46,6 +40,9 @@ type Document struct {
 	Host *Document
 
 	page *pageFacts
+	// skimmed is set while Skim visits the document, and isHusk on what it leaves.
+	skimmed *skimmed
+	isHusk  bool
 }
 
 // documentKey tells the readings of a file apart.
@@ -54,6 +51,8 @@ type documentKey struct {
 	host     *Document
 	offSite  bool
 	imports  bool
+	// passing is set if neither the snapshot nor the cache is to keep it.
+	passing bool
 }
 
 // Lines returns where the document's lines start.
@@ -133,7 +132,11 @@ func (s *Snapshot) Text(_ context.Context, entry tree.Entry) (*Document, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Document{File: file, Flavor: s.config.Flavor, Profile: offSiteProfile(s.config.Flavor), At: file.Path, Top: s.files.Top(path.Dir(file.Path))}, nil
+	return s.unparsed(file), nil
+}
+
+func (s *Snapshot) unparsed(file *tree.File) *Document {
+	return &Document{File: file, Flavor: s.config.Flavor, Profile: offSiteProfile(s.config.Flavor), At: file.Path, Top: s.files.Top(path.Dir(file.Path))}
 }
 
 // Markdown returns a file parsed as Markdown, whatever its name, and as a page if
@@ -175,52 +178,8 @@ func (s *Snapshot) document(ctx context.Context, entry tree.Entry, key documentK
 		if err != nil {
 			return nil, err
 		}
-		doc.At, doc.Site, doc.Host, doc.page = key.at, site, key.host, new(pageFacts)
-		dialect := scan.Dialect{Syntax: doc.Profile.Syntax}
-		if site != nil {
-			doc.Profile, dialect = &site.Profile, site.Dialect(doc.File)
-		}
-		if doc.FallsBack() { // A "#tag" is no heading there.
-			dialect.Syntax = dialect.Syntax&^scan.TightHeadings | offSiteProfile(doc.Flavor).Syntax
-		}
-		if site == nil && strings.EqualFold(path.Ext(doc.Path), ".mdx") {
-			dialect.Syntax |= scan.MDX
-		}
-		if s.config.CitePaths {
-			dialect.Syntax |= scan.PathSpans
-		}
-		if key.imports {
-			dialect.Syntax |= scan.Imports
-		}
-		if doc.Parsed, err = s.parse(ctx, doc.File, dialect); err != nil {
+		if err := s.parseAs(ctx, doc, key, site); err != nil {
 			return nil, err
-		}
-		doc.Index = scan.Of(doc.Parsed)
-		doc.Index = s.withMentions(doc)
-		return doc, nil
-	})
-}
-
-func (s *Snapshot) parse(ctx context.Context, file *tree.File, dialect scan.Dialect) (parser.ParsedDocument, error) {
-	return memo.Fact(&file.Facts, dialect, func() (parser.ParsedDocument, error) {
-		f := s.config.Flavor
-		keyed, parse := file.Text, func() (parser.ParsedDocument, error) { return parser.ParseString(file.Text, f) }
-		if dialect != (scan.Dialect{Syntax: flavor.Profiles[f].Syntax}) {
-			// Package parser knows only flavours, so its empty document is filled here.
-			keyed, parse = fmt.Sprintf("%x %v", source.Hash(file.Text), dialect), func() (parser.ParsedDocument, error) {
-				doc, err := parser.ParseString("", f)
-				if err != nil {
-					return nil, err
-				}
-				return doc, scan.Of(doc).Scan(file.Text, dialect)
-			}
-		}
-		doc, err := s.config.Cache.Load(ctx, cache.NewKey(keyed, f), parse)
-		if err != nil {
-			return nil, cmp.Or(ctx.Err(), err)
-		}
-		if index := scan.Of(doc); index == nil || index.Dialect != dialect || index.Text != file.Text {
-			return nil, errNoDocument
 		}
 		return doc, nil
 	})

@@ -81,13 +81,11 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 		return s.locateMention(lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:
 		return flavor.Landing{}, fs.ErrNotExist
-	case from.Site != nil: // Each page has its own lookups, so few would be asked twice.
-		return from.Profile.Paths.Find(ctx, s.files, lookup)
-	case lookup.Kind == scan.IncludeLink && tree.IsRelative(lookup.Path):
+	case from.Site == nil && lookup.Kind == scan.IncludeLink && tree.IsRelative(lookup.Path):
 		entry, err := s.files.Stat(lookup.FromFolder())
 		return flavor.Landing{Entry: entry}, err
 	}
-	return s.landings.Get(lookup, func() (flavor.Landing, error) { return from.Profile.Paths.Find(ctx, s.files, lookup) })
+	return from.Profile.Paths.Find(ctx, s.files, lookup)
 }
 
 // FileOf returns the file that stands for an entry: itself, or a folder's

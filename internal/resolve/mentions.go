@@ -58,7 +58,7 @@ func (s *Snapshot) WithImports(ctx context.Context, swept []tree.Swept, docs []*
 // imports more. Nil documents are passed over.
 func (s *Snapshot) imports(ctx context.Context, docs []*Document) (found []*Document) {
 	seen := map[*Document]bool{}
-	pending := slices.DeleteFunc(slices.Clone(docs), func(doc *Document) bool { return doc == nil || !doc.Index.Has(scan.Imports) })
+	pending := slices.DeleteFunc(slices.Clone(docs), func(doc *Document) bool { return doc == nil || doc.isHusk || !doc.Index.Has(scan.Imports) })
 	for ; len(pending) > 0; pending = pending[1:] {
 		for _, link := range pending[0].Links(pending[0].Whole()) {
 			if !isImport(link.Link) {

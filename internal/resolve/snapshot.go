@@ -22,7 +22,6 @@ type Snapshot struct {
 
 	documents memo.Map[documentKey, *Document]
 	sites     siteFinder
-	landings  memo.Map[flavor.Lookup, flavor.Landing]
 	guesses   memo.Map[flavor.Lookup, string]
 	absolutes memo.Map[string, string]
 	// aliases is of the saved files, so a new buffer does not spoil it.

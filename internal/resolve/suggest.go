@@ -14,6 +14,7 @@ import (
 
 // suggestPath returns what a link to a missing file probably meant, or "".
 func (s *Snapshot) suggestPath(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) string {
+	lookup.Path, lookup.Query = strings.Clone(lookup.Path), strings.Clone(lookup.Query) // A key must not keep a text alive.
 	// An error here is the end of the context, which the caller sees for itself.
 	guess, _ := s.guesses.Get(lookup, func() (string, error) {
 		candidates, err := s.candidates(ctx, profile, lookup)

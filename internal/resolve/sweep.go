@@ -54,6 +54,8 @@ type Reading struct {
 	AllowSecrets bool
 	// Progress, if not nil, is called one call at a time.
 	Progress func(done, total int)
+
+	markdown func(context.Context, tree.Entry) (*Document, error) // in place of Snapshot.Markdown
 }
 
 // passedOver is why a file is left out, which is no failure.
@@ -116,6 +118,8 @@ func (s *Snapshot) readSwept(ctx context.Context, file tree.Swept, how Reading) 
 	}
 	if how.AnyText {
 		read = s.Text
+	} else if how.markdown != nil {
+		read = how.markdown
 	}
 	switch {
 	case file.Err != nil:

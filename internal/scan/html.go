@@ -162,7 +162,7 @@ func (s *scanner) closeElement(element string, tag Span) {
 		s.html.inCode = max(0, s.html.inCode-1)
 	case "a", "link":
 		if s.html.link != None {
-			link := &s.found[s.html.link]
+			link := &s.Links[s.html.link]
 			link.Text = s.trim(link.End, tag.Start)
 		}
 		s.html.link = None

@@ -85,12 +85,12 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 		switch name {
 		case "href", "src", "poster":
 			if element == "a" {
-				s.html.link = len(s.found)
+				s.html.link = len(s.Links)
 			}
 			add(a.value, name != "href" || s.Has(ViteIncludes) && (element == "use" || element == "image"))
 		case "to":
 			if element == "link" && s.Has(MDX) {
-				s.html.link = len(s.found)
+				s.html.link = len(s.Links)
 				s.addLink(Link{Span: tag, Text: text, Destination: a.value, Kind: RouteLink}, s.isExternal(a.value))
 			}
 		case "srcset":

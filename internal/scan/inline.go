@@ -12,20 +12,15 @@ import (
 
 // inlineState is what the inline pass knows about the block that it is in.
 type inlineState struct {
-	block     int32
-	found     []foundLink
+	block int32
+	// kept counts the links of earlier blocks. The rest of Links has external ones too,
+	// since they end the trailing text of the link before them.
+	kept      int
 	codeSpans []Span
 	brackets  brackets
 	html      htmlState
 	// underscore is where the first "_" of the run opens emphasis, once that is known.
 	underscore int
-}
-
-// foundLink is a link before external ones are dropped. Those still matter to
-// the link before them, whose trailing text they end.
-type foundLink struct {
-	Link
-	external bool
 }
 
 var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%${@"), byteSet("<#%")
@@ -91,7 +86,7 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 			}
 		case '`':
 			end, closed := s.skipCodeSpan(at, run.End, &ticks)
-			if closed && len(s.found) > 0 {
+			if closed && len(s.Links) > s.kept {
 				s.codeSpans = append(s.codeSpans, Span{Start: at, End: end})
 			}
 			if closed && s.Has(PathSpans) {
@@ -123,7 +118,7 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 }
 
 func (s *scanner) checkCounts(at int) {
-	if max(len(s.Links)+len(s.found)+len(s.NearMisses), len(s.Anchors)+len(s.Extras)) > maxLinks {
+	if max(len(s.Links)+len(s.NearMisses), len(s.Anchors)+len(s.Extras)) > maxLinks {
 		s.fail(at, errLinks)
 	}
 	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open), len(s.Strays), len(s.Mentions)) > maxMarks {
@@ -186,27 +181,39 @@ func (s *scanner) addLink(link Link, external bool) {
 		s.NearMisses = append(s.NearMisses, link)
 		return
 	}
-	s.found = append(s.found, foundLink{link, external})
+	if external {
+		link.Flaw = isExternal
+	}
+	if len(s.Links) == cap(s.Links) {
+		s.Links = slices.Grow(s.Links, len(s.Links)) // append's smaller steps leave four times the garbage.
+	}
+	s.Links = append(s.Links, link)
 }
 
-// keepLinks moves the block's local links into the index, each with the text
-// that follows it.
+// keepLinks drops the block's external links, and gives each of the others the
+// text that follows it.
 func (s *scanner) keepLinks() {
+	found := s.Links[s.kept:]
+	if len(found) == 0 {
+		s.codeSpans = s.codeSpans[:0]
+		return
+	}
 	// A link is found at its end, so links are in order of their ends here,
 	// and the next one either follows this one or encloses it.
 	code := s.codeSpans
-	first, following := len(s.Links), 0
-	for i, link := range s.found {
-		if link.external {
+	following := 0
+	s.Links = s.Links[:s.kept]
+	for i, link := range found {
+		if link.Flaw == isExternal {
 			continue
 		}
 		after := Span{Start: link.End, End: max(link.End, s.Lines.At(link.End).End)}
 		// The links of one tag share what follows it.
-		for following = max(following, i+1); following < len(s.found) && s.found[following].Span == link.Span; {
+		for following = max(following, i+1); following < len(found) && found[following].Span == link.Span; {
 			following++
 		}
-		if following < len(s.found) {
-			if next := s.found[following]; next.Start < link.End {
+		if following < len(found) {
+			if next := &found[following]; next.Start < link.End {
 				after.End = after.Start
 			} else {
 				after.End = min(after.End, next.Start)
@@ -216,10 +223,10 @@ func (s *scanner) keepLinks() {
 			code = code[1:]
 		}
 		link.Trailing = withoutSpans(s.Text, after, code)
-		s.Links = append(s.Links, link.Link)
+		s.Links = append(s.Links, link)
 	}
-	slices.SortStableFunc(s.Links[first:], func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
-	s.found, s.codeSpans = s.found[:0], s.codeSpans[:0]
+	slices.SortStableFunc(s.Links[s.kept:], func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
+	s.kept, s.codeSpans = len(s.Links), s.codeSpans[:0]
 }
 
 // withoutSpans returns the text of window with a space for each sorted hole.

@@ -59,4 +59,6 @@ const (
 	Spaced
 	// NoDefinition is [text][label] or [label][]. The destination is the label.
 	NoDefinition
+	// isExternal marks a link that the scanner is about to drop.
+	isExternal
 )

@@ -91,8 +91,8 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	}
 	if opener.image {
 		// An image's description is plain text, whatever it holds.
-		for len(s.found) > 0 && s.found[len(s.found)-1].Start > link.Start {
-			s.found, s.html.link = s.found[:len(s.found)-1], None
+		for len(s.Links) > s.kept && s.Links[len(s.Links)-1].Start > link.Start {
+			s.Links, s.html.link = s.Links[:len(s.Links)-1], None
 		}
 	} else {
 		s.brackets.linkEnd = end
@@ -132,7 +132,9 @@ func (s *scanner) readDestination(link *Link, run Span) int {
 	}
 	link.Destination = s.Definitions[definition].Destination
 	s.References = append(s.References, Reference{Span{Start: closer, End: end}, definition})
-	s.spend(closer, link.Destination.Len()) // Each use decodes it again.
+	if !s.isExternal(link.Destination) {
+		s.spend(closer, link.Destination.Len()) // Each use decodes it again.
+	}
 	return end
 }
 

@@ -68,8 +68,11 @@ type scratch struct {
 	links    []Link
 	anchors  []Anchor
 	headings []Span
-	found    []foundLink
 }
+
+// largestReused is the size of text beyond which the index takes the lists as they
+// are: a copy would double the peak, and the pool would hold on to it.
+const largestReused = 1 << 20
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
@@ -82,6 +85,9 @@ func (x *Index) Scan(text string, dialect Dialect) (err error) {
 		}
 	}()
 	*x = Index{Contents: Contents{Text: text, Dialect: dialect, Lines: source.NewLines(text)}}
+	if text == "" {
+		return nil
+	}
 	if x.Lines.Count() > maxLines {
 		return errLines
 	}
@@ -93,7 +99,7 @@ func (x *Index) Scan(text string, dialect Dialect) (err error) {
 		Index: x, buf: workingCopy(used.buf, text, x.FrontMatter.End),
 		context: parser.NewContext(), work: baseWork + workPerByte*len(text),
 	}
-	s.Blocks, s.Links, s.Anchors, s.headings, s.found = used.blocks[:0], used.links[:0], used.anchors[:0], used.headings[:0], used.found[:0]
+	s.Blocks, s.Links, s.Anchors, s.headings = used.blocks[:0], used.links[:0], used.anchors[:0], used.headings[:0]
 	s.scanFrontMatterLinks()
 	s.hideShortcodes()
 	s.scanBlocks()
@@ -106,9 +112,11 @@ func (x *Index) Scan(text string, dialect Dialect) (err error) {
 		return s.err
 	}
 	slices.SortFunc(s.NearMisses, func(a, b Link) int { return a.Start - b.Start })
-	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.found}
-	x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
-	scratches.Put(used)
+	if len(text) <= largestReused {
+		*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings}
+		x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
+		scratches.Put(used)
+	}
 	return nil
 }
 

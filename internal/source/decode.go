@@ -56,6 +56,9 @@ func Decode(raw string) (string, Encoding, error) {
 	for _, wide := range wideEncodings {
 		if body, ok := strings.CutPrefix(raw, wide.mark); ok {
 			text, err := wide.codec.NewDecoder().String(body)
+			if looksBinary(text, true) {
+				return "", "", ErrBinary
+			}
 			return trimMarks(text), wide.name, err
 		}
 	}

@@ -69,6 +69,17 @@ func (t *Tree) Read(entry Entry) (*File, error) {
 	return t.files.Get(entry.Real, func() (*File, error) { return readFile(t.fsys, entry.Real) })
 }
 
+// Borrow is like Read, but keeps no file that the tree does not have already.
+func (t *Tree) Borrow(entry Entry) (file *File, kept bool, err error) {
+	_, kept = t.files.Peek(entry.Real)
+	if _, unsaved := t.buffers[entry.Real]; kept || unsaved || entry.CheckRegular() != nil {
+		file, err = t.Read(entry)
+		return file, true, err
+	}
+	file, err = readFile(t.fsys, entry.Real)
+	return file, false, err
+}
+
 // ReadPath is Stat and then Read.
 func (t *Tree) ReadPath(name string) (*File, error) {
 	entry, err := t.Stat(name)
