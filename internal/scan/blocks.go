@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -17,35 +16,35 @@ const continueWork = 16
 var scannerKey = parser.NewContextKey()
 
 var (
-	plainParser = sync.OnceValue(func() parser.Parser { return newBlockParser(false) })
-	siteParser  = sync.OnceValue(func() parser.Parser { return newBlockParser(true) })
+	quickParser  = newBlockParser(plainParser{})
+	commonParser = newBlockParser()
+	siteParser   = newBlockParser(boxParser{}, marginParser{})
 )
 
 // siteBlocks are the switches for which siteParser is needed.
 const siteBlocks = MDX | PythonBlocks | Admonitions | Details | Tabs | DefinitionLists
 
-func newBlockParser(forSites bool) parser.Parser {
-	inOrder := []parser.BlockParser{
-		underlineParser{recorder{parser.NewSetextHeadingParser(), Heading}},
-		recorder{parser.NewThematicBreakParser(), Rule},
-		recorder{parser.NewListParser(), List},
-		recorder{parser.NewListItemParser(), Item},
-		recorder{parser.NewCodeBlockParser(), IndentedCode},
-		recorder{parser.NewATXHeadingParser(), Heading},
-		recorder{parser.NewFencedCodeBlockParser(), Fence},
-		recorder{parser.NewBlockquoteParser(), Quote},
-		recorder{parser.NewHTMLBlockParser(), HTML},
-		recorder{footnoteParser{}, Footnote},
-		paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
-	}
-	if forSites {
-		inOrder = slices.Insert(inOrder, 0, parser.BlockParser(boxParser{}), parser.BlockParser(marginParser{}))
-	}
-	prioritized := make([]util.PrioritizedValue, len(inOrder))
-	for i, p := range inOrder {
-		prioritized[i] = util.Prioritized(p, i)
-	}
-	return parser.NewParser(parser.WithBlockParsers(prioritized...))
+// newBlockParser returns CommonMark's parser, behind some that are asked first.
+func newBlockParser(first ...parser.BlockParser) func() parser.Parser {
+	return sync.OnceValue(func() parser.Parser {
+		var prioritized []util.PrioritizedValue
+		for i, p := range append(first,
+			underlineParser{recorder{parser.NewSetextHeadingParser(), Heading}},
+			recorder{parser.NewThematicBreakParser(), Rule},
+			recorder{parser.NewListParser(), List},
+			recorder{parser.NewListItemParser(), Item},
+			recorder{parser.NewCodeBlockParser(), IndentedCode},
+			recorder{parser.NewATXHeadingParser(), Heading},
+			recorder{parser.NewFencedCodeBlockParser(), Fence},
+			recorder{parser.NewBlockquoteParser(), Quote},
+			recorder{parser.NewHTMLBlockParser(), HTML},
+			recorder{footnoteParser{}, Footnote},
+			paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
+		) {
+			prioritized = append(prioritized, util.Prioritized(p, i))
+		}
+		return parser.NewParser(parser.WithBlockParsers(prioritized...))
+	})
 }
 
 type blockState struct {
@@ -53,6 +52,7 @@ type blockState struct {
 	paragraph  openParagraph
 	headings   []Span // the text of each Heading block
 	hidden     hiddenState
+	plain      plainState
 
 	paragraphs     int
 	paragraphNodes [2]ast.Paragraph
@@ -69,9 +69,11 @@ func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner
 func (s *scanner) scanBlocks() {
 	s.context.Set(scannerKey, s)
 	s.findDelimiters()
-	blockParser := plainParser
+	blockParser := quickParser
 	if s.Has(siteBlocks) {
 		blockParser = siteParser
+	} else if s.Has(siteLines) || s.hidden.possible {
+		blockParser = commonParser
 	}
 	s.unfenceMDX()
 	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))

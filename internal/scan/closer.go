@@ -52,7 +52,6 @@ func (s *scanner) lookAhead(opener int) int {
 	if s.hidden.exhausted[mark] {
 		return None
 	}
-	const codeIndent = 4
 	var fence []byte
 	inFence := None // stands if the fence turns out never to close
 	mayBeCode, margin := false, s.column(opener)

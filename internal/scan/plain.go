@@ -1,0 +1,210 @@
+package scan
+
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Most of a document is paragraphs, "#" headings and lists of those, on which
+// goldmark spends a third of a check's time. They are read here. A top-level
+// block that holds anything else, or anything in doubt, is left to goldmark whole.
+
+const (
+	codeIndent    = 4
+	maxPlainParts = 1 << 16
+)
+
+type plainState struct {
+	parts []plainPart // of the top-level block being read
+	items []plainItem // open, outermost first
+	nodes [2]ast.TextBlock
+	runs  int
+}
+
+// plainPart is a block that is not recorded yet.
+type plainPart struct {
+	Span
+	kind         BlockKind
+	depth        int // the lists and items around it
+	mayHoldTable bool
+}
+
+type plainItem struct {
+	column int  // of its content
+	marker byte // the bullet, or what follows the number
+}
+
+// plainParser takes a run of plain top-level blocks, which goldmark sees as one.
+type plainParser struct{ recorder }
+
+func (plainParser) Trigger() (all []byte) {
+	for c := range 256 {
+		all = append(all, byte(c))
+	}
+	return all
+}
+
+func (plainParser) CanInterruptParagraph() bool { return false }
+func (plainParser) CanAcceptIndentedLine() bool { return false }
+
+func (plainParser) Continue(ast.Node, text.Reader, parser.Context) parser.State { return parser.Close }
+
+func (plainParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if parent.Parent() != nil {
+		return nil, parser.NoChildren
+	}
+	s := scannerOf(pc)
+	number, line := reader.Position()
+	at := line.Start
+	for s.err == nil && at < len(s.buf) {
+		end, ok := s.readPlain(at)
+		if !ok {
+			break
+		}
+		s.recordPlain()
+		at = end
+	}
+	if at == line.Start {
+		return nil, parser.NoChildren
+	}
+	reader.SetPosition(number, text.NewSegment(at-1, at))
+	s.plain.runs++
+	return &s.plain.nodes[s.plain.runs%2], parser.NoChildren
+}
+
+// readPlain puts the parts of the top-level block at a line's start in s.plain. It
+// returns the start of the line on which the next block starts.
+func (s *scanner) readPlain(at int) (end int, ok bool) {
+	p := &s.plain
+	p.parts, p.items = p.parts[:0], p.items[:0]
+	var paragraph *plainPart // the one that a line of text would continue
+	for ; at < len(s.buf); at = end {
+		end = s.lineEnd(at) + 1
+		line := Span{Start: s.spacesEnd(at), End: end - 1}
+		for line.End > line.Start && (s.buf[line.End-1] == ' ' || s.buf[line.End-1] == '\t') {
+			line.End--
+		}
+		if line.Len() == 0 {
+			paragraph = nil
+			continue
+		}
+		if s.buf[line.Start] < ' ' || s.buf[line.End-1] < ' ' || len(p.parts) > maxPlainParts {
+			return 0, false
+		}
+		isText := s.isPlainText(line)
+		if isText && paragraph != nil {
+			c := s.buf[line.Start]
+			paragraph.End, paragraph.mayHoldTable = line.End, paragraph.mayHoldTable || c == '|' || c == '-' || c == ':'
+			continue
+		}
+		depth, margin := 0, 0
+		for depth < len(p.items) && p.items[depth].column <= line.Start-at {
+			depth, margin = depth+1, p.items[depth].column
+		}
+		marker := s.markerEnd(line)
+		isSibling := marker != None && depth < len(p.items) && p.items[depth].marker == s.buf[marker-1]
+		switch {
+		case len(p.parts) > 0 && depth == 0 && paragraph == nil && !isSibling:
+			return at, true
+		case line.Start-at-margin >= codeIndent:
+			return 0, false
+		case isText:
+			p.items = p.items[:depth]
+		case marker != None:
+			// Not every number may interrupt a paragraph.
+			interrupts := paragraph != nil && depth == len(p.items) && marker-line.Start > 1 && !s.hasPrefix(line.Start, line.End, "1. ")
+			content := Span{Start: s.spacesEnd(marker), End: line.End}
+			if interrupts || content.Len() <= 0 || content.Start-marker > codeIndent || depth == maxDepth || !s.isPlainText(content) {
+				return 0, false
+			}
+			if !isSibling {
+				if depth == 0 && len(p.parts) > 0 {
+					return at, true
+				}
+				p.parts = append(p.parts, plainPart{Span: line, kind: List, depth: 2 * depth})
+			}
+			p.parts = append(p.parts, plainPart{Span: line, kind: Item, depth: 2*depth + 1})
+			p.items = append(p.items[:depth], plainItem{content.Start - at, s.buf[marker-1]})
+			line = content
+		case depth == 0 && len(p.parts) == 0 && s.isPlainHeading(line):
+			p.parts = append(p.parts, plainPart{Span: line, kind: Heading})
+			continue
+		default:
+			return 0, false
+		}
+		p.parts = append(p.parts, plainPart{Span: line, kind: Paragraph, depth: 2 * len(p.items)})
+		paragraph = &p.parts[len(p.parts)-1]
+	}
+	return at, true
+}
+
+func (s *scanner) spacesEnd(at int) int {
+	for s.buf[at] == ' ' {
+		at++
+	}
+	return at
+}
+
+// isPlainText reports whether a trimmed line is sure to start no block but a paragraph.
+func (s *scanner) isPlainText(line Span) bool {
+	switch c := s.buf[line.Start]; c {
+	case '#', '>', '<':
+		return false
+	case '[':
+		return s.buf[line.Start+1] != '^'
+	case '`', '~':
+		return s.runEnd(line.Start, line.End)-line.Start < len("```")
+	case '-', '=', '*', '_', '+':
+		isRule := len(bytes.TrimLeft(s.buf[line.Start:line.End], "-=*_+ \t")) == 0
+		return !isRule && s.markerEnd(line) == None
+	default:
+		return c > '9' || c > ' ' && s.markerEnd(line) == None
+	}
+}
+
+// markerEnd returns the end of the list marker that starts a trimmed line, or None.
+func (s *scanner) markerEnd(line Span) int {
+	const maxDigits = 9
+	at := line.Start
+	for util.IsNumeric(s.buf[at]) {
+		at++
+	}
+	c, digits := s.buf[at], at-line.Start
+	if digits == 0 && (c == '-' || c == '+' || c == '*') || 0 < digits && digits <= maxDigits && (c == '.' || c == ')') {
+		if next := s.buf[at+1]; next == ' ' || next == '\t' || next == '\n' {
+			return at + 1
+		}
+	}
+	return None
+}
+
+// isPlainHeading reports whether a line is a heading with a text and no closing "#".
+func (s *scanner) isPlainHeading(line Span) bool {
+	const maxLevel = 6
+	marks := s.runEnd(line.Start, line.End)
+	return s.buf[line.Start] == '#' && marks-line.Start <= maxLevel && s.buf[marks] == ' ' && s.buf[line.End-1] != '#'
+}
+
+func (s *scanner) recordPlain() {
+	s.closeParagraph(0, Span{})
+	s.containers = s.containers[:0]
+	parents := [2*maxDepth + 1]int32{0: None} // by depth
+	for _, part := range s.plain.parts {
+		parent := parents[part.depth]
+		switch part.kind {
+		case Paragraph:
+			s.paragraph = openParagraph{part.Span, parent, part.mayHoldTable}
+			s.closeParagraph(0, Span{})
+		case Heading:
+			marks := s.runEnd(part.Start, part.End)
+			s.addHeading(part.Span, s.trim(marks, part.End), marks-part.Start, parent)
+		default:
+			parents[part.depth+1] = int32(len(s.Blocks))
+			s.addBlock(part.kind, part.Span, parent)
+		}
+	}
+}
