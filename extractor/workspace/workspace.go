@@ -40,6 +40,7 @@ type Options struct {
 // the working one when the workspace was opened.
 type Workspace struct {
 	root     *os.Root
+	folder   *os.File // the root itself
 	mount    func(*os.Root) volume
 	dir, cwd string // absolute, with symlinks followed
 	paths    []string
@@ -71,6 +72,9 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 	if w.root, err = os.OpenRoot(w.dir); err != nil {
 		return nil, fmt.Errorf("cannot open the root: %w", err)
 	}
+	if w.folder, err = w.root.Open("."); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot open the root: %w", err), w.root.Close())
+	}
 	if err := w.configure(o); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -99,7 +103,9 @@ func (w *Workspace) configure(o Options) error {
 
 // Close releases the root. Nothing that came from the workspace can read files
 // afterwards.
-func (w *Workspace) Close() error { return errors.Join(w.blobs.close(), w.root.Close()) }
+func (w *Workspace) Close() error {
+	return errors.Join(w.blobs.close(), w.folder.Close(), w.root.Close())
+}
 
 // Root returns the root's absolute path, with symlinks followed.
 func (w *Workspace) Root() string { return w.dir }
@@ -107,7 +113,7 @@ func (w *Workspace) Root() string { return w.dir }
 // FS returns the files under the root. Given to any package of this module, it
 // also makes "ignored" mean what Git says: it knows the ignore files above the
 // root, the user's own, and the files that are tracked all the same.
-func (w *Workspace) FS() fs.FS { return gitFS{w.root.FS().(rootFS), w.dir} }
+func (w *Workspace) FS() fs.FS { return gitFS{w.files(), w.dir} }
 
 // Paths returns the paths that the workspace was opened with, from the root, for
 // a request. If there were none it has the working folder, unless that lies

@@ -13,10 +13,12 @@ import (
 
 // TOML reads a text. The values have no lines. Its error is an *Error.
 func TOML(text string) (*Value, error) {
-	decoded := map[string]any{}
-	err := toml.Unmarshal([]byte(text), &decoded)
+	decoded, err := DecodeTOML(text)
 	if err == nil {
 		return valueOf(decoded), nil
+	}
+	if fault, ok := errors.AsType[*Error](err); ok {
+		return nil, fault
 	}
 	fault := &Error{Message: strings.TrimPrefix(err.Error(), "toml: ")}
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {

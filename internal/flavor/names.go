@@ -1,12 +1,10 @@
 package flavor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -44,7 +42,7 @@ func (noteNames) Find(ctx context.Context, files *tree.Tree, link Lookup) (Landi
 		return Landing{}, err
 	}
 	for _, tail := range NoteFiles(exact) {
-		if found := names.EndingWith(tail); len(found) > 0 {
+		if found := names.EndingWith(tail); len(found.Paths) > 0 {
 			return choose(files, dir, tail, found)
 		}
 	}
@@ -76,29 +74,17 @@ func findInAnyCase(files *tree.Tree, name string) (Landing, error) {
 
 // choose picks among the paths that end with tail: those below the linking
 // note's folder first, then the shortest.
-func choose(files *tree.Tree, dir, tail string, found []string) (Landing, error) {
-	below := dir + "/"
-	order := func(first bool) int {
-		if first {
-			return 0
+func choose(files *tree.Tree, dir, tail string, found *tree.Namesakes) (Landing, error) {
+	winner, settled := found.Paths[0], true
+	if len(found.Paths) > 1 {
+		if winner = found.Shortest(dir+"/", tail); winner == "" {
+			winner = found.Shortest("", tail)
+			settled = strings.HasSuffix(winner, tail) && found.Spelt(tail) == 1
 		}
-		return 1
 	}
-	winner := slices.MinFunc(found, func(a, b string) int {
-		return cmp.Or(
-			order(strings.HasPrefix(a, below))-order(strings.HasPrefix(b, below)),
-			len(a)-len(b),
-			order(strings.HasSuffix(a, tail))-order(strings.HasSuffix(b, tail)),
-		)
-	})
-	sameCase := 0
-	for _, name := range found {
-		sameCase += 1 - order(strings.HasSuffix(name, tail))
-	}
-	settled := len(found) == 1 || strings.HasPrefix(winner, below) || sameCase == 1 && strings.HasSuffix(winner, tail)
 	entry, err := files.Stat(winner)
 	if entry.Type.IsDir() {
 		err = fs.ErrNotExist
 	}
-	return Landing{Entry: entry, Rivals: len(found) - 1, Ambiguous: !settled}, err
+	return Landing{Entry: entry, Rivals: len(found.Paths) - 1, Ambiguous: !settled}, err
 }

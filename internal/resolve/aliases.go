@@ -22,7 +22,7 @@ func (s *Snapshot) notesCalled(ctx context.Context, alias string) ([]string, err
 		return nil, err
 	}
 	alias = source.Fold(alias)
-	found := slices.AppendSeq(slices.Clone(saved[alias]), s.files.Buffers())
+	found := slices.AppendSeq(slices.Clone(saved[alias][:min(len(saved[alias]), mostCompared)]), s.files.Buffers())
 	found = slices.DeleteFunc(found, func(name string) bool {
 		return tree.IsPassedOver(name) || !slices.Contains(aliasesOf(s.files, name), alias)
 	})

@@ -12,6 +12,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
+// mostCompared bounds the candidates for one suggestion.
+const mostCompared = 256
+
 // suggestPath returns what a link to a missing file probably meant, or "".
 func (s *Snapshot) suggestPath(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) string {
 	lookup.Path, lookup.Query = strings.Clone(lookup.Path), strings.Clone(lookup.Query) // A key must not keep a text alive.
@@ -69,7 +72,7 @@ func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, look
 		base = path.Base(path.Dir(lookup.FromFolder())) + "/" + base
 	}
 	for _, tail := range flavor.NoteFiles(base) {
-		if found := names.EndingWith(tail); len(found) > 0 {
+		if found := names.EndingWith(tail).Paths; len(found) > 0 {
 			return found, nil
 		}
 	}
@@ -88,7 +91,6 @@ func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, look
 // nearest returns the candidate that shares the most folders with want, from
 // the end and then from the start.
 func nearest(want string, candidates []string) string {
-	const mostCompared = 256
 	steps := strings.Split(path.Dir(want), "/")
 	shared := func(name string) (tail, head int) {
 		other := strings.Split(path.Dir(name), "/")

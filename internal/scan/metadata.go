@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	meta "github.com/yuin/goldmark-meta"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -21,9 +21,10 @@ var errMetadataSize = fmt.Errorf("%w of 1 MiB", source.ErrLimit)
 // Metadata decodes the front matter afresh. Nested maps have string keys.
 func (f FrontMatter) Metadata() (map[string]any, error) {
 	values := map[string]any{}
-	err := f.decodeWith(func(body []byte) error {
+	err := f.decodeWith(func(body []byte) (err error) {
 		if f.TOML {
-			return toml.Unmarshal(body, &values)
+			values, err = data.DecodeTOML(string(body))
+			return err
 		}
 		decoded, err := decodeYAML(body)
 		for key, value := range decoded {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/similar"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -20,18 +21,15 @@ type Names struct {
 	// Beyond, if not nil, is a symlink out of the root that may be to a folder.
 	Beyond *SymlinkError
 
-	byBase map[string][]named
-	stems  func() stemIndex
-}
-
-type named struct {
-	path, folded string
+	all     *Namesakes
+	stems   func() stemIndex
+	similar memo.Map[string, []string]
 }
 
 // Names walks the whole tree, once.
 func (t *Tree) Names(ctx context.Context) (*Names, error) {
 	return t.shape.names.Get(func() (*Names, error) {
-		names := &Names{byBase: map[string][]named{}}
+		names := new(Names)
 		// A folder that cannot be listed has no file to find; a sweep reports it.
 		err := t.walk(ctx, Entry{Path: ".", Real: "."}, func(string, error) {}, func(entry Entry) bool {
 			if !entry.Type.IsDir() {
@@ -44,11 +42,7 @@ func (t *Tree) Names(ctx context.Context) (*Names, error) {
 			return true
 		})
 		slices.Sort(names.Paths)
-		for _, name := range names.Paths {
-			folded := source.Fold(name)
-			names.byBase[path.Base(folded)] = append(names.byBase[path.Base(folded)], named{name, folded})
-		}
-		names.stems = sync.OnceValue(names.indexStems)
+		names.all, names.stems = &Namesakes{Paths: names.Paths}, sync.OnceValue(names.indexStems)
 		return names, err
 	})
 }
@@ -59,33 +53,25 @@ func (t *Tree) Only(ctx context.Context, bases ...string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	var found []named
+	var found []string
 	for _, base := range bases {
-		namesakes := names.byBase[source.Fold(base)]
+		namesakes := names.EndingWith(base).Paths
 		found = append(found, namesakes[:min(len(namesakes), 2)]...)
 	}
 	if len(found) != 1 {
 		return Entry{}, fs.ErrNotExist
 	}
-	return t.Stat(found[0].path)
-}
-
-// EndingWith returns the files whose path ends with tail on a folder boundary,
-// whatever the letter case and Unicode form.
-func (n *Names) EndingWith(tail string) []string {
-	tail = source.Fold(tail)
-	var found []string
-	for _, file := range n.byBase[path.Base(tail)] {
-		if head, ok := strings.CutSuffix(file.folded, tail); ok && (head == "" || strings.HasSuffix(head, "/")) {
-			found = append(found, file.path)
-		}
-	}
-	return found
+	return t.Stat(found[0])
 }
 
 // Similar returns the files that a missing one may be a slip for: those of its
 // kind that differ only in their extension, or else one that is misspelt.
 func (n *Names) Similar(name string) []string {
+	found, _ := n.similar.Get(strings.Clone(name), func() ([]string, error) { return n.findSimilar(name), nil })
+	return found
+}
+
+func (n *Names) findSimilar(name string) []string {
 	stem, extension := cutExtension(path.Base(source.Fold(name)))
 	index := n.stems()
 	found := slices.DeleteFunc(slices.Clone(index.paths[stem]), func(other string) bool {
@@ -102,7 +88,7 @@ func (n *Names) Similar(name string) []string {
 	}
 	if k := index.kinds[extension]; k != nil {
 		if i, ok := k.set.Closest(stem); ok {
-			return n.EndingWith(k.stems[i] + extension)
+			return n.EndingWith(k.stems[i] + extension).Paths
 		}
 	}
 	return nil

@@ -95,8 +95,14 @@ func (t *Tree) Stat(name string) (Entry, error) {
 
 func (t *Tree) follow(name string) (Entry, error) {
 	at := Entry{Path: name, Real: ".", Type: fs.ModeDir}
-	outside := ErrOutside
-	for rest, symlinks := name, 0; rest != ""; {
+	outside, rest := ErrOutside, name
+	// A folder that was reached without a symlink need not be followed again.
+	if slash := strings.LastIndexByte(name, '/'); slash > 0 {
+		if dir, _ := t.shape.entries.Peek(name[:slash]); dir.Real == name[:slash] {
+			at.Real, at.Type, rest = dir.Real, dir.Type, name[slash+1:]
+		}
+	}
+	for symlinks := 0; rest != ""; {
 		var step string
 		step, rest, _ = strings.Cut(rest, "/")
 		switch {

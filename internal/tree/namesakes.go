@@ -1,0 +1,86 @@
+package tree
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// Namesakes are the files whose paths have the same last steps, whatever the letter
+// case and Unicode form. There may be thousands, so what is asked of them is kept.
+type Namesakes struct {
+	Paths []string // sorted
+
+	steps    int
+	narrowed memo.Cell[map[string]*Namesakes] // by the folded step before those
+	shortest memo.Map[[2]string, string]
+	spelt    memo.Map[string, int]
+}
+
+var noNamesakes = new(Namesakes)
+
+// EndingWith returns the files whose path ends with tail on a folder boundary.
+func (n *Names) EndingWith(tail string) *Namesakes {
+	found := n.all
+	for _, step := range slices.Backward(strings.Split(source.Fold(tail), "/")) {
+		narrowed, _ := found.narrowed.Get(found.narrow)
+		if found = narrowed[step]; found == nil {
+			return noNamesakes
+		}
+	}
+	return found
+}
+
+func (n *Namesakes) narrow() (map[string]*Namesakes, error) {
+	groups := map[string]*Namesakes{}
+	for _, name := range n.Paths {
+		steps := strings.Split(name, "/")
+		if len(steps) == n.steps {
+			continue
+		}
+		step := source.Fold(steps[len(steps)-1-n.steps])
+		if groups[step] == nil {
+			groups[step] = &Namesakes{steps: n.steps + 1}
+		}
+		groups[step].Paths = append(groups[step].Paths, name)
+	}
+	return groups, nil
+}
+
+// Shortest returns the shortest path that starts with prefix, or "". Among equals
+// it takes the first that ends with tail exactly, or else the first.
+func (n *Namesakes) Shortest(prefix, tail string) string {
+	from, _ := slices.BinarySearch(n.Paths, prefix)
+	count := sort.Search(len(n.Paths)-from, func(i int) bool { return !strings.HasPrefix(n.Paths[from+i], prefix) })
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return n.Paths[from]
+	}
+	shortest, _ := n.shortest.Get([2]string{prefix, strings.Clone(tail)}, func() (string, error) {
+		return slices.MinFunc(n.Paths[from:from+count], func(a, b string) int {
+			return cmp.Or(len(a)-len(b), countEnding(tail, b)-countEnding(tail, a))
+		}), nil
+	})
+	return shortest
+}
+
+// Spelt counts the paths that end with tail exactly.
+func (n *Namesakes) Spelt(tail string) int {
+	count, _ := n.spelt.Get(strings.Clone(tail), func() (int, error) { return countEnding(tail, n.Paths...), nil })
+	return count
+}
+
+func countEnding(tail string, paths ...string) (count int) {
+	for _, name := range paths {
+		if strings.HasSuffix(name, tail) {
+			count++
+		}
+	}
+	return count
+}
