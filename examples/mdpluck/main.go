@@ -33,16 +33,16 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
-	deferFirstCollection()
+	paceCollector()
 	os.Exit(run(os.Args[1:]))
 }
 
-// deferFirstCollection lets the heap reach 16 MB, not 4, before the collector
-// first runs: most runs end sooner. After that the usual pace bounds memory.
-func deferFirstCollection() {
+// paceCollector lets the heap reach 8 MB, not 4, before the collector first runs:
+// most runs end sooner. After that a brisk pace keeps the peak low.
+func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(400)
-		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+		debug.SetGCPercent(200)
+		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 75)
 	}
 }
 

@@ -51,8 +51,6 @@ type documentKey struct {
 	host     *Document
 	offSite  bool
 	imports  bool
-	// passing is set if neither the snapshot nor the cache is to keep it.
-	passing bool
 }
 
 // Lines returns where the document's lines start.

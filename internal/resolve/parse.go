@@ -21,6 +21,25 @@ var errNoDocument = errors.New("the cache returned no document, or one for anoth
 
 // parseAs makes one reading of a document that nothing else holds yet.
 func (s *Snapshot) parseAs(ctx context.Context, doc *Document, key documentKey, site *flavor.Site) (err error) {
+	if doc.Parsed, err = s.parseOnce(ctx, doc.File, s.place(doc, key, site)); err != nil {
+		return err
+	}
+	doc.Index = scan.Of(doc.Parsed)
+	doc.Index = s.withMentions(doc)
+	return nil
+}
+
+// lend is like parseAs off a site, but the document holds only until use returns.
+func (s *Snapshot) lend(doc *Document, at string, use func() error) error {
+	doc.Index = new(scan.Index)
+	return doc.Index.Lend(doc.Text, s.place(doc, documentKey{at: at}, nil), func() error {
+		doc.Index = s.withMentions(doc)
+		return use()
+	})
+}
+
+// place says where a document stands, and returns how it is read there.
+func (s *Snapshot) place(doc *Document, key documentKey, site *flavor.Site) scan.Dialect {
 	doc.At, doc.Site, doc.Host, doc.page = key.at, site, key.host, new(pageFacts)
 	dialect := scan.Dialect{Syntax: doc.Profile.Syntax}
 	if site != nil {
@@ -38,17 +57,7 @@ func (s *Snapshot) parseAs(ctx context.Context, doc *Document, key documentKey, 
 	if key.imports {
 		dialect.Syntax |= scan.Imports
 	}
-	if key.passing {
-		doc.Parsed, err = s.parse(doc.Text, dialect)
-	} else {
-		doc.Parsed, err = s.parseOnce(ctx, doc.File, dialect)
-	}
-	if err != nil {
-		return err
-	}
-	doc.Index = scan.Of(doc.Parsed)
-	doc.Index = s.withMentions(doc)
-	return nil
+	return dialect
 }
 
 // parse fills an empty document, since package parser knows only flavours.

@@ -92,15 +92,26 @@ func (k *skimmer) read(ctx context.Context, entry tree.Entry) (*Document, error)
 	if err != nil {
 		return nil, err
 	}
-	doc := s.unparsed(text)
-	if err := s.parseAs(ctx, doc, documentKey{at: entry.Real, passing: !kept}, nil); err != nil {
-		return nil, err
+	doc, includes := s.unparsed(text), false
+	visit := func() error {
+		includes = slices.ContainsFunc(doc.Index.Links, func(link scan.Link) bool { return link.Kind == scan.IncludeLink })
+		if !includes {
+			doc.skimmed = file
+			file.profile, file.anchors, file.err = doc.Profile, anchor.Pack(doc.Index.Anchors), file.visit(doc)
+		}
+		return nil
 	}
-	if slices.ContainsFunc(doc.Index.Links, func(link scan.Link) bool { return link.Kind == scan.IncludeLink }) {
+	if !kept && s.config.Match == nil { // A caller's rule may keep the document.
+		err = s.lend(doc, entry.Real, visit)
+	} else if err = s.parseAs(ctx, doc, documentKey{at: entry.Real}, nil); err == nil {
+		err = visit()
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case includes:
 		return s.Markdown(ctx, entry)
 	}
-	doc.skimmed = file
-	file.profile, file.anchors, file.err = doc.Profile, anchor.Pack(doc.Index.Anchors), file.visit(doc)
 	return &Document{File: &tree.File{Path: text.Path, Encoding: text.Encoding}, At: doc.At, isHusk: true}, nil
 }
 

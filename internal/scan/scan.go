@@ -68,6 +68,7 @@ type scratch struct {
 	links    []Link
 	anchors  []Anchor
 	headings []Span
+	parts    []plainPart
 }
 
 // largestReused is the size of text beyond which the index takes the lists as they
@@ -78,7 +79,28 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Scan indexes text, which is UTF-8 without a byte order mark, in place of what
 // x described. Nothing else may hold x yet.
-func (x *Index) Scan(text string, dialect Dialect) (err error) {
+func (x *Index) Scan(text string, dialect Dialect) error {
+	return x.Lend(text, dialect, func() error {
+		if len(text) <= largestReused {
+			x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
+		}
+		return nil
+	})
+}
+
+// Lend is like Scan, but x holds only until use returns: its lists are then reused.
+func (x *Index) Lend(text string, dialect Dialect, use func() error) error {
+	used := scratches.Get().(*scratch)
+	if err := x.scan(text, dialect, used); err != nil {
+		return err
+	}
+	if len(text) <= largestReused {
+		defer scratches.Put(used)
+	}
+	return use()
+}
+
+func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the Markdown parser failed: %v", fault)
@@ -94,12 +116,12 @@ func (x *Index) Scan(text string, dialect Dialect) (err error) {
 	if x.Has(Metadata) {
 		x.FrontMatter = FindFrontMatter(text)
 	}
-	used := scratches.Get().(*scratch)
 	s := &scanner{
 		Index: x, buf: workingCopy(used.buf, text, x.FrontMatter.End),
 		context: parser.NewContext(), work: baseWork + workPerByte*len(text),
 	}
 	s.Blocks, s.Links, s.Anchors, s.headings = used.blocks[:0], used.links[:0], used.anchors[:0], used.headings[:0]
+	s.plain.parts = used.parts
 	s.scanFrontMatterLinks()
 	s.hideShortcodes()
 	s.scanBlocks()
@@ -112,11 +134,7 @@ func (x *Index) Scan(text string, dialect Dialect) (err error) {
 		return s.err
 	}
 	slices.SortFunc(s.NearMisses, func(a, b Link) int { return a.Start - b.Start })
-	if len(text) <= largestReused {
-		*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings}
-		x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
-		scratches.Put(used)
-	}
+	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.plain.parts}
 	return nil
 }
 

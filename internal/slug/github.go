@@ -22,10 +22,31 @@ var GitHub = &Rule{IDs: func(anchors []scan.Anchor) []string {
 
 // Of returns the id that GitHub makes from a heading's rendered text.
 func Of(text string) string {
+	if id, ok := ofASCII(text); ok {
+		return id
+	}
 	return keep(lower(text), func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) ||
 			r > unicode.MaxASCII && unicode.In(r, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic)
 	}, isBlank)
+}
+
+// ofASCII is Of for most headings, and much cheaper.
+func ofASCII(text string) (string, bool) {
+	id := make([]byte, 0, 64)
+	for _, c := range []byte(text) {
+		switch {
+		case c > unicode.MaxASCII:
+			return "", false
+		case c == ' ':
+			id = append(id, '-')
+		case 'A' <= c && c <= 'Z':
+			id = append(id, c-'A'+'a')
+		case 'a' <= c && c <= 'z', '0' <= c && c <= '9', c == '-', c == '_':
+			id = append(id, c)
+		}
+	}
+	return string(id), true
 }
 
 // lower changes letter case as JavaScript, Python and Rust do.
