@@ -40,6 +40,24 @@ func TestFrontMatter(t *testing.T) {
 	}
 }
 
+func TestLongTOMLIsReadAsShortIs(t *testing.T) {
+	var padding strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&padding, "pad.k%d = 1\n", i)
+	}
+	for _, text := range []string{
+		"s = \"a\\tb\"\nn = 0x10\nf = 1e3\nb = true\nd = 2024-01-02\nt = 2024-01-02T03:04:05Z\nl = [1, ['a'], {x.y = 2}, []]\ne = {}",
+		"a.b.c = 1\na.d = 2\n[t.'u v']\nx = 1\n[[r]]\nx = 1\n[r.in]\ny = 1\n[[r]]\nx = 2",
+		"a = 1\na = 2", "a = 1\n[a.b]", "a = 1\n[[a]]", "a = 2024-13-45", "a = [1", "a =",
+	} {
+		want, wantErr := parse(t, "+++\n"+text+"\n+++\n", parser.Mixed).FrontMatter()
+		got, err := parse(t, "+++\n"+padding.String()+text+"\n+++\n", parser.Mixed).FrontMatter()
+		delete(got, "pad")
+		fixture.Equal(t, text+": refused", err != nil, wantErr != nil)
+		fixture.Equal(t, text, got, want)
+	}
+}
+
 func TestEncodings(t *testing.T) {
 	for name, data := range map[string]string{
 		"UTF-8 with a mark": "\uFEFF# é€",
@@ -53,6 +71,9 @@ func TestEncodings(t *testing.T) {
 	}
 	if _, err := parser.Parse([]byte("#\x00 \x00a\x00"), parser.Mixed); err == nil || !strings.Contains(err.Error(), "UTF-16") {
 		t.Errorf("UTF-16 without a mark: error %v does not name the cause", err)
+	}
+	if _, err := parser.Parse([]byte("\xFF\xFEa\x00\x00\x00"), parser.Mixed); err == nil {
+		t.Error("UTF-16 with a NUL was taken for text")
 	}
 }
 
@@ -99,6 +120,7 @@ func TestAwkwardTextIsReadInFull(t *testing.T) {
 		strings.Repeat("a <!-- %% $$ [[ <b c=' ", n),
 		strings.Repeat("|a", n) + "|\n" + strings.Repeat("|-", n) + "|\n" + strings.Repeat("x\n", n),
 		definitions.String(),
+		strings.Repeat("![][i]\n", 150) + "\n[i]: <data:image/png;base64," + strings.Repeat("A", 400_000) + ">",
 	} {
 		got := destinations(parse(t, text+"\n\n[a](a.md) [last]\n\n[last]: b.md", parser.Mixed))
 		fixture.Equal(t, text[:20], got, []string{"a.md", "b.md"})

@@ -273,7 +273,6 @@ func FuzzSiteConfig(f *testing.F) {
 	})
 }
 
-// BenchmarkSite checks the same files as each generator's site, and as no site.
 // FuzzSitePage reaches the syntax that only a site's config turns on.
 func FuzzSitePage(f *testing.F) {
 	f.Add("/// tab | A\n    attrs: {id: n}\n\n``` {#f}\n```\n///\n=== \"B\"\n    {% include 'b.md' %}\n[a](#n)")
@@ -292,6 +291,7 @@ func FuzzSitePage(f *testing.F) {
 	})
 }
 
+// BenchmarkSite checks the same files as each generator's site, and as no site.
 func BenchmarkSite(b *testing.B) {
 	files, summary := fixture.Files{}, ""
 	for name, text := range fixture.Manual(200) {

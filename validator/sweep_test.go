@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
@@ -108,7 +112,31 @@ func TestBadOptions(t *testing.T) {
 	}
 }
 
-func benchmarkValidate(b *testing.B, files fixture.Files) {
+func TestFindingsAloneAreThoseOfAFullReport(t *testing.T) {
+	links := []string{"[a](a.md#x)", "[b](d/b.md#word)", "[b](d/b.md#L2)", "[[b#^id]]", "[[a#word#x]]", "[c](#x)", "[d](d#x)", "[l](l.md#x)", "[u](u.md#é)", "# x\n", "@a.md\n"}
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, fixture.Sites, links, links, links)...)
+	fixture.Check(t, func(t *rapid.T) {
+		files := fixture.Files{"l.md": "-> d/b.md", "u.md": "# \xE9", "deep.md": strings.Repeat(">", 99)}
+		for _, name := range []string{"a.md", "d/b.md", "d/README.md", "d/p.mdx", "CLAUDE.md", "docs/src.md"} {
+			files[name] = "\n" + soup.Draw(t, name)
+		}
+		if marker := rapid.SampledFrom(slices.Sorted(maps.Keys(markers))).Draw(t, "marker"); rapid.Bool().Draw(t, "site") {
+			files[marker] = markers[marker]
+		}
+		flavor := rapid.SampledFrom([]parser.Flavor{parser.Mixed, parser.GitHub, parser.Obsidian}).Draw(t, "flavor")
+		v := newValidator(t, files.FS(), validator.WithFlavor(flavor), validator.WithCitePaths(rapid.Bool().Draw(t, "paths")))
+		paths := rapid.SampledFrom([][]string{nil, {"d"}, {"a.md", "l.md"}}).Draw(t, "selection")
+		got, err := v.Validate(context.Background(), validator.Request{Paths: paths, FindingsOnly: true})
+		fixture.NoError(t, err)
+		want, err := v.Validate(context.Background(), validator.Request{Paths: paths})
+		fixture.NoError(t, err)
+		fixture.Equal(t, "findings", got.Findings, want.Findings)
+		fixture.Equal(t, "summary", got.Summary, want.Summary)
+		fixture.Equal(t, "links kept", len(got.Links)+len(got.Unchecked), 0)
+	})
+}
+
+func benchmarkValidate(b *testing.B, files fixture.Files, request validator.Request) {
 	fsys, size := files.OnDisk(b), 0
 	for _, text := range files {
 		size += len(text)
@@ -116,11 +144,20 @@ func benchmarkValidate(b *testing.B, files fixture.Files) {
 	b.SetBytes(int64(size))
 	b.ReportAllocs()
 	for b.Loop() {
-		report, err := newValidator(b, fsys).Validate(b.Context(), validator.Request{})
+		report, err := newValidator(b, fsys).Validate(b.Context(), request)
 		fixture.NoError(b, err)
 		fixture.Equal(b, "valid links", report.Summary.Valid, report.Summary.Total)
 	}
 }
 
-func BenchmarkValidate200Pages(b *testing.B)  { benchmarkValidate(b, fixture.Manual(200)) }
-func BenchmarkValidate2200Pages(b *testing.B) { benchmarkValidate(b, fixture.Manual(2200)) }
+func BenchmarkValidate200Pages(b *testing.B) {
+	benchmarkValidate(b, fixture.Manual(200), validator.Request{})
+}
+
+func BenchmarkValidate2200Pages(b *testing.B) {
+	benchmarkValidate(b, fixture.Manual(2200), validator.Request{})
+}
+
+func BenchmarkFindingsOf2200Pages(b *testing.B) {
+	benchmarkValidate(b, fixture.Manual(2200), validator.Request{FindingsOnly: true})
+}

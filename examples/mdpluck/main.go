@@ -37,13 +37,17 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
-// paceCollector lets the heap reach 8 MB, not 4, before the collector first runs:
-// most runs end sooner. After that a brisk pace keeps the peak low.
+// paceCollector puts off the first collection until 18 MB are in use: most runs
+// end sooner. After that a brisk pace keeps the peak low.
 func paceCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 75)
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	debug.SetGCPercent(-1)
+	runtime.AddCleanup(new(*int), func(noLimit int64) {
+		debug.SetGCPercent(75)
+		debug.SetMemoryLimit(noLimit)
+	}, debug.SetMemoryLimit(18<<20))
 }
 
 // app is the state of one run.

@@ -118,6 +118,9 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 }
 
 func (s *scanner) checkCounts(at int) {
+	if len(s.buf) <= maxLinks {
+		return // Each takes a byte at least.
+	}
 	if max(len(s.Links)+len(s.NearMisses), len(s.Anchors)+len(s.Extras)) > maxLinks {
 		s.fail(at, errLinks)
 	}
