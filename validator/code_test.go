@@ -20,6 +20,7 @@ var code = fixture.Files{
 	"a.go":        "package a\n\nfunc Run() {}\n\nfunc (A) Run() {}\n\nfunc (A) Stop() {}\n\nfunc (B) Stop() {}\n\n// #region Mark\nvar x = 1\n// #endregion\n\nfunc Mark() {}\n",
 	"bad.py":      "def good():\n    pass\n\ndef bad():\n    x = (\n",
 	"open.sh":     "# region x\nls\n",
+	"nav.html":    "<!-- #region menu -->\n<p id='top'>\n<!-- #endregion -->",
 	"page.html":   "<p>",
 	"note.md":     "# L2\n<!-- #region part -->\nText.\n<!-- #endregion -->\n",
 	"lib/x y.txt": "1\n2\n3\n",
@@ -54,6 +55,8 @@ func TestNamesInCode(t *testing.T) {
 		"bad.py#bad":   "uncertain-end bad.py",
 		"open.sh#x":    "uncertain-end open.sh",
 		"page.html#x":  "page.html",
+		"nav.html#top": "nav.html",
+		"nav.html#no":  "anchor-not-found nav.html",
 		"note.md#part": "note.md region Text.",
 	} {
 		for _, flavor := range []parser.Flavor{parser.Mixed, parser.GitHub, parser.Obsidian} {

@@ -98,3 +98,28 @@ func TestDiffOfACitation(t *testing.T) {
 	fixture.NoError(t, err)
 	fixture.Equal(t, "diff", report.Links[0].Diff(), "--- b.md#b then\n+++ b.md#b now\n@@ -1,2 +1,2 @@\n # B\n-Ten.\n+Six.\n")
 }
+
+func TestAPartIsNotTakenForANeighbourOfItsPattern(t *testing.T) {
+	const steps = sowing + picking
+	linux, windows := "## Linux\n"+steps+"Use apt.\n", "## Windows\n"+steps+"Use winget.\n"
+	debian := strings.Replace(linux, "Linux", "Debian", 1)
+	then := fixture.Files{"s.md": "[l](g.md#linux) [w](g.md#windows)", "g.md": linux + windows}
+	for want, edits := range map[string]fixture.Files{
+		"[l](g.md#debian) [w](g.md#windows)": {"g.md": debian},
+		"[l](g.md#debian) [w](w.md#windows)": {"g.md": debian, "w.md": windows},
+		"[l](g.md#linux) [w](g.md#windows)":  {"g.md": linux + "## Mac\n" + steps + "Use brew.\n"},
+		"[l](g.md#debian) [w](g.md#dos)":     {"g.md": debian + strings.Replace(windows, "Windows", "DOS", 1)},
+	} {
+		_, fixed := since(t, then, edits)
+		fixture.Equal(t, "fixed", fixed, want)
+	}
+}
+
+func TestIncludesFollowTheirParts(t *testing.T) {
+	then := fixture.Files{"book.toml": "book.src = '.'", "SUMMARY.md": "[s](s.md)", "x.rs": "fn a() {}\nfn b() {}\nfn c() {}\n"}
+	for link, want := range map[string]string{"x.rs:2": "x.rs:3", "x.rs:2:3": "x.rs:3:4", "x.rs:2:": "x.rs:3:"} {
+		then["s.md"] = "{{#include " + link + "}}"
+		_, fixed := since(t, then, fixture.Files{"x.rs": "use y;\n" + then["x.rs"]})
+		fixture.Equal(t, link, fixed, "{{#include "+want+"}}")
+	}
+}

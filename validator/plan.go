@@ -57,7 +57,7 @@ func newPlan(inner *change.Plan, err error) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{Findings: newFindings(inner.Findings)}
-	for _, move := range inner.Moves {
+	for _, move := range inner.Moves.All {
 		plan.Moves = append(plan.Moves, Move(move))
 	}
 	for _, name := range slices.Sorted(maps.Keys(inner.Files)) {

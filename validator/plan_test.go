@@ -97,6 +97,29 @@ func TestPlans(t *testing.T) {
 			fixture.Files{"é (1).md": "", "s.md": "[a](<é (1).md>) [b](%C3%A9%20(1).md)"}, "é (1).md", "d/",
 			fixture.Files{"d/é (1).md": "", "s.md": "[a](<d/é (1).md>) [b](d/%C3%A9%20(1).md)"},
 		},
+		"a part of a page moves": {
+			fixture.Files{"mkdocs.yml": "markdown_extensions: [pymdownx.snippets]", "docs/a.md": `--8<-- "docs/p.md"`, "docs/p.md": "## Part", "docs/b.md": "[p](a.md#part)"}, "docs/p.md", "docs/q.md",
+			fixture.Files{"docs/a.md": `--8<-- "docs/q.md"`, "docs/q.md": "## Part"},
+		},
+		"a part's link stays in the docs folder": {
+			fixture.Files{"mkdocs.yml": "markdown_extensions: [pymdownx.snippets]", "docs/a.md": `--8<-- "inc/p.md"`, "inc/p.md": "[b](b.md)", "docs/b.md": ""}, "docs/b.md", "docs/c.md",
+			fixture.Files{"inc/p.md": "[b](c.md)", "docs/c.md": ""},
+		},
+		"an alias and a base": {
+			fixture.Files{
+				"docusaurus.config.js": "module.exports = {baseUrl: '/r/', presets: ['classic']}", "docs/b.md": "",
+				"docs/a.md": "[b](@site/docs/b.md) [b](/docs/b) [b](/r/docs/b)",
+			}, "docs/b.md", "docs/c.md",
+			fixture.Files{"docs/a.md": "[b](@site/docs/c.md) [b](/docs/c) [b](/r/docs/c)", "docs/c.md": ""},
+		},
+		"an asset behind an alias": {
+			fixture.Files{"docusaurus.config.js": "module.exports = {presets: ['classic']}", "static/x.png": "", "docs/a.md": "![x](@site/static/x.png)"}, "static/x.png", "static/y.png",
+			fixture.Files{"docs/a.md": "![x](@site/static/y.png)", "static/y.png": ""},
+		},
+		"an included section": {
+			fixture.Files{".vitepress/config.js": "", "a.md": "## S\nx", "b.md": "<!--@include: ./a.md#s-->"}, "a.md#s", "New",
+			fixture.Files{"a.md": "## New\nx", "b.md": "<!--@include: ./a.md#new-->"},
+		},
 		"a block": {
 			fixture.Files{"a.md": "x ^one\n", "s.md": "![[a#^one]]"}, "a.md#^one", "^two", fixture.Files{"a.md": "x ^two\n", "s.md": "![[a#^two]]"},
 		},
@@ -116,7 +139,10 @@ func TestPlans(t *testing.T) {
 }
 
 func TestPlansThatAreRefused(t *testing.T) {
-	files := fixture.Files{"a.md": "# A\n\nx ^x\n\ny ^y\n\nTwo\nlines\n---\n", "d/b.md": "[[a]]", "a.go": "package a\nvar V int"}
+	files := fixture.Files{
+		"a.md": "# A\n\nx ^x\n\ny ^y\n\nTwo\nlines\n---\n", "d/b.md": "[[a]] [s](../s.md#s)", "s.md": "# S", "a.go": "package a\nvar V int",
+		"w/mkdocs.yml": "", "w/docs/a.md": "[a](a.md)",
+	}
 	for test, want := range map[[2]string]string{
 		{"a.md", "d/b.md"}:       "cannot move a.md: d/b.md: file already exists",
 		{"gone.md", "x.md"}:      "cannot move gone.md: file does not exist",
@@ -127,6 +153,9 @@ func TestPlansThatAreRefused(t *testing.T) {
 		{"d,d/b.md", "e"}:        "cannot move d/b.md: it collides with the move of d",
 		{"a.md", "C#.md"}:        "d/b.md:1: [[a]]: no spelling of this link would cite what it does now",
 		{"a.md#a", "B\n# C"}:     "would not be read as that heading's text",
+		{"s.md", "s.txt"}:        "no spelling",
+		{"w/docs", "w/manual"}:   "cannot move w/docs: the config of the site in w looks for its pages there",
+		{"a.md#a", "## B"}:       "give its text alone",
 		{"a.md#a", " "}:          "the new name is empty",
 		{"a.md#^x", "y"}:         "another block has the id y",
 		{"a.md#^x", "not an id"}: "would not be read as",

@@ -37,6 +37,9 @@ func TestLinksOnSites(t *testing.T) {
 			fixture.Files{"hugo.toml": "", "content/b.md": ""}, "content/a.md", "[a](b.md) [b](../b/) [c](c.md)",
 			"broken-on-site content/b.md file-not-found",
 		},
+		"a path that climbs out of the docs and back": {
+			fixture.Files{"mkdocs.yml": "", "docs/b.md": ""}, "docs/a.md", "[a](../docs/b.md)", "broken-on-site",
+		},
 		"a file beside the pages": {
 			fixture.Files{"mkdocs.yml": "", "docs/b.md": "## é\n"}, "README.md", "[a](docs/b.md#é) [b](/b/)", "docs/b.md file-not-found",
 		},

@@ -29,7 +29,7 @@ func (w *Workspace) ApplyPlan(ctx context.Context, plan *validator.Plan) error {
 			return fmt.Errorf("%w; and the change could not be undone, so the old files are left as .mdpluck-*: %w", err, failure)
 		}
 	}
-	t.moved = nil
+	t.moved = tree.Moves{}
 	return errors.Join(err, t.removeSpares())
 }
 
@@ -120,7 +120,8 @@ func (t *transaction) move(move validator.Move) error {
 	if err := t.volume.Rename(move.From, move.To); err != nil {
 		return err
 	}
-	t.moved, t.undo = append(t.moved, tree.Move(move)), append(t.undo, func() error { return t.volume.Rename(move.To, move.From) })
+	t.moved.Add(tree.Move(move))
+	t.undo = append(t.undo, func() error { return t.volume.Rename(move.To, move.From) })
 	return nil
 }
 

@@ -164,7 +164,7 @@ func (d *docusaurusSite) findPage(ctx context.Context, link Lookup) (Landing, er
 		return Landing{}, fs.ErrNotExist
 	}
 	names := d.assets(link, []string{c.dir, d.site.Dir()})
-	if !tree.IsRelative(link.Path) && !path.IsAbs(link.Path) {
+	if !tree.IsRelative(link.Path) && !path.IsAbs(link.Path) && !strings.HasPrefix(link.Path, "@site/") {
 		names = append(names, path.Join(c.dir, link.Path), path.Join(d.site.Dir(), link.Path))
 	}
 	landing, err := d.site.file(link, names...)

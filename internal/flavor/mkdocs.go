@@ -123,7 +123,8 @@ func (m *mkDocsSite) find(ctx context.Context, link Lookup) (Landing, error) {
 		return m.site.browse(ctx, link, link.Path)
 	}
 	landing, missing := m.site.file(link, m.languages.standIns(m.docs, link.Page, name)...)
-	if missing == nil && m.serves(landing.Path) {
+	climbs := !path.IsAbs(link.Path) && tree.Escapes(path.Join(tree.Relative(m.docs, path.Dir(link.Page)), link.Path)) && tree.Holds(m.docs, name)
+	if missing == nil && m.serves(landing.Path) && !climbs {
 		return landing, nil
 	}
 	landing, err := m.site.browse(ctx, link, link.Path)
@@ -132,6 +133,8 @@ func (m *mkDocsSite) find(ctx context.Context, link Lookup) (Landing, error) {
 		return landing, nil
 	case excused:
 		return Landing{}, missing
+	case climbs && missing == nil:
+		return Landing{}, NotServed("the path climbs out of " + m.docs)
 	case m.byName:
 		if named, err := (noteNames{}).Find(ctx, m.site.files, link); err == nil && m.serves(named.Path) {
 			return Landing{Entry: named.Entry}, nil

@@ -24,8 +24,8 @@ func (s sitePaths) Spell(link Lookup, target tree.Entry, _ Manner) string {
 		}
 		target.Path = page
 	}
-	spellings, like := append([]string{link.Path}, s.spellings(ctx, link, target.Path)...), shapeOf(link.Path)
-	slices.SortStableFunc(spellings, func(a, b string) int { return like.distance(shapeOf(a)) - like.distance(shapeOf(b)) })
+	spellings, like := append([]string{link.Path}, s.spellings(ctx, link, target.Path)...), s.shapeOf(link.Path)
+	slices.SortStableFunc(spellings, func(a, b string) int { return like.distance(s.shapeOf(a)) - like.distance(s.shapeOf(b)) })
 	for _, link.Path = range spellings {
 		if landing, err := s.find(ctx, link); err == nil && landing.Path == target.Path && link.Path != "" {
 			return scan.Encode(link.Path, link.Kind)
@@ -80,27 +80,30 @@ func (s *Site) spellings(ctx context.Context, link Lookup, file string) (all []s
 
 // shape is the look of a path.
 type shape struct {
-	start  byte // '/' or '@', or 0 if it is relative
-	dot    bool // it starts with "./"
+	start  string // "/" or an alias such as "@site", or "" if it is relative
+	dot    bool   // it starts with "./"
+	based  bool   // it starts with the site's base
+	climbs bool   // from its start
 	ending string
 }
 
-func shapeOf(name string) shape {
-	s := shape{dot: strings.HasPrefix(name, "./"), ending: source.KindOf(name)}
-	if name != "" && (name[0] == '/' || name[0] == '@') {
-		s.start = name[0]
+func (s *Site) shapeOf(name string) shape {
+	look := shape{dot: strings.HasPrefix(name, "./"), based: s.base != "/" && strings.HasPrefix(name, string(s.base)), ending: source.KindOf(name)}
+	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "@") {
+		alias, rest, _ := strings.Cut(name, "/")
+		look.start, look.climbs = cmp.Or(alias, "/"), strings.HasPrefix(rest, "../")
 	}
 	switch {
 	case strings.HasSuffix(name, "/"):
-		s.ending = "/"
+		look.ending = "/"
 	case strings.HasSuffix(name, ".html"):
-		s.ending = ".html"
+		look.ending = ".html"
 	}
-	return s
+	return look
 }
 
 func (s shape) distance(other shape) (d int) {
-	for weight, differs := range [...]bool{s.dot != other.dot, s.ending != other.ending, s.start != other.start} {
+	for weight, differs := range [...]bool{s.dot != other.dot, s.based != other.based, s.ending != other.ending, s.start != other.start, other.climbs && !s.climbs} {
 		if differs {
 			d += 1 << weight
 		}

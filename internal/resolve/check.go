@@ -108,7 +108,7 @@ func (c *check) findName(ctx context.Context) error {
 	}
 	doc, err := c.snapshot.Text(ctx, entry)
 	switch {
-	case err == nil && c.snapshot.hasNames(ctx, doc):
+	case err == nil && c.snapshot.hasNames(ctx, doc) && !hasElementID(doc, c.link.Fragment):
 		return c.findAnchor(ctx, doc)
 	case err != nil && c.snapshot.LanguageOf(entry.Real) != nil && !errors.Is(err, source.ErrBinary):
 		c.Judgement = UnreadTarget(entry.Path, err)

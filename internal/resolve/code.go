@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/region"
@@ -28,7 +31,7 @@ type Names struct {
 	// Err is why the declarations could not be found.
 	Err error
 
-	byTail  map[string][]int // by the last part of the name
+	byTail  map[string][]int // by the last part of the name, and by the last two
 	similar memo.Cell[*similar.Set]
 }
 
@@ -66,7 +69,20 @@ func (s *Snapshot) Names(ctx context.Context, doc *Document) (*Names, error) {
 
 func (n *Names) add(name Name) {
 	tail := Tail(name.Name)
-	n.byTail[tail], n.All = append(n.byTail[tail], len(n.All)), append(n.All, name)
+	for _, key := range slices.Compact([]string{tail, longTail(name.Name)}) {
+		n.byTail[key] = append(n.byTail[key], len(n.All))
+	}
+	n.All = append(n.All, name)
+}
+
+// longTail returns the last two parts of a name, with a dot between them.
+func longTail(name string) string {
+	name = strings.ReplaceAll(name, "::", ".")
+	above, ok := strings.CutSuffix(name, "."+Tail(name))
+	if !ok {
+		return Tail(name)
+	}
+	return name[len(above)-len(Tail(above)):]
 }
 
 // Tail returns the last part of a nested name.
@@ -75,7 +91,7 @@ func Tail(name string) string { return name[strings.LastIndexAny(name, ".:")+1:]
 // find returns the outermost name that a fragment fits, and how many are as far out.
 func (n *Names) find(fragment string) (best Name, equals int) {
 	dotted := strings.ReplaceAll(fragment, "::", ".")
-	for _, i := range n.byTail[Tail(fragment)] {
+	for _, i := range n.byTail[longTail(fragment)] {
 		name := n.All[i]
 		above, isTail := strings.CutSuffix(name.Name, dotted)
 		switch {
@@ -161,4 +177,27 @@ func (s *Snapshot) matchName(ctx context.Context, doc *Document, fragment string
 func (s *Snapshot) hasNames(ctx context.Context, doc *Document) bool {
 	names, err := s.Names(ctx, doc)
 	return err != nil || len(names.All) > 0 || s.LanguageOf(doc.Path) != nil
+}
+
+type elementIDsFact struct{}
+
+var elementID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(?:id|name)=["']?([^\s"'>]+)`) })
+
+// hasElementID reports whether a browser finds a fragment in an HTML file, and no
+// region has that name.
+func hasElementID(doc *Document, fragment string) bool {
+	ids, _ := memo.Fact(&doc.Facts, elementIDsFact{}, func() (map[string]bool, error) {
+		if extension := strings.ToLower(path.Ext(doc.Path)); extension != ".html" && extension != ".htm" {
+			return nil, nil
+		}
+		ids := map[string]bool{}
+		for _, match := range elementID().FindAllStringSubmatch(doc.Text, -1) {
+			ids[match[1]] = true
+		}
+		for _, r := range region.Find(doc.Text, region.All) {
+			delete(ids, r.Name)
+		}
+		return ids, nil
+	})
+	return ids[fragment]
 }

@@ -49,7 +49,9 @@ func (s *Snapshot) sitesNear(dir string) []*flavor.Site {
 				sites = append(sites, s.sitesBelow(path.Join(dir, name))...)
 			}
 		}
-		if dir != "." {
+		if dir != "." && sites == nil {
+			return s.sitesNear(path.Dir(dir)), nil
+		} else if dir != "." {
 			return append(sites, s.sitesNear(path.Dir(dir))...), nil
 		}
 		for _, declared := range s.config.Sites {

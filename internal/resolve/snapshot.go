@@ -80,7 +80,7 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 }
 
 // Planned returns the snapshot as it would be; see tree.Tree.Planned.
-func (s *Snapshot) Planned(moves tree.Moves, texts map[string]string) *Snapshot {
+func (s *Snapshot) Planned(moves *tree.Moves, texts map[string]string) *Snapshot {
 	return s.after(s.files.Planned(moves, texts))
 }
 

@@ -14,6 +14,7 @@ const (
 // hostRule is a redirect with a wildcard, as Netlify, Cloudflare and Vercel write them.
 type hostRule struct {
 	from, to string
+	order    int
 }
 
 // AddHostRedirects reads the "_redirects" file of Netlify and Cloudflare.
@@ -37,23 +38,47 @@ func (t *Table) AddHostRedirect(from, to, status string) {
 	case wild < 0:
 		t.AddMade(hostRedirect, from, Folder(from))
 	case wild > len("/"): // One for all URLs leads to a page that says "not found".
-		t.hostRules = append(t.hostRules, hostRule{from, to})
+		step := firstStep(from)
+		if strings.ContainsAny(step, "*:(+?") {
+			step = ""
+		}
+		if t.hostRules == nil {
+			t.hostRules = map[string][]hostRule{}
+		}
+		t.hostRules[step] = append(t.hostRules[step], hostRule{from, to, t.hostRuleCount})
+		t.hostRuleCount++
 	}
+}
+
+func firstStep(url string) string {
+	step, _, _ := strings.Cut(strings.TrimPrefix(url, "/"), "/")
+	return step
+}
+
+// firstRule returns the first that matches a URL, or nil.
+func (t *Table) firstRule(url string) (first *hostRule) {
+	for _, rules := range [][]hostRule{t.hostRules[firstStep(url)], t.hostRules[""]} {
+		i := slices.IndexFunc(rules, func(rule hostRule) bool {
+			_, ok := rule.match(url)
+			return ok
+		})
+		if i >= 0 && (first == nil || rules[i].order < first.order) {
+			first = &rules[i]
+		}
+	}
+	return first
 }
 
 // isRedirected reports whether a rule takes a URL. The first that matches counts,
 // and one that hands the rest of the URL on within the site must lead somewhere.
 func (t *Table) isRedirected(url string) bool {
 	for range maxRedirects {
-		i := slices.IndexFunc(t.hostRules, func(rule hostRule) bool {
-			_, ok := rule.match(url)
-			return ok
-		})
-		if i < 0 {
+		rule := t.firstRule(url)
+		if rule == nil {
 			return false
 		}
-		rest, _ := t.hostRules[i].match(url)
-		start, handsOn := strings.CutSuffix(t.hostRules[i].to, ":splat")
+		rest, _ := rule.match(url)
+		start, handsOn := strings.CutSuffix(rule.to, ":splat")
 		url = start + rest
 		if _, served := t.own(url); served || !handsOn || !path.IsAbs(start) || strings.Contains(start, ":") {
 			return true

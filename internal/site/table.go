@@ -30,7 +30,8 @@ type Table struct {
 	sources []Mount
 	open    []opening
 
-	hostRules []hostRule
+	hostRules     map[string][]hostRule // by their first step, or "" if it has a wildcard
+	hostRuleCount int
 }
 
 // Route is what stands at a URL. One field is set.

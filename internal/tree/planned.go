@@ -9,37 +9,9 @@ import (
 	"strings"
 )
 
-// Move gives a file, a symlink or a folder another path. Both are clean, and
-// have no symlink among their folders.
-type Move struct {
-	From, To string
-}
-
-// Moves are made at once. None lies inside another.
-type Moves []Move
-
-// After returns the path that a file or folder has once the moves are made.
-func (moves Moves) After(name string) string {
-	for _, move := range moves {
-		if Holds(move.From, name) {
-			return move.To + name[len(move.From):]
-		}
-	}
-	return name
-}
-
-func (moves Moves) before(name string) string {
-	for _, move := range moves {
-		if Holds(move.To, name) {
-			return move.From + name[len(move.To):]
-		}
-	}
-	return name
-}
-
 // Planned returns the tree as it would be after some moves, and with other text in
 // the files that are now at some real paths. It reads through t.
-func (t *Tree) Planned(moves Moves, texts map[string]string) *Tree {
+func (t *Tree) Planned(moves *Moves, texts map[string]string) *Tree {
 	return New(&plannedFS{t, moves, texts})
 }
 
@@ -47,7 +19,7 @@ func (t *Tree) Planned(moves Moves, texts map[string]string) *Tree {
 // and files and so shares what is known of them.
 type plannedFS struct {
 	base  *Tree
-	moves Moves
+	moves *Moves
 	texts map[string]string
 }
 
@@ -73,29 +45,20 @@ func (p *plannedFS) list(dir string) *listing {
 	if p.base.IsFolder(p.moves.before(dir)) {
 		old = p.base.list(p.moves.before(dir))
 	}
-	children, changed := slices.Clone(old.children), false
-	for _, move := range p.moves {
-		if path.Dir(move.From) == dir {
-			children, changed = slices.DeleteFunc(children, func(c child) bool { return c.name == path.Base(move.From) }), true
-		}
+	if p.moves.leaving[dir] == "" && p.moves.arriving[dir] == nil {
+		return old
 	}
-	for _, move := range p.moves {
-		if dir == move.To || !Holds(dir, move.To) {
-			continue
-		}
+	children := slices.DeleteFunc(slices.Clone(old.children), func(c child) bool { return p.moves.to[join(dir, c.name)] != "" })
+	for _, move := range p.moves.arriving[dir] {
 		moved, _ := p.base.list(path.Dir(move.From)).find(path.Base(move.From))
 		name, _, isAbove := strings.Cut(Relative(dir, move.To), "/")
 		if isAbove {
 			moved.kind = fs.ModeDir
 		}
-		if !slices.ContainsFunc(children, func(c child) bool { return c.name == name }) {
-			children, changed = append(children, child{name, moved.kind}), true
-		}
+		children = append(children, child{name, moved.kind})
 	}
-	if !changed {
-		return old
-	}
-	return newListing(children, old.err)
+	slices.SortStableFunc(children, byName)
+	return newListing(slices.CompactFunc(children, func(a, b child) bool { return a.name == b.name }), old.err)
 }
 
 func (p *plannedFS) read(name string) (*File, error) {

@@ -3,18 +3,14 @@
 package change
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -63,7 +59,7 @@ func (a aim) isMet(v *resolve.Verdict) bool {
 func respell(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) *resolve.Link {
 	var flawed *resolve.Link
 	paths, parts := pathsFor(s, from, link, a), link.Parts()
-	for _, parts.Fragment = range fragmentsFor(ctx, s, from, link, a) {
+	for parts.Fragment = range fragmentsFor(ctx, s, from, link, a) {
 		for _, parts.Path = range paths {
 			candidate := link.With(parts)
 			v, err := s.Judge(ctx, from, candidate)
@@ -82,7 +78,11 @@ func respell(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, l
 // pathsFor returns the paths that may lead to an aim, those most like the link's first.
 func pathsFor(s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) []string {
 	paths := []string{link.Parts().Path}
-	for _, name := range slices.Compact([]string{a.via, a.file}) {
+	names := slices.Compact([]string{a.via, a.file})
+	if page, _ := s.Tree().Stat(a.via); page.Real == a.via && page.IsMarkdown() && !page.Type.IsDir() {
+		names = names[:1] // A page's part is cited through the page, whichever file it is included from.
+	}
+	for _, name := range names {
 		target, err := s.Tree().Stat(name)
 		switch {
 		case err != nil:
@@ -133,93 +133,4 @@ func mentionsOf(from *resolve.Document, link *resolve.Link, target string) []str
 		near, far = far, near
 	}
 	return []string{scan.Encode(near, link.Kind), scan.Encode(far, link.Kind)}
-}
-
-// fragmentsFor returns the fragments, as written, that may name an aim. The link's own is first.
-func fragmentsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) []string {
-	fragments := []string{link.Parts().Fragment}
-	entry, err := s.Tree().Stat(a.via)
-	if err == nil {
-		entry, err = s.FileOf(entry)
-	}
-	if err != nil || a.kind == resolve.WholeFile || link.Kind == scan.IncludeLink || link.Fragment == "" {
-		return fragments
-	}
-	if a.kind == resolve.Lines {
-		return append(fragments, spellLines(cmp.Or(fragments[0], "#"), a))
-	}
-	if doc, err := s.Open(ctx, entry); err == nil {
-		for _, name := range namesFor(ctx, s, from, doc, link, a) {
-			if fragment := link.SpellFragment(name); fragment != fragments[0] {
-				fragments = append(fragments, fragment)
-			}
-		}
-	}
-	return fragments
-}
-
-func spellLines(like string, a aim) string {
-	start, dash := "#L", "-L"
-	if like[0] == ':' {
-		start = ":"
-	}
-	if !strings.Contains(like, dash) && (like[0] == ':' || strings.Contains(like, "-")) {
-		dash = "-"
-	}
-	if a.first == a.last {
-		return fmt.Sprint(start, a.first)
-	}
-	return fmt.Sprintf("%s%d%s%d", start, a.first, dash, a.last)
-}
-
-// namesFor returns the decoded fragments by which a document may know an aim.
-func namesFor(ctx context.Context, s *resolve.Snapshot, from, doc *resolve.Document, link *resolve.Link, a aim) (names []string) {
-	isAim := func(home *resolve.Document, span source.Span) bool {
-		first, last := home.Lines().Range(span)
-		return home.Path == a.file && first == a.first && last == a.last
-	}
-	if a.kind == resolve.Symbol || a.kind == resolve.Region {
-		declared, _ := s.Names(ctx, doc)
-		for i := 0; declared != nil && i < len(declared.All); i++ {
-			if name := declared.All[i]; isAim(doc, name.Span) {
-				names = append(names, name.Name)
-			}
-		}
-		return names
-	}
-	own, err := s.Anchors(ctx, doc)
-	if err != nil {
-		return nil
-	}
-	plain := from.OffSite().Profile
-	tables := []*resolve.PageAnchors{own, {Table: anchor.Of(doc.Index, plain.Slugs)}}
-	rules := []flavor.AnchorRule{doc.Profile.Anchors, plain.Anchors}
-	if from.Site == nil {
-		slices.Reverse(tables)
-		slices.Reverse(rules)
-	}
-	for n, table := range tables {
-		for i := range table.Anchors {
-			if isAim(table.Home(doc, i), table.Anchors[i].Target) {
-				names = append(names, spellAnchor(table.Table, i, rules[n], link)...)
-			}
-		}
-	}
-	return names
-}
-
-// spellAnchor returns an anchor's names, alone and below the headings above it.
-func spellAnchor(table *anchor.Table, i int, rule flavor.AnchorRule, like *resolve.Link) (names []string) {
-	kinds := []scan.LinkKind{like.Kind, scan.MarkdownLink}
-	if strings.ContainsAny(like.Fragment, " #") { // Its author writes a heading's text, as in a wikilink.
-		kinds[0] = scan.WikiLink
-	}
-	for _, kind := range slices.Compact(kinds) {
-		nested := []string{rule.Spell(table, i, kind)}
-		for above := range table.Ancestors(i) {
-			nested = append(nested, rule.Spell(table, above, kind)+"#"+nested[len(nested)-1])
-		}
-		names = append(append(names, nested[min(len(nested)-1, strings.Count(like.Fragment, "#"))]), nested...)
-	}
-	return names
 }

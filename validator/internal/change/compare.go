@@ -8,6 +8,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -18,9 +19,11 @@ type Comparison struct {
 	renames   func() ([]tree.Move, error)
 
 	rewritten memo.Map[string, bool]
-	pairings  memo.Map[string, pairing] // by kind of file, as is the next
-	arrived   memo.Map[string, []*part]
-	partsOf   memo.Map[partsKey, []*part]
+	pairings  memo.Map[string, pairing] // by kind of file
+	arrived   memo.Map[arrivalsKey, *partSet]
+	partsOf   memo.Map[partsKey, *partSet]
+	revisions memo.Map[[2]string, *revision] // by path, then and now
+	reworded  memo.Map[[2]resolve.Segment, bool]
 	followed  memo.Map[aim, aim]
 	earlier   memo.Map[*resolve.Document, *earlierLinks]
 }
@@ -92,11 +95,19 @@ func (c *Comparison) readEarlier(ctx context.Context, now *resolve.Document) *ea
 	return e
 }
 
+// linksByUnit groups links by the words of their unit, however those are wrapped.
 func linksByUnit(doc *resolve.Document) map[string][]*resolve.Link {
 	groups := map[string][]*resolve.Link{}
+	const longest = 16 << 10 // In a vast paragraph an edit says nothing of a link.
+	span, words := source.Span{}, ""
 	for _, link := range doc.Links(doc.Whole()) {
-		unit := unitOf(doc, &link)
-		groups[unit] = append(groups[unit], &link)
+		switch next := unit(doc, &link); {
+		case next.Len() > longest:
+			span, words = next, link.Raw
+		case next != span:
+			span, words = next, strings.Join(strings.Fields(essence(doc, next)), " ")
+		}
+		groups[words] = append(groups[words], &link)
 	}
 	return groups
 }
@@ -166,12 +177,21 @@ func (c *Comparison) Review(ctx context.Context, from *resolve.Document, link *r
 		strings.Contains(was.Target.Doc.Text, is.Target.Text()):
 		j.Message = "What it cited is gone, and another section has taken its anchor"
 	case is.Target.Type == resolve.WholeFile || was.Target.Type == resolve.WholeFile || isSignpost(from, link, &is),
-		wording(is.Target) == wording(was.Target):
+		!c.isReworded(was.Target, is.Target):
 		return Stale{}
 	default:
 		j.Code, j.Message = resolve.TargetChanged, "The cited text has changed: "+link.Written
 	}
 	return Stale{j, was.Target.Text()}
+}
+
+func (c *Comparison) isReworded(was, is resolve.Target) bool {
+	if is.Type == resolve.Lines { // They may have the span of a section, and are worded otherwise.
+		return wording(was) != wording(is)
+	}
+	key := [2]resolve.Segment{{Doc: was.Doc, Span: was.Span}, {Doc: is.Doc, Span: is.Span}}
+	reworded, _ := c.reworded.Get(key, func() (bool, error) { return wording(was) != wording(is), nil })
+	return reworded
 }
 
 func (c *Comparison) isAt(ctx context.Context, then, now string) bool {

@@ -130,7 +130,6 @@ type candidate struct {
 // candidates returns the pairs that are alike. Among equal texts, a kept name or
 // folder tells; and a file that is blank must keep its name.
 func candidates(gone, come []version) (found []candidate) {
-	const commonest = 64 // Words that more files have are a template's, and single none out.
 	byPair, byWhole := map[uint64][]int{}, map[string][]int{}
 	for i, v := range come {
 		for _, hash := range v.gist {

@@ -12,6 +12,9 @@ const alike = 0.6
 // telling is how many pairs of words a text needs to be more than boilerplate.
 const telling = 8
 
+// commonest is how many texts may share some words. More do so by a template, which singles none out.
+const commonest = 64
+
 // gist is the sorted hashes of a text's pairs of words. Unlike lines, those survive
 // wrapping, and a small edit in a long paragraph.
 type gist []uint64

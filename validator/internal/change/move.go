@@ -26,11 +26,11 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 		if into {
 			move.To = path.Join(to, path.Base(move.From))
 		}
-		move, err := checkMove(files, move, p.Moves)
+		move, err := checkMove(files, move, &p.Moves)
 		if err != nil {
 			return nil, fmt.Errorf("cannot move %s: %w", name, err)
 		}
-		p.Moves = append(p.Moves, move)
+		p.Moves.Add(move)
 		if _, err := files.Stat(move.From); err == nil {
 			swept = append(swept, move.From)
 		}
@@ -45,7 +45,7 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 
 // checkMove returns a move with the symlinks among its folders followed, if it can be
 // made beside the others.
-func checkMove(files *tree.Tree, move tree.Move, others tree.Moves) (tree.Move, error) {
+func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move, error) {
 	for _, name := range []*string{&move.From, &move.To} {
 		dir, err := files.RealPath(path.Dir(*name))
 		switch {
@@ -73,10 +73,19 @@ func checkMove(files *tree.Tree, move tree.Move, others tree.Moves) (tree.Move, 
 			return move, fmt.Errorf("%s is not a folder", dir)
 		}
 	}
-	for _, other := range others {
-		if other.To == move.To || tree.Holds(other.From, move.From) || tree.Holds(move.From, other.From) {
-			return move, fmt.Errorf("it collides with the move of %s", other.From)
-		}
+	if other := others.Colliding(move); other != "" {
+		return move, fmt.Errorf("it collides with the move of %s", other)
 	}
 	return move, nil
+}
+
+// checkContent refuses to take a page off its site with the whole folder that the
+// config names. Its links would be respelt for a site that is about to find it again.
+func (p *Plan) checkContent(page *resolve.Document) error {
+	for dir := path.Dir(page.At); dir != "." && p.Moves.After(dir) != dir; dir = path.Dir(dir) {
+		if !page.Site.Holds(path.Join(path.Dir(dir), "index.md")) {
+			return fmt.Errorf("cannot move %s: the config of the site in %s looks for its pages there; move it by hand, and change the config", dir, page.Site.Dir())
+		}
+	}
+	return nil
 }

@@ -54,7 +54,7 @@ func (p *Plan) tree(s *resolve.Snapshot) *resolve.Snapshot {
 	for name, file := range p.Files {
 		texts[name] = source.Apply(file.Text, source.Span{End: len(file.Text)}, file.Edits())
 	}
-	return s.Planned(p.Moves, texts)
+	return s.Planned(&p.Moves, texts)
 }
 
 // mend is a new destination for a link, or why it can have none.
@@ -108,6 +108,11 @@ func (p *Plan) check(ctx context.Context, planned *resolve.Snapshot, r *Reading)
 	doc, err := p.reread(ctx, planned, r)
 	if err != nil {
 		return nil, fmt.Errorf("%s could not be read after the change: %w", r.entry.Path, err)
+	}
+	if r.Doc.Site != nil && doc.Site == nil {
+		if err := p.checkContent(r.Doc.Page()); err != nil {
+			return nil, err
+		}
 	}
 	edited := p.readBack(r, doc)
 	for i := range r.Citations {

@@ -35,6 +35,9 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 	if old.Kind == scan.BlockAnchor {
 		text = strings.TrimPrefix(text, "^")
 	}
+	if marks, _, _ := strings.Cut(text, " "); text != "" && strings.Trim(marks, "#") == "" && marks != text {
+		return nil, fmt.Errorf("%q starts like a heading: give its text alone", text)
+	}
 	name := old.Title()
 	if _, id := doc.Profile.Slugs.Braces.Cut(old); id != "" && old.Kind == scan.HeadingAnchor {
 		name = strings.TrimRight(old.Name[:strings.LastIndexByte(old.Name, '{')], " ")

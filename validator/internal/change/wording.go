@@ -18,16 +18,6 @@ func unit(doc *resolve.Document, link *resolve.Link) source.Span {
 	return doc.Lines().Whole(link.Span)
 }
 
-// unitOf returns the words near a link in its unit, however they are wrapped.
-func unitOf(doc *resolve.Document, link *resolve.Link) string {
-	const longest = 16 << 10 // A vast paragraph would be copied for each of its links.
-	span := unit(doc, link)
-	if span.Len() > longest {
-		return link.Raw
-	}
-	return strings.Join(strings.Fields(essence(doc, span)), " ")
-}
-
 var externalDestination = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`) })
 
 // essence returns a span's text without what a citation does not depend on: white
