@@ -33,8 +33,8 @@ type Request struct {
 	// Fragment, if not empty, makes that part of it the source, as validator.Snapshot.Find
 	// takes it. Its links to the rest of its file are then followed too.
 	Fragment string
-	// More has further sources. Each text still stands once in the result.
-	More []Reference
+	// MoreSources go in the same result, in which each text still stands once.
+	MoreSources []Reference
 	// Content, if not nil, stands in for the file at Path, which need not exist.
 	Content []byte
 
@@ -48,11 +48,6 @@ type Request struct {
 	// NoIgnore allows targets that are likely to be secrets: credential files,
 	// private keys, and files that Git ignores and that are not Markdown.
 	NoIgnore bool
-}
-
-// Reference names a file from the root, or with a fragment a part of one.
-type Reference struct {
-	Path, Fragment string
 }
 
 // Dedupe says which texts are stored as one.

@@ -198,3 +198,15 @@ func BenchmarkExtract(b *testing.B) {
 		})
 	}
 }
+
+func ExampleParseReference() {
+	isFile := func(name string) bool { return name == "C#.md" }
+	for _, text := range []string{"a.md#setup", "C#.md#Why C#", "main.go:10-20", "main.go:7:3"} {
+		fmt.Printf("%q\n", extractor.ParseReference(text, isFile))
+	}
+	// Output:
+	// {"a.md" "setup"}
+	// {"C#.md" "Why C#"}
+	// {"main.go" "L10-L20"}
+	// {"main.go" "L7"}
+}

@@ -45,7 +45,7 @@ func TestManyCallsShareOneSnapshot(t *testing.T) {
 	fixture.NoError(t, err)
 	compiled, err := compiler.Compile(t.Context(), compile.Request{Query: "tagged"})
 	fixture.NoError(t, err)
-	texts, _, err := locate.ReadSnapshot(t.Context(), snapshot, locate.Selection{})
+	texts, _, err := locate.ReadFilesFrom(t.Context(), snapshot, locate.Selection{})
 	fixture.NoError(t, err)
 	fixture.Equal(t, "errors, passages and texts", []int{report.Summary.Errors, len(compiled.Passages), len(texts)}, []int{1, 1, pages})
 

@@ -28,7 +28,8 @@ type walk struct {
 	request  Request
 	pack     *pack.Pack
 
-	documents map[documentKey]*document
+	documents     map[documentKey]*document
+	faultyConfigs map[string]bool
 	// leftOut has the links of the sources. It is true for those within a source,
 	// which are visited only if they turn up inside an excerpt.
 	leftOut map[*resolve.Link]bool
@@ -56,12 +57,12 @@ func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *
 		snapshot: snapshot, strategy: s, request: request,
 		pack: &pack.Pack{Snapshot: snapshot, RootDir: snapshot.RootDir(), Severity: snapshot.Severity(),
 			MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
-		documents: map[documentKey]*document{}, leftOut: map[*resolve.Link]bool{},
+		documents: map[documentKey]*document{}, leftOut: map[*resolve.Link]bool{}, faultyConfigs: map[string]bool{},
 	}
 }
 
 func (w *walk) run(ctx context.Context) error {
-	for _, given := range append([]Reference{{w.request.Path, w.request.Fragment}}, w.request.More...) {
+	for _, given := range append([]Reference{{w.request.Path, w.request.Fragment}}, w.request.MoreSources...) {
 		if err := w.openSource(ctx, given); err != nil {
 			return err
 		}
@@ -157,7 +158,7 @@ func (w *walk) openSource(ctx context.Context, given Reference) error {
 	if w.pack.InSource(file.Path, match.Span) {
 		return nil
 	}
-	w.pack.Sources = append(w.pack.Sources, pack.Source{
+	w.pack.AddSource(pack.Source{
 		Stretch: pack.Stretch{Doc: doc.Document, Span: match.Span}, Path: entry.Path, Anchor: strings.TrimSuffix("#"+given.Fragment, "#"),
 	})
 	w.queueLinks(ctx, doc, entry.Path, match.Span)
@@ -171,7 +172,12 @@ func (w *walk) queueLinks(ctx context.Context, doc *document, name string, span 
 	for _, miss := range misses {
 		w.report(miss.At(name, &miss.Link))
 	}
-	w.report(w.snapshot.SiteFaults(file)...)
+	for _, fault := range w.snapshot.SiteFaults(file) {
+		if !w.faultyConfigs[fault.Path] {
+			w.faultyConfigs[fault.Path] = true
+			w.report(fault)
+		}
+	}
 	from, to := source.StartingIn(doc.Index.Links, span)
 	w.current = slices.Grow(w.current, to-from)
 	for _, links := range [][]resolve.Link{doc.Links()[from:to], borrowed} {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/mdpluck/mdpluck/internal/resolve"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -51,9 +50,6 @@ func (s *Snapshot) find(ctx context.Context, path, fragment string) (target reso
 		return target, nil, err
 	}
 	match, err := s.engine().Find(ctx, doc, fragment)
-	if decoded := scan.PercentDecode(fragment); err == nil && !match.Found && decoded != fragment {
-		match, err = s.engine().Find(ctx, doc, decoded)
-	}
 	findings = s.warnings(entry.Path, doc)
 	switch {
 	case err != nil:

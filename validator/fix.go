@@ -26,11 +26,11 @@ type Fix struct {
 	// Edits are in order and do not overlap.
 	Edits []Edit
 
-	content string // that the edits were made for, if it is known
+	content *string // that the edits were made for, if it is known
 }
 
 // NewFix returns a fix that applies only while the file's text is content.
-func NewFix(path, content string, edits ...Edit) Fix { return Fix{path, edits, content} }
+func NewFix(path, content string, edits ...Edit) Fix { return Fix{path, edits, &content} }
 
 // Edit replaces a span of a document's content with Text.
 type Edit struct {
@@ -45,7 +45,7 @@ func (f Fix) Apply(current []byte) ([]byte, error) {
 	raw := string(current)
 	content, encoding, err := source.Decode(raw)
 	switch {
-	case f.content != "" && (err != nil || content != f.content):
+	case f.content != nil && (err != nil || content != *f.content):
 		return nil, fmt.Errorf("%s: %w", f.Path, ErrChanged)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", f.Path, err)

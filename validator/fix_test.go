@@ -159,3 +159,9 @@ func TestCallerCanBuildAFix(t *testing.T) {
 		fixture.Equal(t, "result", string(got), want)
 	}
 }
+
+func TestFixForAnEmptyFileAppliesToNoOther(t *testing.T) {
+	if _, err := validator.NewFix("a.md", "", validator.Edit{Text: "New."}).Apply([]byte("Saved since.")); !errors.Is(err, validator.ErrChanged) {
+		t.Errorf("error %v, want ErrChanged", err)
+	}
+}

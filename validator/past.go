@@ -20,7 +20,8 @@ type Past struct {
 	// Files has the same root as the present tree. Only what is needed is read.
 	Files fs.FS
 	// Renames, if not nil, returns the files that were renamed before that state,
-	// oldest first, and with an empty To those that were deleted. It is called at most once a call, and only for a fix.
+	// oldest first, and with an empty To those that were deleted. It is called at
+	// most once a call, and only for a fix.
 	Renames func(context.Context) ([]Move, error)
 }
 
@@ -28,7 +29,7 @@ type Past struct {
 func (s *Snapshot) compare(ctx context.Context, request Request) (*change.Comparison, error) {
 	past := request.Past
 	switch {
-	case past == nil && !request.Stale:
+	case past == nil && !request.WarnStale:
 		return nil, nil
 	case past == nil || past.Files == nil:
 		return nil, errors.New("Request.Past needs the files of an earlier state")

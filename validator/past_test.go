@@ -23,7 +23,7 @@ func since(t *testing.T, then, edits fixture.Files, renames ...validator.Move) (
 	maps.Copy(now, edits)
 	maps.DeleteFunc(now, func(_, text string) bool { return text == gone })
 	past := &validator.Past{Files: then.FS(), Renames: func(context.Context) ([]validator.Move, error) { return renames, nil }}
-	report, err := newValidator(t, now.FS(), validator.WithCitePaths(true)).Validate(t.Context(), validator.Request{Past: past, Stale: true, Fix: true})
+	report, err := newValidator(t, now.FS(), validator.WithCitePaths(true)).Validate(t.Context(), validator.Request{Past: past, WarnStale: true, Fix: true})
 	fixture.NoError(t, err)
 	codes = strings.Join(fixture.Map(report.Findings, func(f validator.Finding) string { return string(f.Code) }), " ")
 	return codes, carriedOut(t, now, &validator.Plan{Fixes: report.Fixes})["s.md"]
@@ -94,7 +94,7 @@ func TestHistoryThatLeavesALinkInDoubt(t *testing.T) {
 
 func TestDiffOfACitation(t *testing.T) {
 	then, now := fixture.Files{"s.md": "[a](b.md#b)", "b.md": "# B\nTen.\n"}, fixture.Files{"s.md": "[a](b.md#b)", "b.md": "# B\nSix.\n"}
-	report, err := newValidator(t, now.FS()).Validate(t.Context(), validator.Request{Past: &validator.Past{Files: then.FS()}, Stale: true})
+	report, err := newValidator(t, now.FS()).Validate(t.Context(), validator.Request{Past: &validator.Past{Files: then.FS()}, WarnStale: true})
 	fixture.NoError(t, err)
 	fixture.Equal(t, "diff", report.Links[0].Diff(), "--- b.md#b then\n+++ b.md#b now\n@@ -1,2 +1,2 @@\n # B\n-Ten.\n+Six.\n")
 }

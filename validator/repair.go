@@ -72,7 +72,7 @@ func (s *Snapshot) fixes(ctx context.Context, history *change.Comparison, links 
 			continue
 		}
 		if len(fixes) == 0 || fixes[len(fixes)-1].Path != c.from.Path {
-			fixes = append(fixes, Fix{Path: c.from.Path, content: c.from.Text})
+			fixes = append(fixes, NewFix(c.from.Path, c.from.Text))
 		}
 		fixes[len(fixes)-1].Edits = append(fixes[len(fixes)-1].Edits, edit)
 	}

@@ -15,7 +15,7 @@ import (
 //
 // It lists each folder and reads each file once, when a call first needs it, and
 // keeps what it has read. It never sees a later change to those; what it has not
-// yet needed, it sees as it is then. [Snapshot.WithBuffer], [Snapshot.Changed]
+// yet needed, it sees as it is then. [Snapshot.WithBuffer], [Snapshot.WithChanges]
 // and [Snapshot.Refresh] give a successor that shares all that still holds, and
 // leave the snapshot itself as it is.
 type Snapshot resolve.Snapshot
@@ -33,12 +33,14 @@ func (s *Snapshot) WithBuffer(path string, content []byte) (*Snapshot, error) {
 	return (*Snapshot)(next), err
 }
 
-// Changed returns a successor that will read the paths again. Give it each file
+// WithChanges returns a successor that will read the paths again. Give it each file
 // or folder that was edited, made or removed, and both paths of one that moved.
 // Buffers stay.
-func (s *Snapshot) Changed(paths ...string) *Snapshot { return (*Snapshot)(s.engine().Changed(paths)) }
+func (s *Snapshot) WithChanges(paths ...string) *Snapshot {
+	return (*Snapshot)(s.engine().Changed(paths))
+}
 
-// Refresh is like Changed for a caller who does not know what changed. It lists
+// Refresh is like WithChanges for a caller who does not know what changed. It lists
 // again each folder that has been listed, and asks for the size and time of each
 // file that has been read. A file with no time, or one that was changed within
 // two seconds of being read, is read again and compared.

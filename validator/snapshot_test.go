@@ -85,7 +85,7 @@ func TestSuccessorsReadOnlyWhatChanged(t *testing.T) {
 	findingsOf(t, s)
 
 	files["d/b.md"].Data, counted.opened = []byte("# Other"), nil
-	s = s.Changed("d/b.md")
+	s = s.WithChanges("d/b.md")
 	fixture.Equal(t, "told", findingsOf(t, s), []string{"a.md anchor-not-found", "a.md file-not-found"})
 	fixture.Equal(t, "opened when told", counted.opened, []string{"d/b.md"})
 
@@ -188,7 +188,7 @@ func TestCarriedSnapshotAnswersAsAFreshOne(t *testing.T) {
 		carried := newValidator(t, disk).Snapshot()
 		changed := func(t *rapid.T, names ...string) {
 			if rapid.Bool().Draw(t, "told") {
-				carried = carried.Changed(names...)
+				carried = carried.WithChanges(names...)
 				return
 			}
 			next, err := carried.Refresh(t.Context())

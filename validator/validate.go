@@ -26,7 +26,7 @@ type Request struct {
 	// FindingsOnly leaves Report.Links and Report.Unchecked empty. The summary and the
 	// findings are the same, and take less time and far less memory: most files are
 	// let go as soon as they are checked, and neither a snapshot nor the cache keeps
-	// them. With Fix or Stale all are kept.
+	// them. With Fix or WarnStale all are kept.
 	FindingsOnly bool
 
 	// Fix asks for Report.Fixes.
@@ -34,15 +34,15 @@ type Request struct {
 	// Past, if not nil, tells what links meant. Fixes then follow files, sections and
 	// lines by their content.
 	Past *Past
-	// Stale asks for the warnings [CodeTargetChanged] and [CodeTargetMoved], on the
+	// WarnStale asks for the warnings [CodeTargetChanged] and [CodeTargetMoved], on the
 	// links whose paragraph, item or row has not been edited since Past.
-	Stale bool
+	WarnStale bool
 	// Progress, if not nil, is called as files are read, one call at a time.
 	Progress func(done, total int)
 }
 
 // Validate checks every local link in the requested files, on all cores. The
-// same files always give the same report.
+// same files always give the same report, but that Hugo publishes pages by date.
 //
 // It fails if a requested path does not exist. A file that cannot be read is a
 // finding, and does not stop the others.
@@ -52,7 +52,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 		return nil, err
 	}
 	open := s.readAll
-	if request.FindingsOnly && !request.Fix && !request.Stale {
+	if request.FindingsOnly && !request.Fix && !request.WarnStale {
 		open = s.skim
 	}
 	read, err := open(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
@@ -64,7 +64,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 		return nil, err
 	}
 	history, err := s.compare(ctx, request)
-	if err == nil && request.Stale {
+	if err == nil && request.WarnStale {
 		err = s.review(ctx, history, c.links)
 	}
 	if err != nil {

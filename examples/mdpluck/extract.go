@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,9 +62,12 @@ make one pack. Broken links are listed on stderr.`,
 
 func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (err error) {
 	if f.query != "" {
+		if strings.TrimSpace(f.query) == "" {
+			return errors.New("--query is blank")
+		}
 		f.render.Ranker = locate.Ranker(f.query)
 	}
-	files, fragments := splitReferences(sources)
+	files, fragments := splitReferences(sources...)
 	if files[0], f.extract.Content, err = readSource(files[0], f.stdinPath); err != nil {
 		return err
 	}
@@ -74,7 +78,7 @@ func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (er
 	out := output(w, f.output)
 	f.extract.Path, f.extract.Fragment = w.Paths()[0], fragments[0]
 	for i, name := range w.Paths()[1:] {
-		f.extract.More = append(f.extract.More, extractor.Reference{Path: name, Fragment: fragments[i+1]})
+		f.extract.MoreSources = append(f.extract.MoreSources, extractor.Reference{Path: name, Fragment: fragments[i+1]})
 	}
 	if out != nil && out.Path != "" {
 		f.render.OutputDir = path.Dir(out.Path)
@@ -91,8 +95,8 @@ func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (er
 		return err
 	}
 
-	broken := hasError(result.Findings)
-	failed := broken && len(result.ContentIndex) == 0
+	broken := hasError(rendered.Findings)
+	failed := hasError(result.Findings) && len(result.ContentIndex) == 0
 	// A severity can make a warning of a broken link, and the pack is as empty.
 	emptied := failed || len(result.ContentIndex) == 0 && slices.ContainsFunc(result.Links, isBroken)
 	if out != nil {

@@ -1,6 +1,12 @@
 package main
 
-import "github.com/mdpluck/mdpluck/extractor/workspace"
+import (
+	"io/fs"
+	"os"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
+)
 
 // open opens the workspace that holds a command's paths. It is closed when the
 // process ends.
@@ -38,3 +44,14 @@ func (a *app) write(out *workspace.Output, text string) error {
 	}
 	return uninterrupted(func() error { return out.Write(text) })
 }
+
+// splitReferences reads arguments of the form FILE[#ANCHOR].
+func splitReferences(references ...string) (files, fragments []string) {
+	for _, text := range references {
+		r := extractor.ParseReference(text, func(name string) bool { return isFile(os.Stat(name)) })
+		files, fragments = append(files, r.Path), append(fragments, r.Fragment)
+	}
+	return files, fragments
+}
+
+func isFile(info fs.FileInfo, err error) bool { return err == nil && !info.IsDir() }

@@ -26,7 +26,7 @@ type applied struct {
 // applyAll writes the fixes, or prints them as a diff. A file that cannot be
 // changed is reported, and does not stop the others.
 func (a *app) applyAll(w *workspace.Workspace, fixes []validator.Fix, refusal string, dryRun bool, f format) (done applied, err error) {
-	apply := func(fix validator.Fix) error { return uninterrupted(func() error { return w.Apply(fix) }) }
+	apply := func(fix validator.Fix) error { return uninterrupted(func() error { return w.ApplyFix(fix) }) }
 	if dryRun {
 		apply = func(fix validator.Fix) error { return a.printDiff(w, fix, f) }
 	}
@@ -49,7 +49,7 @@ func (a *app) applyAll(w *workspace.Workspace, fixes []validator.Fix, refusal st
 }
 
 func (a *app) printDiff(w *workspace.Workspace, fix validator.Fix, f format) error {
-	diff, err := w.Diff(fix)
+	diff, err := w.DiffFix(fix)
 	a.printBeside(diff, f)
 	return err
 }

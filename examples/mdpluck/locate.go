@@ -88,7 +88,7 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 	}
 	progress.start("Searching")
 	f.request.Snapshot = w.Validator().Snapshot()
-	files, findings, err := locate.ReadSnapshot(ctx, f.request.Snapshot, locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore})
+	files, findings, err := locate.ReadFilesFrom(ctx, f.request.Snapshot, locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore})
 	var result *locate.Result
 	if err == nil {
 		f.request.Files = files

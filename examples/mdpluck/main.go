@@ -78,13 +78,16 @@ func run(args []string) int {
 	return exitFailed
 }
 
-// explain puts an error on one line, with flags in place of the library's fields.
+// withFlags puts flags in place of the fields that the library's messages name.
+var withFlags = strings.NewReplacer("Options.Root", "--scope", "Request.MaxTokens", "--max-tokens", "Request.Ranker", "--query", "Request.NoIgnore", "--no-ignore")
+
+// explain puts an error on one line, in the CLI's words.
 func explain(err error) string {
-	message := strings.NewReplacer("Options.Root", "--scope", "Request.MaxTokens", "--max-tokens", "Request.Ranker", "--query").Replace(err.Error())
+	message := withFlags.Replace(err.Error())
 	if missing, ok := errors.AsType[*validator.AnchorError](err); ok && missing.Suggestion != "" {
 		message += ": did you mean #" + missing.Suggestion
 	}
-	if errors.Is(err, workspace.ErrWrittenNote) {
+	if errors.Is(err, workspace.ErrNotEarlierResult) {
 		message += ": choose another name, or give --force"
 	}
 	return strings.Join(strings.FieldsFunc(message, func(r rune) bool { return r == '\n' || r == '\t' }), " ")
@@ -97,11 +100,13 @@ func note(format string, args ...any) {
 
 func (a *app) rootCommand() *cobra.Command {
 	var showVersion bool
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "mdpluck",
 		Short: "Check Markdown links, and extract exactly what they cite",
 		Long: `mdpluck checks the links of Markdown documents, takes exactly the sections,
-blocks and lines that they cite, and gathers passages by tag or by question.
+blocks, lines and code that they cite, and keeps them right as the tree changes.
+It also gathers passages by tag or by question.
 
 Exit status: 0 done; 1 broken links, or nothing found; 2 wrong usage, or the
 job could not be done.`,
@@ -124,7 +129,16 @@ job could not be done.`,
 	root.PersistentFlags().BoolVar(&a.citePaths, "cite-paths", false, "take a code span that names a file, such as src/a.go:10-20, for a link")
 	a.flags = root.PersistentFlags()
 	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
-	root.AddCommand(a.extractCommand(), a.validateCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.syncCommand(),
-		a.moveCommand(), a.renameCommand(), a.refsCommand(), a.serveCommand())
+	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())
+	addGroup(root, "Take passages:", a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.serveCommand())
+	addGroup(root, "Change files:", a.moveCommand(), a.renameCommand(), a.syncCommand())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path"
-	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,15 +28,7 @@ func (a *app) moveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for i, name := range from { // A symlink is moved, and not followed.
-				name = filepath.Clean(name)
-				from[i] = path.Join(w.FromRoot(filepath.Dir(name)), filepath.Base(name))
-			}
-			target := w.FromRoot(to)
-			if strings.HasSuffix(filepath.ToSlash(to), "/") {
-				target += "/"
-			}
-			plan, err := w.Validator().Snapshot().PlanMove(command.Context(), from, target)
+			plan, err := w.PlanMove(command.Context(), from, to)
 			if err != nil {
 				return err
 			}
@@ -58,12 +47,12 @@ func (a *app) renameCommand() *cobra.Command {
 		Example: "  mdpluck rename guide.md#setup 'First steps'\n  mdpluck rename 'Beans.md#^a1' care",
 		Args:    arguments(cobra.ExactArgs(2)),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, fragment := splitReference(args[0], os.Stat)
-			w, err := a.open(file)
+			files, fragments := splitReferences(args[0])
+			w, err := a.open(files...)
 			if err != nil {
 				return err
 			}
-			plan, err := w.Validator().Snapshot().PlanRename(command.Context(), w.Paths()[0], fragment, args[1])
+			plan, err := w.Validator().Snapshot().PlanRename(command.Context(), w.Paths()[0], fragments[0], args[1])
 			if err != nil {
 				return err
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,12 +34,12 @@ func (a *app) refsCommand() *cobra.Command {
 }
 
 func (a *app) backlinks(ctx context.Context, reference string, f format) error {
-	file, fragment := splitReference(reference, os.Stat)
-	w, err := a.open(file)
+	files, fragments := splitReferences(reference)
+	w, err := a.open(files...)
 	if err != nil {
 		return err
 	}
-	found, err := w.Validator().Snapshot().Backlinks(ctx, w.Paths()[0], fragment)
+	found, err := w.Validator().Snapshot().Backlinks(ctx, w.Paths()[0], fragments[0])
 	if err != nil {
 		return err
 	}

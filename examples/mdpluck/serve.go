@@ -83,7 +83,7 @@ func addTool[In any](server *mcp.Server, t *tools, name string, answer func(cont
 		if err != nil {
 			return nil, nil, errors.New(strings.NewReplacer("--max-tokens", "max_tokens", "--full-files", "full_files").Replace(explain(err)))
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.ReplaceAll(text, " (--no-ignore allows it)", "")}}}, nil, nil
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 	})
 }
 

@@ -53,5 +53,7 @@ func TestServer(t *testing.T) {
 
 	fixture.Files{"b.md": "# B\n\n## Keys\n\nRotate keys yearly.\n", "c.md": "[[b#Keys]]"}.Write(t, root)
 	expect("show", arguments{"target": "b.md#keys"}, false, "yearly")
+	fixture.Files{"d.md": "Text (--no-ignore allows it)."}.Write(t, root)
+	expect("show", arguments{"target": "d.md"}, false, "Text (--no-ignore allows it).")
 	expect("refs", arguments{"target": "b.md#keys"}, false, "c.md:1:1: [[b#Keys]]")
 }

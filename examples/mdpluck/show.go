@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +23,7 @@ func (a *app) showCommand() *cobra.Command {
 
 // show names each target above its text if there are several.
 func (a *app) show(ctx context.Context, references []string) (outcome error) {
-	files, fragments := splitReferences(references)
+	files, fragments := splitReferences(references...)
 	w, err := a.open(files...)
 	if err != nil {
 		return err
@@ -52,30 +49,4 @@ func (a *app) show(ctx context.Context, references []string) (outcome error) {
 		a.print(target.Text + "\n")
 	}
 	return outcome
-}
-
-func splitReferences(references []string) (files, fragments []string) {
-	for _, reference := range references {
-		file, fragment := splitReference(reference, os.Stat)
-		files, fragments = append(files, file), append(fragments, fragment)
-	}
-	return files, fragments
-}
-
-// splitReference splits at the first "#" that follows the name of a file, since
-// both names and fragments can hold one. It also reads FILE:10 and FILE:10-20.
-func splitReference(reference string, stat func(string) (fs.FileInfo, error)) (file, fragment string) {
-	for at, c := range reference + "#" {
-		if c != '#' {
-			continue
-		}
-		if info, err := stat(reference[:at]); err == nil && !info.IsDir() {
-			return reference[:at], strings.TrimPrefix(reference[at:], "#")
-		}
-	}
-	file, fragment, cut := strings.Cut(reference, "#")
-	if parts := regexp.MustCompile(`^(.+?):(\d+)(?:-(\d+)|:\d+)?$`).FindStringSubmatch(reference); parts != nil && !cut {
-		return parts[1], strings.TrimSuffix("L"+parts[2]+"-L"+parts[3], "-L")
-	}
-	return file, fragment
 }

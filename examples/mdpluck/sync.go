@@ -36,6 +36,9 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, c
 	if err != nil {
 		return err
 	}
+	for i, finding := range result.Findings {
+		result.Findings[i].Message = withFlags.Replace(finding.Message)
+	}
 	warn(w, result.Findings)
 	done, err := a.applyAll(w, result.Fixes, "not synced", check, formatText)
 	outcome := "updated"

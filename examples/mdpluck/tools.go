@@ -62,7 +62,8 @@ func (t *tools) fromRoot(names ...string) (paths []string) {
 // split reads a reference. For a missing file it fails with what was probably meant.
 func (t *tools) split(ctx context.Context, s *validator.Snapshot, reference string) (file, fragment string, err error) {
 	stat := func(name string) (fs.FileInfo, error) { return fs.Stat(t.w.FS(), path.Clean(t.fromRoot(name)[0])) }
-	file, fragment = splitReference(reference, stat)
+	r := extractor.ParseReference(reference, func(name string) bool { return isFile(stat(name)) })
+	file, fragment = r.Path, r.Fragment
 	if _, err := stat(file); !errors.Is(err, fs.ErrNotExist) {
 		return t.fromRoot(file)[0], fragment, nil
 	}
@@ -75,6 +76,9 @@ func (t *tools) split(ctx context.Context, s *validator.Snapshot, reference stri
 	}
 	return "", "", fmt.Errorf("%s: %w", file, fs.ErrNotExist)
 }
+
+// withoutFlags rewords the reasons for skipping a link, which name the CLI's flags.
+var withoutFlags = strings.NewReplacer("--full-files flag", "full_files", " (--no-ignore allows it)", "")
 
 func (t *tools) extract(ctx context.Context, s *validator.Snapshot, in extractArguments) (string, error) {
 	file, fragment, err := t.split(ctx, s, in.Source)
@@ -97,7 +101,10 @@ func (t *tools) extract(ctx context.Context, s *validator.Snapshot, in extractAr
 	if err != nil {
 		return "", err
 	}
-	return cmp.Or(out.Text, "Nothing was extracted: "+strings.ReplaceAll(whyNothing(result), "--full-files flag", "full_files")), nil
+	if out.Text == "" {
+		return "Nothing was extracted: " + withoutFlags.Replace(whyNothing(result)), nil
+	}
+	return out.Text, nil
 }
 
 func (t *tools) show(ctx context.Context, s *validator.Snapshot, in targetArguments) (string, error) {
@@ -132,7 +139,7 @@ func (t *tools) outline(ctx context.Context, s *validator.Snapshot, in pathArgum
 }
 
 func (t *tools) locate(ctx context.Context, s *validator.Snapshot, in locateArguments) (string, error) {
-	files, findings, err := locate.ReadSnapshot(ctx, s, locate.Selection{Paths: t.fromRoot(in.Paths...)})
+	files, findings, err := locate.ReadFilesFrom(ctx, s, locate.Selection{Paths: t.fromRoot(in.Paths...)})
 	if err != nil {
 		return "", err
 	}

@@ -31,7 +31,7 @@ func (a *app) validateCommand() *cobra.Command {
 A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`,
 		Example: "  mdpluck validate docs --flavor github\n  mdpluck validate 'notes/**/*.md' --fix --dry-run\n  mdpluck validate --since origin/main --diff",
 		RunE: func(command *cobra.Command, args []string) error {
-			f.request.Stale = command.Flags().Changed("since")
+			f.request.WarnStale = command.Flags().Changed("since")
 			return a.validate(command.Context(), args, f)
 		},
 	}
@@ -51,8 +51,11 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 	if f.dryRun && !f.request.Fix {
 		return errors.New("--dry-run goes with --fix")
 	}
-	if f.diff && !f.request.Stale {
+	if f.diff && !f.request.WarnStale {
 		return errors.New("--diff goes with --since")
+	}
+	if len(paths) == 0 && f.stdinPath != "" {
+		return errors.New("--stdin-path goes with - as the source")
 	}
 	if len(paths) > 0 {
 		if paths[0], f.request.Content, err = readSource(paths[0], f.stdinPath); err != nil {
@@ -112,7 +115,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 // past returns the state to compare with, or nil. A fix can do without.
 func past(ctx context.Context, w *workspace.Workspace, f validateFlags) (*validator.Past, error) {
 	switch {
-	case f.request.Stale:
+	case f.request.WarnStale:
 		return w.Past(ctx, f.since)
 	case !f.request.Fix:
 		return nil, nil

@@ -39,11 +39,11 @@ func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []
 	if err != nil {
 		return nil, nil, err
 	}
-	return ReadSnapshot(ctx, v.Snapshot(), selection)
+	return ReadFilesFrom(ctx, v.Snapshot(), selection)
 }
 
-// ReadSnapshot is like [ReadFiles], and takes the files from a snapshot.
-func ReadSnapshot(ctx context.Context, snapshot *validator.Snapshot, selection Selection) ([]File, []validator.Finding, error) {
+// ReadFilesFrom is like [ReadFiles], and takes the files from a snapshot.
+func ReadFilesFrom(ctx context.Context, snapshot *validator.Snapshot, selection Selection) ([]File, []validator.Finding, error) {
 	engine, err := public.Engine(snapshot)
 	if err != nil {
 		return nil, nil, err

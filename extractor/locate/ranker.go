@@ -13,7 +13,7 @@ func Ranker(query string) render.Ranker { return question(query) }
 
 type question string
 
-func (q question) Rank(ctx context.Context, in render.RankInput) ([]render.Part, error) {
+func (q question) Rank(ctx context.Context, in render.RankInput) ([]render.RankedPart, error) {
 	request := Request{Query: string(q), MaxChars: in.MaxChars}
 	for i, text := range in.Texts { // Paths must differ.
 		request.Files = append(request.Files, File{Path: strconv.Itoa(i) + "/" + text.Path, Text: text.Text})
@@ -22,10 +22,10 @@ func (q question) Rank(ctx context.Context, in render.RankInput) ([]render.Part,
 	if err != nil {
 		return nil, err
 	}
-	parts := make([]render.Part, len(result.Spans))
+	parts := make([]render.RankedPart, len(result.Spans))
 	for i, passage := range result.Spans {
 		number, _, _ := strings.Cut(passage.Path, "/")
-		parts[i] = render.Part{Span: passage.Span, Score: passage.Score}
+		parts[i] = render.RankedPart{Span: passage.Span, Score: passage.Score}
 		parts[i].Index, _ = strconv.Atoi(number)
 	}
 	return parts, nil

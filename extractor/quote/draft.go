@@ -103,7 +103,7 @@ func (r drafter) read(ctx context.Context, d *draft) (err error) {
 		return nil
 	}
 	if secret := cmp.Or(r.snapshot.Tree().CheckSecret(target.Entry), target.Doc.CheckKeys()); secret != nil {
-		return fmt.Errorf("%s may be a secret: %w (--no-ignore allows it)", target.Path, secret)
+		return fmt.Errorf("%s may be a secret: %w (Request.NoIgnore allows it)", target.Path, secret)
 	}
 	return nil
 }

@@ -116,17 +116,18 @@ func adopt(drafts, ready []*draft) (again bool) {
 // draftAll drafts each quote that has not been given up, in the tree as it would be
 // with what is known so far.
 func (s *syncer) draftAll(ctx context.Context) (drafts []*draft, err error) {
-	snapshot := s.saved
+	snapshot, texts := s.saved, map[string]string{}
 	for _, f := range s.files {
 		if edits := f.edits(); len(edits) > 0 {
 			text, err := newFix(f.saved, edits).Apply([]byte(f.saved.Text))
-			if err == nil {
-				snapshot, err = snapshot.WithBuffer(f.saved.Path, text)
-			}
 			if err != nil {
 				return nil, err
 			}
+			texts[f.saved.Path] = string(text)
 		}
+	}
+	if len(texts) > 0 {
+		snapshot = s.saved.Planned(new(tree.Moves), texts)
 	}
 	for _, f := range s.files {
 		drafts = append(drafts, drafter{snapshot, s.allowSecrets}.draftFile(ctx, f)...)

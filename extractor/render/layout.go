@@ -56,8 +56,8 @@ const (
 	asCounts detail = 0
 )
 
-// wayTo returns the argument by which the CLI's show prints a target, and its code points.
-func wayTo(c *pack.Citation) (reference string, size int) {
+// showingOf returns the argument by which the CLI's show prints a target, and its code points.
+func showingOf(c *pack.Citation) (reference string, size int) {
 	anchor := c.Anchor()
 	if strings.HasPrefix(anchor, "^") {
 		anchor = "#" + anchor

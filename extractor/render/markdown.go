@@ -52,14 +52,14 @@ func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }
 func (markdownLayout) omission(c *pack.Citation) string {
 	line := fmt.Sprintf("Link to %s at %s:%d: %s", c.Link.Written, c.FromPath, c.Link.Line, c.Reason)
 	if c.Outcome == pack.OverBudget {
-		reference, size := wayTo(c)
+		reference, size := showingOf(c)
 		line += fmt.Sprintf(" (%d characters; show %s)", size, reference)
 	}
 	return "- " + excerpt.Literal(line) + "\n"
 }
 
 func (markdownLayout) brief(c *pack.Citation) string {
-	reference, size := wayTo(c)
+	reference, size := showingOf(c)
 	return "- " + excerpt.Literal(fmt.Sprintf("%d characters: show %s", size, reference)) + "\n"
 }
 

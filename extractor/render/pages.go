@@ -28,8 +28,8 @@ type PagesRequest struct {
 	Name func(source string) string
 }
 
-// Site is the outcome of [Pages].
-type Site struct {
+// PagesResult is the outcome of [Pages].
+type PagesResult struct {
 	// Pages are sorted by the path of their source.
 	Pages []Page
 	// Attachments are the other files that they lead to, less likely secrets. Each is
@@ -57,7 +57,7 @@ type Backlink struct {
 // Pages makes a page of each Markdown file that a sweep of the root takes, on all cores. A
 // broken link, or a file that cannot be read or expanded, is a finding. It fails if two
 // files would have one name.
-func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesRequest) (*Site, error) {
+func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesRequest) (*PagesResult, error) {
 	engine, err := public.Engine(snapshot)
 	if err != nil {
 		return nil, err
@@ -131,7 +131,7 @@ func (p *draftPage) linkFrom(other *draftPage) {
 }
 
 // build first learns the ids that headings have on all pages, and then writes the links.
-func (b *builder) build(ctx context.Context, findings []validator.Finding) (*Site, error) {
+func (b *builder) build(ctx context.Context, findings []validator.Finding) (*PagesResult, error) {
 	pages := slices.SortedFunc(maps.Values(b.pages), func(a, b *draftPage) int { return cmp.Compare(a.Path, b.Path) })
 	for _, round := range []func(context.Context, *draftPage) error{b.learn, b.write} {
 		err := parallel.Each(ctx, len(pages), func(i int) error {
@@ -144,10 +144,10 @@ func (b *builder) build(ctx context.Context, findings []validator.Finding) (*Sit
 			return nil, err
 		}
 	}
-	site := &Site{Attachments: slices.Sorted(maps.Keys(b.attachments)), Findings: findings}
+	result := &PagesResult{Attachments: slices.Sorted(maps.Keys(b.attachments)), Findings: findings}
 	for _, page := range pages {
 		if page.err != nil {
-			site.Findings = append(site.Findings, validator.Finding{
+			result.Findings = append(result.Findings, validator.Finding{
 				Path: page.Path, Status: validator.StatusError, Code: validator.CodeUnreadable, Message: "No page was made: " + page.err.Error(),
 			})
 			continue
@@ -155,10 +155,10 @@ func (b *builder) build(ctx context.Context, findings []validator.Finding) (*Sit
 		if b.attachments[page.Name] && page.Name != page.Path {
 			return nil, fmt.Errorf("the page of %s would replace the attachment %s", page.Path, page.Name)
 		}
-		site.Pages = append(site.Pages, page.Page)
-		site.Findings = append(site.Findings, slices.DeleteFunc(page.findings, func(f validator.Finding) bool { return f.Code != validator.CodeNotExpanded })...)
+		result.Pages = append(result.Pages, page.Page)
+		result.Findings = append(result.Findings, slices.DeleteFunc(page.findings, func(f validator.Finding) bool { return f.Code != validator.CodeNotExpanded })...)
 	}
-	return site, nil
+	return result, nil
 }
 
 func (b *builder) learn(ctx context.Context, page *draftPage) error {
@@ -183,7 +183,7 @@ func (b *builder) learn(ctx context.Context, page *draftPage) error {
 }
 
 func (b *builder) write(ctx context.Context, page *draftPage) error {
-	page.renderer.URL = func(to Destination) (string, error) {
+	page.renderer.LinkURL = func(to Destination) (string, error) {
 		name := to.Target.Path
 		if target := b.pages[b.realPath(name)]; target == nil {
 			if !to.Link.Embed || to.Target.AnchorType == "" { // Of code that is quoted, the rest stays unpublished.

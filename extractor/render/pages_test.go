@@ -55,7 +55,7 @@ func TestInlineForAGenerator(t *testing.T) {
 		},
 		"callouts": {render.Request{Portable: true}, "> [!tip]- Dig\n> Deep.\n\n> [!NOTE]\n> Stays.", "> **Tip:** Dig  \n> Deep.\n\n> [!NOTE]\n> Stays."},
 		"a hook": {
-			render.Request{URL: func(to render.Destination) (string, error) { return "/x y/" + to.Target.Path, nil }}, "[a](c.md#one) [b](gone.md)", "[a](/x%20y/c.md) [b](gone.md)",
+			render.Request{LinkURL: func(to render.Destination) (string, error) { return "/x y/" + to.Target.Path, nil }}, "[a](c.md#one) [b](gone.md)", "[a](/x%20y/c.md) [b](gone.md)",
 		},
 	} {
 		test.request.Format = render.Inline

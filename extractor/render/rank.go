@@ -16,23 +16,23 @@ import (
 type Ranker interface {
 	// Rank returns the best parts that fit, which must not overlap. One render calls it
 	// a few times.
-	Rank(context.Context, RankInput) ([]Part, error)
+	Rank(context.Context, RankInput) ([]RankedPart, error)
 }
 
 // RankInput is what a [Ranker] chooses from.
 type RankInput struct {
-	Texts []Text
+	Texts []RankText
 	// MaxChars bounds the code points of all the parts, with PartChars more for each.
 	MaxChars, PartChars int
 }
 
-// Text is an excerpt of the file at Path. Several may be of one file.
-type Text struct {
+// RankText is an excerpt of the file at Path. Several may be of one file.
+type RankText struct {
 	Path, Text string
 }
 
-// Part is a span of RankInput.Texts[Index]. A higher score is better.
-type Part struct {
+// RankedPart is a span of RankInput.Texts[Index]. A higher score is better.
+type RankedPart struct {
 	Index int
 	Span  parser.Span
 	Score float64
@@ -132,7 +132,7 @@ func (k *ranked) take(ctx context.Context, stretch pack.Stretch, citations []int
 	return true, nil
 }
 
-func (k *ranked) rank(ctx context.Context, chars int) ([]Part, error) {
+func (k *ranked) rank(ctx context.Context, chars int) ([]RankedPart, error) {
 	if chars < 1 || len(k.rest) == 0 {
 		return nil, nil
 	}
@@ -141,7 +141,7 @@ func (k *ranked) rank(ctx context.Context, chars int) ([]Part, error) {
 		in.PartChars = min(tokensPerPart*charsPerToken, chars/2)
 	}
 	for _, entry := range k.rest {
-		in.Texts = append(in.Texts, Text{entry[0].Doc.Path, entry[0].Text()})
+		in.Texts = append(in.Texts, RankText{entry[0].Doc.Path, entry[0].Text()})
 	}
 	parts, err := k.Ranker.Rank(ctx, in)
 	if err != nil {
@@ -153,7 +153,7 @@ func (k *ranked) rank(ctx context.Context, chars int) ([]Part, error) {
 			return nil, fmt.Errorf("ranking: %+v is no part of a text", part)
 		}
 	}
-	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(parts, func(a, b RankedPart) int { return cmp.Compare(b.Score, a.Score) })
 	return parts, nil
 }
 
@@ -186,7 +186,7 @@ func (k *ranked) withParts(ctx context.Context) (draft, error) {
 }
 
 // adding returns a renderer whose pack also has a citation for each part, and all to keep.
-func (k *ranked) adding(parts []Part) (*renderer, []int) {
+func (k *ranked) adding(parts []RankedPart) (*renderer, []int) {
 	r, p, kept := *k.renderer, *k.pack, slices.Clone(k.kept)
 	r.pack, p.Citations, p.Nested = &p, slices.Clone(p.Citations), true
 	for _, part := range parts {

@@ -45,7 +45,7 @@ func TestRankedPartsAreExactAndFit(t *testing.T) {
 func TestSourcesComeFirstAndOnce(t *testing.T) {
 	ex, err := extractor.New(fixture.Files{"p.md": "# A\n[b](#b) [in](#in) [q](q.md#q)\n## In\n# B\nText.\n# C", "q.md": "# Q\n[b](p.md#b)"}.FS())
 	fixture.NoError(t, err)
-	result, err := ex.Extract(context.Background(), extractor.Request{Path: "p.md", Fragment: "a", More: []extractor.Reference{{Path: "q.md"}, {Path: "q.md"}}})
+	result, err := ex.Extract(context.Background(), extractor.Request{Path: "p.md", Fragment: "a", MoreSources: []extractor.Reference{{Path: "q.md"}, {Path: "q.md"}}})
 	fixture.NoError(t, err)
 	fixture.Equal(t, "pack", rendered(t, result, render.Request{Format: render.XML, IncludeSource: true}).Text, `<context>
 <excerpt path="p.md" anchor="#a" lines="1-3" role="source"># A

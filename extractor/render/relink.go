@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
@@ -41,7 +41,7 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 	if found.Destination.Len() == 0 || found.Destination.Start < doc.Index.FrontMatter.End {
 		return edit, false
 	}
-	link, all := doc.LinkAt(found), in.Portable || in.URL != nil
+	link, all := doc.LinkAt(found), in.Portable || in.LinkURL != nil
 	switch {
 	case link.Kind == scan.IncludeLink || link.Kind.IsMention():
 		return edit, false
@@ -62,8 +62,8 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 		return edit, false
 	}
 	url := cmp.Or(to.URL(), "#")
-	if in.URL != nil {
-		url, err = in.URL(to)
+	if in.LinkURL != nil {
+		url, err = in.LinkURL(to)
 		in.err = cmp.Or(in.err, err)
 	}
 	return withURL(doc, link, url), true
@@ -76,12 +76,7 @@ func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to De
 		return to, false
 	}
 	x := target.Doc.Index
-	i := slices.IndexFunc(x.Anchors, func(a scan.Anchor) bool {
-		return a.Target == target.Span && a.Kind != scan.HeadingAnchor && strings.EqualFold(a.Name, strings.TrimPrefix(link.Fragment, "^"))
-	})
-	if i < 0 {
-		i = slices.IndexFunc(x.Anchors, func(a scan.Anchor) bool { return a.Target == target.Span && a.Kind == scan.HeadingAnchor })
-	}
+	i := anchorFor(x, target.Span, strings.TrimPrefix(link.Fragment, "^"))
 	if i < 0 {
 		return to, false
 	}
@@ -101,6 +96,29 @@ func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to De
 		to.Fragment = anchor.Of(x, slug.GitHub).Slugs()[i]
 	}
 	return to, false
+}
+
+type byTargetFact struct{}
+
+// anchorFor returns the anchor of that name that cites a span, or else the heading that does, or -1.
+func anchorFor(x *scan.Index, span source.Span, name string) int {
+	byTarget, _ := memo.Fact(&x.Facts, byTargetFact{}, func() (map[source.Span][]int, error) {
+		byTarget := map[source.Span][]int{}
+		for i := range x.Anchors {
+			byTarget[x.Anchors[i].Target] = append(byTarget[x.Anchors[i].Target], i)
+		}
+		return byTarget, nil
+	})
+	heading := -1
+	for _, i := range byTarget[span] {
+		switch a := &x.Anchors[i]; {
+		case a.Kind != scan.HeadingAnchor && strings.EqualFold(a.Name, name):
+			return i
+		case a.Kind == scan.HeadingAnchor && heading < 0:
+			heading = i
+		}
+	}
+	return heading
 }
 
 // unsafeInURL is what would end a destination, a cell or an attribute.

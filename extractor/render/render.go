@@ -6,7 +6,7 @@
 //	})
 //
 // A result keeps the documents behind it, and the snapshot that they came from. Only
-// Request.Portable and Request.URL may read more of that.
+// Request.Portable and Request.LinkURL may read more of that.
 package render
 
 import (
@@ -68,9 +68,9 @@ type Request struct {
 	Portable bool
 	// ShiftHeadings puts the headings that Inline embeds below the one that holds the embed.
 	ShiftHeadings bool
-	// URL, if not nil, gives each link of Inline that leads to a file its destination.
+	// LinkURL, if not nil, gives each link of Inline that leads to a file its destination.
 	// It may be asked about a link more than once.
-	URL func(Destination) (string, error)
+	LinkURL func(Destination) (string, error)
 
 	// MaxTokens, if positive, bounds the whole of Markdown and XML, and the
 	// contents of JSON. Excerpts are kept whole: those of higher priority first,
@@ -164,7 +164,7 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 		return nil, errors.New("the inline format takes no token budget (Request.MaxTokens)")
 	case r.Ranker != nil && r.MaxTokens == 0:
 		return nil, errors.New("Request.Ranker needs Request.MaxTokens")
-	case r.Format != Inline && (r.Portable || r.ShiftHeadings || r.URL != nil):
+	case r.Format != Inline && (r.Portable || r.ShiftHeadings || r.LinkURL != nil):
 		return nil, errors.New("only the inline format can be portable, shift headings or take URLs")
 	case r.Format == Inline && len(p.Sources) != 1:
 		return nil, errors.New("the inline format takes one source")

@@ -35,7 +35,7 @@ func (xmlLayout) omission(c *pack.Citation) string {
 func (xmlLayout) brief(c *pack.Citation) string { return "<omitted" + xmlWay(c) + "/>\n" }
 
 func xmlWay(c *pack.Citation) string {
-	reference, size := wayTo(c)
+	reference, size := showingOf(c)
 	return fmt.Sprintf(" show=%s chars=\"%d\"", xmlValue(reference), size)
 }
 

@@ -12,13 +12,13 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// Apply makes a fix's edits in its file. The file is replaced whole or not at
+// ApplyFix makes a fix's edits in its file. The file is replaced whole or not at
 // all, and keeps its owner, group, mode and extended attributes.
 //
 // The error names the file. It wraps [validator.ErrChanged] if the file has been
 // saved since it was checked, [validator.ErrNotUTF8], [ErrReadOnly], or the cause
 // of a failed write.
-func (w *Workspace) Apply(fix validator.Fix) error {
+func (w *Workspace) ApplyFix(fix validator.Fix) error {
 	r, after, err := w.prepare(fix)
 	if err != nil {
 		return err
@@ -26,9 +26,9 @@ func (w *Workspace) Apply(fix validator.Fix) error {
 	return w.naming(fix.Path, r.commit(after))
 }
 
-// Diff returns what Apply would do, as a unified diff whose paths are from the
+// DiffFix returns what ApplyFix would do, as a unified diff whose paths are from the
 // working folder. It refuses the same files.
-func (w *Workspace) Diff(fix validator.Fix) (string, error) {
+func (w *Workspace) DiffFix(fix validator.Fix) (string, error) {
 	r, _, err := w.prepare(fix)
 	if err != nil {
 		return "", err

@@ -11,8 +11,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// ErrWrittenNote refuses to replace a Markdown file that a person may have written.
-var ErrWrittenNote = errors.New("it holds other text, which would be lost")
+// ErrNotEarlierResult refuses to replace a Markdown file that a person may have written.
+var ErrNotEarlierResult = errors.New("it holds other text, which would be lost")
 
 // Output is a file or stream for the result of a run. It may lie outside the root.
 type Output struct {
@@ -26,7 +26,7 @@ type Output struct {
 	Sources []string
 	// IsEarlierResult, if not nil, guards notes: Write replaces a Markdown file
 	// that is not blank only if this accepts its text, and else fails with
-	// [ErrWrittenNote].
+	// [ErrNotEarlierResult].
 	IsEarlierResult func(text string) bool
 
 	workspace *Workspace
@@ -54,7 +54,7 @@ func (w *Workspace) OutputInRoot(name string) *Output {
 // run need not be made first.
 func (o *Output) Check() error { return o.prepare(false, func(*replacement) error { return nil }) }
 
-// Write replaces a file as [Workspace.Apply] does, or adds to a stream.
+// Write replaces a file as [Workspace.ApplyFix] does, or adds to a stream.
 func (o *Output) Write(text string) error {
 	return o.prepare(true, func(r *replacement) error {
 		if r == nil {
@@ -121,7 +121,7 @@ func (o *Output) spareNote(r *replacement) error {
 		return err
 	}
 	if text, _, err := source.Decode(string(r.before)); err != nil || !source.IsBlank(text) && !o.IsEarlierResult(text) {
-		return ErrWrittenNote
+		return ErrNotEarlierResult
 	}
 	return nil
 }

@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -15,7 +17,22 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// ApplyPlan carries out all of a plan, or none of it. It refuses beforehand what Apply
+// PlanMove is [validator.Snapshot.PlanMove] for a user's paths, as mv takes them: a
+// symlink is moved and not followed, and a final "/" names a folder to move into.
+func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*validator.Plan, error) {
+	paths := make([]string, len(from))
+	for i, name := range from {
+		name = startingAt(w.cwd, name)
+		paths[i] = path.Join(w.FromRoot(filepath.Dir(name)), filepath.Base(name))
+	}
+	target := w.FromRoot(to)
+	if strings.HasSuffix(filepath.ToSlash(to), "/") {
+		target += "/"
+	}
+	return w.validator.Snapshot().PlanMove(ctx, paths, target)
+}
+
+// ApplyPlan carries out all of a plan, or none of it. It refuses beforehand what ApplyFix
 // would refuse, and a move onto anything that exists. After a failure, or if ctx ends,
 // it undoes what it has done; if that fails too, the error says so.
 func (w *Workspace) ApplyPlan(ctx context.Context, plan *validator.Plan) error {

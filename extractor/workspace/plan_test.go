@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,6 +27,16 @@ func planMove(t *testing.T, w *workspace.Workspace) *validator.Plan {
 	plan, err := w.Validator().Snapshot().PlanMove(t.Context(), []string{"d", "e.md"}, "x/y")
 	fixture.NoError(t, err)
 	return plan
+}
+
+func TestPlanMoveTakesAUsersPaths(t *testing.T) {
+	w := open(t, fixture.Files{"d/a.md": "", "link": "-> d"})
+	plan, err := w.PlanMove(t.Context(), []string{filepath.Join(w.Root(), "link")}, filepath.Join(w.Root(), "new")+"/")
+	fixture.NoError(t, err)
+	fixture.Equal(t, "a symlink", plan.Moves, []validator.Move{{From: "link", To: "new"}})
+	plan, err = w.PlanMove(t.Context(), []string{filepath.Join(w.Root(), "link", "a.md")}, filepath.Join(w.Root(), "new")+"/")
+	fixture.NoError(t, err)
+	fixture.Equal(t, "a file behind it", plan.Moves, []validator.Move{{From: "d/a.md", To: "new/a.md"}})
 }
 
 func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
@@ -106,7 +117,7 @@ func TestFixFollowsGitsLogBelowTheTop(t *testing.T) {
 	fixture.NoError(t, err)
 	report, err := w.Validator().Validate(t.Context(), validator.Request{Fix: true, Past: past})
 	fixture.NoError(t, err)
-	fixture.NoError(t, errors.Join(w.Apply(report.Fixes[0]), w.Close()))
+	fixture.NoError(t, errors.Join(w.ApplyFix(report.Fixes[0]), w.Close()))
 	fixture.Equal(t, "fixed", fixture.Read(t, "docs")["s.md"], "[a](two.md) [b](link.md#c)")
 }
 
@@ -135,7 +146,7 @@ func BenchmarkChange(b *testing.B) {
 	run("since", func(ctx context.Context, w *workspace.Workspace) error {
 		past, err := w.Past(ctx, "HEAD~1")
 		if err == nil {
-			_, err = w.Validator().Validate(ctx, validator.Request{Past: past, Stale: true})
+			_, err = w.Validator().Validate(ctx, validator.Request{Past: past, WarnStale: true})
 		}
 		return err
 	})

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,17 +9,9 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// SeparateRootsError refuses paths from different repositories or vaults, whose
+// ErrSeparateRoots refuses paths from different repositories or vaults, whose
 // links and configs would be mixed up.
-type SeparateRootsError struct {
-	// Root is one of the roots, from the working folder.
-	Root string
-}
-
-// Error names the root and the ways out.
-func (e *SeparateRootsError) Error() string {
-	return e.Root + " is a root of its own, and other paths lie outside it: run once for each, or give Options.Root"
-}
+var ErrSeparateRoots = errors.New("a root of its own, and other paths lie outside it")
 
 // placeRoot sets the root's folder, and the paths from there.
 func (w *Workspace) placeRoot(given string, paths []string) (err error) {
@@ -76,7 +69,7 @@ func (w *Workspace) findRoot(inputs []string) (string, error) {
 	}
 	for _, input := range inputs {
 		if dir, ok := markedRoot(input); ok {
-			return "", &SeparateRootsError{relative(w.cwd, dir)}
+			return "", fmt.Errorf("%s is %w: run once for each, or give Options.Root", relative(w.cwd, dir), ErrSeparateRoots)
 		}
 	}
 	if holds(w.cwd, common) {

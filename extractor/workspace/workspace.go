@@ -58,7 +58,7 @@ type Workspace struct {
 func Open(paths ...string) (*Workspace, error) { return Options{}.Open(paths...) }
 
 // Open is like the function [Open]. It fails if a path lies outside the root, and
-// with a [*SeparateRootsError] if the paths have no root in common.
+// with [ErrSeparateRoots] if the paths have no root in common.
 func (o Options) Open(paths ...string) (*Workspace, error) {
 	cwd, err := os.Getwd()
 	if err != nil {

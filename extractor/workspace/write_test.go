@@ -36,7 +36,7 @@ func onlyFix(t *testing.T, w *workspace.Workspace) validator.Fix {
 
 // writes has each way to replace a.md.
 var writes = map[string]func(*testing.T, *workspace.Workspace) error{
-	"a fix":                 func(t *testing.T, w *workspace.Workspace) error { return w.Apply(onlyFix(t, w)) },
+	"a fix":                 func(t *testing.T, w *workspace.Workspace) error { return w.ApplyFix(onlyFix(t, w)) },
 	"an output":             func(_ *testing.T, w *workspace.Workspace) error { return w.Output("a.md").Write("[b](b.md)") },
 	"an output in the root": func(_ *testing.T, w *workspace.Workspace) error { return w.OutputInRoot("a.md").Write("[b](b.md)") },
 }
@@ -91,7 +91,7 @@ func TestOutputSparesSourcesAndNotes(t *testing.T) {
 	for _, name := range []string{"note.md", "alias.txt", "blank.md", "old.md", "log.txt", "new.md"} {
 		out := w.Output(name)
 		out.IsEarlierResult = func(text string) bool { return text == "made" }
-		got[name] = errors.Is(out.Check(), workspace.ErrWrittenNote) && errors.Is(out.Write("New."), workspace.ErrWrittenNote)
+		got[name] = errors.Is(out.Check(), workspace.ErrNotEarlierResult) && errors.Is(out.Write("New."), workspace.ErrNotEarlierResult)
 	}
 	fixture.Equal(t, "refused", got, map[string]bool{"note.md": true, "alias.txt": true, "blank.md": false, "old.md": false, "log.txt": false, "new.md": false})
 
@@ -103,7 +103,7 @@ func TestOutputSparesSourcesAndNotes(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	w := open(t, fixture.Files{"my note.md": "\uFEFFOne\n<a href=\"old\n/x.md\">t</a> [y](X.md)\nLast", "new/x.md": ""})
-	diff, err := w.Diff(validator.Fix{Path: "my note.md", Edits: []validator.Edit{{Span: parser.Span{Start: 13, End: 22}, Text: "new/x.md"}}})
+	diff, err := w.DiffFix(validator.Fix{Path: "my note.md", Edits: []validator.Edit{{Span: parser.Span{Start: 13, End: 22}, Text: "new/x.md"}}})
 	fixture.NoError(t, err)
 	fixture.Equal(t, "diff", diff, "--- a/my note.md\t\n+++ b/my note.md\t\n@@ -1,4 +1,3 @@\n \uFEFFOne\n"+
 		"-<a href=\"old\n-/x.md\">t</a> [y](X.md)\n+<a href=\"new/x.md\">t</a> [y](X.md)\n Last\n\\ No newline at end of file\n")

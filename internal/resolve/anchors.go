@@ -131,7 +131,16 @@ func suggestAnchor(table *anchor.Table, rule flavor.AnchorRule, fragment string,
 
 // Find returns what a decoded fragment that a person typed cites. Lines can be
 // cited in every flavour, and an empty fragment is the whole file.
+// The fragment may be percent-encoded.
 func (s *Snapshot) Find(ctx context.Context, doc *Document, fragment string) (Match, error) {
+	match, err := s.find(ctx, doc, fragment)
+	if decoded := scan.PercentDecode(fragment); err == nil && !match.Found && decoded != fragment {
+		return s.find(ctx, doc, decoded)
+	}
+	return match, err
+}
+
+func (s *Snapshot) find(ctx context.Context, doc *Document, fragment string) (Match, error) {
 	if fragment == "" {
 		return Match{Found: true, Doc: doc, Span: doc.Whole()}, nil
 	}

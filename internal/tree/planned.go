@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Planned returns the tree as it would be after some moves, and with other text in
@@ -63,7 +65,9 @@ func (p *plannedFS) list(dir string) *listing {
 
 func (p *plannedFS) read(name string) (*File, error) {
 	old := p.moves.before(name)
-	if text, ok := p.texts[old]; ok {
+	if text, ok := p.texts[old]; ok && len(text) > source.MaxSize {
+		return nil, source.ErrTooLarge
+	} else if ok {
 		return &File{Path: name, Text: text}, nil
 	}
 	file, err := p.base.Read(Entry{Path: old, Real: old})

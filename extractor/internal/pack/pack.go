@@ -18,7 +18,7 @@ import (
 type Pack struct {
 	// Snapshot is for a renderer that must know more of where links lead.
 	Snapshot *resolve.Snapshot
-	Sources  []Source
+	Sources  []Source // see AddSource
 	RootDir  string
 	Severity resolve.Severity
 	MaxDepth int
@@ -30,6 +30,8 @@ type Pack struct {
 	// OwnEmbeds has the source's embeds of its own parts, which are no links of
 	// the result, and which only the inline format expands.
 	OwnEmbeds []Citation
+
+	sourcesByFile map[string][]Source
 }
 
 // Source is a text whose links are followed.
@@ -39,17 +41,32 @@ type Source struct {
 	Path, Anchor string
 }
 
+// AddSource adds one, in the place of those that lie in it.
+func (p *Pack) AddSource(added Source) {
+	if p.sourcesByFile == nil {
+		p.sourcesByFile = map[string][]Source{}
+	}
+	name, at := added.Doc.Path, len(p.Sources)
+	isInside := func(s Source) bool { return s.Doc.Path == name && added.Contains(s.Span) }
+	if slices.ContainsFunc(p.sourcesByFile[name], isInside) {
+		at = slices.IndexFunc(p.Sources, isInside)
+		p.Sources = slices.DeleteFunc(p.Sources, isInside)
+	}
+	p.Sources = slices.Insert(p.Sources, at, added)
+	p.sourcesByFile[name] = append(slices.DeleteFunc(p.sourcesByFile[name], isInside), added)
+}
+
 // SourceAt returns the document of the source that is a file, or nil.
 func (p *Pack) SourceAt(name string) *excerpt.Document {
-	if i := slices.IndexFunc(p.Sources, func(s Source) bool { return s.Doc.Path == name }); i >= 0 {
-		return p.Sources[i].Doc
+	if sources := p.sourcesByFile[name]; sources != nil {
+		return sources[0].Doc
 	}
 	return nil
 }
 
 // InSource reports whether a span of a file lies in a source.
 func (p *Pack) InSource(name string, span source.Span) bool {
-	return slices.ContainsFunc(p.Sources, func(s Source) bool { return s.Doc.Path == name && s.Contains(span) })
+	return slices.ContainsFunc(p.sourcesByFile[name], func(s Source) bool { return s.Contains(span) })
 }
 
 // Outcome is what became of a link.
