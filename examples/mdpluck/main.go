@@ -37,7 +37,7 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
-// paceCollector puts off the first collection until 18 MB are in use: most runs
+// paceCollector puts off the first collection until 22 MB are in use: most runs
 // end sooner. After that a brisk pace keeps the peak low.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -47,7 +47,7 @@ func paceCollector() {
 	runtime.AddCleanup(new(*int), func(noLimit int64) {
 		debug.SetGCPercent(75)
 		debug.SetMemoryLimit(noLimit)
-	}, debug.SetMemoryLimit(18<<20))
+	}, debug.SetMemoryLimit(22<<20))
 }
 
 // app is the state of one run.
