@@ -64,6 +64,24 @@ func TestREADME(t *testing.T) {
 	fixture.Equal(t, "blocks", languages, []string{"sh", "markdown", "go", "text", "console"})
 }
 
+func TestREADMEsJobsRun(t *testing.T) {
+	readme, err := os.ReadFile("README.md")
+	fixture.NoError(t, err)
+	bin, sample := t.TempDir(), fixture.Read(t, "examples/sample")
+	output(t, "go", "build", "-o", bin, "./examples/mdpluck")
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	jobs := regexp.MustCompile("\\| `(mdpluck .*)` \\|").FindAllStringSubmatch(string(readme), -1)
+	if len(jobs) == 0 {
+		t.Fatal("the table of jobs was not found")
+	}
+	t.Chdir(t.TempDir())
+	sample.Write(t, ".")
+	fixture.Commit(t, ".")
+	for _, job := range jobs {
+		output(t, "sh", "-c", job[1])
+	}
+}
+
 func TestManualHasNoBrokenLink(t *testing.T) {
 	v, err := validator.New(os.DirFS("."), validator.WithFlavor(parser.GitHub))
 	fixture.NoError(t, err)
