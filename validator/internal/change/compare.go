@@ -16,7 +16,7 @@ import (
 // only what it is asked about. Goroutines may share it.
 type Comparison struct {
 	then, now *resolve.Snapshot
-	renames   func() ([]tree.Move, error)
+	renames   func() (*renameLog, error)
 
 	rewritten memo.Map[string, bool]
 	pairings  memo.Map[string, pairing] // by kind of file
@@ -30,7 +30,10 @@ type Comparison struct {
 
 // Compare takes, besides the states, the renames before the earlier one, oldest first.
 func Compare(then, now *resolve.Snapshot, renames func() ([]tree.Move, error)) *Comparison {
-	return &Comparison{then: then, now: now, renames: sync.OnceValues(renames)}
+	return &Comparison{then: then, now: now, renames: sync.OnceValues(func() (*renameLog, error) {
+		moves, err := renames()
+		return newRenameLog(moves), err
+	})}
 }
 
 // earlierLinks has the links of a document as it was.

@@ -72,7 +72,9 @@ func spellRanges(like string, a aim) []string {
 	case 2:
 		return []string{parts[0] + first + parts[1], parts[0] + last + parts[1]}
 	case 3:
-		return []string{parts[0] + first + parts[1] + last + parts[2]}
+		if parts[1] != "," || like[0] == '{' {
+			return []string{parts[0] + first + parts[1] + last + parts[2]}
+		}
 	}
 	return nil
 }

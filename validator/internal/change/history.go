@@ -12,6 +12,50 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
+// renameLog has the renames before the earlier state, oldest first, with their places
+// in that order by path.
+type renameLog struct {
+	moves        []tree.Move
+	byFrom, byTo map[string][]int
+	byBase       map[string][]string // each From once, by its folded base name
+}
+
+func newRenameLog(moves []tree.Move) *renameLog {
+	log := &renameLog{moves, map[string][]int{}, map[string][]int{}, map[string][]string{}}
+	for i, move := range moves {
+		if base := path.Base(source.Fold(move.From)); log.byFrom[move.From] == nil {
+			log.byBase[base] = append(log.byBase[base], move.From)
+		}
+		log.byFrom[move.From], log.byTo[move.To] = append(log.byFrom[move.From], i), append(log.byTo[move.To], i)
+	}
+	return log
+}
+
+// endOf returns the last path of the file that move i renamed, or "" if it was deleted.
+func (log *renameLog) endOf(i int) string {
+	for {
+		later := log.byFrom[log.moves[i].To]
+		n, _ := slices.BinarySearch(later, i+1)
+		if n == len(later) {
+			return log.moves[i].To
+		}
+		i = later[n]
+	}
+}
+
+// formerPaths returns those of the file that is at a path in the end, the latest first.
+func (log *renameLog) formerPaths(name string) (paths []string) {
+	for i := len(log.moves); ; {
+		n, _ := slices.BinarySearch(log.byTo[name], i)
+		if n == 0 {
+			return paths
+		}
+		i = log.byTo[name][n-1]
+		name = log.moves[i].From
+		paths = append(paths, name)
+	}
+}
+
 // Renamed returns the one file that a broken link named before that file, or the
 // link's own, was renamed. It also reports whether history bears on the link.
 func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *resolve.Link) (entry tree.Entry, renamed bool, err error) {
@@ -42,16 +86,9 @@ func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *
 
 // endsOf returns, for each file that ever had a path, its path in the earlier state, or
 // "" if it was deleted.
-func (c *Comparison) endsOf(name string, log []tree.Move) (ends []string) {
-	for _, move := range log {
-		for i := range ends {
-			if ends[i] == move.From {
-				ends[i] = move.To
-			}
-		}
-		if move.From == name && !slices.Contains(ends, move.To) {
-			ends = append(ends, move.To)
-		}
+func (c *Comparison) endsOf(name string, log *renameLog) (ends []string) {
+	for _, i := range log.byFrom[name] {
+		ends = append(ends, log.endOf(i))
 	}
 	if _, err := c.then.Tree().Stat(name); err == nil {
 		ends = append(ends, name)
@@ -60,13 +97,13 @@ func (c *Comparison) endsOf(name string, log []tree.Move) (ends []string) {
 }
 
 // placesMeant returns the paths that a link may have led to in the past.
-func (c *Comparison) placesMeant(ctx context.Context, from *resolve.Document, lookup flavor.Lookup, log []tree.Move) (places []string) {
+func (c *Comparison) placesMeant(ctx context.Context, from *resolve.Document, lookup flavor.Lookup, log *renameLog) (places []string) {
 	byName := from.Profile.Paths.ByName(lookup.Kind)
 	if byName && !tree.IsRelative(lookup.Path) {
 		for _, tail := range flavor.NoteFiles(source.Fold(tree.Join(".", lookup.Name()))) {
-			for _, move := range log {
-				if strings.HasSuffix("/"+source.Fold(move.From), "/"+tail) {
-					places = append(places, move.From)
+			for _, name := range log.byBase[path.Base(tail)] {
+				if strings.HasSuffix("/"+source.Fold(name), "/"+tail) {
+					places = append(places, name)
 				}
 			}
 		}
@@ -76,12 +113,7 @@ func (c *Comparison) placesMeant(ctx context.Context, from *resolve.Document, lo
 	if name, ok := c.fileThen(ctx, from.Path); ok {
 		homes = append(homes, name)
 	}
-	for _, move := range slices.Backward(log) {
-		if move.To == homes[len(homes)-1] {
-			homes = append(homes, move.From)
-		}
-	}
-	for _, home := range homes {
+	for _, home := range append(homes, log.formerPaths(homes[len(homes)-1])...) {
 		lookup.Dir = path.Dir(home)
 		places = append(places, lookup.FromFolder())
 		if byName {
