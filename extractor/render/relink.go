@@ -9,7 +9,6 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/anchor"
-	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
@@ -76,7 +75,7 @@ func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to De
 		return to, false
 	}
 	x := target.Doc.Index
-	i := anchorFor(x, target.Span, strings.TrimPrefix(link.Fragment, "^"))
+	i := anchorFor(anchor.Of(x, slug.GitHub), target.Span, strings.TrimPrefix(link.Fragment, "^"))
 	if i < 0 {
 		return to, false
 	}
@@ -98,20 +97,12 @@ func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to De
 	return to, false
 }
 
-type byTargetFact struct{}
-
 // anchorFor returns the anchor of that name that cites a span, or else the heading that does, or -1.
-func anchorFor(x *scan.Index, span source.Span, name string) int {
-	byTarget, _ := memo.Fact(&x.Facts, byTargetFact{}, func() (map[source.Span][]int, error) {
-		byTarget := map[source.Span][]int{}
-		for i := range x.Anchors {
-			byTarget[x.Anchors[i].Target] = append(byTarget[x.Anchors[i].Target], i)
-		}
-		return byTarget, nil
-	})
+func anchorFor(table *anchor.Table, span source.Span, name string) int {
 	heading := -1
-	for _, i := range byTarget[span] {
-		switch a := &x.Anchors[i]; {
+	for _, i := range table.StartingAt(span.Start) {
+		switch a := &table.Anchors[i]; {
+		case a.Target != span:
 		case a.Kind != scan.HeadingAnchor && strings.EqualFold(a.Name, name):
 			return i
 		case a.Kind == scan.HeadingAnchor && heading < 0:

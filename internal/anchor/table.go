@@ -20,6 +20,7 @@ type Table struct {
 	names   [lookupCount]nameTable
 	nested  [2]nestedTable
 	similar [2]memo.Cell[*similar.Set]
+	byStart memo.Cell[map[int][]int]
 }
 
 // WithIDs returns a table of anchors whose ids have been worked out.
@@ -35,6 +36,18 @@ func Of(index *scan.Index, rule *slug.Rule) *Table {
 
 func newTable(anchors []scan.Anchor, rule *slug.Rule) *Table {
 	return &Table{Anchors: anchors, Slugs: sync.OnceValue(func() []string { return rule.IDs(anchors) })}
+}
+
+// StartingAt returns the anchors whose targets start at an offset.
+func (t *Table) StartingAt(offset int) []int {
+	byStart, _ := t.byStart.Get(func() (map[int][]int, error) {
+		byStart := map[int][]int{}
+		for i := range t.Anchors {
+			byStart[t.Anchors[i].Target.Start] = append(byStart[t.Anchors[i].Target.Start], i)
+		}
+		return byStart, nil
+	})
+	return byStart[offset]
 }
 
 // Name returns an anchor's name as written. An HTML heading has only its slug.

@@ -109,7 +109,9 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 			return !byGit || !s.ignoredByGit(entry)
 		}
 		matched = true
-		if !entry.Type.IsDir() && !s.Wanted(entry) || byGlobs && MatchesAny(s.ignore, entry.Path) || byGit && s.ignoredByGit(entry) {
+		// Without a glob, the folders above have been asked already.
+		leftOut := byGlobs && (matchesOne(s.ignore, entry.Path) || glob != "" && MatchesAny(s.ignore, entry.Path))
+		if !entry.Type.IsDir() && !s.Wanted(entry) || leftOut || byGit && s.ignoredByGit(entry) {
 			return false
 		}
 		if !entry.Type.IsDir() {
@@ -133,11 +135,15 @@ func (s *sweep) addFile(entry Entry) {
 // MatchesAny reports whether a glob matches name or a folder above it.
 func MatchesAny(globs []string, name string) bool {
 	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
-		if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
+		if matchesOne(globs, name) {
 			return true
 		}
 	}
 	return false
+}
+
+func matchesOne(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }
 
 func (s *sweep) ignoredByGit(entry Entry) bool {

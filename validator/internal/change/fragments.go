@@ -96,17 +96,21 @@ func spellLines(like string, a aim) string {
 // namesFor returns the decoded fragments by which a document may know an aim.
 func namesFor(ctx context.Context, s *resolve.Snapshot, from, doc *resolve.Document, link *resolve.Link, a aim) (names []string) {
 	isAim := func(home *resolve.Document, span source.Span) bool {
-		lines := home.Lines()
-		if home.Path != a.file || a.first < 1 || a.first > lines.Count() || span.Start > lines.Next(a.first) || span.End < lines.Line(a.first).Start {
-			return false // Most are told apart without a search.
+		if home.Path != a.file {
+			return false
 		}
-		first, last := lines.Range(span)
+		first, last := home.Lines().Range(span)
 		return first == a.first && last == a.last
 	}
+	file, err := s.Tree().ReadPath(a.file)
+	if err != nil || a.first < 1 || a.first > file.Lines().Count() {
+		return nil
+	}
+	start := file.Lines().Line(a.first).Start
 	if a.kind == resolve.Symbol || a.kind == resolve.Region {
 		declared, _ := s.Names(ctx, doc)
 		for i := 0; declared != nil && i < len(declared.All); i++ {
-			if name := declared.All[i]; isAim(doc, name.Span) {
+			if name := &declared.All[i]; name.Span.End >= start && name.Span.Start <= file.Lines().Next(a.first) && isAim(doc, name.Span) {
 				names = append(names, name.Name)
 			}
 		}
@@ -127,7 +131,7 @@ func namesFor(ctx context.Context, s *resolve.Snapshot, from, doc *resolve.Docum
 		slices.Reverse(rules)
 	}
 	for n, table := range tables {
-		for i := range table.Anchors {
+		for _, i := range table.StartingAt(start) {
 			if isAim(table.Home(doc, i), table.Anchors[i].Target) {
 				names = append(names, spellAnchor(table.Table, i, rules[n], link)...)
 			}
