@@ -16,7 +16,7 @@ import (
 )
 
 // AnchorRule finds what a fragment cites in a Markdown document. Implement it
-// for a site with its own ids, such as GitLab or Hugo. Goroutines call it
+// for a site with its own ids, such as GitLab or Sphinx. Goroutines call it
 // concurrently.
 type AnchorRule interface {
 	// Match returns an error only if the whole call should fail. A missing

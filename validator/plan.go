@@ -28,8 +28,8 @@ type Move struct {
 }
 
 // PlanMove plans to move files or folders to a new path, or into a folder as mv does.
-// It fails with fs.ErrExist rather than overwrite, and if some link has no spelling
-// that would keep its target.
+// It fails with fs.ErrExist rather than overwrite. It also fails if some link has no
+// spelling that would keep its target, or if a site would lose the folder of its pages.
 //
 // It keeps the links of all that a sweep of the root takes, of the root's own dot
 // folders such as .github, and of what is moved. A link to a missing file keeps
