@@ -123,3 +123,27 @@ func TestIncludesFollowTheirParts(t *testing.T) {
 		fixture.Equal(t, link, fixed, "{{#include "+want+"}}")
 	}
 }
+
+func TestAPartIsNotTakenForItsCopy(t *testing.T) {
+	const page, edited = "## Sow\n" + sowing + picking + "## End\n", "## Plant\n" + sowing + picking + "Water them well.\n## End\n"
+	retitled := strings.Replace(page, "Sow\n", "Plant\n", 1)
+	then := fixture.Files{"s.md": "[a](g.md#sow)", "g.md": page, "twin.md": page}
+	for name, test := range map[string]struct {
+		edits fixture.Files
+		want  string
+	}{
+		"a twin is retitled too":  {fixture.Files{"g.md": edited, "twin.md": retitled}, "g.md#plant"},
+		"only the twin keeps it":  {fixture.Files{"g.md": "## End\n", "twin.md": retitled}, "g.md#sow"},
+		"the file is archived":    {fixture.Files{"g.md": edited, "v1/g.md": page}, "g.md#plant"},
+		"the section moves alone": {fixture.Files{"g.md": edited, "h.md": strings.TrimSuffix(page, "## End\n")}, "h.md#sow"},
+	} {
+		_, fixed := since(t, then, test.edits)
+		fixture.Equal(t, name, fixed, "[a]("+test.want+")")
+	}
+}
+
+func TestSeveralRangesOfAnIncludeStay(t *testing.T) {
+	then := fixture.Files{"mkdocs.yml": "{docs_dir: ., markdown_extensions: [pymdownx.snippets]}", "s.md": `--8<-- "f.txt:2,3"`, "f.txt": "a b\nc d\ne f\n"}
+	codes, fixed := since(t, then, fixture.Files{"f.txt": "new\n" + then["f.txt"]})
+	fixture.Equal(t, "warned and left", []string{codes, fixed}, []string{"target-moved", then["s.md"]})
+}

@@ -141,7 +141,7 @@ func TestPlans(t *testing.T) {
 func TestPlansThatAreRefused(t *testing.T) {
 	files := fixture.Files{
 		"a.md": "# A\n\nx ^x\n\ny ^y\n\nTwo\nlines\n---\n", "d/b.md": "[[a]] [s](../s.md#s)", "s.md": "# S", "a.go": "package a\nvar V int",
-		"w/mkdocs.yml": "", "w/docs/a.md": "[a](a.md)",
+		"w/mkdocs.yml": "", "w/docs/a.md": "",
 	}
 	for test, want := range map[[2]string]string{
 		{"a.md", "d/b.md"}:       "cannot move a.md: d/b.md: file already exists",

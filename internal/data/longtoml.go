@@ -14,7 +14,7 @@ import (
 const mostComparedKeys = 2000
 
 // DecodeTOML is toml.Unmarshal into a map, in linear time. In a text of thousands
-// of keys it lets a table's header be repeated.
+// of keys it lets a header add to any table that came before.
 func DecodeTOML(text string) (map[string]any, error) {
 	root := map[string]any{}
 	if strings.Count(text, "=")+strings.Count(text, "[")+strings.Count(text, ".") <= mostComparedKeys {
@@ -31,7 +31,7 @@ func DecodeTOML(text string) (map[string]any, error) {
 			table, err = openTable(root, node)
 		}
 		if key := node.Key(); err != nil && key.Next() {
-			return nil, &Error{p.Shape(key.Node().Raw).Start.Line, err.Error()}
+			return nil, &Error{p.Shape(key.Node().Raw).Start.Line, strings.TrimPrefix(err.Error(), "toml: ")}
 		}
 	}
 	if fault, ok := errors.AsType[*unstable.ParserError](p.Error()); ok {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -68,10 +69,8 @@ func (c *Comparison) followPart(ctx context.Context, was resolve.Target, a aim) 
 	if best == nil && isSole {
 		best = namesakes[0]
 	}
-	if len(namesakes) < count && (best == nil || !slices.Equal(best.body(), old.body())) {
-		// One with little text must have kept its name.
-		arrived := c.arrivals(ctx, old).near(old, func(p *part) bool { return p.name == old.name || len(old.body()) >= telling })
-		best = closer(old, best, mostAlike(old, arrived, earlier))
+	if len(namesakes) < count && (best == nil || best.name != old.name) {
+		best = c.choose(ctx, old, best, c.elsewhere(ctx, old, earlier), earlier)
 	}
 	if best == nil {
 		return aim{}
@@ -79,12 +78,33 @@ func (c *Comparison) followPart(ctx context.Context, was resolve.Target, a aim) 
 	return best.aim()
 }
 
-// closer returns whichever of two parts is more like old. Either may be nil.
-func closer(old, first, second *part) *part {
-	if first == nil || second != nil && likeness(old.body(), second.body()) > likeness(old.body(), first.body()) {
-		return second
+// elsewhere returns the part, new to any file that changed, that old has become, or nil.
+func (c *Comparison) elsewhere(ctx context.Context, old *part, earlier *partSet) *part {
+	return mostAlike(old, c.arrivals(ctx, old).near(old, func(p *part) bool {
+		if p.name != old.name && len(old.body()) < telling || likeness(old.body(), p.body()) < alike/2 {
+			return false // One with little text must have kept its name.
+		}
+		// A file that had such a text already, as another version of a page has, only renamed its own.
+		name, existed := c.fileThen(ctx, p.doc.Path)
+		return !existed || name == old.doc.Path || !hasRival(old, p, c.parts(ctx, c.then, name, old.kind))
+	}), earlier)
+}
+
+// choose decides between a part with a new name in old's file and one that arrived
+// elsewhere. Either may be nil. The second wins only if it has old's name and more of its
+// text, and came alone: with all its neighbours it is in a copy of the file.
+func (c *Comparison) choose(ctx context.Context, old, renamed, arrived *part, earlier *partSet) *part {
+	if renamed == nil || arrived == nil || arrived.name != old.name || likeness(old.body(), arrived.body()) <= likeness(old.body(), renamed.body()) {
+		return cmp.Or(renamed, arrived)
 	}
-	return first
+	there := c.parts(ctx, c.now, arrived.doc.Path, old.kind)
+	switch {
+	case len(earlier.all) == 1:
+		return nil
+	case slices.ContainsFunc(earlier.all, func(p *part) bool { return there.byName[p.name] == nil }):
+		return arrived
+	}
+	return renamed
 }
 
 // margin is how much more alike one text must be than the next.
@@ -110,15 +130,16 @@ func mostAlike(old *part, parts []*part, earlier *partSet) (best *part) {
 	return best
 }
 
-// hasRival reports whether a part with a new name could as well have come from a
-// neighbour of old, as among sections or functions that are written to one pattern.
+// hasRival reports whether a part with a new name could as well have come from another
+// earlier one, as among sections or functions that are written to one pattern.
 func hasRival(old, renamed *part, earlier *partSet) bool {
 	bar := likeness(old.body(), renamed.body())
 	if bar < 1 {
 		bar -= margin
 	}
 	return len(earlier.near(renamed, func(p *part) bool {
-		return !p.span.Contains(old.span) && !old.span.Contains(p.span) && likeness(p.body(), renamed.body()) >= bar
+		isKin := p.doc == old.doc && (p.span.Contains(old.span) || old.span.Contains(p.span))
+		return !isKin && likeness(p.body(), renamed.body()) >= bar
 	})) > 0
 }
 

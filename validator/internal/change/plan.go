@@ -102,7 +102,7 @@ var errNoSpelling = errors.New("no spelling of this link would cite what it does
 
 // check returns what the links of a reading need in the planned tree.
 func (p *Plan) check(ctx context.Context, planned *resolve.Snapshot, r *Reading) (mends []mend, err error) {
-	if len(r.Citations) == 0 {
+	if len(r.Citations) == 0 && (r.Doc.Site == nil || p.Moves.After(r.Doc.At) == r.Doc.At) {
 		return nil, nil
 	}
 	doc, err := p.reread(ctx, planned, r)

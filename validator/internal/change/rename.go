@@ -35,8 +35,8 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 	if old.Kind == scan.BlockAnchor {
 		text = strings.TrimPrefix(text, "^")
 	}
-	if marks, _, _ := strings.Cut(text, " "); text != "" && strings.Trim(marks, "#") == "" && marks != text {
-		return nil, fmt.Errorf("%q starts like a heading: give its text alone", text)
+	if marks, _, _ := strings.Cut(text, " "); marks != text && strings.Trim(marks, "#") == "" && (len(marks) > 1 || old.Level == 1) {
+		return nil, fmt.Errorf(`%q starts like a heading: give its text alone, or write \# for a "#" that belongs to it`, text)
 	}
 	name := old.Title()
 	if _, id := doc.Profile.Slugs.Braces.Cut(old); id != "" && old.Kind == scan.HeadingAnchor {
