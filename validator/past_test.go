@@ -147,3 +147,10 @@ func TestSeveralRangesOfAnIncludeStay(t *testing.T) {
 	codes, fixed := since(t, then, fixture.Files{"f.txt": "new\n" + then["f.txt"]})
 	fixture.Equal(t, "warned and left", []string{codes, fixed}, []string{"target-moved", then["s.md"]})
 }
+
+func TestAnEditedRepeatIsNotTakenForItsTwin(t *testing.T) {
+	const twin = "## Logs\nNo changes.\n"
+	then := fixture.Files{"s.md": "[a](g.md#logs-1)", "g.md": twin + twin}
+	codes, fixed := since(t, then, fixture.Files{"g.md": twin + "## Logs\n" + sowing + "## New\n"})
+	fixture.Equal(t, "warned and left", []string{codes, fixed}, []string{"target-changed", then["s.md"]})
+}

@@ -116,7 +116,7 @@ func mostAlike(old *part, parts []*part, earlier *partSet) (best *part) {
 	for _, p := range parts {
 		score := likeness(old.body(), p.body())
 		switch {
-		case p.name != old.name && score >= alike && hasRival(old, p, earlier):
+		case score >= alike && (p.name != old.name || len(earlier.byName[old.name]) > 1) && hasRival(old, p, earlier):
 		case score > top:
 			best, top, second = p, score, top
 		default:
@@ -130,16 +130,16 @@ func mostAlike(old *part, parts []*part, earlier *partSet) (best *part) {
 	return best
 }
 
-// hasRival reports whether a part with a new name could as well have come from another
+// hasRival reports whether a part that its name does not tell could as well have come from another
 // earlier one, as among sections or functions that are written to one pattern.
-func hasRival(old, renamed *part, earlier *partSet) bool {
-	bar := likeness(old.body(), renamed.body())
+func hasRival(old, found *part, earlier *partSet) bool {
+	bar := likeness(old.body(), found.body())
 	if bar < 1 {
 		bar -= margin
 	}
-	return len(earlier.near(renamed, func(p *part) bool {
+	return len(earlier.near(found, func(p *part) bool {
 		isKin := p.doc == old.doc && (p.span.Contains(old.span) || old.span.Contains(p.span))
-		return !isKin && likeness(p.body(), renamed.body()) >= bar
+		return !isKin && likeness(p.body(), found.body()) >= bar
 	})) > 0
 }
 
