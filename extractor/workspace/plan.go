@@ -22,7 +22,7 @@ import (
 func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*validator.Plan, error) {
 	paths := make([]string, len(from))
 	for i, name := range from {
-		name = startingAt(w.cwd, name)
+		name = filepath.Clean(name)
 		paths[i] = path.Join(w.FromRoot(filepath.Dir(name)), filepath.Base(name))
 	}
 	target := w.FromRoot(to)

@@ -39,6 +39,15 @@ func TestPlanMoveTakesAUsersPaths(t *testing.T) {
 	fixture.Equal(t, "a file behind it", plan.Moves, []validator.Move{{From: "d/a.md", To: "new/a.md"}})
 }
 
+func TestMovingTheRootIsRefusedAsSuch(t *testing.T) {
+	t.Chdir(t.TempDir())
+	w, err := workspace.Options{Root: "."}.Open()
+	fixture.NoError(t, err)
+	defer func() { fixture.NoError(t, w.Close()) }()
+	_, err = w.PlanMove(t.Context(), []string{"."}, "new")
+	fixture.Equal(t, "error", fmt.Sprint(err), "cannot move .: it is the root")
+}
+
 func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 	full := errors.New("the disk is full")
 	for _, stop := range []error{full, context.Canceled} {
