@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"maps"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -61,8 +62,18 @@ func (m *Map[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	return c.Get(compute)
 }
 
-// Cell returns the cell of a key that has been asked for, or nil.
-func (m *Map[K, V]) Cell(key K) *Cell[V] {
+// GetByText is Get for a key that may be part of a long text, which the map must not
+// keep alive. A new key is copied, and compute is given the copy.
+func GetByText[V any](m *Map[string, V], key string, compute func(key string) (V, error)) (V, error) {
+	if c := m.cell(key); c != nil {
+		return c.Get(func() (V, error) { return compute(strings.Clone(key)) })
+	}
+	own := strings.Clone(key)
+	return m.Get(own, func() (V, error) { return compute(own) })
+}
+
+// cell returns that of a key that has been asked for, or nil.
+func (m *Map[K, V]) cell(key K) *Cell[V] {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.cells[key]
@@ -70,7 +81,7 @@ func (m *Map[K, V]) Cell(key K) *Cell[V] {
 
 // Peek returns the value for key if it has been computed, or is being computed.
 func (m *Map[K, V]) Peek(key K) (value V, ok bool) {
-	c := m.Cell(key)
+	c := m.cell(key)
 	if c == nil {
 		return value, false
 	}

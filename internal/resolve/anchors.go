@@ -129,7 +129,7 @@ func suggestAnchor(table *anchor.Table, rule flavor.AnchorRule, fragment string,
 	return fragment
 }
 
-// Find returns what a decoded fragment that a person typed cites. Lines can be
+// Find returns what a fragment that a person typed cites. Lines can be
 // cited in every flavour, and an empty fragment is the whole file.
 // The fragment may be percent-encoded.
 func (s *Snapshot) Find(ctx context.Context, doc *Document, fragment string) (Match, error) {

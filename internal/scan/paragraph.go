@@ -107,7 +107,7 @@ func (s *scanner) takeLine(line Span, reader text.Reader) (onlyHidden bool) {
 			return false
 		}
 	}
-	if c := s.buf[line.Start]; (c == '|' || c == '-' || c == ':') && line.Start > s.paragraph.Start {
+	if s.mayBeDelimiterRow(line) && line.Start > s.paragraph.Start {
 		s.paragraph.mayHoldTable = true
 	}
 	end, hidden := s.hideMultiline(line)

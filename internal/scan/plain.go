@@ -97,8 +97,7 @@ func (s *scanner) readPlain(at int) (end int, ok bool) {
 		}
 		isText := s.isPlainText(line)
 		if isText && paragraph != nil {
-			c := s.buf[line.Start]
-			paragraph.End, paragraph.mayHoldTable = line.End, paragraph.mayHoldTable || c == '|' || c == '-' || c == ':'
+			paragraph.End, paragraph.mayHoldTable = line.End, paragraph.mayHoldTable || s.mayBeDelimiterRow(line)
 			continue
 		}
 		depth, margin := 0, 0

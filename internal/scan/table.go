@@ -21,6 +21,12 @@ func (s *scanner) cutTable(paragraph Span) (prose, table Span) {
 	return paragraph, Span{}
 }
 
+// mayBeDelimiterRow goes by the first byte of a trimmed line.
+func (s *scanner) mayBeDelimiterRow(line Span) bool {
+	c := s.buf[line.Start]
+	return c == '|' || c == '-' || c == ':'
+}
+
 func (s *scanner) isTableHead(header, delimiter Span) bool {
 	row := s.buf[delimiter.Start:delimiter.End]
 	if len(bytes.Trim(row, "|-: \t")) > 0 || len(bytes.Trim(row, "-")) == 0 {

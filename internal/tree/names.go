@@ -67,7 +67,7 @@ func (t *Tree) Only(ctx context.Context, bases ...string) (Entry, error) {
 // Similar returns the files that a missing one may be a slip for: those of its
 // kind that differ only in their extension, or else one that is misspelt.
 func (n *Names) Similar(name string) []string {
-	found, _ := n.similar.Get(strings.Clone(name), func() ([]string, error) { return n.findSimilar(name), nil })
+	found, _ := memo.GetByText(&n.similar, name, func(name string) ([]string, error) { return n.findSimilar(name), nil })
 	return found
 }
 

@@ -72,7 +72,7 @@ func (n *Namesakes) Shortest(prefix, tail string) string {
 
 // Spelt counts the paths that end with tail exactly.
 func (n *Namesakes) Spelt(tail string) int {
-	count, _ := n.spelt.Get(strings.Clone(tail), func() (int, error) { return countEnding(tail, n.Paths...), nil })
+	count, _ := memo.GetByText(&n.spelt, tail, func(tail string) (int, error) { return countEnding(tail, n.Paths...), nil })
 	return count
 }
 

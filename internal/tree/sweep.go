@@ -103,15 +103,16 @@ func (s *sweep) addGlob(ctx context.Context, glob string) error {
 func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched bool, err error) {
 	byGit := !s.NoIgnore && !s.ignoredByGit(dir)
 	byGlobs := dir.Path == "." || !MatchesAny(s.ignore, dir.Path)
-	globs := []string{glob}
+	globs, isLeftOut := []string{glob}, MatchesAny
+	if glob == "" {
+		isLeftOut = matchesOne // The walk has asked about the folders above.
+	}
 	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {
 		if glob != "" && !MatchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
 			return !byGit || !s.ignoredByGit(entry)
 		}
 		matched = true
-		// Without a glob, the folders above have been asked already.
-		leftOut := byGlobs && (matchesOne(s.ignore, entry.Path) || glob != "" && MatchesAny(s.ignore, entry.Path))
-		if !entry.Type.IsDir() && !s.Wanted(entry) || leftOut || byGit && s.ignoredByGit(entry) {
+		if !entry.Type.IsDir() && !s.Wanted(entry) || byGlobs && isLeftOut(s.ignore, entry.Path) || byGit && s.ignoredByGit(entry) {
 			return false
 		}
 		if !entry.Type.IsDir() {

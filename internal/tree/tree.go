@@ -86,11 +86,7 @@ func (t *Tree) Stat(name string) (Entry, error) {
 	if Escapes(name) {
 		return Entry{}, ErrOutside
 	}
-	if cell := t.shape.entries.Cell(name); cell != nil {
-		return cell.Get(func() (Entry, error) { return t.follow(strings.Clone(name)) })
-	}
-	name = strings.Clone(name) // A key must not keep a text alive.
-	return t.shape.entries.Get(name, func() (Entry, error) { return t.follow(name) })
+	return memo.GetByText(&t.shape.entries, name, t.follow)
 }
 
 func (t *Tree) follow(name string) (Entry, error) {

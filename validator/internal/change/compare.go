@@ -23,7 +23,7 @@ type Comparison struct {
 	arrived   memo.Map[arrivalsKey, *partSet]
 	partsOf   memo.Map[partsKey, *partSet]
 	revisions memo.Map[[2]string, *revision] // by path, then and now
-	reworded  memo.Map[[2]resolve.Segment, bool]
+	reworded  memo.Map[[2]wordingKey, bool]
 	followed  memo.Map[aim, aim]
 	earlier   memo.Map[*resolve.Document, *earlierLinks]
 }
@@ -188,12 +188,18 @@ func (c *Comparison) Review(ctx context.Context, from *resolve.Document, link *r
 	return Stale{j, was.Target.Text()}
 }
 
+// wordingKey is all that the wording of a target depends on.
+type wordingKey struct {
+	resolve.Segment
+	kind resolve.AnchorType
+}
+
+func keyOfWording(t resolve.Target) wordingKey {
+	return wordingKey{resolve.Segment{Doc: t.Doc, Span: t.Span}, t.Type}
+}
+
 func (c *Comparison) isReworded(was, is resolve.Target) bool {
-	if is.Type == resolve.Lines { // They may have the span of a section, and are worded otherwise.
-		return wording(was) != wording(is)
-	}
-	key := [2]resolve.Segment{{Doc: was.Doc, Span: was.Span}, {Doc: is.Doc, Span: is.Span}}
-	reworded, _ := c.reworded.Get(key, func() (bool, error) { return wording(was) != wording(is), nil })
+	reworded, _ := c.reworded.Get([2]wordingKey{keyOfWording(was), keyOfWording(is)}, func() (bool, error) { return wording(was) != wording(is), nil })
 	return reworded
 }
 

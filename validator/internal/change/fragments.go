@@ -106,11 +106,11 @@ func namesFor(ctx context.Context, s *resolve.Snapshot, from, doc *resolve.Docum
 	if err != nil || a.first < 1 || a.first > file.Lines().Count() {
 		return nil
 	}
-	start := file.Lines().Line(a.first).Start
+	start, next := file.Lines().Line(a.first).Start, file.Lines().Next(a.first)
 	if a.kind == resolve.Symbol || a.kind == resolve.Region {
 		declared, _ := s.Names(ctx, doc)
 		for i := 0; declared != nil && i < len(declared.All); i++ {
-			if name := &declared.All[i]; name.Span.End >= start && name.Span.Start <= file.Lines().Next(a.first) && isAim(doc, name.Span) {
+			if name := &declared.All[i]; name.Span.End >= start && name.Span.Start <= next && isAim(doc, name.Span) {
 				names = append(names, name.Name)
 			}
 		}
