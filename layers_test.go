@@ -12,7 +12,7 @@ import (
 
 // layers has the folders from the bottom up. A package may import those of its
 // own layer and of the layers before it.
-var layers = []string{"internal", "parser", "cache", "internal/resolve", "validator", "strategy", "extractor", "examples"}
+var layers = []string{"internal", "parser", "cache", "internal/engine", "validator", "strategy", "extractor", "examples"}
 
 // layerOf returns the layer with the longest name that holds a package.
 func layerOf(name string) (layer int, ok bool) {
@@ -57,7 +57,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		}
 	}
 	fixture.Equal(t, "faults", faults, nil)
-	fixture.Equal(t, "the engine is listed", strings.Contains(listed, module+"internal/resolve "), true)
+	fixture.Equal(t, "the engine is listed", strings.Contains(listed, module+"internal/engine/resolve "), true)
 }
 
 // The compiler would accept each of these, since none makes a cycle.

@@ -8,7 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )

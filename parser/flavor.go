@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/flavor"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -37,17 +36,31 @@ const (
 	VitePress
 )
 
+var flavors = [...]struct {
+	name   string
+	syntax scan.Syntax
+}{
+	Mixed:      {"mixed", scan.MixedSyntax},
+	GitHub:     {"github", scan.GitHubSyntax},
+	Obsidian:   {"obsidian", scan.ObsidianSyntax},
+	MkDocs:     {"mkdocs", scan.MkDocsSyntax},
+	Docusaurus: {"docusaurus", scan.DocusaurusSyntax},
+	Hugo:       {"hugo", scan.HugoSyntax},
+	MdBook:     {"mdbook", scan.MdBookSyntax},
+	VitePress:  {"vitepress", scan.VitePressSyntax},
+}
+
 // String returns the flavour's name in lower case, such as "github".
 func (f Flavor) String() string {
-	if int(f) >= len(flavor.Profiles) {
+	if int(f) >= len(flavors) {
 		return fmt.Sprintf("Flavor(%d)", f)
 	}
-	return flavor.Profiles[f].Name
+	return flavors[f].name
 }
 
 // MarshalText returns the flavour's name, or an error if f is no flavour.
 func (f Flavor) MarshalText() ([]byte, error) {
-	if int(f) >= len(flavor.Profiles) {
+	if int(f) >= len(flavors) {
 		return nil, fmt.Errorf("unknown flavor %d", f)
 	}
 	return []byte(f.String()), nil
@@ -56,14 +69,12 @@ func (f Flavor) MarshalText() ([]byte, error) {
 // UnmarshalText sets f from a name that String returns, in any letter case.
 func (f *Flavor) UnmarshalText(name []byte) error {
 	var names []string
-	for i, profile := range flavor.Profiles {
-		if strings.EqualFold(profile.Name, string(name)) {
+	for i, flavor := range flavors {
+		if strings.EqualFold(flavor.name, string(name)) {
 			*f = Flavor(i)
 			return nil
 		}
-		names = append(names, profile.Name)
+		names = append(names, flavor.name)
 	}
 	return fmt.Errorf("unknown flavor %q: want one of %s", name, strings.Join(names, ", "))
 }
-
-func (f Flavor) syntax() scan.Syntax { return flavor.Profiles[f].Syntax }

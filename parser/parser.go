@@ -72,7 +72,7 @@ func ParseString(text string, flavor Flavor) (ParsedDocument, error) {
 		return nil, err
 	}
 	doc := document{new(scan.Index), flavor}
-	if err := doc.Scan(text, scan.Dialect{Syntax: flavor.syntax()}); err != nil {
+	if err := doc.Scan(text, scan.Dialect{Syntax: flavors[flavor].syntax}); err != nil {
 		return nil, err
 	}
 	return doc, nil

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/mdpluck/mdpluck/internal/demand"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
 )

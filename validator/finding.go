@@ -3,7 +3,7 @@ package validator
 import (
 	"fmt"
 
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 )
 
 // Status says how a link or a file fared.

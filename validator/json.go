@@ -3,7 +3,7 @@ package validator
 import (
 	"io"
 
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/wire"
 	"github.com/mdpluck/mdpluck/parser"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/option"
-	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/symbol"
 	"github.com/mdpluck/mdpluck/parser"

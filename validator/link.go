@@ -1,7 +1,7 @@
 package validator
 
 import (
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/wire"
 	"github.com/mdpluck/mdpluck/parser"

@@ -9,10 +9,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/mdpluck/mdpluck/internal/engine/change"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/validator/internal/change"
 )
 
 // Past is an earlier state of a tree. A workspace makes one from a Git revision.

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/parser"
-	"github.com/mdpluck/mdpluck/validator/internal/change"
 )
 
 // Plan is a change to a tree after which every link cites what it cited before. That

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 )
 
 // Report is the outcome of [Validator.Validate]. Its JSON form is what the CLI

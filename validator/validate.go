@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 

@@ -6,8 +6,8 @@ import (
 	"io/fs"
 
 	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/option"
-	"github.com/mdpluck/mdpluck/internal/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/cache"
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )

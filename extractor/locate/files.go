@@ -5,7 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"

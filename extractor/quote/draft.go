@@ -8,7 +8,7 @@ import (
 	"path"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
 )

@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"sync"
 
-	"github.com/mdpluck/mdpluck/internal/flavor"
-	"github.com/mdpluck/mdpluck/internal/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 

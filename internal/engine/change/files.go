@@ -1,0 +1,217 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// pairing says which files moved between the two states.
+type pairing struct {
+	to, from map[string]string
+}
+
+// version is a file in one state, as far as it is needed to recognise it in the other.
+type version struct {
+	path string
+	gist gist
+	// digest is set in place of gist if it is not text.
+	digest string
+}
+
+func versionOf(s *resolve.Snapshot, name string) version {
+	v := version{path: name}
+	entry, err := s.Tree().Stat(name)
+	if err != nil || entry.Real != name {
+		return v
+	}
+	if file, err := s.Tree().Read(entry); err == nil {
+		v.gist = gistOf(file.Text)
+	} else {
+		v.digest, _ = s.Tree().Digest(entry)
+	}
+	return v
+}
+
+// fileNow returns where an earlier file or folder is now.
+func (c *Comparison) fileNow(ctx context.Context, name string) (string, bool) {
+	entry, err := c.now.Tree().Stat(name)
+	if err == nil && (entry.Type.IsDir() || !c.isRewritten(name)) {
+		return name, true
+	}
+	if c.then.Tree().IsFolder(name) {
+		return c.folderNow(ctx, name)
+	}
+	p := c.pair(ctx, source.KindOf(name))
+	if moved, ok := p.to[name]; ok {
+		return moved, true
+	}
+	return name, err == nil && p.from[name] == ""
+}
+
+// fileThen returns where a present file was, if it is not new.
+func (c *Comparison) fileThen(ctx context.Context, name string) (string, bool) {
+	_, err := c.then.Tree().Stat(name)
+	if err == nil && !c.isRewritten(name) {
+		return name, true
+	}
+	p := c.pair(ctx, source.KindOf(name))
+	if moved, ok := p.from[name]; ok {
+		return moved, true
+	}
+	return name, err == nil && p.to[name] == ""
+}
+
+// folderNow follows a folder whose files all went to one other.
+func (c *Comparison) folderNow(ctx context.Context, dir string) (found string, ok bool) {
+	files, _ := c.then.Tree().Below(ctx, dir)
+	for _, name := range files {
+		moved, exists := c.fileNow(ctx, name)
+		if place, whole := strings.CutSuffix(moved, name[len(dir):]); exists && whole {
+			if found != "" && place != found {
+				return "", false
+			}
+			found = place
+		}
+	}
+	return found, found != ""
+}
+
+// isRewritten reports whether the text file at a path is so unlike the earlier one
+// that it may be another.
+func (c *Comparison) isRewritten(name string) bool {
+	rewritten, _ := c.rewritten.Get(name, func() (bool, error) {
+		if source.IsMedia(name) {
+			return false, nil
+		}
+		before, errBefore := c.then.Tree().ReadPath(name)
+		after, errAfter := c.now.Tree().ReadPath(name)
+		return errBefore == nil && errAfter == nil && before.Text != after.Text && likeness(gistOf(before.Text), gistOf(after.Text)) < alike, nil
+	})
+	return rewritten
+}
+
+// pair matches the files of one kind that are gone with those that have come.
+func (c *Comparison) pair(ctx context.Context, kind string) pairing {
+	p, _ := c.pairings.Get(kind, func() (pairing, error) {
+		gone := c.onlyIn(ctx, c.then, c.now, kind)
+		if len(gone) == 0 {
+			return pairing{}, ctx.Err()
+		}
+		return bestPairs(candidates(gone, c.onlyIn(ctx, c.now, c.then, kind))), ctx.Err()
+	})
+	return p
+}
+
+// onlyIn returns the files of a kind that one state has, and the other has not.
+func (c *Comparison) onlyIn(ctx context.Context, has, lacks *resolve.Snapshot, kind string) (versions []version) {
+	swept, _ := has.Tree().Sweep(ctx, tree.Selection{
+		Paths: has.Everywhere(), NoIgnore: has == c.then, Wanted: func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind },
+	})
+	for _, file := range swept {
+		if _, err := lacks.Tree().Stat(file.Real); file.Err == nil && (err != nil || c.isRewritten(file.Real)) {
+			versions = append(versions, versionOf(has, file.Real))
+		}
+	}
+	return versions
+}
+
+type candidate struct {
+	from, to string
+	score    float64
+}
+
+// candidates returns the pairs that are alike. Among equal texts, a kept name or
+// folder tells; and a file that is blank must keep its name.
+func candidates(gone, come []version) (found []candidate) {
+	byPair, byWhole := map[uint64][]int{}, map[string][]int{}
+	for i, v := range come {
+		for _, hash := range v.gist {
+			byPair[hash] = append(byPair[hash], i)
+		}
+		for _, key := range v.keys() {
+			byWhole[key] = append(byWhole[key], i)
+		}
+	}
+	for _, old := range gone {
+		near := map[int]int{}
+		for _, hash := range old.gist {
+			for _, i := range byPair[hash][:min(len(byPair[hash]), commonest)] {
+				near[i]++
+			}
+		}
+		for _, key := range old.keys() {
+			for _, i := range byWhole[key][:min(len(byWhole[key]), commonest)] {
+				near[i] += len(old.gist) + 1
+			}
+		}
+		for i, shared := range near {
+			if 8*shared < len(old.gist) {
+				continue
+			}
+			if score := old.score(come[i]); score > 0 {
+				found = append(found, candidate{old.path, come[i].path, score})
+			}
+		}
+	}
+	return found
+}
+
+// keys returns what a file has in common with itself after a move, if it kept its name or its bytes.
+func (v version) keys() []string {
+	if v.digest != "" {
+		return []string{"bytes " + v.digest}
+	}
+	return []string{"name " + path.Base(v.path), "path " + path.Base(path.Dir(v.path)) + "/" + path.Base(v.path)}
+}
+
+func (v version) score(other version) float64 {
+	const nudge = 0.001
+	score := likeness(v.gist, other.gist)
+	sameName := path.Base(v.path) == path.Base(other.path)
+	if v.digest == other.digest && len(v.gist)+len(other.gist) == 0 && (v.digest != "" || sameName) {
+		score = 1
+	}
+	isScrap := v.digest == "" && len(v.gist) < 3 && !sameName && path.Dir(v.path) != path.Dir(other.path)
+	if score < alike || isScrap || v.path == other.path {
+		return 0
+	}
+	for weight, kept := range [...]bool{path.Base(path.Dir(v.path)) == path.Base(path.Dir(other.path)), sameName} {
+		if kept {
+			score += nudge * float64(weight+1)
+		}
+	}
+	return score
+}
+
+// bestPairs gives each file its best match, unless another is as good.
+func bestPairs(found []candidate) pairing {
+	slices.SortFunc(found, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	p, usedFrom, usedTo := pairing{map[string]string{}, map[string]string{}}, map[string]bool{}, map[string]bool{}
+	for len(found) > 0 {
+		n := slices.IndexFunc(found, func(c candidate) bool { return c.score < found[0].score })
+		if n < 0 {
+			n = len(found)
+		}
+		equals := slices.DeleteFunc(slices.Clone(found[:n]), func(c candidate) bool { return usedFrom[c.from] || usedTo[c.to] })
+		froms, tos := map[string]int{}, map[string]int{}
+		for _, c := range equals {
+			froms[c.from]++
+			tos[c.to]++
+		}
+		for _, c := range equals {
+			usedFrom[c.from], usedTo[c.to] = true, true
+			if froms[c.from] == 1 && tos[c.to] == 1 {
+				p.to[c.from], p.from[c.to] = c.to, c.from
+			}
+		}
+		found = found[n:]
+	}
+	return p
+}

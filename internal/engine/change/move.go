@@ -1,0 +1,91 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Move plans to move files and folders, as mv does.
+func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*Plan, error) {
+	if len(from) == 0 || to == "" {
+		return nil, errors.New("a move needs a path to move, and one to move it to")
+	}
+	files, p := s.Tree(), &Plan{Files: map[string]*Edited{}}
+	into := len(from) > 1 || files.IsFolder(path.Clean(to)) || strings.HasSuffix(to, "/") && !files.IsFolder(path.Clean(from[0]))
+	var swept []string
+	for _, name := range from {
+		move := tree.Move{From: path.Clean(name), To: path.Clean(to)}
+		if into {
+			move.To = path.Join(to, path.Base(move.From))
+		}
+		move, err := checkMove(files, move, &p.Moves)
+		if err != nil {
+			return nil, fmt.Errorf("cannot move %s: %w", name, err)
+		}
+		p.Moves.Add(move)
+		if _, err := files.Stat(move.From); err == nil {
+			swept = append(swept, move.From)
+		}
+	}
+	readings, findings, err := ReadAll(ctx, s, swept...)
+	if err != nil {
+		return nil, err
+	}
+	p.Findings = findings
+	return p, p.complete(ctx, s, readings)
+}
+
+// checkMove returns a move with the symlinks among its folders followed, if it can be
+// made beside the others.
+func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move, error) {
+	for _, name := range []*string{&move.From, &move.To} {
+		dir, err := files.RealPath(path.Dir(*name))
+		switch {
+		case tree.Escapes(*name) || err != nil:
+			return move, fmt.Errorf("%s %w", *name, tree.ErrOutside)
+		case *name == ".":
+			return move, errors.New("it is the root")
+		}
+		*name = path.Join(dir, path.Base(*name))
+		if slices.Contains(strings.Split(strings.ToLower(*name), "/"), ".git") {
+			return move, fmt.Errorf("%s is Git's own", *name)
+		}
+	}
+	exists := func(name string) bool { return files.Has(path.Dir(name), path.Base(name)) }
+	switch {
+	case !exists(move.From):
+		return move, fs.ErrNotExist
+	case exists(move.To):
+		return move, fmt.Errorf("%s: %w", move.To, fs.ErrExist)
+	case tree.Holds(move.From, move.To):
+		return move, fmt.Errorf("%s lies inside it", move.To)
+	}
+	for dir := path.Dir(move.To); dir != "."; dir = path.Dir(dir) {
+		if exists(dir) && !files.IsFolder(dir) {
+			return move, fmt.Errorf("%s is not a folder", dir)
+		}
+	}
+	if other := others.Colliding(move); other != "" {
+		return move, fmt.Errorf("it collides with the move of %s", other)
+	}
+	return move, nil
+}
+
+// checkContent refuses to take a page off its site with the whole folder that the
+// config names. Its links would be respelt for a site that is about to find it again.
+func (p *Plan) checkContent(page *resolve.Document) error {
+	for dir := path.Dir(page.At); dir != "." && p.Moves.After(dir) != dir; dir = path.Dir(dir) {
+		if !page.Site.Holds(path.Join(path.Dir(dir), "index.md")) {
+			return fmt.Errorf("cannot move %s: the config of the site in %s looks for its pages there; move it by hand, and change the config", dir, page.Site.Dir())
+		}
+	}
+	return nil
+}

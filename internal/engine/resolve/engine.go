@@ -1,0 +1,58 @@
+// Package resolve is the engine: it reads the documents of a snapshot, and takes
+// each link to its target's span or says what is wrong with it. Validation,
+// extraction, compiling and locating all run on it.
+//
+// The public validator.Validator and validator.Snapshot are defined as Engine and
+// Snapshot, so a package of this module reaches the inside by a conversion.
+package resolve
+
+import (
+	"context"
+	"io/fs"
+	"regexp"
+
+	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
+)
+
+// Config is all that a verdict depends on, but for the files.
+type Config struct {
+	Flavor parser.Flavor
+	Cache  cache.Cache
+	// Match, if not nil, replaces the profile's anchor rule.
+	Match func(ctx context.Context, doc *Document, link *Link) (Match, error)
+	// RootDir is the root's folder on disk, with "/", or "" if it is unknown.
+	RootDir string
+	// Ignore has globs to leave out of every sweep.
+	Ignore []string
+	// IgnoreLinks, if not nil, matches the destinations that are not to be judged.
+	IgnoreLinks *regexp.Regexp
+	Severity    Severity
+	Sites       []flavor.Declared
+	// Languages is by extension in lower case, and wins over the built-in ones.
+	Languages map[string]Language
+	// CitePaths makes links of the code spans that name a file.
+	CitePaths bool
+	// GuardNamed applies the whole secret guard to files that are named outright.
+	GuardNamed bool
+}
+
+// Engine starts snapshots of one file system.
+type Engine struct {
+	fsys   fs.FS
+	config *Config
+}
+
+// New returns an engine that has read nothing.
+func New(fsys fs.FS, config Config) *Engine { return &Engine{fsys, &config} }
+
+// Over returns an engine with the same config, for another file system.
+func (e *Engine) Over(fsys fs.FS) *Engine { return &Engine{fsys, e.config} }
+
+// Snapshot returns the files as they will be when each is first needed.
+func (e *Engine) Snapshot() *Snapshot {
+	return &Snapshot{config: e.config, files: tree.New(e.fsys), aliases: new(memo.Cell[aliasIndex])}
+}

@@ -1,0 +1,111 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// mostCompared bounds the candidates for one suggestion.
+const mostCompared = 256
+
+// suggestPath returns what a link to a missing file probably meant, or "".
+func (s *Snapshot) suggestPath(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) string {
+	lookup.Path, lookup.Query = strings.Clone(lookup.Path), strings.Clone(lookup.Query) // A key must not keep a text alive.
+	// An error here is the end of the context, which the caller sees for itself.
+	guess, _ := s.guesses.Get(lookup, func() (string, error) {
+		candidates, err := s.candidates(ctx, profile, lookup)
+		if len(candidates) == 0 {
+			return "", err
+		}
+		return nearest(lookup.FromFolder(), candidates), err
+	})
+	if guess == "" {
+		return ""
+	}
+	entry, err := s.files.Stat(guess)
+	if err != nil {
+		return ""
+	}
+	return profile.Paths.Spell(lookup, entry, flavor.AsWritten)
+}
+
+// WithSlashes returns a link that was written with Windows' separators as it
+// should be, if it then reaches a file.
+func (s *Snapshot) WithSlashes(ctx context.Context, from *Document, link *Link) (*Link, bool) {
+	parts := link.Parts()
+	if !strings.Contains(parts.Path, `\`) && !strings.Contains(link.Path, `\`) {
+		return nil, false
+	}
+	parts.Path = strings.NewReplacer(`\\`, "/", `\`, "/", "%5C", "/", "%5c", "/").Replace(parts.Path)
+	mended := link.With(parts)
+	landing, err := s.Locate(ctx, from, from.Lookup(mended))
+	return mended, err == nil && !landing.Fallback && !landing.Ambiguous && !scan.IsExternal(parts.Path) && !scan.HasDrive(parts.Path)
+}
+
+// OtherCases returns the paths that a link misses only by letter case. A look-up
+// by name ignores case, and so has none.
+func (s *Snapshot) OtherCases(profile *flavor.Profile, lookup flavor.Lookup) []string {
+	if profile.Paths.ByName(lookup.Kind) {
+		return nil
+	}
+	return s.files.Spellings(lookup.FromFolder())
+}
+
+// candidates returns the files of the most telling kind of near miss.
+func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) ([]string, error) {
+	if found := s.OtherCases(profile, lookup); len(found) > 0 {
+		return found, nil
+	}
+	names, err := s.files.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	base := path.Base(lookup.Path)
+	if source.IsFolderPage(base) {
+		base = path.Base(path.Dir(lookup.FromFolder())) + "/" + base
+	}
+	for _, tail := range flavor.NoteFiles(base) {
+		if found := names.EndingWith(tail).Paths; len(found) > 0 {
+			return found, nil
+		}
+	}
+	if source.IsFolderPage(base) {
+		return nil, nil
+	}
+	if profile.Paths.ByName(lookup.Kind) || profile.Syntax.Has(scan.Wikilinks) && path.Ext(base) == "" {
+		found, err := s.notesCalled(ctx, strings.TrimSuffix(lookup.Name(), ".md"))
+		if len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	return names.Similar(base), nil
+}
+
+// nearest returns the candidate that shares the most folders with want, from
+// the end and then from the start.
+func nearest(want string, candidates []string) string {
+	steps := strings.Split(path.Dir(want), "/")
+	shared := func(name string) (tail, head int) {
+		other := strings.Split(path.Dir(name), "/")
+		n := min(len(steps), len(other))
+		for tail < n && steps[len(steps)-1-tail] == other[len(other)-1-tail] {
+			tail++
+		}
+		for head < n && steps[head] == other[head] {
+			head++
+		}
+		return tail, head
+	}
+	return slices.MaxFunc(candidates[:min(len(candidates), mostCompared)], func(a, b string) int {
+		tailA, headA := shared(a)
+		tailB, headB := shared(b)
+		return cmp.Or(tailA-tailB, headA-headB, len(b)-len(a))
+	})
+}
