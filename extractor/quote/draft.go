@@ -6,32 +6,43 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// draft is a quote as one round sees it.
+// draft is what one round of syncing works out for a quote.
 type draft struct {
 	quote
-	known *quote // from the round before
+	// previous is the quote as the round before left it.
+	previous *quote
 
-	host   *resolve.Document
+	host   *resolve.Document // the file that holds the quote
 	place  place
-	body   source.Span
+	body   source.Span // the text of host that the quote replaces
 	target resolve.Target
-	quotes []*draft // those in its target
+	// nested has the drafts of the quotes that stand inside the target.
+	nested []*draft
 }
 
+// isStale reports whether the quote's body differs from what it should be.
 func (d *draft) isStale() bool { return !d.failed() && d.text != d.body.Of(d.host.Text) }
 
-// drafter works in one state of the tree.
+// isReady reports whether the quote can be written in this round. A stale quote inside
+// its target is written first.
+func (d *draft) isReady() bool {
+	return d.isStale() && !slices.ContainsFunc(d.nested, (*draft).isStale)
+}
+
+// drafter makes the drafts of one round, from the tree as it is in that round.
 type drafter struct {
 	snapshot     *resolve.Snapshot
 	allowSecrets bool
 }
 
+// draftFile returns a draft for each quote of a file that has not been given up.
 func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 	var places []place
 	host, err := r.snapshot.Markdown(ctx, f.entry)
@@ -41,25 +52,25 @@ func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 		}
 	}
 	for i := range f.quotes {
-		d := &draft{known: &f.quotes[i], host: host}
-		switch {
-		case d.known.givenUp:
+		if f.quotes[i].givenUp {
 			continue
-		case err != nil:
+		}
+		d := &draft{previous: &f.quotes[i], host: host}
+		if err != nil {
 			d.judgement = notSynced(fmt.Sprintf("the file could not be read back: %v", err))
-		default:
+		} else {
 			d.place = places[i]
 			r.findTarget(ctx, d)
 		}
 		drafts = append(drafts, d)
 	}
 	if err == nil {
-		r.write(ctx, host, drafts)
+		r.setTexts(ctx, host, drafts)
 	}
 	return drafts
 }
 
-// findTarget gives a draft its target and body, or an error.
+// findTarget sets a draft's target and body, or fails the draft.
 func (r drafter) findTarget(ctx context.Context, d *draft) {
 	if d.place.fault != "" {
 		d.judgement = notSynced(d.place.fault)
@@ -68,7 +79,8 @@ func (r drafter) findTarget(ctx context.Context, d *draft) {
 	verdict, err := r.snapshot.Judge(ctx, d.host, &d.place.link)
 	d.target, d.judgement = verdict.Target, verdict.Judgement
 	if err == nil && !verdict.Resolved {
-		d.judgement.Status, d.judgement.Code = resolve.Error, cmp.Or(verdict.Code, resolve.NotSynced)
+		d.judgement.Status = resolve.Error
+		d.judgement.Code = cmp.Or(verdict.Code, resolve.NotSynced)
 		return
 	}
 	if err == nil {
@@ -78,14 +90,15 @@ func (r drafter) findTarget(ctx context.Context, d *draft) {
 		d.judgement = notSynced(err.Error())
 		return
 	}
-	d.markdown = d.target.Doc.Index != nil
-	d.body = d.place.body(d.markdown)
-	if fence := d.place.fence; !d.markdown && fence != nil && !fence.Closed {
+	d.isMarkdown = d.target.Doc.Index != nil
+	d.body = d.place.body(d.isMarkdown)
+	if fence := d.place.fence; !d.isMarkdown && fence != nil && !fence.Closed {
 		d.judgement = notSynced("its fence is not closed")
 	}
 }
 
-// read makes sure that a target is text that may be quoted, and has been read.
+// read reads a draft's target, unless resolving the link has done so. It fails if the
+// target is not text or may be a secret.
 func (r drafter) read(ctx context.Context, d *draft) (err error) {
 	target := &d.target
 	switch {
@@ -108,32 +121,44 @@ func (r drafter) read(ctx context.Context, d *draft) (err error) {
 	return nil
 }
 
-// write gives the drafts of one file their text.
-func (r drafter) write(ctx context.Context, host *resolve.Document, drafts []*draft) {
-	folder, _ := excerpt.NewFolder(path.Dir(host.At), "") // It lies in the root.
-	w, own, at := excerpt.NewWriter(excerpt.Options{Folder: folder, Page: host.At}), excerpt.NewDocument(host), 0
-	for _, d := range drafts {
-		if !d.failed() {
-			w.Claim(own, source.Span{Start: at, End: d.body.Start})
-			at = d.body.End
-		}
-	}
-	w.Claim(own, source.Span{Start: at, End: len(host.Text)})
-	sources, size := map[*resolve.Document]*excerpt.Document{}, 0
+// setTexts works out what the body of each draft of one file should be.
+func (r drafter) setTexts(ctx context.Context, host *resolve.Document, drafts []*draft) {
+	drafts = withoutFailed(drafts)
+	w := newWriter(host, drafts)
+	sources := map[*resolve.Document]*excerpt.Document{}
+	size := 0
 	for _, d := range drafts {
 		switch doc := d.target.Doc; {
-		case d.failed():
 		case size+d.target.Span.Len() > source.MaxSize:
 			d.judgement = notSynced("its file would be " + source.ErrTooLarge.Error())
-		case d.markdown:
+		case d.isMarkdown:
 			if sources[doc] == nil {
 				sources[doc] = excerpt.NewDocument(doc)
 			}
 			sources[doc].Learn(ctx, r.snapshot, d.target.Span)
-			d.text = d.betweenMarkers(markdownOf(w, sources[doc], d.target))
+			d.text = d.markdownBody(markdownLines(w, sources[doc], d.target))
 		default:
-			d.text = d.inFence(codeOf(d.target.Text()))
+			d.text = d.codeBody(codeLines(d.target.Text()))
 		}
 		size += len(d.text)
 	}
+}
+
+// newWriter returns a writer of excerpts into host. The labels that host uses outside
+// the bodies of its quotes are kept from the quoted text.
+func newWriter(host *resolve.Document, drafts []*draft) *excerpt.Writer {
+	folder, _ := excerpt.NewFolder(path.Dir(host.At), "") // It cannot fail for a folder inside the root.
+	w := excerpt.NewWriter(excerpt.Options{Folder: folder, Page: host.At})
+	doc := excerpt.NewDocument(host)
+	start := 0
+	for _, d := range drafts {
+		w.Claim(doc, source.Span{Start: start, End: d.body.Start})
+		start = d.body.End
+	}
+	w.Claim(doc, source.Span{Start: start, End: len(host.Text)})
+	return w
+}
+
+func withoutFailed(drafts []*draft) []*draft {
+	return slices.DeleteFunc(slices.Clone(drafts), (*draft).failed)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-// The texts of the comments.
+// The texts of the comment that starts a quote (its marker) and of the one that ends it (its closer).
 const (
 	markerText = "sync"
 	closerText = "/sync"
@@ -20,34 +20,37 @@ const (
 type place struct {
 	link   resolve.Link
 	marker source.Span
-	// start is the end of the last line of the link's paragraph.
-	start     int
+	// paragraph is the one that holds the link.
 	paragraph scan.Block
-	// fence is the block after the paragraph, if that is one, and closer is the
-	// comment that ends the quote, if there is one.
-	fence  *scan.Block
+	// bodyStart is the end of the paragraph's last line.
+	bodyStart int
+	// fence is the fenced code block right after the paragraph, or nil.
+	fence *scan.Block
+	// closer is the comment that ends the quote. It is empty if there is none.
 	closer source.Span
 	// fault, if not empty, is why no quote can stand here.
 	fault string
 }
 
-// findPlaces returns the quotes of a document, and a finding for each marker that has no link.
-func findPlaces(doc *resolve.Document) (places []place, strays []resolve.Finding) {
+// findPlaces returns where a document's quotes stand, and a finding for each marker that has no link.
+func findPlaces(doc *resolve.Document) (places []place, strayMarkers []resolve.Finding) {
 	x := doc.Index
-	open := false // The last place may still get a closer.
+	awaitsCloser := false // whether the last place may still get one
 	for _, comment := range x.Comments {
 		switch excerpt.CommentText(comment.Of(doc.Text)) {
 		case closerText:
-			if open {
-				places[len(places)-1].close(x, comment)
+			if awaitsCloser {
+				places[len(places)-1].setCloser(x, comment)
 			}
-			open = false
+			awaitsCloser = false
 		case markerText:
-			var link resolve.Link
-			if link, open = linkBefore(doc, comment); !open {
-				line, column := (&source.Cursor{Lines: x.Lines}).At(comment.Start)
+			link, found := linkBefore(doc, comment)
+			awaitsCloser = found
+			if !found {
 				why := notSynced("the marker does not follow a local link on its line")
-				strays = append(strays, resolve.Finding{Path: doc.Path, Line: line, Column: column, Judgement: why})
+				finding := resolve.Finding{Path: doc.Path, Judgement: why}
+				finding.Line, finding.Column = (&source.Cursor{Lines: x.Lines}).At(comment.Start)
+				strayMarkers = append(strayMarkers, finding)
 				continue
 			}
 			p := newPlace(x, link, comment)
@@ -58,18 +61,20 @@ func findPlaces(doc *resolve.Document) (places []place, strays []resolve.Finding
 			places = append(places, p)
 		}
 	}
-	return places, strays
+	return places, strayMarkers
 }
 
-// linkBefore returns the link that a marker belongs to.
+// linkBefore returns the link that a marker belongs to: the nearest one before it on its line.
 func linkBefore(doc *resolve.Document, marker source.Span) (resolve.Link, bool) {
 	links := doc.Index.Links
-	_, after := source.StartingIn(links, source.Span{End: marker.Start})
-	if after > 0 && links[after-1].End >= doc.Index.Lines.At(marker.Start).Start {
-		for _, link := range doc.Links(source.Span{Start: links[after-1].Start, End: marker.Start}) {
-			if slices.ContainsFunc(link.Public().Comments(), func(c parser.Comment) bool { return c.Text == markerText }) {
-				return link, true
-			}
+	_, count := source.StartingIn(links, source.Span{End: marker.Start})
+	if count == 0 || links[count-1].End < doc.Index.Lines.At(marker.Start).Start {
+		return resolve.Link{}, false
+	}
+	isMarker := func(c parser.Comment) bool { return c.Text == markerText }
+	for _, link := range doc.Links(source.Span{Start: links[count-1].Start, End: marker.Start}) {
+		if slices.ContainsFunc(link.Public().Comments(), isMarker) {
+			return link, true
 		}
 	}
 	return resolve.Link{}, false
@@ -82,18 +87,22 @@ func newPlace(x *scan.Index, link resolve.Link, marker source.Span) place {
 		p.fault = "its link must stand in a paragraph, not in a heading, a table or HTML"
 		return p
 	}
-	p.paragraph, p.start = x.Blocks[i], x.Lines.At(x.Blocks[i].End-1).End
+	p.paragraph = x.Blocks[i]
+	p.bodyStart = x.Lines.At(p.paragraph.End - 1).End
 	if next := x.NextSibling(i); next != scan.None && x.Blocks[next].Kind == scan.Fence {
 		p.fence = &x.Blocks[next]
 	}
 	return p
 }
 
-// close takes a closer, unless that lies beyond the list item or quote that holds the link.
-func (p *place) close(x *scan.Index, closer source.Span) {
+// setCloser ends the quote at a closer, unless that lies beyond the list item or block
+// quote that holds the link.
+func (p *place) setCloser(x *scan.Index, closer source.Span) {
+	if p.fault != "" {
+		return
+	}
 	switch {
-	case p.fault != "":
-	case closer.Start < p.start:
+	case closer.Start < p.bodyStart:
 		p.fault = "its closer must stand apart from the link's paragraph"
 	case p.paragraph.Parent == scan.None || x.Blocks[p.paragraph.Parent].Contains(closer):
 		p.closer = closer
@@ -102,12 +111,13 @@ func (p *place) close(x *scan.Index, closer source.Span) {
 
 // body returns the text that a quote of Markdown, or one of code, replaces. It is
 // empty if the quote has yet to be written.
-func (p *place) body(markdown bool) source.Span {
+func (p *place) body(isMarkdown bool) source.Span {
+	end := p.bodyStart
 	switch {
-	case markdown && p.closer.Len() > 0:
-		return source.Span{Start: p.start, End: p.closer.End}
-	case !markdown && p.fence != nil:
-		return source.Span{Start: p.start, End: p.fence.End}
+	case isMarkdown && p.closer.Len() > 0:
+		end = p.closer.End
+	case !isMarkdown && p.fence != nil:
+		end = p.fence.End
 	}
-	return source.Span{Start: p.start, End: p.start}
+	return source.Span{Start: p.bodyStart, End: end}
 }

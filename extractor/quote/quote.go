@@ -31,12 +31,12 @@ type Request struct {
 
 // Result is the outcome of [Sync].
 type Result struct {
-	// Quotes counts all that were found.
+	// Quotes is the number of quotes found, stale or not.
 	Quotes int
-	// Fixes has the files with stale quotes, with one edit for each. Once they are
-	// applied no quote is stale, even one that quotes another.
+	// Fixes has one fix for each file with stale quotes, and one edit for each such
+	// quote. Once they are applied no quote is stale, even one that quotes another.
 	Fixes []validator.Fix
-	// Findings has an error for each quote that is left as it is, and warnings.
+	// Findings has an error for each quote that could not be synced, and any warnings.
 	Findings []validator.Finding
 }
 
@@ -47,7 +47,8 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 	if err != nil {
 		return nil, err
 	}
-	swept, err := engine.Sweep(ctx, tree.Selection{Paths: request.Paths, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown})
+	selection := tree.Selection{Paths: request.Paths, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown}
+	swept, err := engine.Sweep(ctx, selection)
 	if err != nil {
 		return nil, err
 	}
@@ -55,16 +56,18 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 	if err != nil {
 		return nil, err
 	}
-	s, seen := syncer{saved: engine, allowSecrets: request.NoIgnore}, map[string]bool{}
+	s := syncer{saved: engine, allowSecrets: request.NoIgnore}
+	seen := map[string]bool{} // Symlinks can give one file several names.
 	for i, doc := range docs {
 		if doc == nil || seen[doc.Path] {
 			continue
 		}
 		seen[doc.Path] = true
-		places, strays := findPlaces(doc)
-		findings = append(findings, strays...)
+		places, strayMarkers := findPlaces(doc)
+		findings = append(findings, strayMarkers...)
 		if len(places) > 0 {
-			s.files = append(s.files, &file{entry: swept[i].Entry, saved: doc, places: places, quotes: make([]quote, len(places))})
+			quotes := make([]quote, len(places))
+			s.files = append(s.files, &file{entry: swept[i].Entry, saved: doc, places: places, quotes: quotes})
 		}
 	}
 	if err := s.settle(ctx); err != nil {
@@ -72,12 +75,15 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 	}
 	result := new(Result)
 	for _, f := range s.files {
-		result.Quotes, findings = result.Quotes+len(f.quotes), append(findings, f.findings(engine.Severity())...)
+		result.Quotes += len(f.quotes)
+		findings = append(findings, f.findings(engine.Severity())...)
 		if edits := f.edits(); len(edits) > 0 {
 			result.Fixes = append(result.Fixes, newFix(f.saved, edits))
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b resolve.Finding) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	slices.SortStableFunc(findings, func(a, b resolve.Finding) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line)
+	})
 	result.Findings = public.Findings(findings)
 	return result, nil
 }

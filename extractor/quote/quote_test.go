@@ -24,27 +24,33 @@ func sync(t fixture.T, files fixture.Files) *quote.Result {
 	return result
 }
 
-// synced returns the files after a sync, having seen that a second changes nothing.
+// synced returns the files after a sync and the codes of its findings. It checks that a
+// second sync changes nothing.
 func synced(t fixture.T, files fixture.Files) (after fixture.Files, codes string) {
 	t.Helper()
-	after, result := maps.Clone(files), sync(t, files)
+	after = maps.Clone(files)
+	result := sync(t, files)
 	for _, fix := range result.Fixes {
 		text, err := fix.Apply([]byte(files[fix.Path]))
 		fixture.NoError(t, err)
 		after[fix.Path] = string(text)
 	}
-	fixture.Equal(t, fmt.Sprintf("second run on %q", after), fixture.Map(sync(t, after).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits }), nil)
-	return after, strings.Join(fixture.Map(result.Findings, func(f validator.Finding) string { return string(f.Code) }), " ")
+	secondEdits := fixture.Map(sync(t, after).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits })
+	fixture.Equal(t, fmt.Sprintf("second run on %q", after), secondEdits, nil)
+	codeOf := func(f validator.Finding) string { return string(f.Code) }
+	return after, strings.Join(fixture.Map(result.Findings, codeOf), " ")
 }
 
 var sources = fixture.Files{
-	"a.py":      "class A:\r\n    def f(self):\r\n        # region r\r\n        x = 1\r\n\r\n        # endregion\r\n        return x\r\n",
+	"a.py": "class A:\r\n    def f(self):\r\n        # region r\r\n" +
+		"        x = 1\r\n\r\n        # endregion\r\n        return x\r\n",
 	"ticks.txt": "```\n  ~~~~\n",
 	"broken.go": "package p\n\nfunc F() {\n",
 	".env":      "KEY=1\n",
 	"pic.png":   "x",
 	"d/b.md":    "---\nk: v\n---\n## B\n\nSee [r] and [up](#b).\n\n- one\n  - two ^two\n\n[r]: c.md\n",
-	"d/c.md":    "## C\n\n[f](../a.py#f) <!-- sync -->\n\n```py\nold\n```\n\n[b](b.md#^two) <!-- sync -->\n\n<!-- /sync -->\n\nEnd.\n",
+	"d/c.md": "## C\n\n[f](../a.py#f) <!-- sync -->\n\n```py\nold\n```\n\n" +
+		"[b](b.md#^two) <!-- sync -->\n\n<!-- /sync -->\n\nEnd.\n",
 }
 
 func withSources(text string) fixture.Files {
@@ -54,29 +60,43 @@ func withSources(text string) fixture.Files {
 }
 
 func TestSync(t *testing.T) {
-	const f = "def f(self):\n    x = 1\n\n    return x\n"
+	const method = "def f(self):\n    x = 1\n\n    return x\n"
 	for name, test := range map[string]struct{ before, want string }{
-		"at the very end": {"[f](a.py#A.f) <!-- sync -->", "[f](a.py#A.f) <!-- sync -->\n\n```py\n" + f + "```"},
-		"in a quote in a list": {
-			"1. >[f](a.py#r) <!-- sync -->\n2. next\n", "1. >[f](a.py#r) <!-- sync -->\n   >\n   > ```py\n   > x = 1\n   > ```\n2. next\n",
+		"at the very end": {
+			before: "[f](a.py#A.f) <!-- sync -->",
+			want:   "[f](a.py#A.f) <!-- sync -->\n\n```py\n" + method + "```",
+		},
+		"in a block quote in a list": {
+			before: "1. >[f](a.py#r) <!-- sync -->\n2. next\n",
+			want:   "1. >[f](a.py#r) <!-- sync -->\n   >\n   > ```py\n   > x = 1\n   > ```\n2. next\n",
 		},
 		"a fence grows": {
-			"\uFEFF[t](ticks.txt) <!-- sync -->\r``` text \rold\r```\rEnd", "\uFEFF[t](ticks.txt) <!-- sync -->\r```` text \r```\r  ~~~~\r````\rEnd",
+			before: "\uFEFF[t](ticks.txt) <!-- sync -->\r``` text \rold\r```\rEnd",
+			want:   "\uFEFF[t](ticks.txt) <!-- sync -->\r```` text \r```\r  ~~~~\r````\rEnd",
 		},
-		"tildes stay": {"[t](ticks.txt) <!-- sync -->\n\n~~~\n~~~~~~\n", "[t](ticks.txt) <!-- sync -->\n\n~~~~~\n```\n  ~~~~\n~~~~~~\n"},
+		"tildes stay": {
+			before: "[t](ticks.txt) <!-- sync -->\n\n~~~\n~~~~~~\n",
+			want:   "[t](ticks.txt) <!-- sync -->\n\n~~~~~\n```\n  ~~~~\n~~~~~~\n",
+		},
 		"labels do not collide": {
-			"[b](d/b.md) <!-- sync -->\n\n[r]: a.py\n",
-			"[b](d/b.md) <!-- sync -->\n\n## B\n\nSee [r][r-2] and [up](d/b.md#b).\n\n- one\n  - two ^two\n\n[r-2]: d/c.md\n\n<!-- /sync -->\n\n[r]: a.py\n",
+			before: "[b](d/b.md) <!-- sync -->\n\n[r]: a.py\n",
+			want: "[b](d/b.md) <!-- sync -->\n\n## B\n\nSee [r][r-2] and [up](d/b.md#b).\n\n- one\n  - two ^two\n\n" +
+				"[r-2]: d/c.md\n\n<!-- /sync -->\n\n[r]: a.py\n",
 		},
 		"a closer is not taken from a later quote": {
-			"[[b#^two]] %%sync%%\n\nMine.\n\n[b](d/b.md#^two) <!-- sync -->\n\nold\n<!--/sync-->",
-			"[[b#^two]] %%sync%%\n\n- two ^two\n\n%%/sync%%\n\nMine.\n\n[b](d/b.md#^two) <!-- sync -->\n\n- two ^two\n\n<!--/sync-->",
+			before: "[[b#^two]] %%sync%%\n\nMine.\n\n[b](d/b.md#^two) <!-- sync -->\n\nold\n<!--/sync-->",
+			want: "[[b#^two]] %%sync%%\n\n- two ^two\n\n%%/sync%%\n\nMine.\n\n" +
+				"[b](d/b.md#^two) <!-- sync -->\n\n- two ^two\n\n<!--/sync-->",
 		},
 		"a quote of quotes": {
-			"[c](d/c.md#c) <!-- sync -->\n",
-			"[c](d/c.md#c) <!-- sync -->\n\n## C\n\n[f](a.py#f)\n\n```py\n" + f + "```\n\n[b](d/b.md#^two)\n\n- two ^two\n\nEnd.\n\n<!-- /sync -->\n",
+			before: "[c](d/c.md#c) <!-- sync -->\n",
+			want: "[c](d/c.md#c) <!-- sync -->\n\n## C\n\n[f](a.py#f)\n\n```py\n" + method + "```\n\n" +
+				"[b](d/b.md#^two)\n\n- two ^two\n\nEnd.\n\n<!-- /sync -->\n",
 		},
-		"a marker in code is text": {"[f](a.py) `<!-- sync -->`\n\n    [f](a.py) <!-- sync -->", "[f](a.py) `<!-- sync -->`\n\n    [f](a.py) <!-- sync -->"},
+		"a marker in code is text": {
+			before: "[f](a.py) `<!-- sync -->`\n\n    [f](a.py) <!-- sync -->",
+			want:   "[f](a.py) `<!-- sync -->`\n\n    [f](a.py) <!-- sync -->",
+		},
 	} {
 		after, codes := synced(t, withSources(test.before))
 		fixture.Equal(t, name, []string{after["src.md"], codes}, []string{test.want, ""})
@@ -87,7 +107,8 @@ func TestQuoteOfAHeadingThatAnotherQuoteBrings(t *testing.T) {
 	files := withSources("[a](z.md#b) <!-- sync -->\n")
 	files["z.md"] = "[b](d/b.md#L4) <!-- sync -->\n"
 	after, codes := synced(t, files)
-	fixture.Equal(t, "quote", []string{after["src.md"], codes}, []string{"[a](z.md#b) <!-- sync -->\n\n## B\n\n<!-- /sync -->\n", ""})
+	fixture.Equal(t, "quote", after["src.md"], "[a](z.md#b) <!-- sync -->\n\n## B\n\n<!-- /sync -->\n")
+	fixture.Equal(t, "codes", codes, "")
 }
 
 func TestWhatCannotBeSyncedStaysAsItIs(t *testing.T) {
@@ -113,16 +134,22 @@ func TestWhatCannotBeSyncedStaysAsItIs(t *testing.T) {
 }
 
 func TestSyncOnlyAddsToAFileWithoutQuotedText(t *testing.T) {
-	quotes := []string{"[q](a.py#f) <!-- sync -->", "[q](d/c.md) <!-- sync -->", "[q](other.md) <!-- sync -->", "[q](src.md#word) <!-- sync -->", "\n\n", "\r\n"}
+	quotes := []string{
+		"[q](a.py#f) <!-- sync -->", "[q](d/c.md) <!-- sync -->", "[q](other.md) <!-- sync -->",
+		"[q](src.md#word) <!-- sync -->", "\n\n", "\r\n",
+	}
 	pieces := slices.Concat(fixture.CommonMark, fixture.Extensions, quotes, quotes)
 	anything := fixture.Soup(append(pieces, "<!-- /sync -->")...)
-	noBodies := fixture.Soup(slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return strings.ContainsAny(piece, "`~") })...)
+	// Without fences and closers, no quote has a body that a sync could replace.
+	mayOpenFence := func(piece string) bool { return strings.ContainsAny(piece, "`~") }
+	noBodies := fixture.Soup(slices.DeleteFunc(slices.Clone(pieces), mayOpenFence)...)
+	replacesText := func(e validator.Edit) bool { return e.Span.End > e.Span.Start }
 	fixture.Check(t, func(t *rapid.T) {
 		files := withSources(noBodies.Draw(t, "text"))
 		files["other.md"] = anything.Draw(t, "other")
 		synced(t, files)
 		for _, fix := range sync(t, files).Fixes {
-			if fix.Path == "src.md" && slices.ContainsFunc(fix.Edits, func(e validator.Edit) bool { return e.Span.End > e.Span.Start }) {
+			if fix.Path == "src.md" && slices.ContainsFunc(fix.Edits, replacesText) {
 				t.Errorf("text is lost: %+v", fix.Edits)
 			}
 		}

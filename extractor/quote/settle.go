@@ -13,46 +13,50 @@ import (
 // maxRounds is how long a chain of quotes of quotes may be.
 const maxRounds = 64
 
-// syncer syncs in memory again and again, until a round changes nothing. So what
-// it returns has been read back, and a second run has nothing to do.
+// syncer rewrites quotes in memory, in rounds, until a round changes nothing. Every new
+// text has then been parsed again in its place, so a second sync has nothing to do.
 type syncer struct {
 	saved        *resolve.Snapshot
 	allowSecrets bool
 	files        []*file
 }
 
-// file is one that has quotes.
+// file is a Markdown file with quotes.
 type file struct {
 	entry  tree.Entry
-	saved  *resolve.Document
-	places []place // in saved
-	quotes []quote
+	saved  *resolve.Document // the file before any round
+	places []place           // in saved
+	quotes []quote           // one for each place
 }
 
-// quote is what is known so far of one quote.
+// quote is the state of one quote, which passes from round to round.
 type quote struct {
-	// text, if not empty, is what its body should be.
-	text     string
-	markdown bool
+	// text is what the quote's body should be. It is empty until a round writes the quote.
+	text string
+	// isMarkdown is set if the target is Markdown, and not code.
+	isMarkdown bool
 	// judgement is a warning about the link, or why the quote stays as it is.
 	judgement resolve.Judgement
-	// givenUp is set if it failed once it was written. Until then it is tried in each
-	// round, since another quote may bring the heading that it cites.
+	// givenUp is set if the quote failed after it was written. One that fails before that
+	// is tried again in each round, since another quote may bring the heading that it cites.
 	givenUp bool
 }
 
 func (q *quote) failed() bool { return q.judgement.Status == resolve.Error }
 
-// edits returns those that make the saved file what it should be.
+// edits returns the edits that bring the quotes of the saved file up to date.
 func (f *file) edits() (edits []source.Edit) {
 	for i, q := range f.quotes {
-		if body := f.places[i].body(q.markdown); q.text != "" && !q.failed() && q.text != body.Of(f.saved.Text) {
+		body := f.places[i].body(q.isMarkdown)
+		if q.text != "" && !q.failed() && q.text != body.Of(f.saved.Text) {
 			edits = append(edits, source.Edit{Span: body, Text: q.text})
 		}
 	}
 	return edits
 }
 
+// findings returns the errors and warnings of a file's quotes. The caller's severities
+// apply only to the warnings.
 func (f *file) findings(severity resolve.Severity) (findings []resolve.Finding) {
 	for i, q := range f.quotes {
 		if finding := q.judgement.At(f.entry.Path, &f.places[i].link); q.failed() {
@@ -64,28 +68,26 @@ func (f *file) findings(severity resolve.Severity) (findings []resolve.Finding) 
 	return findings
 }
 
+// settle runs rounds until every quote is up to date or has failed.
 func (s *syncer) settle(ctx context.Context) error {
 	for round := 1; ; round++ {
 		drafts, err := s.draftAll(ctx)
 		if err != nil {
 			return err
 		}
-		connect(drafts)
+		findNested(drafts)
 		failCycles(drafts)
-		var ready []*draft // What a stale quote quotes is synced first.
-		for _, d := range drafts {
-			if d.isStale() && !slices.ContainsFunc(d.quotes, (*draft).isStale) {
-				ready = append(ready, d)
-			}
-		}
+		ready := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.isReady() })
 		for _, d := range ready {
-			if d.text == d.known.text {
+			if d.text == d.previous.text { // It was written, and is stale all the same.
 				d.judgement = notSynced("the text would not read back as a quote in this place")
 			} else if round > maxRounds {
-				d.judgement, d.givenUp = notSynced(fmt.Sprintf("it still changes after %d rounds of quotes that quote quotes", maxRounds)), true
+				why := fmt.Sprintf("it still changes after %d rounds of quotes that quote quotes", maxRounds)
+				d.judgement = notSynced(why)
+				d.givenUp = true
 			}
 		}
-		if adopt(drafts, ready) {
+		if restart := keepOutcome(drafts, ready); restart {
 			round = 0
 		} else if len(ready) == 0 {
 			return nil
@@ -93,30 +95,33 @@ func (s *syncer) settle(ctx context.Context) error {
 	}
 }
 
-// adopt keeps the outcome of a round. If a quote that was written has failed, others
-// may have quoted it, so all start again from the saved files.
-func adopt(drafts, ready []*draft) (again bool) {
+// keepOutcome stores the outcome of a round for the next one. If a quote has failed after
+// it was written, others may have copied its text, so all must restart from the saved files.
+func keepOutcome(drafts, ready []*draft) (restart bool) {
 	for _, d := range drafts {
-		if d.failed() && d.known.text != "" {
-			d.givenUp, again = true, true
+		if d.failed() && d.previous.text != "" {
+			d.givenUp = true
+			restart = true
 		}
-		d.known.judgement, d.known.givenUp = d.judgement, d.givenUp
+		d.previous.judgement = d.judgement
+		d.previous.givenUp = d.givenUp
 	}
 	for _, d := range ready {
-		d.known.text, d.known.markdown = d.text, d.markdown
+		d.previous.text = d.text
+		d.previous.isMarkdown = d.isMarkdown
 	}
-	for _, d := range drafts {
-		if again {
-			d.known.text = ""
+	if restart {
+		for _, d := range drafts {
+			d.previous.text = ""
 		}
 	}
-	return again
+	return restart
 }
 
 // draftAll drafts each quote that has not been given up, in the tree as it would be
-// with what is known so far.
+// with the edits of the earlier rounds.
 func (s *syncer) draftAll(ctx context.Context) (drafts []*draft, err error) {
-	snapshot, texts := s.saved, map[string]string{}
+	texts := map[string]string{}
 	for _, f := range s.files {
 		if edits := f.edits(); len(edits) > 0 {
 			text, err := newFix(f.saved, edits).Apply([]byte(f.saved.Text))
@@ -126,18 +131,19 @@ func (s *syncer) draftAll(ctx context.Context) (drafts []*draft, err error) {
 			texts[f.saved.Path] = string(text)
 		}
 	}
+	r := drafter{snapshot: s.saved, allowSecrets: s.allowSecrets}
 	if len(texts) > 0 {
-		snapshot = s.saved.Planned(new(tree.Moves), texts)
+		r.snapshot = s.saved.Planned(new(tree.Moves), texts)
 	}
 	for _, f := range s.files {
-		drafts = append(drafts, drafter{snapshot, s.allowSecrets}.draftFile(ctx, f)...)
+		drafts = append(drafts, r.draftFile(ctx, f)...)
 	}
 	return drafts, ctx.Err()
 }
 
-// connect tells each draft which quotes its target holds.
-func connect(drafts []*draft) {
-	drafts = slices.DeleteFunc(slices.Clone(drafts), (*draft).failed)
+// findNested tells each draft which quotes stand inside its target.
+func findNested(drafts []*draft) {
+	drafts = withoutFailed(drafts)
 	byFile := map[string][]*draft{}
 	for _, d := range drafts {
 		byFile[d.host.Path] = append(byFile[d.host.Path], d)
@@ -145,13 +151,13 @@ func connect(drafts []*draft) {
 	for _, d := range drafts {
 		for _, other := range byFile[d.target.Real] {
 			if other.body.Start <= d.target.Span.End && d.target.Span.Start < other.body.End {
-				d.quotes = append(d.quotes, other)
+				d.nested = append(d.nested, other)
 			}
 		}
 	}
 }
 
-// failCycles fails the quotes that would come to hold themselves.
+// failCycles fails each quote that stands inside its own target, directly or through other quotes.
 func failCycles(drafts []*draft) {
 	done := map[*draft]bool{}
 	var visit func(d *draft, trail []*draft)
@@ -165,7 +171,7 @@ func failCycles(drafts []*draft) {
 			return
 		}
 		done[d] = true
-		for _, other := range d.quotes {
+		for _, other := range d.nested {
 			visit(other, append(trail, d))
 		}
 	}

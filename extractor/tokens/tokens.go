@@ -15,5 +15,5 @@ var o200k = sync.OnceValue(codec.NewO200kBase)
 
 // Count returns the number of tokens in text. The spelling of a special token,
 // such as <|endoftext|>, counts as ordinary text. The first call builds the
-// vocabulary; none uses the network. Goroutines may call it at once.
+// vocabulary, and no call uses the network. Count is safe for concurrent use.
 func Count(text string) (int, error) { return o200k().Count(text) }

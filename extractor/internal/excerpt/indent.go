@@ -9,6 +9,9 @@ import (
 
 const tabWidth = 4
 
+// IsMargin reports whether text is nothing but indent and the marks of block quotes.
+func IsMargin(text string) bool { return strings.Trim(text, " \t>") == "" }
+
 // Indent returns the columns that come before a span's text because it starts
 // inside a list item, a footnote or an admonition. Left in, they would make it code.
 func Indent(doc *Document, span source.Span) int {
