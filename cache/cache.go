@@ -24,7 +24,9 @@ type Cache interface {
 type Func func(ctx context.Context, key Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error)
 
 // Load calls f.
-func (f Func) Load(ctx context.Context, key Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+func (f Func) Load(
+	ctx context.Context, key Key, parse func() (parser.ParsedDocument, error),
+) (parser.ParsedDocument, error) {
 	return f(ctx, key, parse)
 }
 

@@ -30,7 +30,12 @@ func load(t *testing.T, c cache.Cache, text string, flavor parser.Flavor) (parse
 
 func TestKeyIsTextAndFlavor(t *testing.T) {
 	c := new(cache.Memory)
-	got := []bool{load(t, c, "a", parser.Mixed), load(t, c, "a", parser.Mixed), load(t, c, "a", parser.GitHub), load(t, c, "", parser.Mixed)}
+	got := []bool{
+		load(t, c, "a", parser.Mixed),
+		load(t, c, "a", parser.Mixed),
+		load(t, c, "a", parser.GitHub),
+		load(t, c, "", parser.Mixed),
+	}
 	fixture.Equal(t, "parsed", got, []bool{true, false, true, true})
 }
 
@@ -43,8 +48,10 @@ func TestMemoryIsBounded(t *testing.T) {
 }
 
 func TestFailureIsNotKept(t *testing.T) {
-	c, failure := new(cache.Memory), errors.New("no")
-	_, err := c.Load(t.Context(), cache.NewKey("a", parser.Mixed), func() (parser.ParsedDocument, error) { return nil, failure })
+	c := new(cache.Memory)
+	failure := errors.New("no")
+	fail := func() (parser.ParsedDocument, error) { return nil, failure }
+	_, err := c.Load(t.Context(), cache.NewKey("a", parser.Mixed), fail)
 	fixture.Equal(t, "failed", errors.Is(err, failure), true)
 	fixture.Equal(t, "parsed again", load(t, c, "a", parser.Mixed), true)
 }
@@ -53,7 +60,8 @@ func TestWaitersShareOneParseAndOutliveItsCaller(t *testing.T) {
 	for name, leaderFails := range map[string]bool{"its parse goes on": false, "its parse gives up too": true} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				c, release := new(cache.Memory), make(chan struct{})
+				c := new(cache.Memory)
+				release := make(chan struct{})
 				ctx, giveUp := context.WithCancel(t.Context())
 				var group sync.WaitGroup
 				var parses atomic.Int32
@@ -89,8 +97,9 @@ func TestWaitersShareOneParseAndOutliveItsCaller(t *testing.T) {
 func ExampleMemory() {
 	documents := &cache.Memory{MaxBytes: 16 << 20} // Pass it to WithCache.
 	const text = "# Plan\n"
+	key := cache.NewKey(text, parser.Mixed)
 	for range 3 {
-		_, err := documents.Load(context.Background(), cache.NewKey(text, parser.Mixed), func() (parser.ParsedDocument, error) {
+		_, err := documents.Load(context.Background(), key, func() (parser.ParsedDocument, error) {
 			fmt.Println("parsing")
 			return parser.ParseString(text, parser.Mixed)
 		})

@@ -36,24 +36,27 @@ type Memory struct {
 type entry struct {
 	key   Key
 	doc   parser.ParsedDocument
-	bytes int
+	bytes int // the estimated memory of doc
 }
 
 // Load implements [Cache]. It returns as soon as ctx ends; a parse that has
 // begun runs to its end for the others who wait for it.
-func (m *Memory) Load(ctx context.Context, key Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+func (m *Memory) Load(
+	ctx context.Context, key Key, parse func() (parser.ParsedDocument, error),
+) (parser.ParsedDocument, error) {
 	for ctx.Err() == nil {
 		if doc := m.get(key); doc != nil {
 			return doc, nil
 		}
-		led := false
-		result := m.share(ctx, string(key.sum[:])+key.flavor.String(), func() (any, error) {
-			led = true
-			return m.fill(key, parse)
+		parsedHere := false
+		result := m.parseOnce(ctx, string(key.sum[:])+key.flavor.String(), func() (any, error) {
+			parsedHere = true
+			return m.parseAndKeep(key, parse)
 		})
-		// led may be read only once the parse is known to be over.
-		gaveUp := errors.Is(result.Err, context.Canceled) || errors.Is(result.Err, context.DeadlineExceeded)
-		if !gaveUp || ctx.Err() == nil && led {
+		// If another caller's parse was cancelled, this caller tries again with its own.
+		// parsedHere is safe to read only while ctx is live: otherwise the parse may still be running.
+		cancelled := errors.Is(result.Err, context.Canceled) || errors.Is(result.Err, context.DeadlineExceeded)
+		if !cancelled || ctx.Err() == nil && parsedHere {
 			doc, _ := result.Val.(parser.ParsedDocument)
 			return doc, result.Err
 		}
@@ -61,9 +64,9 @@ func (m *Memory) Load(ctx context.Context, key Key, parse func() (parser.ParsedD
 	return nil, ctx.Err()
 }
 
-// share runs or joins the one parse of a key. It starts a goroutine only if the
-// caller may have to leave early.
-func (m *Memory) share(ctx context.Context, key string, parse func() (any, error)) (result singleflight.Result) {
+// parseOnce calls parse, or waits for the call that is already running for key.
+// It starts a goroutine only if ctx can end, since it must then return early.
+func (m *Memory) parseOnce(ctx context.Context, key string, parse func() (any, error)) (result singleflight.Result) {
 	if ctx.Done() == nil {
 		result.Val, result.Err, _ = m.parsing.Do(key, parse)
 		return result
@@ -76,7 +79,7 @@ func (m *Memory) share(ctx context.Context, key string, parse func() (any, error
 	return result
 }
 
-func (m *Memory) fill(key Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+func (m *Memory) parseAndKeep(key Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
 	if doc := m.get(key); doc != nil {
 		return doc, nil // Another parse ended after the caller looked.
 	}
@@ -87,6 +90,7 @@ func (m *Memory) fill(key Key, parse func() (parser.ParsedDocument, error)) (par
 	return doc, err
 }
 
+// get returns the document for key and marks it as just used, or returns nil.
 func (m *Memory) get(key Key) parser.ParsedDocument {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -98,6 +102,8 @@ func (m *Memory) get(key Key) parser.ParsedDocument {
 	return element.Value.(entry).doc
 }
 
+// put keeps a document unless it alone is over the limit, and evicts the least
+// recently used ones to make room.
 func (m *Memory) put(e entry) {
 	limit := m.MaxBytes
 	if limit <= 0 {
@@ -112,7 +118,8 @@ func (m *Memory) put(e entry) {
 		m.byKey = map[Key]*list.Element{}
 	}
 	m.byKey[e.key] = m.recent.PushFront(e)
-	for m.bytes += e.bytes; m.bytes > limit; {
+	m.bytes += e.bytes
+	for m.bytes > limit {
 		oldest := m.recent.Remove(m.recent.Back()).(entry)
 		delete(m.byKey, oldest.key)
 		m.bytes -= oldest.bytes

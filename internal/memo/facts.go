@@ -2,20 +2,21 @@ package memo
 
 import "sync"
 
-// Facts keeps what higher packages work out about one immutable value, for as
-// long as that value lives. The zero value is ready to use.
+// Facts is a field of an immutable value, in which other packages cache what they
+// compute from that value. The results live as long as the value does. The zero
+// value is ready to use.
 type Facts struct {
 	mu    sync.Mutex
-	known []fact // few
+	known []fact // so few that a linear search is fastest
 }
 
 type fact struct {
 	key  any
-	cell any // a *Cell of the type that goes with the key's
+	cell any // a *Cell[V], where V is the type of the key's result
 }
 
-// Fact returns the result for key, computing it once. The key's type should be
-// the caller's own.
+// Fact returns the result for key, computing it once. As with context.WithValue,
+// each caller should use a key type of its own, so that keys cannot collide.
 func Fact[K comparable, V any](facts *Facts, key K, compute func() (V, error)) (V, error) {
 	return cellOf[K, V](facts, key).Get(compute)
 }

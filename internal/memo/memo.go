@@ -11,14 +11,15 @@ import (
 	"sync/atomic"
 )
 
-// Map remembers results, failures included, but never the end of a caller's
-// context. The zero value is ready to use, and goroutines may share it.
+// Map remembers a result for each key. It remembers errors too, except those of a
+// cancelled or expired context. The zero value is ready to use, and goroutines may
+// share it.
 type Map[K comparable, V any] struct {
 	mu    sync.Mutex
 	cells map[K]*Cell[V]
 }
 
-// Cell is one result of a Map, and can stand alone.
+// Cell remembers one result, as a Map does for each key. The zero value is ready to use.
 type Cell[V any] struct {
 	mu    sync.Mutex
 	done  atomic.Bool
@@ -72,14 +73,14 @@ func GetByText[V any](m *Map[string, V], key string, compute func(key string) (V
 	return m.Get(own, func() (V, error) { return compute(own) })
 }
 
-// cell returns that of a key that has been asked for, or nil.
+// cell returns the Cell for key, or nil if nobody has asked for that key.
 func (m *Map[K, V]) cell(key K) *Cell[V] {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.cells[key]
 }
 
-// Peek returns the value for key if it has been computed, or is being computed.
+// Peek returns the value for key without computing it. If it is being computed, Peek waits.
 func (m *Map[K, V]) Peek(key K) (value V, ok bool) {
 	c := m.cell(key)
 	if c == nil {
@@ -99,7 +100,7 @@ func (m *Map[K, V]) All() iter.Seq2[K, V] {
 	}
 }
 
-// Without returns a new map that shares the results for all other keys.
+// Without returns a new map that shares m's results, except for the stale keys.
 func (m *Map[K, V]) Without(stale func(K) bool) *Map[K, V] {
 	cells := m.copyCells()
 	maps.DeleteFunc(cells, func(key K, _ *Cell[V]) bool { return stale(key) })

@@ -6,12 +6,12 @@ import (
 	"fmt"
 )
 
-// Func is the one unexported field of a public Option type. given has the names
-// of the options before it.
+// Func applies one option to a config. Each public Option type wraps a Func in an
+// unexported field. given holds the names of the options applied so far.
 type Func[Config any] func(config *Config, given map[string]bool) error
 
-// New returns the inside of the option with that name. An option that is given
-// twice is an error.
+// New returns a Func that calls set, and puts the option's name before any error.
+// The Func fails if an option of that name has already been applied.
 func New[Config any](name string, set func(*Config) error) Func[Config] {
 	return func(config *Config, given map[string]bool) error {
 		if given[name] {
@@ -25,11 +25,11 @@ func New[Config any](name string, set func(*Config) error) Func[Config] {
 	}
 }
 
-// Apply runs the options on config.
-func Apply[Config, Option any](config *Config, options []Option, inside func(Option) Func[Config]) error {
+// Apply applies the options to config in order. unwrap returns an option's Func.
+func Apply[Config, Option any](config *Config, options []Option, unwrap func(Option) Func[Config]) error {
 	given := map[string]bool{}
 	for _, option := range options {
-		set := inside(option)
+		set := unwrap(option)
 		if set == nil {
 			return errors.New("the zero Option is not an option")
 		}
@@ -40,7 +40,7 @@ func Apply[Config, Option any](config *Config, options []Option, inside func(Opt
 	return nil
 }
 
-// NotNil refuses a nil interface.
+// NotNil returns an error if an option's argument is nil.
 func NotNil[T comparable](argument T) error {
 	var none T
 	if argument == none {

@@ -21,18 +21,21 @@ func Limited(ctx context.Context, workers, n int, job func(i int) error) error {
 	var group errgroup.Group
 	var next atomic.Int64
 	work := func() error {
-		for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+		for {
+			i := int(next.Add(1) - 1)
+			if i >= n || ctx.Err() != nil {
+				return nil
+			}
 			if err := job(i); err != nil {
-				next.Store(int64(n))
+				next.Store(int64(n)) // No worker starts another job.
 				return err
 			}
 		}
-		return nil
 	}
 	for range min(workers, n) - 1 {
 		group.Go(work)
 	}
-	// The caller works too: it is already running, and its stack has grown.
+	// The calling goroutine is the last worker, which saves starting one and growing its stack.
 	if err := cmp.Or(work(), group.Wait()); err != nil {
 		return err
 	}

@@ -6,15 +6,16 @@ import (
 	"encoding/json"
 )
 
-// Marshal is json.Marshal without the escaping of "<", ">" and "&", which
-// costs tokens. An outer encoder that wants it still applies it.
+// Marshal is like json.Marshal, but does not escape "<", ">" and "&", since the
+// escapes cost a language model tokens. If a MarshalJSON method returns the result,
+// the encoder that called the method may still escape them.
 func Marshal[T any](value T) ([]byte, error) {
 	var out bytes.Buffer
 	err := Append(&out, value)
 	return out.Bytes(), err
 }
 
-// Append is like Marshal, and adds to a buffer.
+// Append is like Marshal, but adds the JSON to out.
 func Append[T any](out *bytes.Buffer, value T) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

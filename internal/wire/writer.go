@@ -9,14 +9,14 @@ import (
 )
 
 // Writer writes indented JSON piece by piece, since encoding/json needs several
-// times the memory of what it writes. It keeps its first error.
+// times the memory of what it writes. Close reports the first error.
 type Writer struct {
 	out     *bufio.Writer
 	indent  string
 	started bool // the innermost object or list has an item
 	err     error
 
-	compact, indented bytes.Buffer
+	compact, indented bytes.Buffer // reused by each call of Value
 }
 
 // NewWriter returns a writer for one value.
@@ -28,7 +28,7 @@ func (w *Writer) Close() error {
 	return cmp.Or(w.err, w.out.Flush())
 }
 
-// Object writes an object, whose members fill writes.
+// Object writes an object. fill writes its members, with Key, Member or List.
 func (w *Writer) Object(fill func()) { w.nest("{", "}", fill) }
 
 // Key starts a member, whose value must follow.
@@ -55,7 +55,7 @@ func List[T any](w *Writer, name string, items []T) {
 	})
 }
 
-// Value writes a value whole.
+// Value encodes a value in one piece, and writes it at the current indentation.
 func Value[T any](w *Writer, value T) {
 	if w.err != nil {
 		return
@@ -63,25 +63,29 @@ func Value[T any](w *Writer, value T) {
 	w.compact.Reset()
 	w.err = Append(&w.compact, value)
 	encoded := &w.compact
-	if w.err == nil && w.compact.Bytes()[0] != '"' { // A long string need not be scanned again.
+	if w.err == nil && w.compact.Bytes()[0] != '"' { // A string has nothing to indent, and may be long.
 		w.indented.Reset()
-		encoded, w.err = &w.indented, json.Indent(&w.indented, w.compact.Bytes(), w.indent, "  ")
+		w.err = json.Indent(&w.indented, w.compact.Bytes(), w.indent, "  ")
+		encoded = &w.indented
 	}
 	if w.err == nil {
 		_, w.err = encoded.WriteTo(w.out)
 	}
 }
 
+// nest writes a pair of brackets, and indents what fill writes between them.
 func (w *Writer) nest(opener, closer string, fill func()) {
 	outer := w.indent
 	w.write(opener)
-	w.indent, w.started = outer+"  ", false
+	w.indent = outer + "  "
+	w.started = false
 	fill()
 	if w.started {
 		w.write("\n" + outer)
 	}
 	w.write(closer)
-	w.indent, w.started = outer, true
+	w.indent = outer
+	w.started = true
 }
 
 func (w *Writer) nextItem() {
@@ -93,5 +97,5 @@ func (w *Writer) nextItem() {
 	w.started = true
 }
 
-// write leaves its error with the buffer, which Close reports.
+// write ignores errors, because the bufio.Writer keeps them until Close flushes it.
 func (w *Writer) write(text string) { _, _ = w.out.WriteString(text) }
