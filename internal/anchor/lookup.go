@@ -24,13 +24,14 @@ const (
 	lookupCount
 )
 
+// nameTable indexes the anchors for one Lookup, by the keys that it makes of their names.
 type nameTable struct {
-	once   sync.Once
-	first  map[string]int32
-	shared map[string]bool // by anchors with different names
+	once      sync.Once
+	first     map[string]int32 // the first anchor with each key
+	ambiguous map[string]bool  // the keys that anchors with different names share
 }
 
-// First returns the first anchor found by the first look-up that finds any.
+// First tries the look-ups in order, and returns the first anchor that matches name.
 func (t *Table) First(name string, lookups ...Lookup) (anchor int, ok bool) {
 	for _, by := range lookups {
 		if i, ok := t.table(by).first[by.key(name)]; ok {
@@ -40,13 +41,14 @@ func (t *Table) First(name string, lookups ...Lookup) (anchor int, ok bool) {
 	return scan.None, false
 }
 
-// Confuses reports whether a look-up finds anchors with different names.
-func (t *Table) Confuses(by Lookup, name string) bool { return t.table(by).shared[by.key(name)] }
+// Confuses reports whether name matches several anchors whose own names differ.
+func (t *Table) Confuses(by Lookup, name string) bool { return t.table(by).ambiguous[by.key(name)] }
 
 func (t *Table) table(by Lookup) *nameTable {
 	table := &t.names[by]
 	table.once.Do(func() {
-		table.first, table.shared = make(map[string]int32, len(t.Anchors)), map[string]bool{}
+		table.first = make(map[string]int32, len(t.Anchors))
+		table.ambiguous = map[string]bool{}
 		for i := len(t.Anchors) - 1; i >= 0; i-- {
 			for _, name := range t.namesOf(i, by) {
 				key := by.key(name)
@@ -54,7 +56,7 @@ func (t *Table) table(by Lookup) *nameTable {
 					continue
 				}
 				if other, ok := table.first[key]; ok && t.Anchors[other].Name != t.Anchors[i].Name {
-					table.shared[key] = true
+					table.ambiguous[key] = true
 				}
 				table.first[key] = int32(i)
 			}
@@ -63,24 +65,30 @@ func (t *Table) table(by Lookup) *nameTable {
 	return table
 }
 
+// namesOf returns the names under which a look-up finds anchor i. Those it lacks are empty.
 func (t *Table) namesOf(i int, by Lookup) [2]string {
 	a := &t.Anchors[i]
-	id, text := by == ByID || by == ByFoldedID, by == ByText || by == ByLooseText
+	byID := by == ByID || by == ByFoldedID
+	byText := by == ByText || by == ByLooseText
+	byBlock := by == ByBlock || by == ByFoldedBlock
 	switch {
-	case id && a.Kind == scan.HeadingAnchor:
+	case byID && a.Kind == scan.HeadingAnchor:
 		return [2]string{t.Slugs()[i], a.ID}
-	case text && a.Kind == scan.HeadingAnchor && a.ID != "":
-		return [2]string{a.Name, a.Title()}
-	case id && a.Kind == scan.HTMLAnchor, text && a.Kind == scan.HeadingAnchor, !id && !text && a.Kind == scan.BlockAnchor:
+	case byID && a.Kind == scan.HTMLAnchor:
 		return [2]string{t.Name(i)}
+	case byText && a.Kind == scan.HeadingAnchor && a.ID != "":
+		return [2]string{a.Name, a.Title()} // with and without its {#id}
+	case byText && a.Kind == scan.HeadingAnchor, byBlock && a.Kind == scan.BlockAnchor:
+		return [2]string{a.Name}
 	}
 	return [2]string{}
 }
 
+// key returns a string that is equal for the names which the look-up treats as the same.
 func (by Lookup) key(name string) string {
 	switch by {
 	case ByFoldedID, ByFoldedBlock:
-		// Sluggers disagree on whether the joiner inside an emoji stays.
+		// Slug rules disagree on whether to keep the zero-width joiner inside an emoji.
 		return source.Fold(strings.ReplaceAll(name, "\u200D", ""))
 	case ByLooseText:
 		return strings.Join(strings.FieldsFunc(source.Fold(name), isSeparator), " ")
@@ -88,22 +96,27 @@ func (by Lookup) key(name string) string {
 	return name
 }
 
+// isSeparator reports whether ByLooseText treats r as a space between words.
 func isSeparator(r rune) bool {
-	return r != '-' && r != '_' && (unicode.IsSpace(r) || unicode.IsPunct(r) || r <= unicode.MaxASCII && unicode.IsSymbol(r))
+	if r == '-' || r == '_' {
+		return false
+	}
+	return unicode.IsSpace(r) || unicode.IsPunct(r) || r <= unicode.MaxASCII && unicode.IsSymbol(r)
 }
 
-// Similar returns the anchor whose name is most like name, among the blocks or
-// else among the headings and HTML anchors.
+// Similar returns the anchor that name may be a misspelling of. It searches the
+// block ids if block is true, and otherwise the headings and HTML anchors.
 func (t *Table) Similar(name string, block bool) (anchor int, ok bool) {
-	cell := &t.similar[0]
+	cell := &t.similarHeadings
 	if block {
-		cell = &t.similar[1]
+		cell = &t.similarBlocks
 	}
 	set, _ := cell.Get(func() (*similar.Set, error) {
 		names := make([]string, len(t.Anchors))
 		for i, a := range t.Anchors {
 			switch {
 			case block != (a.Kind == scan.BlockAnchor):
+				// The name stays empty, so the set leaves this anchor out.
 			case a.Level > 0:
 				names[i] = words(t.Slugs()[i])
 			default:
@@ -115,7 +128,7 @@ func (t *Table) Similar(name string, block bool) (anchor int, ok bool) {
 	return set.Closest(words(name))
 }
 
-// words gives the slug and the text of a heading the same spelling.
+// words reduces a name to its folded words, so that a heading's slug and its text compare equal.
 func words(name string) string {
 	return strings.Join(strings.FieldsFunc(source.Fold(name), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)

@@ -7,15 +7,18 @@ import (
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
-// maxAncestors is more than the six levels of heading, as a quote or a list can
-// start them afresh.
+// maxAncestors limits how far up a heading's ancestors are followed. It exceeds the
+// six heading levels, because headings inside a quote or a list nest below the outer ones.
 const maxAncestors = 8
 
-// nestedTable finds a heading by its own text and that of one above it.
+// nestedLookups are the look-ups that FirstNested tries, in order.
+var nestedLookups = [...]Lookup{ByText, ByLooseText}
+
+// nestedTable finds a heading by its own text and the text of one of its ancestors.
 type nestedTable struct {
 	once    sync.Once
-	keys    []string // of each anchor
-	byPairs map[[2]string][]int32
+	keys    []string              // the look-up key of each anchor
+	byPairs map[[2]string][]int32 // from the keys of an ancestor and a heading to such headings
 }
 
 // Ancestors yields the headings whose sections hold a heading, nearest first.
@@ -33,8 +36,8 @@ func (t *Table) Ancestors(heading int) iter.Seq[int] {
 	}
 }
 
-// FirstNested returns the first heading with the last of the names, below one
-// with the name before it, and so on. Exact names come before loose ones.
+// FirstNested returns the first heading that matches a path of heading texts, such
+// as {"Install", "Linux"}. The path may skip levels. An exact match is preferred to a loose one.
 func (t *Table) FirstNested(names []string) (anchor int, ok bool) {
 	if len(names) == 1 {
 		return t.First(names[0], ByText, ByLooseText)
@@ -42,7 +45,7 @@ func (t *Table) FirstNested(names []string) (anchor int, ok bool) {
 	if len(names) == 0 || len(names) > maxAncestors {
 		return scan.None, false
 	}
-	for n, by := range [...]Lookup{ByText, ByLooseText} {
+	for n, by := range nestedLookups {
 		table := &t.nested[n]
 		table.once.Do(func() { table.build(t, by) })
 		keys := make([]string, len(names))
@@ -65,7 +68,8 @@ func (t *Table) FirstNested(names []string) (anchor int, ok bool) {
 }
 
 func (n *nestedTable) build(t *Table, by Lookup) {
-	n.keys, n.byPairs = make([]string, len(t.Anchors)), map[[2]string][]int32{}
+	n.keys = make([]string, len(t.Anchors))
+	n.byPairs = map[[2]string][]int32{}
 	for i, anchor := range t.Anchors {
 		if anchor.Kind != scan.HeadingAnchor {
 			continue

@@ -7,49 +7,60 @@ import (
 	"github.com/mdpluck/mdpluck/internal/slug"
 )
 
-// Packed is enough of a document's anchors to tell whether a fragment finds one. It
-// is small, and shares no memory with the document.
+// Packed is a compact copy of a document's anchors, which is enough to tell whether
+// a fragment matches one. It does not keep the document's text alive.
 type Packed struct {
-	names string
-	marks []mark
+	joined  string // the name, id and text of each anchor, in that order
+	anchors []packedAnchor
 }
 
-// mark is an anchor, with the lengths of its strings.
-type mark struct {
-	name, text, id, above int32
-	level                 uint8
-	kind                  scan.AnchorKind
+// packedAnchor is an anchor whose strings are in Packed.joined.
+type packedAnchor struct {
+	nameLen, idLen, textLen int32
+	above                   int32
+	level                   uint8
+	kind                    scan.AnchorKind
 }
 
-// sameAsName is the length of a text that is not stored again.
+// sameAsName is the textLen of an anchor whose text equals its name, and is not stored again.
 const sameAsName = -1
 
-// Pack copies what look-ups compare, and none of the positions.
+// Pack copies the parts of anchors that look-ups compare. It drops their positions.
 func Pack(anchors []scan.Anchor) Packed {
-	marks, parts := make([]mark, len(anchors)), make([]string, 0, 3*len(anchors))
+	packed := make([]packedAnchor, len(anchors))
+	parts := make([]string, 0, 3*len(anchors))
 	for i := range anchors {
 		a := &anchors[i]
-		marks[i], parts = mark{int32(len(a.Name)), sameAsName, int32(len(a.ID)), a.Above, a.Level, a.Kind}, append(parts, a.Name, a.ID)
+		packed[i] = packedAnchor{
+			nameLen: int32(len(a.Name)), idLen: int32(len(a.ID)), textLen: sameAsName,
+			above: a.Above, level: a.Level, kind: a.Kind,
+		}
+		parts = append(parts, a.Name, a.ID)
 		if a.Text != a.Name {
-			marks[i].text, parts = int32(len(a.Text)), append(parts, a.Text)
+			packed[i].textLen = int32(len(a.Text))
+			parts = append(parts, a.Text)
 		}
 	}
-	return Packed{strings.Join(parts, ""), marks}
+	return Packed{strings.Join(parts, ""), packed}
 }
 
 // Table returns a new table of the anchors, whose spans are all empty.
 func (p Packed) Table(rule *slug.Rule) *Table {
+	rest := p.joined
 	take := func(length int32) (part string) {
-		part, p.names = p.names[:length], p.names[length:]
+		part, rest = rest[:length], rest[length:]
 		return part
 	}
-	anchors := make([]scan.Anchor, len(p.marks))
-	for i, m := range p.marks {
-		a := &anchors[i]
-		a.Name, a.ID, a.Above, a.Level, a.Kind = take(m.name), take(m.id), m.above, m.level, m.kind
-		if a.Text = a.Name; m.text != sameAsName {
-			a.Text = take(m.text)
+	anchors := make([]scan.Anchor, len(p.anchors))
+	for i, packed := range p.anchors {
+		a := scan.Anchor{Above: packed.above, Level: packed.level, Kind: packed.kind}
+		a.Name = take(packed.nameLen)
+		a.ID = take(packed.idLen)
+		a.Text = a.Name
+		if packed.textLen != sameAsName {
+			a.Text = take(packed.textLen)
 		}
+		anchors[i] = a
 	}
 	return newTable(anchors, rule)
 }

@@ -2,8 +2,8 @@ package region
 
 import "strings"
 
-// commentForms has how comments open and close. Where one opening starts with
-// another, the longer comes first.
+// commentForms lists the comment delimiters of many languages. Where one opener is
+// a prefix of another, the longer comes first.
 var commentForms = [...]struct{ open, close string }{
 	{"//", ""}, {"#=", "=#"}, {"#", ""}, {"--[[", "]]"}, {"--", ""}, {";", ""}, {"%", ""},
 	{"/*", "*/"}, {"<!--", "-->"}, {"{/*", "*/}"}, {"{ /*", "*/ }"}, {"(*", "*)"}, {"{-", "-}"}, {"<#", "#>"},
@@ -11,7 +11,7 @@ var commentForms = [...]struct{ open, close string }{
 	{"' ", ""}, {"! ", ""}, {".. ", ""}, {"::", ""}, {"REM ", ""}, {"rem ", ""},
 }
 
-// commentBody returns the text of a comment, in any language, that has line to itself.
+// commentBody returns the text inside a comment, if line holds one comment and nothing else.
 func commentBody(line string) (string, bool) {
 	line = strings.TrimSpace(line)
 	for _, form := range commentForms {
@@ -23,7 +23,7 @@ func commentBody(line string) (string, bool) {
 		if form.close != "" {
 			body, after, _ = strings.Cut(body, form.close)
 		}
-		// The last byte may repeat, as in "///" and ";;", and "//!" is a comment too.
+		// The opener's last byte may repeat, as in "///" and ";;", or be followed by "!", as in "//!".
 		body = strings.TrimPrefix(strings.TrimLeft(body, form.open[len(form.open)-1:]), "!")
 		return strings.TrimSpace(body), after == ""
 	}

@@ -15,10 +15,11 @@ type label struct {
 	name  string
 }
 
+// marker is a line that opens or closes a region.
 type marker struct {
 	label
 	opens  bool
-	offset int // of its line
+	offset int // where its line starts
 }
 
 // syntax says how the markers of one style are written.
@@ -27,10 +28,10 @@ type syntax struct {
 	open, close form
 }
 
-// form is one marker: the text before and after its name.
+// form says how an opening or a closing marker is written.
 type form struct {
-	before, after string
-	// clue is a part of before that starts with a rare byte, which is quick to search for.
+	before, after string // the text around the region's name
+	// clue is the part of before that is searched for. It starts with a rare byte, for speed.
 	clue string
 }
 
@@ -79,7 +80,8 @@ func linesWith(text, clue string) iter.Seq2[int, string] {
 	}
 }
 
-// parse reads a line that holds one comment, which holds one marker.
+// parse reads the marker on a line. Unless the style is Loose, the line must hold
+// one comment, and that comment only the marker.
 func (s syntax) parse(line string) (marker, bool) {
 	if s.style&Loose != 0 {
 		s.style &^= Loose
@@ -108,25 +110,28 @@ func (s syntax) parse(line string) (marker, bool) {
 	return marker{label: label{s.style, name}}, ok && isWord(name)
 }
 
+// parseAnywhere reads a marker that may have any text around it on its line.
 func (s syntax) parseAnywhere(line string) (marker, bool) {
 	_, rest, opens := strings.Cut(line, s.open.before)
 	if !opens {
 		_, rest, _ = strings.Cut(line, s.close.before)
 	}
 	rest = strings.TrimLeft(rest, " \t")
-	after := strings.TrimLeftFunc(rest, func(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	after := strings.TrimLeftFunc(rest, isNameRune)
 	name := rest[:len(rest)-len(after)]
 	if strings.HasPrefix(after, ">") {
-		name = strings.TrimSuffix(name, "--") // the end of a comment
+		name = strings.TrimSuffix(name, "--") // The dashes belong to "-->".
 	}
 	return marker{label: label{s.style, name}, opens: opens}, name != ""
 }
 
-// parseFold reads a marker whose name is any text, or none. Unless it is
-// explicit, as in "#region", the word may also start a line of a sentence.
+// parseFold reads a "region" or "endregion" marker, whose name is any text, or none.
+// explicit says that it is written "#region". Otherwise the comment may be prose
+// that starts with the word "region", so the name must look like a title.
 func (s syntax) parseFold(body string, explicit bool) (marker, bool) {
 	if rest, ok := strings.CutPrefix(body, "pragma "); ok {
-		body, explicit = strings.TrimSpace(rest), true
+		body = strings.TrimSpace(rest)
+		explicit = true
 	}
 	body = strings.TrimPrefix(body, "#")
 	keyword, name := body, ""
@@ -140,18 +145,24 @@ func (s syntax) parseFold(body string, explicit bool) (marker, bool) {
 	return m, explicit || name == "" || isTitle(name)
 }
 
-// name returns what stands between the form's two parts.
+// name returns the region's name, if a comment's body has this form.
 func (f form) name(body string) (string, bool) {
 	rest, starts := strings.CutPrefix(body, f.before)
 	name, ends := strings.CutSuffix(rest, f.after)
 	return strings.TrimSpace(name), starts && ends
 }
 
+func isNameRune(r rune) bool {
+	return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+// isWord reports whether name is one word, without quotes or brackets.
 func isWord(name string) bool {
 	return name != "" && !strings.ContainsAny(name, " \t\"'`[]")
 }
 
-// isTitle tells a name from the rest of a sentence.
+// isTitle reports whether name looks like a title rather than the rest of a
+// sentence: it is one word or is capitalised, and does not end in punctuation.
 func isTitle(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return (isWord(name) || unicode.IsUpper(first)) && !strings.ContainsAny(name[len(name)-1:], ".,;:")

@@ -20,8 +20,8 @@ const (
 	Snippet                    // begin-snippet: x, end-snippet
 	Tag                        // tag::x[], end::x[]
 	Cloud                      // [START x], [END x]
-	// Loose is no style. It finds the markers of Anchor and Scissors anywhere on a
-	// line, as the generators that they come from do.
+	// Loose modifies Anchor and Scissors. Their markers are then found anywhere on a
+	// line, even outside a comment, as mdBook and MkDocs find them.
 	Loose
 
 	All = Fold | Anchor | Scissors | Snippet | Tag | Cloud
@@ -33,7 +33,7 @@ type Region struct {
 	Style Style
 	// Span is whole lines, without the last line ending. It may be empty.
 	Span source.Span
-	// Line is that of the opening marker.
+	// Line is the line number of the opening marker.
 	Line int
 	// Unclosed says that there is no closing marker, so Span runs to the end of the text.
 	Unclosed bool
@@ -65,12 +65,13 @@ func Find(text string, styles Style) []Region {
 	return slices.DeleteFunc(p.regions, func(r Region) bool { return r.Name == "" })
 }
 
-// WithoutMarkers returns text less the lines that are markers.
+// WithoutMarkers returns text without the lines that are markers.
 func WithoutMarkers(text string) string {
 	var out strings.Builder
 	for text != "" {
 		var line, ending string
-		if line, ending, text = source.CutLine(text); !IsMarker(line) {
+		line, ending, text = source.CutLine(text)
+		if !IsMarker(line) {
 			out.WriteString(line + ending)
 		}
 	}
@@ -91,8 +92,9 @@ func IsMarker(line string) bool {
 type pairing struct {
 	lines   source.Lines
 	regions []Region
-	// waiting has stacks of indexes into regions. Each region is in two: under
-	// its name and under no name. So one may have been closed through the other.
+	// waiting holds the opened regions, as stacks of indexes into regions. A closing
+	// marker may omit the name, so each region is pushed both under its name and under
+	// no name. A region on one stack may thus have been closed through the other.
 	waiting map[label][]int
 }
 
@@ -112,11 +114,12 @@ func (p *pairing) close(m marker) {
 		r = p.innermost(label{style: Fold})
 	}
 	if r != nil {
-		r.Span, r.Unclosed = p.between(r.Line, p.lines.Number(m.offset)), false
+		r.Span = p.between(r.Line, p.lines.Number(m.offset))
+		r.Unclosed = false
 	}
 }
 
-// innermost takes the last region that is still open under key, or returns nil.
+// innermost pops the last region that is still open under key, or returns nil.
 func (p *pairing) innermost(key label) *Region {
 	for stack := p.waiting[key]; len(stack) > 0; {
 		r := &p.regions[stack[len(stack)-1]]
@@ -129,7 +132,7 @@ func (p *pairing) innermost(key label) *Region {
 	return nil
 }
 
-// between returns the lines after above and before below.
+// between returns the span of the lines strictly between two line numbers.
 func (p *pairing) between(above, below int) source.Span {
 	start := p.lines.Next(above)
 	return source.Span{Start: start, End: max(start, p.lines.Line(below-1).End)}

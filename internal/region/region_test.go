@@ -82,7 +82,8 @@ func FuzzFind(f *testing.F) {
 	f.Add("#region x\r\n// ANCHOR: y\ra\n#endregion\n<!-- ANCHOR_END: y -->")
 	f.Add("# --8<-- [start:x]\n; tag::x[]\n% [START x]\n-- begin-snippet: x\n/* end-snippet */\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		lines, previous := source.NewLines(text), 0
+		lines := source.NewLines(text)
+		previous := 0
 		for _, r := range region.Find(text, region.All) {
 			opened := r.Line > previous && region.IsMarker(lines.Line(r.Line).Of(text))
 			whole := r.Span.Start == lines.Next(r.Line) && (r.Span.Len() == 0 || r.Span.End == lines.At(r.Span.End).End)
@@ -95,7 +96,8 @@ func FuzzFind(f *testing.F) {
 }
 
 func BenchmarkFind(b *testing.B) {
-	const code = "// total adds up the weights of a range.\nfunc total(rows []Row) (sum int) {\n\treturn rows[0].weight - 1\n}\n"
+	const code = "// total adds up the weights of a range.\n" +
+		"func total(rows []Row) (sum int) {\n\treturn rows[0].weight - 1\n}\n"
 	for name, part := range map[string]string{"none": code, "many": "// #region x\n" + code + "// #endregion\n"} {
 		b.Run(name, func(b *testing.B) {
 			text := strings.Repeat(part, 5000)

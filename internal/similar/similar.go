@@ -10,10 +10,14 @@ import (
 )
 
 const (
-	// reach is how many neighbours on each side are compared, in each order.
-	reach = 16
-	// maxLength bounds the cost of one comparison, in bytes.
+	// neighbours is how many names are compared on each side of where a name would sort.
+	neighbours = 16
+	// maxLength is the length in bytes of the longest name. It bounds the cost of a comparison.
 	maxLength = 200
+	// minPrefix is the fewest letters that are taken for the start of a longer word.
+	minPrefix = 6
+	// minLongWord is the fewest letters in which any two edits are taken for a typo.
+	minLongWord = 10
 )
 
 // Set is an immutable collection of names. A look-up costs a binary search and
@@ -24,11 +28,11 @@ type Set struct {
 }
 
 type entry struct {
-	key   string
-	index int
+	key   string // a name, which is reversed in Set.backwards
+	index int    // of the name, as given to NewSet
 }
 
-// NewSet indexes names, which the caller has already folded.
+// NewSet indexes names, leaving out empty ones. It does not fold letter case.
 func NewSet(names []string) *Set {
 	set := &Set{}
 	seen := make(map[string]bool, len(names))
@@ -50,13 +54,15 @@ func (s *Set) Closest(name string) (index int, ok bool) {
 	if name == "" || len(name) > maxLength {
 		return 0, false
 	}
-	least := 0
+	fewest := 0
 	consider := func(entries []entry, key string) {
 		at, _ := slices.BinarySearchFunc(entries, entry{key: key}, byKey)
-		for _, e := range entries[max(0, at-reach):min(len(entries), at+reach)] {
-			d, near := distance(key, e.key)
-			if near && (!ok || d < least || d == least && e.index < index) {
-				index, least, ok = e.index, d, true
+		for _, e := range entries[max(0, at-neighbours):min(len(entries), at+neighbours)] {
+			edits, near := distance(key, e.key)
+			isBetter := !ok || edits < fewest || edits == fewest && e.index < index
+			if near && isBetter {
+				index, ok = e.index, true
+				fewest = edits
 			}
 		}
 	}
@@ -65,16 +71,16 @@ func (s *Set) Closest(name string) (index int, ok bool) {
 	return index, ok
 }
 
-// distance counts the edits from a to b. They are near if the words in which they
-// differ could be one slip of the hand: a reader may apply a suggestion unseen,
-// so another word or another number is never offered.
+// distance counts the edits from a to b, and reports whether the words in which they
+// differ could be a typo. A user may apply a suggestion without reading it, so a
+// different word or a different number is never near.
 func distance(a, b string) (edits int, near bool) {
-	const shortestStem, longWord = 6, 10
 	isOneWord := !strings.ContainsFunc(a, isSeparator)
 	a, b = difference(a, b)
 	short, long := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
 	if short > long {
-		a, b, short, long = b, a, long, short
+		a, b = b, a
+		short, long = long, short
 	}
 	switch {
 	case a == b:
@@ -83,20 +89,22 @@ func distance(a, b string) (edits int, near bool) {
 		return 1, true
 	case short == 0 || !slices.Equal(numbers(a), numbers(b)):
 		return 0, false
-	case short >= shortestStem && strings.HasPrefix(b, a) && !strings.ContainsFunc(b, isSeparator):
+	case short >= minPrefix && strings.HasPrefix(b, a) && !strings.ContainsFunc(b, isSeparator):
 		return long - short, true // "install" for "installation"
 	case long-short > 2:
 		return 0, false
 	}
 	edits = levenshtein.ComputeDistance(a, b)
 	if edits == 1 {
-		// Among other words, "get" for "set" is hardly a slip.
-		return edits, long > 3 || long == 3 && isOneWord || short < long
+		// A changed letter in a very short word usually makes another word, as "get" and
+		// "set" show. Three letters are enough only if they are the whole name.
+		return edits, short < long || long > 3 || long == 3 && isOneWord
 	}
-	return edits, edits == 2 && (short >= longWord || sorted(a) == sorted(b)) // Swapped letters count twice.
+	// Two swapped letters count as two edits.
+	return edits, edits == 2 && (short >= minLongWord || sortLetters(a) == sortLetters(b))
 }
 
-// difference returns two names without the words that both start and end with.
+// difference returns two names without the leading and trailing words that they share.
 func difference(a, b string) (string, string) {
 	x, y := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
 	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
@@ -110,7 +118,7 @@ func difference(a, b string) (string, string) {
 
 func isSeparator(r rune) bool { return r == ' ' || r == '-' || r == '_' || r == '.' || r == '/' }
 
-// numbers returns the runs of digits in a name, less their leading zeros.
+// numbers returns the runs of digits in a name, without their leading zeros.
 func numbers(name string) []string {
 	runs := strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' })
 	for i, run := range runs {
@@ -127,6 +135,6 @@ func reverse(name string) string {
 	return string(runes)
 }
 
-func sorted(name string) string {
+func sortLetters(name string) string {
 	return string(slices.Sorted(slices.Values([]rune(name))))
 }

@@ -38,7 +38,8 @@ const (
 	Windows1252 Encoding = "Windows-1252"
 )
 
-// UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+// wideEncodings are recognised by their byte order marks. UTF-32 comes first,
+// since its little-endian mark starts with that of UTF-16.
 var wideEncodings = []struct {
 	mark  string
 	name  Encoding
@@ -83,10 +84,11 @@ func Decode(raw string) (string, Encoding, error) {
 	return text.String(), Windows1252, nil
 }
 
-// trimMarks drops every leading mark, so that decoding twice changes nothing.
+// trimMarks drops every leading byte order mark, so that decoding twice changes nothing.
 func trimMarks(text string) string { return strings.TrimLeft(text, BOM) }
 
-// looksBinary lets a stray NUL in otherwise valid text pass.
+// looksBinary reports whether the NUL bytes near the start of a file show that it
+// is not text. Valid UTF-8 may have a few strays: less than one byte in 16.
 func looksBinary(raw string, validUTF8 bool) bool {
 	head := raw[:min(len(raw), 8000)]
 	nuls := strings.Count(head, "\x00")

@@ -13,6 +13,7 @@ func Fold(name string) string {
 	if isASCII(name) {
 		return strings.ToLower(name)
 	}
+	// Greek has two lower-case forms of sigma, and ToLower keeps them apart.
 	return norm.NFC.String(strings.ReplaceAll(strings.ToLower(norm.NFD.String(name)), "ς", "σ"))
 }
 

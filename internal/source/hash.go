@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// Hash returns the SHA-256 of text. That only reads the bytes, so they are not
-// copied.
+// Hash returns the SHA-256 of text without copying it. The unsafe conversion is
+// sound because Sum256 only reads its argument.
 func Hash(text string) [sha256.Size]byte {
 	return sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text)))
 }

@@ -14,15 +14,18 @@ func IsMarkdown(name string) bool {
 	return slices.Contains(MarkdownExtensions[:], strings.ToLower(path.Ext(name)))
 }
 
+// binaryDocuments are the extensions of documents and archives that are never read as text.
+var binaryDocuments = []string{".pdf", ".docx", ".pptx", ".xlsx", ".gz", ".zip"}
+
 // IsMedia reports whether a file's name makes it an image, a recording or some
 // other thing that is not read as text, even if its bytes could be.
 func IsMedia(name string) bool {
 	kind := KindOf(name)
-	return kind == "image" || kind == "recording" || slices.Contains([]string{".pdf", ".docx", ".pptx", ".xlsx", ".gz", ".zip"}, kind)
+	return kind == "image" || kind == "recording" || slices.Contains(binaryDocuments, kind)
 }
 
-// KindOf returns a word that is equal for files which can stand in for each
-// other. For most it is the extension.
+// KindOf classifies a file by its name: "image", "recording", "page", or else its
+// extension. A link to one file could be replaced by a link to another of its kind.
 func KindOf(name string) string {
 	switch extension := strings.ToLower(path.Ext(name)); extension {
 	case ".apng", ".avif", ".bmp", ".gif", ".heic", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".tif", ".tiff", ".webp":
@@ -39,7 +42,7 @@ func KindOf(name string) string {
 	}
 }
 
-// IsFolderPage reports whether a name says nothing without its folder.
+// IsFolderPage reports whether a file is a README or an index, which stands for its folder.
 func IsFolderPage(name string) bool {
 	stem, _, _ := strings.Cut(path.Base(name), ".")
 	return strings.EqualFold(stem, "readme") || strings.EqualFold(stem, "index")

@@ -10,21 +10,21 @@ import (
 // Lines maps between offsets and line numbers, which start at 1. A line ends
 // at LF, CRLF or a lone CR.
 type Lines struct {
-	text   string
-	starts []int32
-	filled func() []int32 // the lines that are not blank
+	text     string
+	starts   []int32        // the offset of each line
+	nonBlank func() []int32 // the numbers of the lines that are not blank
 }
 
 // NewLines indexes text, which must be shorter than 2 GiB.
 func NewLines(text string) Lines {
 	l := Lines{text: text, starts: lineStarts(text)}
-	l.filled = sync.OnceValue(func() (filled []int32) {
+	l.nonBlank = sync.OnceValue(func() (nonBlank []int32) {
 		for n := 1; n <= l.Count(); n++ {
 			if !IsBlank(l.Line(n).Of(text)) {
-				filled = append(filled, int32(n))
+				nonBlank = append(nonBlank, int32(n))
 			}
 		}
-		return filled
+		return nonBlank
 	})
 	return l
 }
@@ -94,13 +94,14 @@ func (l Lines) At(offset int) Span { return l.Line(l.Number(offset)) }
 // Cover returns the span of the lines first to last, less trailing blank
 // lines and the last line ending.
 func (l Lines) Cover(first, last int) Span {
-	start, line := l.Line(first).Start, l.Line(last)
-	if line.Len() > 0 && !IsSpace(l.text[line.End-1]) {
+	start := l.Line(first).Start
+	if line := l.Line(last); line.Len() > 0 && !IsSpace(l.text[line.End-1]) {
 		return Span{start, line.End}
 	}
-	filled := l.filled()
-	if n, _ := slices.BinarySearch(filled, int32(last+1)); n > 0 && int(filled[n-1]) >= first {
-		return Span{start, l.Line(int(filled[n-1])).End}
+	// The last line may be blank. A binary search keeps long runs of blank lines cheap.
+	nonBlank := l.nonBlank()
+	if n, _ := slices.BinarySearch(nonBlank, int32(last+1)); n > 0 && int(nonBlank[n-1]) >= first {
+		return Span{start, l.Line(int(nonBlank[n-1])).End}
 	}
 	return Span{start, start}
 }
@@ -141,18 +142,20 @@ func SplitLines(text string) (lines []string) {
 	return lines
 }
 
-// Cursor turns offsets into lines and columns. Offsets that rise cost one pass
-// over a long line, however many there are.
+// Cursor turns offsets into lines and columns. It counts on from the previous
+// offset, so any number of ascending offsets cost one pass over a long line.
 type Cursor struct {
 	Lines Lines
 
-	line, column, offset int
+	line, column, offset int // of the previous call
 }
 
-// At returns the line of offset, and the code points before it on that line.
+// At returns the line of offset, and the number of code points before it on that line.
 func (c *Cursor) At(offset int) (line, column int) {
 	if n := c.Lines.Number(offset); n != c.line || offset < c.offset {
-		c.line, c.column, c.offset = n, 0, c.Lines.Line(n).Start
+		c.line = n
+		c.column = 0
+		c.offset = c.Lines.Line(n).Start
 	}
 	c.column += utf8.RuneCountInString(c.Lines.text[c.offset:offset])
 	c.offset = offset

@@ -2,14 +2,14 @@ package source
 
 import "iter"
 
-// Sieve hands out each index at most once, however the ranges asked for
-// overlap, at a cost in proportion to what it hands out. The zero value has
-// handed out nothing.
+// Sieve visits ranges of indexes that may overlap, and yields each index only the
+// first time. It jumps over indexes already taken, so the total cost follows the
+// number of indexes yielded, not the sizes of the ranges. The zero value is ready to use.
 type Sieve struct {
 	skip map[int]int // from a taken index to a later one that may be free
 }
 
-// Take yields the indexes in [from, to) that no earlier call has.
+// Take yields the indexes in [from, to) that no earlier call has yielded.
 func (s *Sieve) Take(from, to int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		if s.skip == nil {
