@@ -120,7 +120,7 @@ func (x *Index) Respell(old Span, kind LinkKind, destination string) (text strin
 	if kind.IsMention() {
 		return destination, !strings.Contains(destination, "`")
 	}
-	if kind == IncludeLink || kind == RefLink {
+	if kind.IsDirective() {
 		// A space or a quote would end it, unless it is in quotes already.
 		quoted := old.Start > 0 && strings.IndexByte("\"'`", x.Text[old.Start-1]) >= 0
 		if strings.ContainsAny(destination, "\"'`") || !quoted && strings.Contains(destination, " ") {
@@ -128,23 +128,28 @@ func (x *Index) Respell(old Span, kind LinkKind, destination string) (text strin
 		}
 		return destination, true
 	}
-	if kind != WikiLink {
+	if kind.IsURL() {
 		if x.Text[old.Start-1] == '<' && !strings.Contains(old.Of(x.Text), "%20") {
 			return strings.ReplaceAll(destination, "%20", " "), true
 		}
 		return destination, true
 	}
 	quote := x.quoteAround(old)
-	brackets := "[[" + destination + "]]"
-	name, _, _ := strings.Cut(destination, "#")
-	if wikilinkLength(brackets) != len(brackets) || strings.Contains(destination, "|") || strings.Contains(name, `"`) ||
-		quote == '"' && strings.ContainsAny(destination, `"\`) {
+	breaksQuotes := quote == '"' && strings.ContainsAny(destination, `"\`)
+	if breaksQuotes || !fitsInWikilink(destination) {
 		return "", false
 	}
 	if quote == '\'' {
 		return strings.ReplaceAll(strings.ReplaceAll(destination, "''", "'"), "'", "''"), true
 	}
 	return destination, true
+}
+
+// fitsInWikilink reports whether [[destination]] is read back with that destination.
+func fitsInWikilink(destination string) bool {
+	link := "[[" + destination + "]]"
+	name, _, _ := strings.Cut(destination, "#")
+	return wikilinkLength(link) == len(link) && !strings.Contains(destination, "|") && !strings.Contains(name, `"`)
 }
 
 // IsExternal reports whether a destination as written has a scheme or starts
@@ -170,7 +175,8 @@ func HasDrive(raw string) bool {
 		return false
 	}
 	rest := raw[len("C:"):]
-	return rest[0] == '\\' || rest[0] == '/' && !strings.HasPrefix(rest, "//") || strings.HasPrefix(strings.ToUpper(rest), "%5C")
+	hasBackslash := rest[0] == '\\' || strings.HasPrefix(strings.ToUpper(rest), "%5C")
+	return hasBackslash || rest[0] == '/' && !strings.HasPrefix(rest, "//")
 }
 
 func hasScheme(url string) bool {
@@ -212,7 +218,8 @@ func entity(text string) (value string, length int) {
 	length = strings.IndexByte(text[:min(len(text), longest)], ';') + 1
 	value = html.UnescapeString(text[:length])
 	// A name that merely starts with an entity's, as &copyright; does, keeps its end.
-	if value == text[:length] || value != ";" && strings.HasSuffix(value, ";") || strings.Count(text[:length], "&") > 1 {
+	keptItsEnd := value != ";" && strings.HasSuffix(value, ";")
+	if value == text[:length] || keptItsEnd || strings.Count(text[:length], "&") > 1 {
 		return "", 0
 	}
 	return value, length
@@ -245,11 +252,11 @@ func PercentDecode(text string) string {
 // destination, a table cell or an HTML attribute. Letters of every script stay
 // readable. The other kinds of link have no such escapes.
 func Encode(text string, kind LinkKind) string {
-	switch kind {
-	case WikiLink, IncludeLink, RefLink, PathLink:
-		return text
-	case ImportLink:
+	switch {
+	case kind == ImportLink:
 		return strings.ReplaceAll(text, " ", `\ `)
+	case !kind.IsURL():
+		return text
 	}
 	const upperHex = "0123456789ABCDEF"
 	var out strings.Builder

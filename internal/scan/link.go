@@ -1,38 +1,84 @@
 package scan
 
-import "slices"
-
 // LinkKind is the syntax of a Link.
 type LinkKind uint8
 
 // The kinds of link.
 const (
+	// MarkdownLink is an inline or reference link, or an image.
 	MarkdownLink LinkKind = iota
+	// WikiLink is [[note]] or ![[note]].
 	WikiLink
+	// HTMLLink is an href, src, srcset or poster attribute.
 	HTMLLink
-	// IncludeLink has a destination of a path and, after ":", "#" or from "{", a part.
+	// IncludeLink is a generator's directive that puts a file's text in its place.
+	// After the path, ":", "#" or "{" starts the name or the lines of a part.
 	IncludeLink
-	// RefLink is Hugo's ref or relref. Its destination is the argument.
+	// RefLink is Hugo's ref or relref. Its destination is the shortcode's argument.
 	RefLink
-	// RouteLink is MDX's <Link to="...">, which a router follows.
+	// RouteLink is MDX's <Link to="...">, or an address given to a shortcode.
 	RouteLink
-	// PathLink is a code span that is just a path.
+	// PathLink is a code span that holds just a path.
 	PathLink
 	// ImportLink is the @path of an agent's instruction file.
 	ImportLink
 )
 
-var linkKindNames = [...]string{
-	MarkdownLink: "markdown", WikiLink: "wiki",
-	HTMLLink: "html", IncludeLink: "include", RefLink: "ref", RouteLink: "route", PathLink: "path", ImportLink: "import",
+// trait is something that several kinds of link have in common.
+type trait uint8
+
+const (
+	isURL trait = 1 << iota
+	isDirective
+	isMention
+	alwaysEmbeds
+)
+
+var linkKinds = [...]struct {
+	name   string
+	traits trait
+}{
+	MarkdownLink: {"markdown", isURL},
+	WikiLink:     {"wiki", 0},
+	HTMLLink:     {"html", isURL},
+	IncludeLink:  {"include", isDirective | alwaysEmbeds},
+	RefLink:      {"ref", isDirective},
+	RouteLink:    {"route", isURL},
+	PathLink:     {"path", isMention},
+	ImportLink:   {"import", isMention | alwaysEmbeds},
 }
 
+func (k LinkKind) has(traits trait) bool { return linkKinds[k].traits&traits != 0 }
+
+// IsURL reports whether the destination is written as a URL, with percent escapes.
+func (k LinkKind) IsURL() bool { return k.has(isURL) }
+
+// IsDirective reports whether only a site generator follows links of this kind.
+// GitHub shows them as text.
+func (k LinkKind) IsDirective() bool { return k.has(isDirective) }
+
+// IsMention reports whether text of this kind is a link only if it names a file.
+func (k LinkKind) IsMention() bool { return k.has(isMention) }
+
+// AlwaysEmbeds reports whether the target's text becomes part of the linking
+// text, whatever kind of file it is.
+func (k LinkKind) AlwaysEmbeds() bool { return k.has(alwaysEmbeds) }
+
+// CanBeExternal reports whether a scheme or a drive letter in the destination
+// means what it does in a URL. In the name of a note or a file it is just text.
+func (k LinkKind) CanBeExternal() bool { return k.has(isURL | isDirective) }
+
 // String returns the kind as parser.LinkKind spells it.
-func (k LinkKind) String() string { return linkKindNames[k] }
+func (k LinkKind) String() string { return linkKinds[k].name }
 
 // LinkKindOf reverses String. An unknown name is taken for a Markdown link.
 func LinkKindOf[Name ~string](name Name) LinkKind {
-	return LinkKind(max(0, slices.Index(linkKindNames[:], string(name))))
+	for kind := range linkKinds {
+		if linkKinds[kind].name == string(name) {
+			return LinkKind(kind)
+		}
+	}
+	return MarkdownLink
 }
 
 // Link is one link, image or embed.

@@ -13,9 +13,6 @@ import (
 // maxMention is longer than any path that a person would write out.
 const maxMention = 1024
 
-// IsMention reports whether text of this kind is a link only where a file answers to it.
-func (k LinkKind) IsMention() bool { return k == PathLink || k == ImportLink }
-
 // mentionPath notes a code span that may be just a path.
 func (s *scanner) mentionPath(code Span) {
 	ticks := s.runEnd(code.Start, code.End) - code.Start
