@@ -102,6 +102,8 @@ func newLink(c *pack.Citation) Link {
 		link.Status, link.Reason = StatusError, c.Reason
 	default:
 		link.Status, link.SkipCause, link.Reason = StatusSkipped, skipCauses[c.Outcome], c.Reason
+		link.NeedsFullFiles = c.NeedsFullFiles
+		link.SecretCause = c.SecretCause
 	}
 	return link
 }

@@ -24,7 +24,7 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 		return nil
 	}
 	target := verdict.Target
-	decision := w.forbid(target.Entry)
+	decision := w.forbid(c, target.Entry)
 	if decision.Action == strategy.ActionAbstain {
 		if demand.NeedsText(w.strategy) {
 			_ = w.read(ctx, c.Link, &target) // A failure matters only if the link is taken.
@@ -37,7 +37,7 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 	if decision.Action == strategy.ActionExtract {
 		switch err := w.read(ctx, c.Link, &target); {
 		case err == nil && w.guards(target.Entry) && target.Doc.CheckKeys() != nil:
-			decision = skipSecret(target.Doc.CheckKeys())
+			decision = skipSecret(c, target.Doc.CheckKeys())
 		case err == nil:
 			c.To, c.Target, c.TargetFile = w.documentOf(target.Path, target.Doc).Document, target, w.snapshot.Absolute(target.Path)
 			c.Outcome, c.Reason, c.Priority = pack.Extracted, decision.Reason, decision.Priority
@@ -56,7 +56,7 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 }
 
 // forbid skips what no strategy may take, and otherwise abstains.
-func (w *walk) forbid(entry tree.Entry) strategy.Decision {
+func (w *walk) forbid(c *pack.Citation, entry tree.Entry) strategy.Decision {
 	switch {
 	case entry.Type.IsDir():
 		return strategy.Skip("Target is not text: it is a folder with no README")
@@ -66,7 +66,7 @@ func (w *walk) forbid(entry tree.Entry) strategy.Decision {
 		return strategy.Decision{}
 	}
 	if reason := w.snapshot.Tree().CheckSecret(entry); reason != nil {
-		return skipSecret(reason)
+		return skipSecret(c, reason)
 	}
 	return strategy.Decision{}
 }
@@ -76,7 +76,8 @@ func (w *walk) guards(entry tree.Entry) bool {
 	return !w.request.NoIgnore && w.pack.SourceAt(entry.Real) == nil
 }
 
-func skipSecret(reason error) strategy.Decision {
+func skipSecret(c *pack.Citation, reason error) strategy.Decision {
+	c.SecretCause = reason.Error()
 	return strategy.Skip(fmt.Sprintf("Target may be a secret: %v (--no-ignore allows it)", reason))
 }
 
@@ -92,6 +93,7 @@ func (w *walk) ask(ctx context.Context, c *pack.Citation, target resolve.Target)
 		err = fmt.Errorf("unknown action %d", decision.Action)
 	case decision.Action != strategy.ActionAbstain:
 	case target.Type == resolve.WholeFile && !w.request.FullFiles:
+		c.NeedsFullFiles = true
 		decision = strategy.Skip("Full-file links require --full-files flag")
 	default:
 		decision = strategy.Skip("No strategy chose this link")

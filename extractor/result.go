@@ -101,6 +101,13 @@ type Link struct {
 	Status Status `json:"status"`
 	// SkipCause is empty unless the link was skipped.
 	SkipCause SkipCause `json:"-"`
+	// NeedsFullFiles is set if the link was skipped because it cites a whole file,
+	// which Request.FullFiles allows. With it and SecretCause, a program can word the
+	// two reasons whose text names a flag of the CLI.
+	NeedsFullFiles bool `json:"-"`
+	// SecretCause is set if the link was skipped because its target may be a secret,
+	// which Request.NoIgnore allows. It says why, as in "git ignores it".
+	SecretCause string `json:"-"`
 	// DecisionReason says why the link was extracted, and Reason why it was not.
 	DecisionReason string `json:"decisionReason,omitempty"`
 	Reason         string `json:"reason,omitempty"`

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -78,17 +79,21 @@ func run(args []string) int {
 	return exitFailed
 }
 
-// withFlags puts flags in place of the fields that the library's messages name.
-var withFlags = strings.NewReplacer("Options.Root", "--scope", "Request.MaxTokens", "--max-tokens", "Request.Ranker", "--query", "Request.NoIgnore", "--no-ignore")
-
 // explain puts an error on one line, in the CLI's words.
 func explain(err error) string {
-	message := withFlags.Replace(err.Error())
+	message := err.Error()
 	if missing, ok := errors.AsType[*validator.AnchorError](err); ok && missing.Suggestion != "" {
 		message += ": did you mean #" + missing.Suggestion
 	}
-	if errors.Is(err, workspace.ErrNotEarlierResult) {
+	switch {
+	case errors.Is(err, workspace.ErrNotEarlierResult):
 		message += ": choose another name, or give --force"
+	case errors.Is(err, workspace.ErrSeparateRoots):
+		message += ": run once for each, or give --scope"
+	case errors.Is(err, render.ErrInlineBudget):
+		message += " (--max-tokens)"
+	case errors.Is(err, render.ErrNoBudget):
+		message = "--query needs --max-tokens"
 	}
 	return strings.Join(strings.FieldsFunc(message, func(r rune) bool { return r == '\n' || r == '\t' }), " ")
 }

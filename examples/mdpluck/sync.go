@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +38,9 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, c
 		return err
 	}
 	for i, finding := range result.Findings {
-		result.Findings[i].Message = withFlags.Replace(finding.Message)
+		if slices.Contains(result.Secrets, finding) {
+			result.Findings[i].Message += " (--no-ignore allows it)"
+		}
 	}
 	warn(w, result.Findings)
 	done, err := a.applyAll(w, result.Fixes, "not synced", check, formatText)

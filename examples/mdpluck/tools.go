@@ -81,6 +81,9 @@ func (t *tools) split(ctx context.Context, s *validator.Snapshot, reference stri
 var withoutFlags = strings.NewReplacer("--full-files flag", "full_files", " (--no-ignore allows it)", "")
 
 func (t *tools) extract(ctx context.Context, s *validator.Snapshot, in extractArguments) (string, error) {
+	if in.MaxTokens < 0 {
+		return "", fmt.Errorf("max_tokens is negative: %d", in.MaxTokens)
+	}
 	file, fragment, err := t.split(ctx, s, in.Source)
 	if err != nil {
 		return "", err

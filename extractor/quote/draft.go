@@ -116,7 +116,8 @@ func (r drafter) read(ctx context.Context, d *draft) (err error) {
 		return nil
 	}
 	if secret := cmp.Or(r.snapshot.Tree().CheckSecret(target.Entry), target.Doc.CheckKeys()); secret != nil {
-		return fmt.Errorf("%s may be a secret: %w (Request.NoIgnore allows it)", target.Path, secret)
+		d.citesSecret = true
+		return fmt.Errorf("%s may be a secret: %w", target.Path, secret)
 	}
 	return nil
 }

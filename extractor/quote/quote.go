@@ -38,6 +38,9 @@ type Result struct {
 	Fixes []validator.Fix
 	// Findings has an error for each quote that could not be synced, and any warnings.
 	Findings []validator.Finding
+	// Secrets has those of Findings that refuse to quote a likely secret, which
+	// Request.NoIgnore allows.
+	Secrets []validator.Finding
 }
 
 // Sync works out what the quotes in some files should say. It fails if a
@@ -77,6 +80,7 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 	for _, f := range s.files {
 		result.Quotes += len(f.quotes)
 		findings = append(findings, f.findings(engine.Severity())...)
+		result.Secrets = append(result.Secrets, public.Findings(f.secrets())...)
 		if edits := f.edits(); len(edits) > 0 {
 			result.Fixes = append(result.Fixes, newFix(f.saved, edits))
 		}

@@ -37,6 +37,8 @@ type quote struct {
 	isMarkdown bool
 	// judgement is a warning about the link, or why the quote stays as it is.
 	judgement resolve.Judgement
+	// citesSecret is set if the quote stays as it is because its target may be a secret.
+	citesSecret bool
 	// givenUp is set if the quote failed after it was written. One that fails before that
 	// is tried again in each round, since another quote may bring the heading that it cites.
 	givenUp bool
@@ -63,6 +65,16 @@ func (f *file) findings(severity resolve.Severity) (findings []resolve.Finding) 
 			findings = append(findings, finding)
 		} else if finding.Code != "" {
 			findings = append(findings, severity.Weigh([]resolve.Finding{finding})...)
+		}
+	}
+	return findings
+}
+
+// secrets returns those of the file's findings that refuse to quote a likely secret.
+func (f *file) secrets() (findings []resolve.Finding) {
+	for i, q := range f.quotes {
+		if q.citesSecret {
+			findings = append(findings, q.judgement.At(f.entry.Path, &f.places[i].link))
 		}
 	}
 	return findings
@@ -105,6 +117,7 @@ func keepOutcome(drafts, ready []*draft) (restart bool) {
 		}
 		d.previous.judgement = d.judgement
 		d.previous.givenUp = d.givenUp
+		d.previous.citesSecret = d.citesSecret
 	}
 	for _, d := range ready {
 		d.previous.text = d.text

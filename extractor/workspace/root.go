@@ -10,7 +10,8 @@ import (
 )
 
 // ErrSeparateRoots refuses paths from different repositories or vaults, whose
-// links and configs would be mixed up.
+// links and configs would be mixed up. Open a workspace for each, or set
+// Options.Root to a folder that holds them all.
 var ErrSeparateRoots = errors.New("a root of its own, and other paths lie outside it")
 
 // placeRoot sets the root's folder, and the paths from there.
@@ -69,7 +70,7 @@ func (w *Workspace) findRoot(inputs []string) (string, error) {
 	}
 	for _, input := range inputs {
 		if dir, ok := markedRoot(input); ok {
-			return "", fmt.Errorf("%s is %w: run once for each, or give Options.Root", relative(w.cwd, dir), ErrSeparateRoots)
+			return "", fmt.Errorf("%s is %w", relative(w.cwd, dir), ErrSeparateRoots)
 		}
 	}
 	if holds(w.cwd, common) {

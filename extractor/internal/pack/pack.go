@@ -93,6 +93,9 @@ type Citation struct {
 	Outcome  Outcome
 	Reason   string
 	Priority int
+	// NeedsFullFiles and SecretCause become the fields of those names in the result.
+	NeedsFullFiles bool
+	SecretCause    string
 	// To and Target are set for a link whose text was taken.
 	To     *excerpt.Document
 	Target resolve.Target
