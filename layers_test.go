@@ -32,7 +32,7 @@ func objection(importer, imported string) string {
 	case ours && to > from:
 		return "it is a layer above"
 	case layers[from] == "examples":
-		if ours && strings.Contains(imported, "/internal/") {
+		if ours && layers[to] != "examples" && strings.Contains(imported, "/internal/") {
 			return "an example shows what any program can do"
 		}
 	case importer == module+"extractor/workspace" || importer == module+"internal/fixture":
@@ -63,11 +63,12 @@ func TestImportsPointOneWay(t *testing.T) {
 // The compiler would accept each of these, since none makes a cycle.
 func TestWrongImportsAreCaught(t *testing.T) {
 	for importer, imported := range map[string]string{
-		"internal/similar": module + "parser",
-		"strategy":         module + "extractor/tokens",
-		"examples/mdpluck": module + "internal/wire",
-		"validator":        "os",
-		"extractor/render": module + "extractor/workspace",
+		"internal/similar":                    module + "parser",
+		"strategy":                            module + "extractor/tokens",
+		"examples/mdpluck":                    module + "internal/wire",
+		"examples/mdpluck/internal/mcpserver": module + "extractor/internal/pack",
+		"validator":                           "os",
+		"extractor/render":                    module + "extractor/workspace",
 	} {
 		if objection(module+importer, imported) == "" {
 			t.Errorf("%s may import %s", importer, imported)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
 	"github.com/mdpluck/mdpluck/extractor/compile"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 )
@@ -25,7 +26,7 @@ func (a *app) compileCommand() *cobra.Command {
 		Long: `Gather the passages whose tags match QUERY, as their author wrote them.
 A query joins tags with AND, OR, NOT and parentheses.`,
 		Example: "  mdpluck compile 'work AND NOT private' notes --from 2025-01-01",
-		Args:    arguments(cobra.MinimumNArgs(1)),
+		Args:    withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
 			f.request.Query = args[0]
 			return a.compile(command.Context(), args[1:], f)
@@ -62,7 +63,8 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 		out = w.OutputInRoot(compile.SavePath(f.request.Query))
 	}
 	if out != nil {
-		f.request.OutputPath, out.Sources = out.Path, w.Paths()
+		f.request.OutputPath = out.Path
+		out.Sources = w.Paths()
 		if !f.force {
 			out.IsEarlierResult = compile.IsCompilation
 		}
@@ -71,22 +73,24 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 		}
 	}
 
-	f.request.Paths, f.request.OutputDir, f.request.Progress = w.Paths(), w.FromRoot("."), progress.start("Compiling")
+	f.request.Paths = w.Paths()
+	f.request.OutputDir = w.FromRoot(".")
+	f.request.Progress = console.StartProgress("Compiling")
 	result, err := compiler.Compile(ctx, f.request)
-	progress.stop()
+	console.StopProgress()
 	if err != nil {
 		return err
 	}
 	warn(w, result.Findings)
 	if len(result.Passages) == 0 {
-		note("no passage matches %s", f.request.Query)
+		console.Note("no passage matches %s", f.request.Query)
 		return errFindings
 	}
-	if err := a.writeCompilation(out, result, f.format); err != nil {
+	if err := a.writeCompilation(ctx, out, result, f.format); err != nil {
 		return err
 	}
 	if f.save {
-		note("wrote %s", w.Display(out.Path))
+		console.Note("wrote %s", w.Display(out.Path))
 	}
 	if f.strict && hasError(result.Findings) {
 		return errFindings
@@ -94,13 +98,13 @@ func (a *app) compile(ctx context.Context, paths []string, f compileFlags) error
 	return nil
 }
 
-func (a *app) writeCompilation(out *workspace.Output, result *compile.Result, f format) error {
+func (a *app) writeCompilation(ctx context.Context, out *workspace.Output, result *compile.Result, f format) error {
 	if f != formatJSON {
-		return a.write(out, result.Markdown())
+		return a.write(ctx, out, result.Markdown())
 	}
 	text, err := indentJSON(result)
 	if err != nil {
 		return err
 	}
-	return a.write(out, text)
+	return a.write(ctx, out, text)
 }

@@ -1,29 +1,72 @@
 package main
 
 import (
-	"io/fs"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 )
 
-// open opens the workspace that holds a command's paths. It is closed when the
-// process ends.
-func (a *app) open(paths ...string) (*workspace.Workspace, error) { return a.options().Open(paths...) }
+// maxInput is one byte over the library's limit on a file. So a longer input is not cut
+// in silence: the library refuses it, and names the limit.
+const maxInput = 32<<20 + 1
 
-func (a *app) options() workspace.Options {
+var errStdinPath = errors.New("--stdin-path goes with - as the source")
+
+// open opens the workspace that holds a command's paths. It stays open until the process ends.
+func (a *app) open(paths ...string) (*workspace.Workspace, error) {
+	return a.workspaceOptions().Open(paths...)
+}
+
+// workspaceOptions returns what the global flags say. Only a flag that was given wins over the config.
+func (a *app) workspaceOptions() workspace.Options {
 	options := workspace.Options{Root: a.scope}
-	if a.flavor.given {
+	if a.globalFlags.Changed("flavor") {
 		options.Flavor = &a.flavor.Flavor
 	}
-	if a.flags.Changed("cite-paths") {
+	if a.globalFlags.Changed("cite-paths") {
 		options.CitePaths = &a.citePaths
 	}
 	return options
 }
 
-// output returns the file of an -o flag, or nil for stdout.
+// splitReferences reads arguments of the form FILE[#ANCHOR].
+func splitReferences(references ...string) (files, fragments []string) {
+	isFile := func(name string) bool {
+		info, err := os.Stat(name)
+		return err == nil && !info.IsDir()
+	}
+	for _, text := range references {
+		reference := extractor.ParseReference(text, isFile)
+		files = append(files, reference.Path)
+		fragments = append(fragments, reference.Fragment)
+	}
+	return files, fragments
+}
+
+// readSource reads stdin if the source is "-", and returns the path that the text
+// stands for. Any other source is returned as it is, with no content.
+func readSource(source, stdinPath string) (name string, content []byte, err error) {
+	if source != "-" {
+		if stdinPath != "" {
+			return "", nil, errStdinPath
+		}
+		return source, nil, nil
+	}
+	if content, err = io.ReadAll(io.LimitReader(os.Stdin, maxInput)); err != nil {
+		return "", nil, fmt.Errorf("cannot read stdin: %w", err)
+	}
+	return cmp.Or(stdinPath, "stdin.md"), content, nil
+}
+
+// output returns the file that an -o flag names, or nil for stdout.
 func output(w *workspace.Workspace, name string) *workspace.Output {
 	if name == "" || name == "-" {
 		return nil
@@ -31,27 +74,17 @@ func output(w *workspace.Workspace, name string) *workspace.Output {
 	return w.Output(name)
 }
 
-func (a *app) write(out *workspace.Output, text string) error {
-	switch {
-	case out == nil:
+// write writes a command's result to out, or to stdout if out is nil.
+func (a *app) write(ctx context.Context, out *workspace.Output, text string) error {
+	if out == nil {
 		a.print(text)
 		return nil
-	case out.Path == "": // A pipe may block, and must not hold up an interrupt.
-		if namesTerminal(out.Name) {
-			text = withoutControls(text)
-		}
-		return out.Write(text)
 	}
-	return uninterrupted(func() error { return out.Write(text) })
-}
-
-// splitReferences reads arguments of the form FILE[#ANCHOR].
-func splitReferences(references ...string) (files, fragments []string) {
-	for _, text := range references {
-		r := extractor.ParseReference(text, func(name string) bool { return isFile(os.Stat(name)) })
-		files, fragments = append(files, r.Path), append(fragments, r.Fragment)
+	if isFile := out.Path != ""; isFile {
+		return console.WriteSafely(ctx, func(context.Context) error { return out.Write(text) })
 	}
-	return files, fragments
+	if console.IsTerminalPath(out.Name) {
+		text = wording.PrintableLines(text)
+	}
+	return out.Write(text) // A pipe may block, so an interrupt must not wait for it.
 }
-
-func isFile(info fs.FileInfo, err error) bool { return err == nil && !info.IsDir() }

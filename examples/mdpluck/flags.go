@@ -10,21 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-// flavorFlag knows whether it was given, since it then wins over the config.
-type flavorFlag struct {
-	parser.Flavor
-	given bool
-}
+// flavorFlag is a flag that takes the name of a flavour.
+type flavorFlag struct{ parser.Flavor }
 
-func (f *flavorFlag) Type() string { return "name" }
-
-func (f *flavorFlag) Set(name string) error {
-	f.given = true
-	return f.UnmarshalText([]byte(name))
-}
+func (f *flavorFlag) Type() string          { return "name" }
+func (f *flavorFlag) Set(name string) error { return f.UnmarshalText([]byte(name)) }
 
 // choice is a flag that takes one of a few names.
 type choice[T ~string] struct {
@@ -32,7 +26,7 @@ type choice[T ~string] struct {
 	names []string
 }
 
-// choiceVar adds such a flag. The first name is the default.
+// choiceVar adds a choice flag to a command. The first name is the default.
 func choiceVar[T ~string](command *cobra.Command, value *T, flag, usage string, names ...T) {
 	c := choice[T]{value: value}
 	for _, name := range names {
@@ -54,8 +48,10 @@ func (c choice[T]) Set(name string) error {
 	return nil
 }
 
+// completeWith makes a shell offer the names as a flag's values.
 func completeWith(command *cobra.Command, flag string, names ...string) {
-	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
+	complete := cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, complete))
 }
 
 // positive is a flag that takes a number from 1 up.
@@ -94,11 +90,11 @@ const (
 	formatMarkdown format = "markdown"
 )
 
-// arguments words the failure of a check on the number of arguments.
-func arguments(check cobra.PositionalArgs) cobra.PositionalArgs {
+// withUsage makes a check on the number of arguments fail with the command's usage line.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if check(command, args) != nil {
-			return fmt.Errorf("%s given; usage: %s", count(len(args), "argument"), command.UseLine())
+			return fmt.Errorf("%s given; usage: %s", wording.Count(len(args), "argument"), command.UseLine())
 		}
 		return nil
 	}

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
 	"github.com/mdpluck/mdpluck/extractor/render"
@@ -45,8 +47,9 @@ It works offline unless --model is given. A model is reached at --base-url or
 OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 		Example: `  mdpluck locate docs --query "how are retries spaced?" --max-chars 2000
   mdpluck locate server.log --history chat.json --model llama3 --base-url http://localhost:11434/v1`,
-		Args: arguments(cobra.MinimumNArgs(1)),
+		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
+			// The default overlap gives way to a small window.
 			if !command.Flags().Changed("overlap") && f.overlap >= f.window {
 				f.overlap = f.window / 5
 			}
@@ -57,15 +60,19 @@ OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 	flags := command.Flags()
 	flags.StringVar(&f.request.Query, "query", "", "the question")
 	flags.StringVar(&f.history, "history", "", "a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
-	flags.Var(positive{&f.request.MaxChars}, "max-chars", "keep at most N characters (offline, the best 4000 by default)")
+	flags.Var(positive{&f.request.MaxChars}, "max-chars",
+		"keep at most N characters (offline, the best 4000 by default)")
 	flags.BoolVar(&f.noIgnore, "no-ignore", false, "also search likely secrets and what .gitignore excludes")
 	flags.StringVar(&f.model, "model", "", "ask the model with this `name`")
 	flags.StringVar(&f.baseURL, "base-url", "", "the `address` of an OpenAI-compatible API")
 	flags.Var(positive{&f.safeZone}, "safe-zone-tokens", "the most tokens in one call to the model")
-	flags.Var(positive{&f.window}, "window", "the most lines in one call, for a file that does not fit in one")
+	flags.Var(positive{&f.window}, "window",
+		"the most lines in one call, for a file that does not fit in one")
 	flags.IntVar(&f.overlap, "overlap", 20, "how many lines windows share")
-	flags.Var(positive{&f.parallel}, "parallel", "the most calls to the model at once; fewer are sent after a time-out")
-	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "how long to wait for one response from the model, such as 90s")
+	flags.Var(positive{&f.parallel}, "parallel",
+		"the most calls to the model at once; fewer are sent after a time-out")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute,
+		"how long to wait for one response from the model, such as 90s")
 	return command
 }
 
@@ -86,31 +93,34 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 	if err != nil {
 		return err
 	}
-	progress.start("Searching")
+	console.StartProgress("Searching")
 	f.request.Snapshot = w.Validator().Snapshot()
-	files, findings, err := locate.ReadFilesFrom(ctx, f.request.Snapshot, locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore})
+	selection := locate.Selection{Paths: w.Paths(), NoIgnore: f.noIgnore}
+	files, findings, err := locate.ReadFilesFrom(ctx, f.request.Snapshot, selection)
 	var result *locate.Result
 	if err == nil {
 		f.request.Files = files
 		result, err = locator.Locate(ctx, f.request)
 	}
-	progress.stop()
+	console.StopProgress()
 	warn(w, findings)
 	if result == nil {
 		return err
 	}
 
-	// A locator that failed on some windows still has the spans of the others.
-	if err = errors.Join(err, a.printSpans(ctx, w, result, f)); err != nil || len(result.Spans) > 0 {
+	// If a model failed on some lines, what it found in the others is still printed.
+	err = errors.Join(err, a.printSpans(ctx, w, result, f))
+	if err != nil || len(result.Spans) > 0 {
 		return err
 	}
 	if len(files) == 0 && hasError(findings) {
 		return errors.New("no file could be read")
 	}
-	note("nothing relevant was found in %s", count(len(files), "file"))
+	console.Note("nothing relevant was found in %s", wording.Count(len(files), "file"))
 	return errFindings
 }
 
+// locator returns the offline search, or with --model one that asks that model.
 func (f locateFlags) locator() (locate.Locator, error) {
 	address := cmp.Or(f.baseURL, os.Getenv("OPENAI_BASE_URL"))
 	switch {
@@ -123,8 +133,8 @@ func (f locateFlags) locator() (locate.Locator, error) {
 	case address == "":
 		return nil, errors.New("--model needs --base-url or OPENAI_BASE_URL: there is no default address")
 	}
-	options := []openai.Option{openai.WithHTTPClient(http.DefaultClient)} // It honours HTTPS_PROXY.
-	options = append(options, openai.WithTimeout(f.timeout))
+	// The default client honours HTTPS_PROXY.
+	options := []openai.Option{openai.WithHTTPClient(http.DefaultClient), openai.WithTimeout(f.timeout)}
 	if key := os.Getenv("OPENAI_API_KEY"); key != "" {
 		options = append(options, openai.WithAPIKey(key))
 	}
@@ -143,7 +153,7 @@ func readHistory(name string) (history []locate.Message, err error) {
 	}
 	defer func() { _ = file.Close() }()
 	// Windows shells write UTF-16, or UTF-8 with a byte order mark.
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxStdin), unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxInput), unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return nil, err
 	}
@@ -155,33 +165,21 @@ func readHistory(name string) (history []locate.Message, err error) {
 
 func (a *app) printSpans(ctx context.Context, w *workspace.Workspace, result *locate.Result, f locateFlags) error {
 	if result.CutChars > 0 {
-		note("--max-chars cut %s from the model's spans", count(result.CutChars, "character"))
+		console.Note("--max-chars cut %s from the model's spans", wording.Count(result.CutChars, "character"))
 	}
 	switch f.format {
 	case formatJSON:
 		return printJSON(a, result)
 	case formatText:
-		a.print(passageText(result))
+		a.print(wording.Passages(result))
 		return nil
 	}
 	var excerpts []render.Excerpt
 	for _, p := range result.BestFirst() {
 		excerpts = append(excerpts, render.Excerpt{Path: p.Path, Anchor: p.Anchor, Span: p.Span})
 	}
-	text, err := render.Excerpts(ctx, f.request.Snapshot, excerpts, render.Request{Format: render.Format(f.format), OutputDir: w.FromRoot(".")})
+	request := render.Request{Format: render.Format(f.format), OutputDir: w.FromRoot(".")}
+	text, err := render.Excerpts(ctx, f.request.Snapshot, excerpts, request)
 	a.print(text)
 	return err
-}
-
-// passageText puts the best first, each below its lines and the anchor of its section.
-func passageText(result *locate.Result) string {
-	var blocks []string
-	for _, p := range result.BestFirst() {
-		place := fmt.Sprintf("# %s lines %d-%d", p.Path, p.StartLine, p.EndLine)
-		if p.Headings != "" {
-			place += fmt.Sprintf(" in #%s (%s)", p.Anchor, strings.Join(p.Headings.Titles(), " > "))
-		}
-		blocks = append(blocks, printable(place)+"\n"+p.Text+"\n")
-	}
-	return strings.Join(blocks, "\n")
 }

@@ -1,9 +1,9 @@
 // Command mdpluck checks the links of Markdown documents, extracts what they
 // cite, and gathers passages by tag or by question.
 //
-// It is an example of the library's use: flags in, and text out. All that a
-// program might want too is in the library, chiefly in package workspace. Run
-// mdpluck --help.
+// It is an example of the library's use, and holds only flags, calls and printing.
+// Whatever another program might want too is in the library, chiefly in package
+// workspace. Run mdpluck --help.
 package main
 
 import (
@@ -13,53 +13,56 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
-	"github.com/mdpluck/mdpluck/validator"
 )
 
-// The exit statuses.
+// The exit statuses. After an interrupt it is console.ExitInterrupted.
 const (
-	exitDone        = 0
-	exitFindings    = 1
-	exitFailed      = 2
-	exitInterrupted = 130
+	exitDone     = 0
+	exitFindings = 1
+	exitFailed   = 2
 )
 
-// errFindings ends a command that has said all there is to say with status 1.
+// errFindings makes a run exit with status 1 and no message, once its findings are printed.
 var errFindings = errors.New("findings")
 
 func main() {
-	paceCollector()
+	tuneGarbageCollector()
 	os.Exit(run(os.Args[1:]))
 }
 
-// paceCollector puts off the first collection until 22 MB are in use: most runs
-// end sooner. After that a brisk pace keeps the peak low.
-func paceCollector() {
+// tuneGarbageCollector puts off the first collection until 22 MB are in use, since most
+// runs end sooner. From then on it collects more often than Go's default, to keep the
+// peak of memory low. A user's own settings win.
+func tuneGarbageCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	debug.SetGCPercent(-1)
-	runtime.AddCleanup(new(*int), func(noLimit int64) {
+	noLimit := debug.SetMemoryLimit(22 << 20)
+	// The cleanup of an object that nothing refers to runs after the first collection.
+	runtime.AddCleanup(new(*int), func(limit int64) {
 		debug.SetGCPercent(75)
-		debug.SetMemoryLimit(noLimit)
-	}, debug.SetMemoryLimit(22<<20))
+		debug.SetMemoryLimit(limit)
+	}, noLimit)
 }
 
-// app is the state of one run.
+// app has what all commands share: stdout, and the global flags.
 type app struct {
-	stdout    *bufio.Writer
-	flavor    flavorFlag
-	scope     string
-	citePaths bool
-	flags     interface{ Changed(name string) bool }
+	stdout      *bufio.Writer
+	flavor      flavorFlag
+	scope       string
+	citePaths   bool
+	globalFlags interface{ Changed(name string) bool }
 }
 
+// run runs a command line, and returns the exit status.
 func run(args []string) int {
 	a := &app{stdout: bufio.NewWriterSize(os.Stdout, 64<<10)}
 	root := a.rootCommand()
@@ -75,32 +78,24 @@ func run(args []string) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	}
-	note("%s", explain(err))
+	console.Note("%s", explain(err))
 	return exitFailed
 }
 
-// explain puts an error on one line, in the CLI's words.
+// explain puts an error on one line, and names the flag that bears on it.
 func explain(err error) string {
-	message := err.Error()
-	if missing, ok := errors.AsType[*validator.AnchorError](err); ok && missing.Suggestion != "" {
-		message += ": did you mean #" + missing.Suggestion
-	}
+	message := wording.Error(err)
 	switch {
 	case errors.Is(err, workspace.ErrNotEarlierResult):
-		message += ": choose another name, or give --force"
+		return message + ": choose another name, or give --force"
 	case errors.Is(err, workspace.ErrSeparateRoots):
-		message += ": run once for each, or give --scope"
+		return message + ": run once for each, or give --scope"
 	case errors.Is(err, render.ErrInlineBudget):
-		message += " (--max-tokens)"
+		return message + " (--max-tokens)"
 	case errors.Is(err, render.ErrNoBudget):
-		message = "--query needs --max-tokens"
+		return "--query needs --max-tokens"
 	}
-	return strings.Join(strings.FieldsFunc(message, func(r rune) bool { return r == '\n' || r == '\t' }), " ")
-}
-
-// note prints one line on stderr.
-func note(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "mdpluck:", printable(fmt.Sprintf(format, args...)))
+	return message
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -127,19 +122,23 @@ job could not be done.`,
 		},
 	}
 	root.Flags().BoolVar(&showVersion, "version", false, "print which build this is")
-	root.PersistentFlags().Var(&a.flavor, "flavor",
+	flags := root.PersistentFlags()
+	flags.Var(&a.flavor, "flavor",
 		"link rules: mixed, github or obsidian; for a site mkdocs, docusaurus, hugo, mdbook or vitepress")
-	root.PersistentFlags().StringVar(&a.scope, "scope", "",
+	flags.StringVar(&a.scope, "scope", "",
 		"the root `folder`, outside which nothing is read (default: the nearest with .mdpluck.yaml, .obsidian or .git)")
-	root.PersistentFlags().BoolVar(&a.citePaths, "cite-paths", false, "take a code span that names a file, such as src/a.go:10-20, for a link")
-	a.flags = root.PersistentFlags()
+	flags.BoolVar(&a.citePaths, "cite-paths", false,
+		"take a code span that names a file, such as src/a.go:10-20, for a link")
+	a.globalFlags = flags
 	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
 	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())
-	addGroup(root, "Take passages:", a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.serveCommand())
+	addGroup(root, "Take passages:",
+		a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.mcpCommand())
 	addGroup(root, "Change files:", a.moveCommand(), a.renameCommand(), a.syncCommand())
 	return root
 }
 
+// addGroup adds commands that the help lists under one title.
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, command := range commands {

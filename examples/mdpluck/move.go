@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -21,7 +20,7 @@ func (a *app) moveCommand() *cobra.Command {
 		Use:     "mv OLD... NEW",
 		Short:   "Move files or folders, and keep every link citing what it does",
 		Example: "  mdpluck mv setup.md guide/install.md\n  mdpluck mv drafts/*.md notes --dry-run",
-		Args:    arguments(cobra.MinimumNArgs(2)),
+		Args:    withUsage(cobra.MinimumNArgs(2)),
 		RunE: func(command *cobra.Command, args []string) error {
 			from, to := args[:len(args)-1], args[len(args)-1]
 			w, err := a.open(from...)
@@ -45,7 +44,7 @@ func (a *app) renameCommand() *cobra.Command {
 		Use:     "rename FILE#ANCHOR TEXT",
 		Short:   "Change a heading's text or a block's id, and the links to it",
 		Example: "  mdpluck rename guide.md#setup 'First steps'\n  mdpluck rename 'Beans.md#^a1' care",
-		Args:    arguments(cobra.ExactArgs(2)),
+		Args:    withUsage(cobra.ExactArgs(2)),
 		RunE: func(command *cobra.Command, args []string) error {
 			files, fragments := splitReferences(args[0])
 			w, err := a.open(files...)
@@ -63,32 +62,35 @@ func (a *app) renameCommand() *cobra.Command {
 	return command
 }
 
+// carryOut applies a plan, or in a dry run prints it.
 func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, plan *validator.Plan, dryRun bool) error {
 	warn(w, plan.Findings)
 	if dryRun {
 		return a.printPlan(w, plan)
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) // so that it is undone
-	defer stop()
-	if err := uninterrupted(func() error { return w.ApplyPlan(ctx, plan) }); err != nil {
+	err := console.WriteSafely(ctx, func(ctx context.Context) error { return w.ApplyPlan(ctx, plan) })
+	if err != nil {
 		return err
 	}
 	edits := 0
 	for _, fix := range plan.Fixes {
 		edits += len(fix.Edits)
 	}
-	note("made %s, and %s in %s", count(len(plan.Moves), "move"), count(edits, "edit"), count(len(plan.Fixes), "file"))
+	console.Note("made %s, and %s in %s",
+		wording.Count(len(plan.Moves), "move"), wording.Count(edits, "edit"), wording.Count(len(plan.Fixes), "file"))
 	return nil
 }
 
 func (a *app) printPlan(w *workspace.Workspace, plan *validator.Plan) error {
 	for _, move := range plan.Moves {
-		fmt.Fprintf(a.stdout, "move %s -> %s\n", printable(w.Display(move.From)), printable(w.Display(move.To)))
+		fmt.Fprintln(a.stdout, wording.Printable("move "+w.Display(move.From)+" -> "+w.Display(move.To)))
 	}
 	for _, fix := range plan.Fixes {
-		if err := a.printDiff(w, fix, formatText); err != nil {
+		diff, err := w.DiffFix(fix)
+		if err != nil {
 			return err
 		}
+		a.print(diff)
 	}
 	return nil
 }

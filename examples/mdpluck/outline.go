@@ -7,6 +7,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 )
 
 func (a *app) outlineCommand() *cobra.Command {
@@ -15,7 +18,7 @@ func (a *app) outlineCommand() *cobra.Command {
 		Use:     "outline FILE",
 		Short:   "List a file's headings or declarations, with their lines, sizes and the anchor to cite",
 		Example: "  mdpluck outline guide.md\n  mdpluck outline server.go",
-		Args:    arguments(cobra.ExactArgs(1)),
+		Args:    withUsage(cobra.ExactArgs(1)),
 		RunE:    func(command *cobra.Command, args []string) error { return a.outline(command.Context(), args[0], f) },
 	}
 	choiceVar(command, &f, "format", "output", formatText, formatJSON)
@@ -36,14 +39,15 @@ func (a *app) outline(ctx context.Context, file string, f format) error {
 		return printJSON(a, outline)
 	}
 	if len(outline.Headings) == 0 {
-		note("%s has no headings or declarations", file)
+		console.Note("%s has no headings or declarations", file)
 		return nil
 	}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "LINES\tCHARS\tHEADING\tANCHOR")
 	for _, h := range outline.Headings {
-		fmt.Fprintf(table, "%d-%d\t%d\t%s%s\t#%s\n",
-			h.StartLine, h.EndLine, h.Length, strings.Repeat("  ", h.Level-1), printable(h.Text), printable(h.Anchor))
+		heading := strings.Repeat("  ", h.Level-1) + wording.Printable(h.Text)
+		fmt.Fprintf(table, "%d-%d\t%d\t%s\t#%s\n",
+			h.StartLine, h.EndLine, h.Length, heading, wording.Printable(h.Anchor))
 	}
 	return table.Flush()
 }

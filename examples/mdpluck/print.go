@@ -4,62 +4,47 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/report"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+// print writes text from documents to stdout. A failure shows when stdout is flushed.
+func (a *app) print(text string) { _, _ = a.stdout.WriteString(console.SafeFor(os.Stdout, text)) }
 
-// palette says whether to use colour.
-type palette bool
-
-func paletteOf(file *os.File) palette {
-	return palette(os.Getenv("NO_COLOR") == "" && canDraw(file))
-}
-
-var statusColors = map[validator.Status]string{
-	validator.StatusError: "\x1b[1;31m", validator.StatusWarning: "\x1b[1;33m", validator.StatusValid: "\x1b[32m",
-}
-
-func (p palette) paint(status validator.Status, text string) string {
-	if !p {
-		return text
-	}
-	return statusColors[status] + text + "\x1b[0m"
-}
-
-func printFindings(out io.Writer, w *workspace.Workspace, colors palette, findings []validator.Finding) {
-	for _, f := range findings {
-		suggestion := f.Suggestion
-		f.Path, f.Message = printable(w.Display(f.Path)), printable(f.Message)
-		f.Status = validator.Status(colors.paint(f.Status, string(f.Status)))
-		fmt.Fprintln(out, f)
-		if suggestion != "" {
-			fmt.Fprintf(out, "  did you mean %s\n", colors.paint(validator.StatusValid, printable(suggestion)))
-		}
+// printDiff prints a diff that goes with a report. A JSON report must have stdout to
+// itself, so the diff then goes to stderr.
+func (a *app) printDiff(diff string, reportFormat format) {
+	if reportFormat == formatJSON {
+		fmt.Fprint(os.Stderr, console.SafeFor(os.Stderr, diff))
+	} else {
+		a.print(diff)
 	}
 }
 
-// warn prints findings on stderr.
-func warn(w *workspace.Workspace, findings []validator.Finding) {
-	out := bufio.NewWriter(os.Stderr)
-	printFindings(out, w, paletteOf(os.Stderr), findings)
-	_ = out.Flush() // There is nowhere left to report it.
+// printFixes prints a dry run's diff, and notes each file that was left as it is, after
+// the words in prefix. It returns an error if a write failed.
+func (a *app) printFixes(outcome *workspace.FixOutcome, prefix string, reportFormat format) error {
+	a.printDiff(outcome.Diff, reportFormat)
+	for _, err := range outcome.Errors {
+		console.Note("%s: %v", prefix, err)
+	}
+	if outcome.Failures > 0 {
+		return fmt.Errorf("could not write %s", wording.Count(outcome.Failures, "file"))
+	}
+	return nil
 }
 
-func hasError(findings []validator.Finding) bool {
-	return slices.ContainsFunc(findings, func(f validator.Finding) bool { return f.Status == validator.StatusError })
+func printJSON[T any](a *app, value T) error {
+	text, err := indentJSON(value)
+	a.print(text)
+	return err
 }
 
 func indentJSON[T any](value T) (string, error) {
@@ -71,11 +56,13 @@ func indentJSON[T any](value T) (string, error) {
 	return text.String(), err
 }
 
-func printJSON[T any](a *app, value T) error {
-	text, err := indentJSON(value)
-	a.print(text)
-	return err
+// warn prints findings on stderr.
+func warn(w *workspace.Workspace, findings []validator.Finding) {
+	out := bufio.NewWriter(os.Stderr)
+	report.Printer{Out: out, Workspace: w, Color: console.UsesColor(os.Stderr)}.Findings(findings)
+	_ = out.Flush() // There is nowhere left to report a failure.
 }
 
-// print writes text that comes from documents. A failure shows when stdout is flushed.
-func (a *app) print(text string) { _, _ = a.stdout.WriteString(guarded(os.Stdout, text)) }
+func hasError(findings []validator.Finding) bool {
+	return slices.ContainsFunc(findings, func(f validator.Finding) bool { return f.Status == validator.StatusError })
+}

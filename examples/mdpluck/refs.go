@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mdpluck/mdpluck/validator"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 )
 
 func (a *app) refsCommand() *cobra.Command {
@@ -29,7 +29,8 @@ func (a *app) refsCommand() *cobra.Command {
 		},
 	}
 	choiceVar(command, &f, "format", "output", formatText, formatJSON)
-	command.Flags().BoolVar(&orphans, "orphans", false, "list the Markdown and media files, in the paths or the working folder, that no other file links to")
+	command.Flags().BoolVar(&orphans, "orphans", false,
+		"list the Markdown and media files, in the paths or the working folder, that no other file links to")
 	return command
 }
 
@@ -47,19 +48,11 @@ func (a *app) backlinks(ctx context.Context, reference string, f format) error {
 	if f == formatJSON {
 		return printJSON(a, found)
 	}
-	a.print(linkLines(found.Links, w.Display))
+	a.print(wording.Links(found.Links, w.Display))
 	if len(found.Links) == 0 {
-		note("nothing links to %s", reference)
+		console.Note("nothing links to %s", reference)
 	}
 	return nil
-}
-
-func linkLines(links []validator.Link, display func(string) string) string {
-	var out strings.Builder
-	for _, link := range links {
-		fmt.Fprintln(&out, printable(fmt.Sprintf("%s:%d:%d: %s", display(link.SourceFile), link.Line, link.Column+1, strings.Join(strings.Fields(link.Raw), " "))))
-	}
-	return out.String()
 }
 
 func (a *app) orphans(ctx context.Context, paths []string, f format) error {
@@ -76,7 +69,7 @@ func (a *app) orphans(ctx context.Context, paths []string, f format) error {
 		return printJSON(a, found)
 	}
 	for _, name := range found.Paths {
-		fmt.Fprintln(a.stdout, printable(w.Display(name)))
+		fmt.Fprintln(a.stdout, wording.Printable(w.Display(name)))
 	}
 	return nil
 }

@@ -4,24 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
 func (a *app) showCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "show FILE[#ANCHOR]...",
-		Short:   "Print sections, blocks, declarations or ranges of lines",
-		Example: "  mdpluck show guide.md#setup\n  mdpluck show 'notes/Beans.md#^care'\n  mdpluck show main.go:10-20 server.go#Server.Start",
-		Args:    arguments(cobra.MinimumNArgs(1)),
-		RunE:    func(command *cobra.Command, args []string) error { return a.show(command.Context(), args) },
+		Use:   "show FILE[#ANCHOR]...",
+		Short: "Print sections, blocks, declarations or ranges of lines",
+		Example: `  mdpluck show guide.md#setup
+  mdpluck show 'notes/Beans.md#^care'
+  mdpluck show main.go:10-20 server.go#Server.Start`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
+		RunE: func(command *cobra.Command, args []string) error { return a.show(command.Context(), args) },
 	}
 }
 
-// show names each target above its text if there are several.
+// show prints each target, below its name if there are several. A missing anchor
+// does not stop the others.
 func (a *app) show(ctx context.Context, references []string) (outcome error) {
 	files, fragments := splitReferences(references...)
 	w, err := a.open(files...)
@@ -32,21 +35,32 @@ func (a *app) show(ctx context.Context, references []string) (outcome error) {
 	for i, name := range w.Paths() {
 		target, err := snapshot.Find(ctx, name, fragments[i])
 		if missing, ok := errors.AsType[*validator.AnchorError](err); ok {
-			finding := validator.Finding{Path: missing.Path, Status: validator.StatusError, Message: "Anchor not found: #" + fragments[i]}
-			if missing.Suggestion != "" {
-				finding.Suggestion = "#" + missing.Suggestion
-			}
-			warn(w, []validator.Finding{finding})
+			warn(w, []validator.Finding{missingAnchor(missing, fragments[i])})
 			outcome = errFindings
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		warn(w, target.Findings)
 		if len(references) > 1 {
-			fmt.Fprintf(a.stdout, "%s==> %s lines %d-%d <==\n", strings.Repeat("\n", min(i, 1)), printable(references[i]), target.StartLine, target.EndLine)
+			if i > 0 {
+				a.print("\n")
+			}
+			fmt.Fprintf(a.stdout, "==> %s lines %d-%d <==\n",
+				wording.Printable(references[i]), target.StartLine, target.EndLine)
 		}
 		a.print(target.Text + "\n")
 	}
 	return outcome
+}
+
+// missingAnchor makes a finding of the error, so that it is printed like a broken link.
+func missingAnchor(err *validator.AnchorError, fragment string) validator.Finding {
+	finding := validator.Finding{Path: err.Path, Status: validator.StatusError}
+	finding.Message = "Anchor not found: #" + fragment
+	if err.Suggestion != "" {
+		finding.Suggestion = "#" + err.Suggestion
+	}
+	return finding
 }

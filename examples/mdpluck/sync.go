@@ -2,11 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor/quote"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
 )
 
 func (a *app) syncCommand() *cobra.Command {
@@ -23,7 +27,8 @@ it. Code goes in the fence below the link, and Markdown before <!-- /sync -->.`,
 		},
 	}
 	command.Flags().BoolVar(&check, "check", false, "write nothing: print a diff, and exit 1 if a quote is stale")
-	command.Flags().BoolVar(&request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes, and quote likely secrets")
+	command.Flags().BoolVar(&request.NoIgnore, "no-ignore", false,
+		"also sweep what .gitignore excludes, and quote likely secrets")
 	return command
 }
 
@@ -43,13 +48,19 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, c
 		}
 	}
 	warn(w, result.Findings)
-	done, err := a.applyAll(w, result.Fixes, "not synced", check, formatText)
-	outcome := "updated"
+	var synced *workspace.FixOutcome
+	err = console.WriteSafely(ctx, func(ctx context.Context) (err error) {
+		synced, err = w.ApplyFixes(ctx, result.Fixes, workspace.FixOptions{DryRun: check})
+		return err
+	})
+	err = errors.Join(err, a.printFixes(synced, "not synced", formatText))
+	state := "updated"
 	if check {
-		outcome = "stale"
+		state = "stale"
 	}
-	note("%s: %d %s", count(result.Quotes, "quote"), done.edits, outcome)
-	if err == nil && (check && done.files > 0 || done.files < len(result.Fixes) || hasError(result.Findings)) {
+	console.Note("%s: %d %s", wording.Count(result.Quotes, "quote"), synced.Edits, state)
+	staleRemain := len(synced.Errors) > 0 || check && len(result.Fixes) > 0
+	if err == nil && (staleRemain || hasError(result.Findings)) {
 		return errFindings
 	}
 	return err

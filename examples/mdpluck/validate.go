@@ -3,23 +3,22 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/report"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
 type validateFlags struct {
-	request          validator.Request
-	format           format
-	strict, dryRun   bool
-	since, stdinPath string
-	diff             bool
+	request              validator.Request
+	format               format
+	since, stdinPath     string
+	strict, dryRun, diff bool
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -29,7 +28,9 @@ func (a *app) validateCommand() *cobra.Command {
 		Short: "Check the local links in files, folders and globs",
 		Long: `Check the local links in files, folders and globs (default: the working folder).
 A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`,
-		Example: "  mdpluck validate docs --flavor github\n  mdpluck validate 'notes/**/*.md' --fix --dry-run\n  mdpluck validate --since origin/main --diff",
+		Example: `  mdpluck validate docs --flavor github
+  mdpluck validate 'notes/**/*.md' --fix --dry-run
+  mdpluck validate --since origin/main --diff`,
 		RunE: func(command *cobra.Command, args []string) error {
 			f.request.WarnStale = command.Flags().Changed("since")
 			return a.validate(command.Context(), args, f)
@@ -40,7 +41,8 @@ A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on warnings too")
 	flags.BoolVar(&f.request.Fix, "fix", false, "repair the links that have one certain answer")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
-	flags.StringVar(&f.since, "since", "", "also warn of citations that went stale since a Git `revision`; --fix compares with it, and else with HEAD")
+	flags.StringVar(&f.since, "since", "",
+		"also warn of citations that went stale since a Git `revision`; --fix compares with it, and else with HEAD")
 	flags.BoolVar(&f.diff, "diff", false, "with --since: show how the cited text changed")
 	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that the text of - would have (default stdin.md)")
 	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")
@@ -48,14 +50,13 @@ A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`
 }
 
 func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (err error) {
-	if f.dryRun && !f.request.Fix {
+	switch {
+	case f.dryRun && !f.request.Fix:
 		return errors.New("--dry-run goes with --fix")
-	}
-	if f.diff && !f.request.WarnStale {
+	case f.diff && !f.request.WarnStale:
 		return errors.New("--diff goes with --since")
-	}
-	if len(paths) == 0 && f.stdinPath != "" {
-		return errors.New("--stdin-path goes with - as the source")
+	case len(paths) == 0 && f.stdinPath != "":
+		return errStdinPath
 	}
 	if len(paths) > 0 {
 		if paths[0], f.request.Content, err = readSource(paths[0], f.stdinPath); err != nil {
@@ -69,122 +70,81 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 	if err != nil {
 		return err
 	}
-	if f.request.Past, err = past(ctx, w, f); err != nil {
-		return err
-	}
-	f.request.Paths, f.request.FindingsOnly = w.Paths(), f.format != formatJSON && !f.diff
-	check := func() (*validator.Report, error) {
-		defer progress.stop()
-		f.request.Progress = progress.start("Checking links")
-		return w.Validator().Validate(ctx, f.request)
-	}
-	report, err := check()
-	if err != nil {
-		return err
-	}
-	var fixErr error
-	if f.request.Fix {
-		fixErr = a.fix(w, report.Fixes, f)
-	}
-	if len(report.Fixes) > 0 && !f.dryRun {
-		f.request.Fix = false
-		if report, err = check(); err != nil {
+	if f.request.WarnStale {
+		if f.request.Past, err = w.Past(ctx, f.since); err != nil {
 			return err
 		}
 	}
+	f.request.Paths = w.Paths()
+	f.request.FindingsOnly = f.format != formatJSON && !f.diff
 
-	if f.diff {
-		a.printChanges(report, f.format)
-	}
-	switch f.format {
-	case formatJSON:
-		err = a.printReport(report)
-	case formatGitHub:
-		a.printAnnotations(w, report.Findings)
-		a.printSummary(report)
-	default:
-		printFindings(a.stdout, w, paletteOf(os.Stdout), report.Findings)
-		a.printSummary(report)
-	}
-	if err = errors.Join(err, fixErr); err == nil && (hasError(report.Findings) || f.strict && len(report.Findings) > 0) {
-		return errFindings
-	}
-	return err
-}
-
-// past returns the state to compare with, or nil. A fix can do without.
-func past(ctx context.Context, w *workspace.Workspace, f validateFlags) (*validator.Past, error) {
-	switch {
-	case f.request.WarnStale:
-		return w.Past(ctx, f.since)
-	case !f.request.Fix:
-		return nil, nil
-	}
-	head, err := w.Past(ctx, "HEAD")
-	if errors.Is(err, workspace.ErrNoHistory) {
-		return nil, nil
-	}
-	return head, err
-}
-
-// printChanges prints each change once, however many links cite it.
-func (a *app) printChanges(report *validator.Report, f format) {
-	seen := map[string]bool{}
-	for _, link := range report.Links {
-		if key := link.Target.Path + "#" + link.Fragment; link.Code == validator.CodeTargetChanged && !seen[key] {
-			seen[key] = true
-			a.printBeside(link.Diff(), f)
+	result, fixed, err := checkLinks(ctx, w, f)
+	var writeErr error
+	if fixed != nil {
+		writeErr = a.printFixes(fixed, "not fixed", f.format)
+		verb := "fixed"
+		if f.dryRun {
+			verb = "would fix"
 		}
-	}
-}
-
-func (a *app) printReport(report *validator.Report) error {
-	if isTerminal(os.Stdout) {
-		return printJSON(a, report)
-	}
-	return report.WriteJSON(a.stdout)
-}
-
-func (a *app) printSummary(report *validator.Report) {
-	tally, worst := map[validator.Status]int{}, validator.StatusValid
-	for _, finding := range report.Findings {
-		tally[finding.Status]++
-		if worst != validator.StatusError {
-			worst = finding.Status
-		}
-	}
-	outcome := count(tally[validator.StatusError], "error") + ", " + count(tally[validator.StatusWarning], "warning")
-	if report.Summary.Unchecked > 0 {
-		outcome += fmt.Sprintf(", %d unchecked", report.Summary.Unchecked)
-	}
-	fmt.Fprintf(a.stdout, "%s in %s: %s\n",
-		count(report.Summary.Total, "link"), count(report.Summary.Checked, "file"), paletteOf(os.Stdout).paint(worst, outcome))
-}
-
-// printAnnotations prints workflow commands for GitHub Actions.
-func (a *app) printAnnotations(w *workspace.Workspace, findings []validator.Finding) {
-	escapeProperty := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	for _, f := range findings {
-		place := "file=" + escapeProperty.Replace(printable(inWorkflow(w, f.Path)))
-		if f.Line > 0 {
-			place += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column+1)
-		}
-		if f.Suggestion != "" {
-			f.Message += " (did you mean " + f.Suggestion + ")"
-		}
-		fmt.Fprintf(a.stdout, "::%s %s,title=%s::%s\n", f.Status, place, f.Code, strings.ReplaceAll(printable(f.Message), "%", "%25"))
-	}
-}
-
-// inWorkflow returns a path from the folder at which GitHub starts those of
-// annotations, whatever the step's working folder.
-func inWorkflow(w *workspace.Workspace, name string) string {
-	start, err := filepath.EvalSymlinks(os.Getenv("GITHUB_WORKSPACE"))
-	if err == nil {
-		start, err = filepath.Rel(start, filepath.Join(w.Root(), name))
+		console.Note("%s %s in %s", verb, wording.Count(fixed.Edits, "destination"), wording.Count(fixed.Files, "file"))
 	}
 	if err != nil {
-		return w.Display(name)
+		return err
 	}
-	return filepath.ToSlash(start)
+	if f.diff {
+		a.printChanges(result, f.format)
+	}
+	if err := errors.Join(a.printReport(w, result, f.format), writeErr); err != nil {
+		return err
+	}
+	if hasError(result.Findings) || f.strict && len(result.Findings) > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+// checkLinks validates, and with --fix also repairs. Without that flag, fixed is nil.
+func checkLinks(
+	ctx context.Context, w *workspace.Workspace, f validateFlags,
+) (result *validator.Report, fixed *workspace.FixOutcome, err error) {
+	f.request.Progress = console.StartProgress("Checking links")
+	defer console.StopProgress()
+	if !f.request.Fix {
+		result, err = w.Validator().Validate(ctx, f.request)
+		return result, nil, err
+	}
+	err = console.WriteSafely(ctx, func(ctx context.Context) (err error) {
+		result, fixed, err = w.FixLinks(ctx, f.request, workspace.FixOptions{DryRun: f.dryRun})
+		return err
+	})
+	return result, fixed, err
+}
+
+// printChanges prints how each changed target differs, once however many links cite it.
+func (a *app) printChanges(result *validator.Report, f format) {
+	printed := map[string]bool{}
+	for _, link := range result.Links {
+		target := link.Target.Path + "#" + link.Fragment
+		if link.Code == validator.CodeTargetChanged && !printed[target] {
+			printed[target] = true
+			a.printDiff(link.Diff(), f)
+		}
+	}
+}
+
+func (a *app) printReport(w *workspace.Workspace, result *validator.Report, f format) error {
+	printer := report.Printer{Out: a.stdout, Workspace: w, Color: console.UsesColor(os.Stdout)}
+	switch f {
+	case formatJSON:
+		if console.IsTerminal(os.Stdout) {
+			return printJSON(a, result) // which escapes control characters
+		}
+		return result.WriteJSON(a.stdout)
+	case formatGitHub:
+		printer.Annotations(result.Findings)
+	default:
+		printer.Findings(result.Findings)
+	}
+	printer.Summary(result)
+	return nil
 }

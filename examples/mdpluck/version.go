@@ -8,8 +8,8 @@ import (
 	"runtime/debug"
 )
 
-// version names this build: by its module version, which holds the commit, or
-// else by the hash of the program itself.
+// version names this build by its module version, which holds the commit. A build that
+// has none is named by the hash of its executable.
 func version() string {
 	name := "devel"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {

@@ -3,20 +3,21 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
 	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
+// names lists a folder.
 func names(t *testing.T, dir string) []string {
 	entries, err := os.ReadDir(dir)
 	fixture.NoError(t, err)
@@ -26,8 +27,10 @@ func names(t *testing.T, dir string) []string {
 func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	long := strings.Repeat("More text.\n", 999)
 	for _, args := range []string{"validate --fix", "extract a.md --full-files -o old.txt"} {
-		dir, files := t.TempDir(), fixture.Files{"a.md": "[b](B.md)\n" + long, "b.md": long, "old.txt": "Old."}
+		dir := t.TempDir()
+		files := fixture.Files{"a.md": "[b](B.md)\n" + long, "b.md": long, "old.txt": "Old."}
 		files.Write(t, dir)
+		// The limit on a file's size makes the write fail halfway.
 		command := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -f 1; mdpluck "+args)
 		command.Dir = dir
 		output, _ := command.CombinedOutput()
@@ -51,27 +54,31 @@ func TestFixKeepsModeAndSymlink(t *testing.T) {
 }
 
 func TestInterruptLeavesEveryFileWhole(t *testing.T) {
-	// The second file cannot be fixed, and the note about it says that writing began.
-	dir, files := t.TempDir(), fixture.Files{"0.md": "[b](B.md)", "1.md": "\xE9 [b](B.md)", "b.md": ""}
+	const unfixed, fixed = "[b](B.md)", "[b](b.md)"
+	dir := t.TempDir()
+	files := fixture.Files{"b.md": ""}
 	for i := range 300 {
-		files[fmt.Sprintf("a%d.md", i)] = "[b](B.md)"
+		files[fmt.Sprintf("a%d.md", i)] = unfixed
 	}
 	files.Write(t, dir)
 	command := exec.CommandContext(t.Context(), "mdpluck", "validate", "--fix")
 	command.Dir = dir
-	stderr, err := command.StderrPipe()
-	fixture.NoError(t, err)
 	fixture.NoError(t, command.Start())
-	_, err = bufio.NewReader(stderr).ReadString('\n')
-	fixture.NoError(t, err)
+	// The signal is sent once the first file is written.
+	for start := time.Now(); read(t, filepath.Join(dir, "a0.md")) != fixed; time.Sleep(100 * time.Microsecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatal("nothing was fixed")
+		}
+	}
 	fixture.NoError(t, command.Process.Signal(os.Interrupt))
-	// A fast machine may have finished.
-	if err := command.Wait(); !slices.Contains([]int{exitInterrupted, exitFindings}, command.ProcessState.ExitCode()) {
+	// A fast machine may have finished by then.
+	err := command.Wait()
+	if err != nil && command.ProcessState.ExitCode() != console.ExitInterrupted {
 		t.Errorf("the run ended with %v", err)
 	}
 	for _, name := range names(t, dir) {
 		before, known := files[name]
-		if got := read(t, filepath.Join(dir, name)); !known || !slices.Contains([]string{before, "[b](b.md)"}, got) {
+		if got := read(t, filepath.Join(dir, name)); !known || got != before && got != fixed {
 			t.Errorf("%s holds %q", name, got)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // Intercept calls hook before each step of a write, which fails if hook does. A
 // failed "write" leaves half of the text in its file.
 func (w *Workspace) Intercept(hook func(step string) error) {
-	w.mount = func(root *os.Root) volume { return hookedVolume{rootVolume{root}, hook} }
+	w.volumeOf = func(root *os.Root) volume { return hookedVolume{rootVolume{root}, hook} }
 }
 
 type hookedVolume struct {

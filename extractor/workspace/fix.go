@@ -23,7 +23,7 @@ func (w *Workspace) ApplyFix(fix validator.Fix) error {
 	if err != nil {
 		return err
 	}
-	return w.naming(fix.Path, r.commit(after))
+	return w.withPath(fix.Path, r.commit(after))
 }
 
 // DiffFix returns what ApplyFix would do, as a unified diff whose paths are from the
@@ -33,7 +33,7 @@ func (w *Workspace) DiffFix(fix validator.Fix) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	before := string(r.before)
+	before := string(r.oldData)
 	marks := len(before) - len(strings.TrimLeft(before, source.BOM))
 	var edits []udiff.Edit
 	for i, edit := range fix.Edits {
@@ -63,20 +63,20 @@ func diffLabel(name string) string {
 }
 
 func (w *Workspace) prepare(fix validator.Fix) (r *replacement, after []byte, err error) {
-	r, err = newReplacement(w.mount(w.root), fix.Path)
+	r, err = newReplacement(w.volumeOf(w.root), fix.Path)
 	if err == nil {
-		err = r.read()
+		err = r.readOld()
 	}
 	if err != nil {
-		return nil, nil, w.naming(fix.Path, err)
+		return nil, nil, w.withPath(fix.Path, err)
 	}
 	fix.Path = w.Display(fix.Path) // for its errors
-	after, err = fix.Apply(r.before)
+	after, err = fix.Apply(r.oldData)
 	return r, after, err
 }
 
 // naming puts a path from the root before an error, if there is one.
-func (w *Workspace) naming(name string, err error) error {
+func (w *Workspace) withPath(name string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*va
 // would refuse, and a move onto anything that exists. After a failure, or if ctx ends,
 // it undoes what it has done; if that fails too, the error says so.
 func (w *Workspace) ApplyPlan(ctx context.Context, plan *validator.Plan) error {
-	t := &transaction{w: w, volume: w.mount(w.root)}
+	t := &transaction{w: w, volume: w.volumeOf(w.root)}
 	err := t.run(ctx, plan)
 	if err == nil {
 		return t.removeSpares()
@@ -76,10 +76,10 @@ func (t *transaction) run(ctx context.Context, plan *validator.Plan) error {
 	}
 	for _, move := range plan.Moves {
 		if err := t.checkFree(move); err != nil {
-			return t.w.naming(move.To, err)
+			return t.w.withPath(move.To, err)
 		}
 	}
-	err := parallel.Each(ctx, len(t.files), func(i int) error { return t.w.naming(t.files[i].name, t.files[i].prepare()) })
+	err := parallel.Each(ctx, len(t.files), func(i int) error { return t.w.withPath(t.files[i].name, t.files[i].prepare()) })
 	if err != nil {
 		return err
 	}
@@ -88,13 +88,13 @@ func (t *transaction) run(ctx context.Context, plan *validator.Plan) error {
 			return err
 		}
 		if err := file.swap(file.temporary); err != nil {
-			return t.w.naming(file.name, err)
+			return t.w.withPath(file.name, err)
 		}
 		t.undo = append(t.undo, func() error { return t.volume.Rename(file.spare, file.name) })
 	}
 	for _, move := range plan.Moves {
 		if err := t.move(move); err != nil {
-			return t.w.naming(move.From, tree.Cause(err))
+			return t.w.withPath(move.From, tree.Cause(err))
 		}
 	}
 	return ctx.Err()
@@ -104,9 +104,9 @@ func (f *stagedFile) prepare() (err error) {
 	if f.temporary, err = f.stage(f.after); err != nil {
 		return err
 	}
-	f.spare = f.beside()
+	f.spare = f.temporaryName()
 	if f.volume.Link(f.name, f.spare) != nil { // Not every file system has hard links.
-		f.spare, err = f.stage(f.before)
+		f.spare, err = f.stage(f.oldData)
 	}
 	return err
 }

@@ -51,10 +51,10 @@ func (v rootVolume) Create(name string, mode fs.FileMode) (newFile, error) {
 // replacement is the writing of one file, whole or not at all. The new text goes
 // to a file beside it, which then takes its name.
 type replacement struct {
-	volume volume
-	name   string
-	old    fs.FileInfo // nil if there is no such file
-	before []byte      // its text, if that was read
+	volume  volume
+	name    string
+	oldInfo fs.FileInfo // nil if there is no such file
+	oldData []byte      // nil until readOld
 }
 
 // newReplacement notes the state of the file, which must not change until commit.
@@ -70,11 +70,11 @@ func newReplacement(v volume, name string) (*replacement, error) {
 	case old.Mode().Perm()&0o222 == 0:
 		return nil, ErrReadOnly
 	}
-	return &replacement{volume: v, name: name, old: old}, nil
+	return &replacement{volume: v, name: name, oldInfo: old}, nil
 }
 
-func (r *replacement) read() (err error) {
-	r.before, err = r.volume.ReadFile(r.name)
+func (r *replacement) readOld() (err error) {
+	r.oldData, err = r.volume.ReadFile(r.name)
 	return tree.Cause(err)
 }
 
@@ -90,15 +90,17 @@ func (r *replacement) commit(data []byte) error {
 }
 
 // beside returns a new name in the file's folder.
-func (r *replacement) beside() string { return path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text()) }
+func (r *replacement) temporaryName() string {
+	return path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text())
+}
 
 // stage writes a file that can take the old one's place, and returns its name.
 func (r *replacement) stage(data []byte) (temporary string, err error) {
 	mode := fs.FileMode(0o666)
-	if r.old != nil {
+	if r.oldInfo != nil {
 		mode = 0o600 // The old mode may be as private.
 	}
-	temporary = r.beside()
+	temporary = r.temporaryName()
 	file, err := r.volume.Create(temporary, mode)
 	if err != nil {
 		return "", tree.Cause(err)
@@ -120,14 +122,14 @@ func (r *replacement) fill(file newFile, data []byte) error {
 	if _, err := file.Write(data); err != nil {
 		return err
 	}
-	if r.old != nil {
-		if err := copyOwner(file, r.old); err != nil {
+	if r.oldInfo != nil {
+		if err := copyOwner(file, r.oldInfo); err != nil {
 			return fmt.Errorf("cannot keep its owner and group: %w", tree.Cause(err))
 		}
 		if err := copyAttributes(file, r.volume, r.name); err != nil {
 			return fmt.Errorf("cannot keep its extended attributes: %w", tree.Cause(err))
 		}
-		if err := file.Chmod(r.old.Mode()); err != nil {
+		if err := file.Chmod(r.oldInfo.Mode()); err != nil {
 			return err
 		}
 	}
@@ -136,14 +138,14 @@ func (r *replacement) fill(file newFile, data []byte) error {
 
 // isUntouched reports whether nobody has saved the file since it was noted.
 func (r *replacement) isUntouched() bool {
-	if r.before != nil {
-		if now, err := r.volume.ReadFile(r.name); err != nil || !bytes.Equal(now, r.before) {
+	if r.oldData != nil {
+		if now, err := r.volume.ReadFile(r.name); err != nil || !bytes.Equal(now, r.oldData) {
 			return false
 		}
 	}
 	now, err := r.volume.Lstat(r.name)
-	if r.old == nil || err != nil {
-		return r.old == nil && errors.Is(err, fs.ErrNotExist)
+	if r.oldInfo == nil || err != nil {
+		return r.oldInfo == nil && errors.Is(err, fs.ErrNotExist)
 	}
-	return os.SameFile(now, r.old) && now.Size() == r.old.Size() && now.Mode() == r.old.Mode() && now.ModTime().Equal(r.old.ModTime())
+	return os.SameFile(now, r.oldInfo) && now.Size() == r.oldInfo.Size() && now.Mode() == r.oldInfo.Mode() && now.ModTime().Equal(r.oldInfo.ModTime())
 }

@@ -41,7 +41,7 @@ type Options struct {
 type Workspace struct {
 	root     *os.Root
 	folder   *os.File // the root itself
-	mount    func(*os.Root) volume
+	volumeOf func(*os.Root) volume
 	dir, cwd string // absolute, with symlinks followed
 	paths    []string
 	blobs    blobReader
@@ -64,7 +64,7 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{cwd: realPath(cwd), mount: newRootVolume}
+	w := &Workspace{cwd: realPath(cwd), volumeOf: newRootVolume}
 	if err := w.placeRoot(o.Root, paths); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,90 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"path/filepath"
+
+	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// The arguments of the tools. A model reads the jsonschema tags.
+type (
+	extractArguments struct {
+		Source    string `json:"source" jsonschema:"a Markdown file, or one section of it such as plan.md#task-3"`
+		Query     string `json:"query,omitempty" jsonschema:"a question, by which to choose if not all fits"`
+		MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"the budget; 8000 by default"`
+		Depth     int    `json:"depth,omitempty" jsonschema:"how many links away to go; 1 by default"`
+		FullFiles bool   `json:"full_files,omitempty" jsonschema:"also take files that are linked without an anchor"`
+	}
+	targetArguments struct {
+		Target string `json:"target" jsonschema:"a file, or a part of one such as a.md#keys, server.go#Server.Start or a.md:10-20"`
+	}
+	pathArguments struct {
+		Path string `json:"path" jsonschema:"a Markdown or source file"`
+	}
+	pathsArguments struct {
+		Paths []string `json:"paths,omitempty" jsonschema:"files, folders or globs; by default all"`
+	}
+	locateArguments struct {
+		Query string `json:"query" jsonschema:"a question, or the words that its answer would have"`
+		pathsArguments
+	}
+	compileArguments struct {
+		Query string `json:"query" jsonschema:"tags with AND, OR, NOT and parentheses, such as: work AND NOT private"`
+		pathsArguments
+	}
+)
+
+// fromRoot returns a path from the root. It also takes an absolute path, as agents often give.
+func (s *server) fromRoot(name string) string {
+	if filepath.IsAbs(name) {
+		return s.workspace.FromRoot(name)
+	}
+	return name
+}
+
+func (s *server) allFromRoot(names []string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, s.fromRoot(name))
+	}
+	return paths
+}
+
+// parse reads an argument of the form FILE[#ANCHOR], and gives its path from the root.
+// If there is no such file, the error names the one that was probably meant.
+func (s *server) parse(ctx context.Context, snapshot *validator.Snapshot, text string) (extractor.Reference, error) {
+	stat := func(name string) (fs.FileInfo, error) { return fs.Stat(s.workspace.FS(), path.Clean(s.fromRoot(name))) }
+	reference := extractor.ParseReference(text, func(name string) bool {
+		info, err := stat(name)
+		return err == nil && !info.IsDir()
+	})
+	given := reference.Path
+	reference.Path = s.fromRoot(given)
+	if _, err := stat(given); !errors.Is(err, fs.ErrNotExist) {
+		return reference, nil
+	}
+	if meant := suggestFile(ctx, snapshot, reference.Path); meant != "" {
+		return reference, fmt.Errorf("%s: %w: did you mean %s", given, fs.ErrNotExist, meant)
+	}
+	return reference, fmt.Errorf("%s: %w", given, fs.ErrNotExist)
+}
+
+// suggestFile returns the file that a wrong path probably meant, or "". Suggestions come
+// with broken links, so it checks a link to that path from an unsaved file at the root.
+func suggestFile(ctx context.Context, snapshot *validator.Snapshot, wrong string) string {
+	const unsaved = "question.md"
+	snapshot, err := snapshot.WithBuffer(unsaved, []byte{})
+	if err != nil {
+		return ""
+	}
+	link, _ := snapshot.Resolve(ctx, unsaved, parser.Link{Path: wrong})
+	meant, _ := url.PathUnescape(link.Suggestion)
+	return meant
+}

@@ -1,0 +1,106 @@
+// Package mcpserver serves a tree to a coding agent by the Model Context Protocol.
+// Its tools only read, and each is a few calls of the library's public API.
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
+	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// Run opens the workspace of the working folder, and serves it over stdio until the
+// client hangs up or ctx ends. The client is told the version.
+func Run(ctx context.Context, options workspace.Options, version string) error {
+	options.Validator = []validator.Option{
+		validator.WithStrictSecrets(),
+		// The snapshot keeps the current documents, so a large cache would only gather old versions.
+		validator.WithCache(&cache.Memory{MaxBytes: 1 << 20}),
+	}
+	w, err := options.Open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = w.Close() }()
+	return newServer(w, version).mcp.Run(ctx, &mcp.StdioTransport{})
+}
+
+// server answers each call from a snapshot of the files as they are at that moment.
+type server struct {
+	mcp       *mcp.Server
+	workspace *workspace.Workspace
+
+	mu     sync.Mutex
+	latest *validator.Snapshot
+}
+
+func newServer(w *workspace.Workspace, version string) *server {
+	instructions := "Read exact parts of a tree of Markdown and code, rather than whole files. " +
+		"Paths are from the root, " + w.Root() + "."
+	identity := &mcp.Implementation{Name: "mdpluck", Version: version}
+	s := &server{
+		mcp:       mcp.NewServer(identity, &mcp.ServerOptions{Instructions: instructions}),
+		workspace: w,
+		latest:    w.Validator().Snapshot(),
+	}
+	addTool(s, "extract", s.extract,
+		"Get all the sections, lines and code that a plan or design links to, each once. "+
+			"Use it before you work on a task that a document describes.")
+	addTool(s, "show", s.show,
+		"Read one section, block, declaration or range of lines, exactly. "+
+			"Use it in place of reading a whole file, when you know the anchor or the lines.")
+	addTool(s, "outline", s.outline,
+		"List the headings of a Markdown file or the declarations of a source file, with sizes and anchors. "+
+			"Use it to choose what to show or to cite.")
+	addTool(s, "locate", s.locate,
+		"Search prose and code for the passages that answer a question, best first. "+
+			"Use it when you do not know where to look. It matches words, and few synonyms.")
+	addTool(s, "compile", s.compile,
+		"Gather the passages of notes whose #tags match a query. Use it for all that was written on a tagged subject.")
+	addTool(s, "refs", s.refs,
+		"List the links to a file or a section. Use it before you change, move or delete one.")
+	addTool(s, "validate", s.validate,
+		"Find broken links and anchors, with suggestions. Use it after you edit or move Markdown or cited code.")
+	return s
+}
+
+// refresh returns a snapshot that has the changes made on disk since the last call.
+func (s *server) refresh(ctx context.Context) (*validator.Snapshot, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next, err := s.latest.Refresh(ctx)
+	if err == nil {
+		s.latest = next
+	}
+	return next, err
+}
+
+// A handler answers one call of a tool with text. Its error is shown to the model.
+type handler[Args any] func(context.Context, *validator.Snapshot, Args) (string, error)
+
+// addTool registers a tool. The schema of its arguments is made from the tags of Args.
+func addTool[Args any](s *server, name string, handle handler[Args], description string) {
+	tool := &mcp.Tool{
+		Name:        name,
+		Description: description,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+	}
+	call := func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
+		snapshot, err := s.refresh(ctx)
+		text := ""
+		if err == nil {
+			text, err = handle(ctx, snapshot, args)
+		}
+		if err != nil {
+			return nil, nil, errors.New(wording.Error(err))
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
+	}
+	mcp.AddTool(s.mcp, tool, call)
+}
