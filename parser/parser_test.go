@@ -40,21 +40,14 @@ func TestFrontMatter(t *testing.T) {
 	}
 }
 
-func TestLongTOMLIsReadAsShortIs(t *testing.T) {
-	var padding strings.Builder
-	for i := range 3000 {
-		fmt.Fprintf(&padding, "pad.k%d = 1\n", i)
-	}
-	for _, text := range []string{
-		"s = \"a\\tb\"\nn = 0x10\nf = 1e3\nb = true\nd = 2024-01-02\nt = 2024-01-02T03:04:05Z\nl = [1, ['a'], {x.y = 2}, []]\ne = {}",
-		"a.b.c = 1\na.d = 2\n[t.'u v']\nx = 1\n[[r]]\nx = 1\n[r.in]\ny = 1\n[[r]]\nx = 2",
-		"a = 1\na = 2", "a = 1\n[a.b]", "a = 1\n[[a]]", "a = 2024-13-45", "a = [1", "a =",
-	} {
-		want, wantErr := parse(t, "+++\n"+text+"\n+++\n", parser.Mixed).FrontMatter()
-		got, err := parse(t, "+++\n"+padding.String()+text+"\n+++\n", parser.Mixed).FrontMatter()
-		delete(got, "pad")
-		fixture.Equal(t, text+": refused", err != nil, wantErr != nil)
-		fixture.Equal(t, text, got, want)
+func TestTOMLWithTooManyKeysIsRefused(t *testing.T) {
+	text := "+++\n" + strings.Repeat("[[a]]\nb = 1\n", 10_000)
+	_, err := parse(t, text+"+++\n", parser.Mixed).FrontMatter()
+	fixture.NoError(t, err)
+
+	_, err = parse(t, text+"c = 1\n+++\n", parser.Mixed).FrontMatter()
+	if !errors.Is(err, parser.ErrLimit) || !strings.Contains(err.Error(), "30000 keys") {
+		t.Errorf("error %v, want the limit on keys", err)
 	}
 }
 

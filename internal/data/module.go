@@ -8,12 +8,15 @@ import (
 	"github.com/mdpluck/mdpluck/internal/symbol"
 )
 
-// program is the modules that one config draws on.
+// maxTypeTokens is the longest TypeScript type, in tokens, that is looked past.
+const maxTypeTokens = 16
+
+// program is a config script together with the modules that it imports.
 type program struct {
-	load    Loader
-	modules map[string]*script // nil for one that does not parse
-	depth   int
-	spread  int // items that spreads have copied
+	load        Loader
+	modules     map[string]*script // by name; nil for one that does not parse
+	depth       int                // of the expressions being read
+	spreadItems int                // how many items "..." has copied so far
 }
 
 // imported is a name that another module exports.
@@ -37,7 +40,10 @@ func (p *program) parse(name, text string) (*script, error) {
 	for i, token := range tokens {
 		switch word := s.word(i); {
 		case token.Broken:
-			return nil, &Error{s.lines.Number(token.Start), fmt.Sprintf("nothing pairs with this %.1s", word)}
+			return nil, &Error{
+				Line:    s.lines.Number(token.Start),
+				Message: fmt.Sprintf("nothing pairs with this %.1s", word),
+			}
 		case word == "const" || word == "let" || word == "var" || word == "function":
 			s.declare(i)
 		case word == "import" && token.StartsLine:
@@ -53,29 +59,34 @@ func (p *program) parse(name, text string) (*script, error) {
 }
 
 // declare notes where the value of a constant or a function starts. Scopes are
-// not told apart: the first of a name stands.
+// ignored: the first declaration of a name wins.
 func (s *script) declare(keyword int) {
-	const longestType = 16
-	name, start := s.word(keyword+1), keyword
+	name := s.word(keyword + 1)
+	start := keyword
 	if s.word(keyword) != "function" {
-		for start += 2; s.word(start) != "=" && start < min(len(s.tokens), keyword+longestType); {
-			start++
+		equals := keyword + 2
+		for s.word(equals) != "=" && equals < min(len(s.tokens), keyword+maxTypeTokens) {
+			equals++
 		}
-		start++
+		if s.word(equals) != "=" {
+			return
+		}
+		start = equals + 1
 	}
-	if _, taken := s.constants[name]; !taken && (start == keyword || s.word(start-1) == "=") {
+	if _, taken := s.constants[name]; !taken {
 		s.constants[name] = start
 	}
 }
 
-// noteImports reads: import a, {b, c as d} from './path'.
+// noteImports records the names in a statement such as: import a, {b, c as d} from './path'.
 func (s *script) noteImports(keyword int) {
 	const longestClause = 200
 	from := keyword + 1
 	for s.word(from) != "from" && from < keyword+longestClause {
 		from++
 	}
-	path, inBraces := unquote(s.word(from+1)), false
+	path := unquote(s.word(from + 1))
+	inBraces := false
 	for i := keyword + 1; i < from; i++ {
 		switch word := s.word(i); {
 		case word == "{":
@@ -101,6 +112,7 @@ func (s *script) named(name string) *Value {
 	return s.follow(s.imports[name])
 }
 
+// follow returns the value that another module exports. Only relative paths are loaded.
 func (s *script) follow(other imported) *Value {
 	const maxModules = 32
 	if !strings.HasPrefix(other.path, ".") || len(s.modules) >= maxModules {

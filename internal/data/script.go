@@ -9,7 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/symbol"
 )
 
-// Loader returns the module that another, called from, imports by a relative path.
+// Loader returns the name and text of the module that the module from imports by a relative path.
 type Loader func(from, path string) (name, text string, ok bool)
 
 // Script reads what a module of JavaScript or TypeScript exports by default,
@@ -24,16 +24,18 @@ func Script(name, text string, load Loader) (*Value, error) {
 	return s.named("default"), nil
 }
 
+// script is one module, split into tokens. Its methods take and return indexes of tokens.
 type script struct {
 	*program
 	name, text string
 	tokens     []symbol.Token
 	lines      source.Lines
-	constants  map[string]int // to the first token of the value
+	constants  map[string]int // from a declared name to the first token of its value
 	imports    map[string]imported
-	values     map[int]*Value // by first token
+	values     map[int]*Value // the expressions read so far, by their first token
 }
 
+// word returns the text of token i, or "" if there is no such token.
 func (s *script) word(i int) string {
 	if i < 0 || i >= len(s.tokens) {
 		return ""
@@ -41,7 +43,7 @@ func (s *script) word(i int) string {
 	return s.tokens[i].Of(s.text)
 }
 
-// value reads the expression that starts at token i, once.
+// value reads the expression that starts at token i, and remembers the result.
 func (s *script) value(i int) *Value {
 	const maxDepth = 100
 	if value, known := s.values[i]; known {
@@ -55,40 +57,52 @@ func (s *script) value(i int) *Value {
 	s.depth++
 	value, end := s.operand(i)
 	s.depth--
+	// In `process.env.BASE || "/docs/"`, and with "??", the default is taken.
 	switch next := s.word(end); {
 	case next == "||":
-		value = s.value(end + 1) // the default for a setting of the environment
+		value = s.value(end + 1)
 	case next == "?" && s.word(end+1) == "?":
 		value = s.value(end + 2)
-	case next != "" && strings.Contains("?.+-*/&&<==!=(", next) && (next != "(" || !s.tokens[end].StartsLine):
+	case s.continuesExpression(end):
 		value = computed
 	}
 	s.values[i] = value
 	return value
 }
 
+// continuesExpression reports whether token i is an operator, or calls the value before it.
+func (s *script) continuesExpression(i int) bool {
+	word := s.word(i)
+	if word == "(" {
+		return !s.tokens[i].StartsLine
+	}
+	return word != "" && strings.Contains("?.+-*/&&<==!=", word)
+}
+
 // operand reads a value without the operators after it, and returns the next token.
 func (s *script) operand(i int) (value *Value, end int) {
-	word, end := s.word(i), s.tokens[i].After
+	word := s.word(i)
+	end = s.tokens[i].After
 	line := s.lines.Number(s.tokens[i].Start)
 	switch {
 	case word == "async" || word == "await":
 		return s.value(end), len(s.tokens)
-	case word == "function" || word == "(" && (s.word(end) == "=>" || s.word(end) == ":" && s.isReturnType(end)) || s.word(end) == "=>":
+	case s.startsFunction(i):
 		return s.returned(i), len(s.tokens)
 	case word == "(":
 		return s.value(i + 1), end
 	case word == "{" || word == "[":
 		return s.collection(i), end
-	case strings.Contains(`"'`+"`", word[:1]) && len(word) > 1 && (word[0] != '`' || !strings.Contains(word, "${")):
-		return &Value{Kind: Scalar, Text: unquote(word), Line: line}, end
+	case isQuoted(word) && (word[0] != '`' || !strings.Contains(word, "${")):
+		return &Value{Kind: Scalar, Text: unquote(word), Line: line, Place: s.place(i)}, end
 	case word == "true" || word == "false" || '0' <= word[0] && word[0] <= '9':
 		return &Value{Kind: Scalar, Text: word, Line: line}, end
 	case word == "null" || word == "undefined":
 		return &Value{Line: line}, end
 	}
 	for s.word(end) == "." && end+1 < len(s.tokens) {
-		word, end = word+"."+s.word(end+1), end+2
+		word += "." + s.word(end+1)
+		end += 2
 	}
 	if end = s.afterTypeArguments(end); s.word(end) == "(" {
 		return s.call(word, end), s.tokens[end].After
@@ -98,8 +112,7 @@ func (s *script) operand(i int) (value *Value, end int) {
 
 // afterTypeArguments skips the <Theme> of a call such as defineConfig<Theme>(...).
 func (s *script) afterTypeArguments(i int) int {
-	const longestType = 16
-	for end := i + 1; s.word(i) == "<" && end < i+longestType; end++ {
+	for end := i + 1; s.word(i) == "<" && end < i+maxTypeTokens; end++ {
 		if s.word(end) == "(" && strings.HasSuffix(s.word(end-1), ">") {
 			return end
 		}
@@ -107,14 +120,25 @@ func (s *script) afterTypeArguments(i int) int {
 	return i
 }
 
-func (s *script) isReturnType(colon int) bool {
-	const longestType = 8
-	return slices.ContainsFunc(s.tokens[colon:min(len(s.tokens), colon+longestType)], func(t symbol.Token) bool { return t.Of(s.text) == "=>" })
+// startsFunction reports whether token i starts a function, in any of its forms.
+func (s *script) startsFunction(i int) bool {
+	next := s.tokens[i].After
+	if s.word(i) == "function" || s.word(next) == "=>" {
+		return true
+	}
+	if s.word(i) != "(" || s.word(next) != ":" {
+		return false
+	}
+	const maxReturnType = 8 // tokens, as in "(): Config =>"
+	returnType := s.tokens[next:min(len(s.tokens), next+maxReturnType)]
+	return slices.ContainsFunc(returnType, func(t symbol.Token) bool { return t.Of(s.text) == "=>" })
 }
 
-// call takes a wrapper for the object that it wraps, and a path for its last part.
+// call guesses the result of a call, given the token that opens its arguments. A wrapper
+// such as defineConfig({...}) gives its argument, and join(__dirname, "docs") gives "docs".
 func (s *script) call(name string, arguments int) *Value {
-	if (strings.HasSuffix(name, "resolve") || strings.HasSuffix(name, "join")) && s.word(arguments+1) == "__dirname" && s.word(arguments+4) == ")" {
+	joinsPaths := strings.HasSuffix(name, "resolve") || strings.HasSuffix(name, "join")
+	if joinsPaths && s.word(arguments+1) == "__dirname" && s.word(arguments+4) == ")" {
 		return s.value(arguments + 3)
 	}
 	argument := s.value(arguments + 1)
@@ -130,7 +154,7 @@ func (s *script) call(name string, arguments int) *Value {
 	return &Value{Kind: Computed}
 }
 
-// returned reads the object that a function returns, as a config may be one.
+// returned reads the object that the function at token i returns. A config may be a function.
 func (s *script) returned(i int) *Value {
 	for i < len(s.tokens) && s.word(i) != "{" && s.word(i) != "=>" {
 		i = s.tokens[i].After
@@ -162,21 +186,23 @@ func (s *script) collection(i int) *Value {
 	}
 	last := s.tokens[i].After - 1
 	for at := i + 1; at < last; at++ {
-		key := &Value{Kind: Scalar, Text: unquote(s.word(at))}
+		key := scalar(unquote(s.word(at)))
 		switch {
 		case strings.HasPrefix(s.text[s.tokens[at].Start:], "..."):
-			if other := s.value(at + len("...")); other.Kind == value.Kind && s.spread < maxSpread {
-				s.spread += len(other.Items)
-				value.Keys, value.Items = append(value.Keys, other.Keys...), append(value.Items, other.Items...)
+			if other := s.value(at + len("...")); other.Kind == value.Kind && s.spreadItems < maxSpread {
+				s.spreadItems += len(other.Items)
+				value.Keys = append(value.Keys, other.Keys...)
+				value.Items = append(value.Items, other.Items...)
 			}
 		case value.Kind == List:
 			value.Items = append(value.Items, s.value(at))
 		case s.word(at+1) == ":":
-			value.Keys, value.Items = append(value.Keys, key), append(value.Items, s.value(at+2))
+			key.Place = s.place(at)
+			value.add(key, s.value(at+2))
 		case s.word(at+1) != "," && at+1 != last: // a method
-			value.Keys, value.Items = append(value.Keys, key), append(value.Items, &Value{Kind: Computed})
-		default:
-			value.Keys, value.Items = append(value.Keys, key), append(value.Items, s.value(at))
+			value.add(key, &Value{Kind: Computed})
+		default: // {name}, which is short for {name: name}
+			value.add(key, s.value(at))
 		}
 		for at < last && s.word(at) != "," {
 			at = s.tokens[at].After
@@ -185,13 +211,30 @@ func (s *script) collection(i int) *Value {
 	return value
 }
 
-// unquote returns the text of a string, and any other word as it is.
+// place returns where the string or key at token i is written. It is nil for one with an
+// escape that unquote does not decode, since its Text is then not what the script means.
+func (s *script) place(i int) *Place {
+	word := s.word(i)
+	for at := 0; at < len(word)-1; at++ {
+		if word[at] == '\\' {
+			at++
+			if strings.IndexByte(`\'"/`, word[at]) < 0 {
+				return nil
+			}
+		}
+	}
+	return placeOf(s.name, s.text, s.tokens[i].Span)
+}
+
+// unquote returns the text of a string, and any other word as it is. It decodes only
+// escaped quotes and slashes.
 func unquote(word string) string {
-	if len(word) < 2 || !strings.Contains(`"'`+"`", word[:1]) {
+	if !isQuoted(word) {
 		return word
 	}
-	if !strings.Contains(word, `\`) {
-		return word[1 : len(word)-1]
+	text := word[1 : len(word)-1]
+	if !strings.Contains(text, `\`) {
+		return text
 	}
-	return strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\/`, `/`).Replace(word[1 : len(word)-1])
+	return strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\/`, `/`).Replace(text)
 }

@@ -28,16 +28,30 @@ type Value struct {
 	Text string // of a scalar
 	Tag  string // a YAML tag that is written out, such as !ENV
 	Line int    // from 1, or 0 if it is not known
+	// Place is where a scalar is written, or nil if that is not certain. See Config.
+	Place *Place
 
 	Items []*Value // of a list, or a map's values
 	Keys  []*Value // of a map; one may be repeated
 }
 
-// Error is a fault in a text, on a line that counts from 1 or is 0.
-type Error struct {
-	Line    int
-	Message string
+func scalar(text string) *Value { return &Value{Kind: Scalar, Text: text} }
+
+// add appends a key and its value to a map.
+func (v *Value) add(key, item *Value) {
+	v.Keys = append(v.Keys, key)
+	v.Items = append(v.Items, item)
 }
+
+// Error says why a text could not be read.
+type Error struct {
+	Line    int // from 1, or 0 if it is not known
+	Message string
+
+	cause error
+}
+
+func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) Error() string {
 	if e.Line == 0 {
@@ -74,33 +88,41 @@ func (v *Value) Get(keys ...string) *Value {
 	return v
 }
 
-// Over returns the value laid over another: two maps are merged, at any depth.
-func (v *Value) Over(base *Value) *Value { return v.over(base, 8) }
+// Maps that are nested deeper, or have more pairs of keys to compare, are replaced, not merged.
+const (
+	maxMergeDepth = 8
+	maxMergePairs = 1 << 16
+)
+
+// Over returns base with v's settings in place of its own. Maps are merged key by key,
+// and any other value replaces the one in base. Neither v nor base is changed.
+func (v *Value) Over(base *Value) *Value { return v.over(base, maxMergeDepth) }
 
 func (v *Value) over(base *Value, levels int) *Value {
 	if v == nil {
 		return base
 	}
-	if !v.Is(Map) || !base.Is(Map) || levels == 0 || len(v.Keys)*len(base.Keys) > 1<<16 {
+	if !v.Is(Map) || !base.Is(Map) || levels == 0 || len(v.Keys)*len(base.Keys) > maxMergePairs {
 		return v
 	}
 	merged := &Value{Kind: Map, Keys: slices.Clone(base.Keys), Items: slices.Clone(base.Items)}
 	for i, key := range v.Keys {
-		if n := slices.IndexFunc(base.Keys, func(other *Value) bool { return strings.EqualFold(other.Text, key.Text) }); n >= 0 {
+		sameKey := func(other *Value) bool { return strings.EqualFold(other.Text, key.Text) }
+		if n := slices.IndexFunc(base.Keys, sameKey); n >= 0 {
 			merged.Items[n] = v.Items[i].over(base.Items[n], levels-1)
 		} else {
-			merged.Keys, merged.Items = append(merged.Keys, key), append(merged.Items, v.Items[i])
+			merged.add(key, v.Items[i])
 		}
 	}
 	return merged
 }
 
-// Under returns a map that has the value at one key.
+// Under returns a map whose only key has v as its value.
 func (v *Value) Under(key string) *Value {
-	return &Value{Kind: Map, Keys: []*Value{{Kind: Scalar, Text: key}}, Items: []*Value{v}}
+	return &Value{Kind: Map, Keys: []*Value{scalar(key)}, Items: []*Value{v}}
 }
 
-// Bool returns the value of a switch, or fallback if it is not set.
+// Bool reads true, yes, on and their opposites. For any other value it returns fallback.
 func (v *Value) Bool(fallback bool) bool {
 	switch strings.ToLower(v.String()) {
 	case "true", "yes", "on":

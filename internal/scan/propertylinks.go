@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -60,8 +61,8 @@ func quotedValues(text string, line Span) iter.Seq[Span] {
 				return
 			}
 			if (c == '"' || c == '\'') && strings.IndexByte(":-[,={", previous) >= 0 {
-				end := closingQuote(text[:line.End], at)
-				if end == None || !yield(Span{Start: at + 1, End: end}) {
+				end := data.ClosingQuote(text[:line.End], at)
+				if end < 0 || !yield(Span{Start: at + 1, End: end}) {
 					return
 				}
 				at = end
@@ -71,17 +72,4 @@ func quotedValues(text string, line Span) iter.Seq[Span] {
 			}
 		}
 	}
-}
-
-func closingQuote(text string, opener int) int {
-	quote := text[opener]
-	for at := opener + 1; at < len(text); at++ {
-		switch {
-		case quote == '"' && text[at] == '\\', quote == '\'' && strings.HasPrefix(text[at:], "''"):
-			at++
-		case text[at] == quote:
-			return at
-		}
-	}
-	return None
 }
