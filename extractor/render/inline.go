@@ -83,7 +83,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	p := in.pack
 	in.writer.Relink = func(doc *excerpt.Document, link *scan.Link) (source.Edit, bool) { return in.relink(ctx, doc, link) }
 	if in.Portable {
-		in.writer.More = in.plain
+		in.writer.MoreEdits = in.plain
 	}
 	whole := p.Sources[0].Stretch
 	if whole.Span == whole.Doc.Whole() {

@@ -70,7 +70,7 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 
 // destination also reports whether the target is a heading of the page that has another id here.
 func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to Destination, shifted bool) {
-	to = Destination{link.Public(), public.Target(in.pack.Snapshot, target), in.folder.WayTo(target.Path), link.Fragment}
+	to = Destination{link.Public(), public.Target(in.pack.Snapshot, target), in.folder.PathTo(target.Path), link.Fragment}
 	if target.Doc == nil || target.Doc.Index == nil || target.Type != resolve.Header && target.Type != resolve.Block {
 		return to, false
 	}

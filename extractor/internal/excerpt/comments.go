@@ -32,8 +32,9 @@ func CommentText(comment string) string {
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(comment, opener), closer))
 }
 
-// CommentEdits removes the comments of a span that start with opener. One that has its
-// lines to itself takes them along, so that no blank line splits a paragraph or a list.
+// CommentEdits returns the edits that remove the comments of a span which start with opener,
+// or all of them if that is empty. A comment that has its lines to itself is removed with
+// those lines, so that no blank line splits a paragraph or a list.
 func CommentEdits(doc *Document, span source.Span, opener string) []source.Edit {
 	var edits []source.Edit
 	lines := doc.Index.Lines
@@ -43,7 +44,7 @@ func CommentEdits(doc *Document, span source.Span, opener string) []source.Edit 
 		}
 		first, last := lines.Range(comment)
 		start := lines.Line(first).Start
-		if strings.TrimRight(doc.Text[start:comment.Start], " \t>") == "" && source.IsBlank(doc.Text[comment.End:lines.Next(last)]) {
+		if IsMargin(doc.Text[start:comment.Start]) && source.IsBlank(doc.Text[comment.End:lines.Next(last)]) {
 			comment = source.Span{Start: start, End: lines.Next(last)}
 		}
 		comment.Start = max(comment.Start, span.Start)
@@ -52,7 +53,7 @@ func CommentEdits(doc *Document, span source.Span, opener string) []source.Edit 
 	return edits
 }
 
-// WithoutComments returns the text of a span with no other change.
+// WithoutComments returns the text of a span with its comments removed, and no other change.
 func WithoutComments(doc *Document, span source.Span) string {
 	if doc.Index == nil {
 		return span.Of(doc.Text)

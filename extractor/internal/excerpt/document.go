@@ -14,20 +14,24 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// Document is a file together with where its links lead. It learns that while
-// a call has the snapshot at hand, and is read-only afterwards.
+// Document is a file together with where its links lead. [Document.Learn] looks that up
+// while the caller has a snapshot, so that copying needs none. After the last call of Learn
+// the document is read-only.
 type Document struct {
 	*resolve.Document
 	// Links returns the links of a Markdown file, in the order of Index.Links.
 	Links func() []resolve.Link
 
-	landings map[int]flavor.Landing // by where the destination starts
-	learnt   source.Sieve
-	// borrows reports whether another file of its page defines a label.
-	borrows func(normalized string) bool
+	// landings has the file that each link leads to, by the offset of the link's destination.
+	landings map[int]flavor.Landing
+	// lookedUp remembers the links that Learn has seen.
+	lookedUp source.Sieve
+	// definedElsewhere reports whether a label is defined in another file of the same page,
+	// such as one that this file includes. It is nil until Learn is called.
+	definedElsewhere func(normalized string) bool
 }
 
-// NewDocument returns a document that has learnt nothing.
+// NewDocument returns a document in which no link has been looked up yet.
 func NewDocument(doc *resolve.Document) *Document {
 	return &Document{Document: doc, Links: sync.OnceValue(func() []resolve.Link {
 		links := make([]resolve.Link, len(doc.Index.Links))
@@ -38,21 +42,23 @@ func NewDocument(doc *resolve.Document) *Document {
 	})}
 }
 
-// Learn looks up the links in a span, and those in the footnotes, which any
-// span may take along. A broken link is later rebased as it is written.
+// Learn looks up where the links in a span lead. It also looks up those in all footnotes,
+// since any span may take a footnote along. A broken link is not an error: it is later
+// rebased by its written path alone.
 func (d *Document) Learn(ctx context.Context, snapshot *resolve.Snapshot, span source.Span) {
 	if d.Index == nil {
 		return
 	}
 	if d.landings == nil {
-		d.landings, d.borrows = map[int]flavor.Landing{}, snapshot.Borrows(ctx, d.Document)
+		d.landings = map[int]flavor.Landing{}
+		d.definedElsewhere = snapshot.Borrows(ctx, d.Document)
 		for _, definition := range d.Index.Definitions {
 			if definition.Footnote {
 				d.Learn(ctx, snapshot, definition.Span)
 			}
 		}
 	}
-	for i := range d.learnt.Take(source.StartingIn(d.Index.Links, span)) {
+	for i := range d.lookedUp.Take(source.StartingIn(d.Index.Links, span)) {
 		link := &d.Links()[i]
 		if link.Path == "" || ctx.Err() != nil {
 			continue

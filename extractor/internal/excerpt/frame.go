@@ -7,14 +7,24 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// htmlEndings has the HTML blocks that a blank line does not end.
-var htmlEndings = [...]struct{ opener, closer string }{
+// rawHTML is a kind of HTML block that only its closer ends, and not a blank line.
+type rawHTML struct{ opener, closer string }
+
+var rawHTMLKinds = [...]rawHTML{
 	{"<pre", "</pre>"}, {"<script", "</script>"}, {"<style", "</style>"}, {"<textarea", "</textarea>"},
 	{"<?", "?>"}, {"<![cdata[", "]]>"},
 }
 
-// frame returns what must stand before and after a span that starts or ends
-// inside a fence, a comment or raw HTML, which would swallow what follows.
+// isLeftOpenBy reports whether text, in lower case, starts such a block and does not close it.
+func (h rawHTML) isLeftOpenBy(text string) bool {
+	rest, opens := strings.CutPrefix(text, h.opener)
+	isElement := strings.HasPrefix(h.closer, "</")
+	nameGoesOn := rest != "" && rest[0] != '>' && !source.IsSpace(rest[0]) // as in <preview>
+	return opens && (!isElement || !nameGoesOn) && !strings.Contains(rest, h.closer)
+}
+
+// frame returns the text to put before and after a span that starts or ends inside a fence,
+// a comment or raw HTML. Left open, any of those would swallow the text that follows.
 func frame(doc *Document, span source.Span, commentsStripped bool) (opener, closer string) {
 	x := doc.Index
 	content := source.Trim(doc.Text, span)
@@ -23,20 +33,21 @@ func frame(doc *Document, span source.Span, commentsStripped bool) (opener, clos
 	}
 	if i := x.BlockAt(span.Start); i != scan.None && x.Blocks[i].Kind == scan.Fence && x.Blocks[i].Start < span.Start {
 		line := x.Lines.At(x.Blocks[i].Start)
-		opener = insideOf(doc, i, span) + doc.Text[x.Blocks[i].Start:line.End] + "\n"
+		opener = containerPrefix(doc, i, span) + doc.Text[x.Blocks[i].Start:line.End] + "\n"
 	}
 	if i := x.BlockAt(content.End - 1); i != scan.None {
 		if ending := missingEnding(doc, x.Blocks[i], content.End); ending != "" {
-			closer = "\n" + insideOf(doc, i, span) + ending
+			closer = "\n" + containerPrefix(doc, i, span) + ending
 		}
 	}
 	if comments := commentsIn(doc, span); len(comments) > 0 && !commentsStripped {
-		if first := comments[0]; first.Start < span.Start {
+		first, last := comments[0], comments[len(comments)-1]
+		if first.Start < span.Start {
 			opener, _ = commentDelimiters(first.Of(doc.Text))
 			opener += "\n"
 		}
-		last := comments[len(comments)-1]
-		if _, ending := commentDelimiters(last.Of(doc.Text)); last.End > span.End || !strings.HasSuffix(last.Of(doc.Text), ending) {
+		_, ending := commentDelimiters(last.Of(doc.Text))
+		if last.End > span.End || !strings.HasSuffix(last.Of(doc.Text), ending) {
 			closer = " " + ending
 		}
 	}
@@ -44,7 +55,7 @@ func frame(doc *Document, span source.Span, commentsStripped bool) (opener, clos
 }
 
 // missingEnding returns the line that closes a block which is cut at end, or
-// which the author never closed.
+// which the author never closed. It is empty if the block needs none.
 func missingEnding(doc *Document, block scan.Block, end int) string {
 	text := doc.Text[block.Start:end]
 	switch block.Kind {
@@ -54,10 +65,8 @@ func missingEnding(doc *Document, block scan.Block, end int) string {
 		}
 	case scan.HTML:
 		text = strings.ToLower(text)
-		for _, html := range htmlEndings {
-			rest, opens := strings.CutPrefix(text, html.opener)
-			otherElement := strings.HasPrefix(html.closer, "</") && rest != "" && rest[0] != '>' && !source.IsSpace(rest[0])
-			if opens && !otherElement && !strings.Contains(rest, html.closer) {
+		for _, html := range rawHTMLKinds {
+			if html.isLeftOpenBy(text) {
 				return html.closer
 			}
 		}
@@ -65,9 +74,9 @@ func missingEnding(doc *Document, block scan.Block, end int) string {
 	return ""
 }
 
-// insideOf returns the prefix that keeps a line in the containers of block i,
-// once the span has been outdented.
-func insideOf(doc *Document, i int, span source.Span) string {
+// containerPrefix returns the prefix that keeps a line in the list items and block quotes
+// around block i, once the span has been outdented.
+func containerPrefix(doc *Document, i int, span source.Span) string {
 	start := doc.Index.Blocks[i].Start
 	prefix := ContinuationOf(doc.Text[doc.Index.Lines.At(start).Start:start])
 	width, rest := cutIndent(prefix, Indent(doc, span))
@@ -75,7 +84,8 @@ func insideOf(doc *Document, i int, span source.Span) string {
 }
 
 // ContinuationOf turns what precedes a block on its first line into the prefix
-// of its later lines: quote marks stay, and list markers become spaces.
+// of its later lines: quote marks stay, list markers become spaces, and a footnote's
+// label becomes an indent of four.
 func ContinuationOf(lead string) string {
 	if before, label, ok := strings.Cut(lead, "[^"); ok {
 		_, after, _ := strings.Cut(label, "]:")

@@ -10,7 +10,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// rebase returns the edits that keep the links of a span leading where they do.
+// rebase returns the edits by which the links of a span lead to the same targets from the output.
 func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	var edits []source.Edit
 	add := func(link *scan.Link) {
@@ -20,6 +20,7 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	}
 	from, to := source.StartingIn(doc.Index.Links, span)
 	for i := from; i < to; i++ {
+		// The destination of [text][label] lies in its definition, which the next loop takes.
 		if link := &doc.Index.Links[i]; link.Contains(link.Destination) {
 			add(link)
 		}
@@ -28,13 +29,15 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	for _, definition := range doc.Index.Definitions[from:to] {
 		link := &scan.Link{Destination: definition.Destination}
 		if code, ok := doc.Index.ShortcodeAt(link.Destination.Start); ok && code.IsRef() && code.Target.Len() > 0 {
-			link.Kind, link.Destination = scan.RefLink, code.Target
+			link.Kind = scan.RefLink
+			link.Destination = code.Target
 		}
 		add(link)
 	}
 	return edits
 }
 
+// respell returns the edit that rebases one link, and false if the link stays as it is.
 func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 	if w.Relink != nil {
 		if edit, done := w.Relink(doc, link); done {
@@ -42,52 +45,66 @@ func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 		}
 	}
 	written := link.Destination.Of(doc.Text)
-	if written == "" || link.Kind == scan.IncludeLink || link.Kind != scan.WikiLink && !link.Kind.IsMention() && (scan.IsExternal(written) || scan.HasDrive(written)) {
+	if written == "" || link.Kind == scan.IncludeLink || isExternal(written, link.Kind) {
 		return source.Edit{}, false
 	}
-	if link.Kind.IsMention() {
-		return w.respellMention(doc, link)
+	destination := scan.SplitDestination(written, link.Kind)
+	bySiteRules := doc.Site != nil && link.Kind != scan.WikiLink && !link.Kind.IsMention()
+	var ok bool
+	switch {
+	case link.Kind.IsMention():
+		ok = w.rebaseMention(doc, link, &destination)
+	case bySiteRules:
+		ok = w.rebaseSiteLink(doc, link, &destination)
+	default:
+		ok = w.rebasePlainLink(doc, link, &destination)
 	}
-	onSite := doc.Site != nil && link.Kind != scan.WikiLink
-	respell := w.destination
-	if onSite {
-		respell = w.siteDestination
-	}
-	moved, ok := respell(doc, link)
 	if !ok {
 		return source.Edit{}, false
 	}
-	if link.Flaw == scan.Spaced || onSite && link.Kind != scan.RefLink {
-		moved.Fragment = scan.EncodeSpaces(moved.Fragment)
+	if link.Kind == scan.RefLink && !w.isPageOf(doc.Site) {
+		return replaceRef(doc.Index, link, destination.Path)
 	}
-	if link.Kind == scan.RefLink && !w.isOn(doc.Site) { // Nothing there would expand the shortcode.
-		whole := doc.Index.RefSpan(link)
-		if _, _, fragment := doc.Index.Address(link); fragment != "" {
-			moved.Path += "#" + scan.Encode(fragment, scan.MarkdownLink)
-		}
-		return source.Edit{Span: whole, Text: moved.Path}, whole != link.Span
+	if link.Flaw == scan.Spaced || bySiteRules && link.Kind != scan.RefLink {
+		destination.Fragment = scan.EncodeSpaces(destination.Fragment)
 	}
-	text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String())
+	text, ok := doc.Index.Respell(link.Destination, link.Kind, destination.String())
 	return source.Edit{Span: link.Destination, Text: text}, ok
 }
 
-// respellMention starts a path at the root, and an import at the output's folder.
-func (w *Writer) respellMention(doc *Document, link *scan.Link) (source.Edit, bool) {
-	moved := scan.SplitDestination(link.Destination.Of(doc.Text), link.Kind)
+// isExternal reports whether a destination is a URL, or a path with a drive letter. In a
+// wikilink or a mention a colon means neither.
+func isExternal(written string, kind scan.LinkKind) bool {
+	return kind != scan.WikiLink && !kind.IsMention() && (scan.IsExternal(written) || scan.HasDrive(written))
+}
+
+// replaceRef returns the edit that replaces Hugo's ref or relref shortcode by a path, since
+// nothing expands it off its site. A shortcode that is not a link's destination stays.
+func replaceRef(x *scan.Index, link *scan.Link, newPath string) (source.Edit, bool) {
+	shortcode := x.RefSpan(link)
+	if _, _, fragment := x.Address(link); fragment != "" {
+		newPath += "#" + scan.Encode(fragment, scan.MarkdownLink)
+	}
+	return source.Edit{Span: shortcode, Text: newPath}, shortcode != link.Span
+}
+
+// rebaseMention rewrites the path in a code span to start at the root, and that of an @import
+// to start at the output's folder. It reports false if the link is to stay as it is.
+func (w *Writer) rebaseMention(doc *Document, link *scan.Link, destination *scan.Destination) bool {
 	landing, found := doc.landings[link.Destination.Start]
 	if !found || path.Dir(doc.Path) == w.dir {
-		return source.Edit{}, false
+		return false
 	}
 	if link.Kind == scan.ImportLink {
-		landing.Path = w.WayTo(landing.Path)
+		landing.Path = w.PathTo(landing.Path)
 	}
-	moved.Path = scan.Encode(landing.Path, link.Kind)
-	text, ok := doc.Index.Respell(link.Destination, link.Kind, moved.String())
-	return source.Edit{Span: link.Destination, Text: text}, ok
+	destination.Path = scan.Encode(landing.Path, link.Kind)
+	return true
 }
 
-// page returns a path that the output may be taken to have.
-func (w *Writer) page() string {
+// outputPath returns the output's path from the root. If the options give only its folder,
+// it is taken to replace Self in that folder, or else to be a new file there.
+func (w *Writer) outputPath() string {
 	if w.Page != "" {
 		return w.Page
 	}
@@ -97,66 +114,92 @@ func (w *Writer) page() string {
 	return path.Join(w.dir, "output.md")
 }
 
-// isOn reports whether the output will be a page of a site.
-func (w *Writer) isOn(site *flavor.Site) bool { return !tree.Escapes(w.dir) && site.Holds(w.page()) }
+// isPageOf reports whether the output will be a page of a site.
+func (w *Writer) isPageOf(site *flavor.Site) bool {
+	return !tree.Escapes(w.dir) && site.Holds(w.outputPath())
+}
 
-// siteDestination is like destination for a link on a page. In another page of
-// that site it keeps its style, and elsewhere it becomes a path to the source.
-func (w *Writer) siteDestination(doc *Document, link *scan.Link) (moved scan.Destination, ok bool) {
-	moved = scan.SplitDestination(link.Destination.Of(doc.Text), link.Kind)
+// rebaseSiteLink rewrites the destination of a link on a site's page. In another page of
+// that site the link keeps its style, and elsewhere it becomes a path to the target's source
+// file. It reports false if the link is to stay as it is, as a broken one does.
+func (w *Writer) rebaseSiteLink(doc *Document, link *scan.Link, destination *scan.Destination) bool {
 	name, query, _ := doc.Index.Address(link)
 	landing, found := doc.landings[link.Destination.Start]
-	inSelf := w.Self != nil && doc.Page() == w.Self.Document
 	switch {
-	case inSelf && (name == "" && link.Kind != scan.RefLink || w.page() == w.Self.At && (doc == w.Self || landing.ByURL || name == "")):
-		return moved, false
+	case w.staysOnItsPage(doc, link.Kind, name, landing):
+		return false
 	case name == "":
 		landing.Entry = tree.Entry{Path: doc.Page().At}
 	case !found:
-		return moved, false
+		return false
 	}
-	lookup := flavor.Lookup{Dir: w.dir, Path: name, Query: query, Kind: link.Kind, From: w.page(), Page: w.page(), Embed: link.Embed}
-	if w.isOn(doc.Site) {
-		moved.Path = doc.Profile.Paths.Spell(lookup, landing.Entry, flavor.AsWritten)
-		return moved, moved.Path != ""
+	if w.isPageOf(doc.Site) {
+		page := w.outputPath()
+		lookup := flavor.Lookup{
+			Dir: w.dir, Path: name, Query: query, Kind: link.Kind, From: page, Page: page, Embed: link.Embed,
+		}
+		destination.Path = doc.Profile.Paths.Spell(lookup, landing.Entry, flavor.AsWritten)
+		return destination.Path != ""
 	}
-	lookup = flavor.Lookup{Kind: scan.MarkdownLink}
-	lookup.Dir, landing.Path = w.rooted(landing.Path)
-	moved.Path = doc.OffSite().Profile.Paths.Spell(lookup, landing.Entry, flavor.Copied)
-	return moved, true
+	lookup := flavor.Lookup{Kind: scan.MarkdownLink}
+	lookup.Dir, landing.Path = w.onCommonBase(landing.Path)
+	destination.Path = doc.OffSite().Profile.Paths.Spell(lookup, landing.Entry, flavor.Copied)
+	return true
 }
 
-// destination returns a link's new destination, if it needs one.
-func (w *Writer) destination(doc *Document, link *scan.Link) (moved scan.Destination, ok bool) {
-	moved = scan.SplitDestination(link.Destination.Of(doc.Text), link.Kind)
-	name, _, _ := doc.Index.Address(link)
-	dir := path.Dir(doc.Path)
-	landing, found := doc.landings[link.Destination.Start]
+// staysOnItsPage reports whether a link on a site, with the path name, is right as written
+// because the output is a version of the page that shows it.
+func (w *Writer) staysOnItsPage(doc *Document, kind scan.LinkKind, name string, landing flavor.Landing) bool {
+	if w.Self == nil || doc.Page() != w.Self.Document {
+		return false
+	}
+	inPlace := w.outputPath() == w.Self.At
+	if name == "" {
+		// A bare fragment works wherever the page goes, unless Hugo has to expand it.
+		return inPlace || kind != scan.RefLink
+	}
+	// In an included file a URL starts at the page, but a path may start at that file.
+	return inPlace && (doc == w.Self || landing.ByURL)
+}
 
-	target := flavor.Lookup{Dir: dir, Top: doc.Top, Path: name}.FromFolder()
-	switch {
-	case name == "" && doc == w.Self, path.IsAbs(name) && !landing.Fallback && (doc.Top == "." || doc.Profile.Paths.ByName(link.Kind)):
-		return moved, false
-	case name == "":
+// rebasePlainLink rewrites the destination of a link that no site's rules apply to. A broken
+// link is rebased too. It reports false if the link is to stay as it is.
+func (w *Writer) rebasePlainLink(doc *Document, link *scan.Link, destination *scan.Destination) bool {
+	name, _, _ := doc.Index.Address(link)
+	landing, found := doc.landings[link.Destination.Start]
+	if w.worksAsWritten(doc, link.Kind, name, landing) {
+		return false
+	}
+	target := landing.Path
+	if name == "" {
 		target = doc.Path
-	case dir == w.dir && !landing.Fallback:
-		return moved, false
-	case link.Kind == scan.WikiLink && !tree.IsRelative(name) && landing.Rivals == 0:
-		return moved, false // It finds the same note from anywhere.
-	case found:
-		target = landing.Path
+	} else if !found {
+		target = flavor.Lookup{Dir: path.Dir(doc.Path), Top: doc.Top, Path: name}.FromFolder()
 	}
 
 	lookup := flavor.Lookup{Dir: w.dir, Path: name, Kind: link.Kind}
-	switch {
-	case link.Kind != scan.WikiLink:
-		if strings.Contains(target, "?") && !strings.Contains(name, "?") && name != "" {
-			moved.Query = "" // It was part of the file's name.
+	if link.Kind != scan.WikiLink {
+		if name != "" && strings.Contains(target, "?") && !strings.Contains(name, "?") {
+			destination.Query = "" // What looked like a query is part of the file's name.
 		}
-		lookup.Dir, target = w.rooted(target)
-	case tree.Escapes(target):
-		return moved, false
+		lookup.Dir, target = w.onCommonBase(target)
+	} else if tree.Escapes(target) {
+		return false // A wikilink cannot name what lies outside the root.
 	}
-	moved.Path = doc.OffSite().Profile.Paths.Spell(lookup, tree.Entry{Path: target}, flavor.Copied)
-	return moved, moved.Path != ""
+	destination.Path = doc.OffSite().Profile.Paths.Spell(lookup, tree.Entry{Path: target}, flavor.Copied)
+	return destination.Path != ""
+}
+
+// worksAsWritten reports whether a link on no site, with the path name, leads to the same
+// place from the output as from its own file.
+func (w *Writer) worksAsWritten(doc *Document, kind scan.LinkKind, name string, landing flavor.Landing) bool {
+	if name == "" {
+		return doc == w.Self
+	}
+	// In a nested repository, "/" in a path is the top of that repository and not the root.
+	startsAtRoot := path.IsAbs(name) && (doc.Top == "." || doc.Profile.Paths.ByName(kind))
+	sameFolder := path.Dir(doc.Path) == w.dir
+	namesOneNote := kind == scan.WikiLink && !tree.IsRelative(name) && landing.Rivals == 0
+	// A wrong path that was found by a fallback is corrected, even if it starts at the same place.
+	return namesOneNote || (startsAtRoot || sameFolder) && !landing.Fallback
 }

@@ -309,9 +309,9 @@ func TestPageExpandedElsewhere(t *testing.T) {
 	for dir, want := range map[string]string{
 		"site/docs/other": `[a](#last) [b]({{< relref "../guide/source#last" >}}) [c](/guide/next/)`,
 		"notes":           "[a](#last) [b](../site/docs/guide/source.md#last) [c](../site/docs/guide/next.md)",
-		"../out":          "[a](#last) [b](../root/site/docs/guide/source.md#last) [c](../root/site/docs/guide/next.md)",
+		"../out":          "[a](#last) [b](../top/site/docs/guide/source.md#last) [c](../top/site/docs/guide/next.md)",
 	} {
-		v := newValidator(t, files, validator.WithRootDir(filepath.Join(t.TempDir(), "root")))
+		v := newValidator(t, files, validator.WithRootDir(filepath.Join(t.TempDir(), "top")))
 		output := rendered(t, v, sourcePage, render.Request{Format: render.Inline, OutputDir: dir})
 		fixture.Equal(t, dir, linkIn(output), want)
 	}

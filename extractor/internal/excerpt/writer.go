@@ -20,20 +20,23 @@ type Options struct {
 	// Page, if not empty, is the file that the excerpts go into.
 	Page          string
 	StripComments bool
-	// Relink, if not nil, may edit a link in place of the writer, and More adds edits to a span.
+	// Relink, if not nil, is asked first about each link. If it reports done, its edit is
+	// used and the writer does not rebase the link.
 	Relink func(*Document, *scan.Link) (edit source.Edit, done bool)
-	More   func(*Document, source.Span) []source.Edit
-	// Withhold, if not nil, names footnotes that must not come along.
+	// MoreEdits, if not nil, returns further edits for each span that is copied.
+	MoreEdits func(*Document, source.Span) []source.Edit
+	// Withhold, if not nil, reports whether a footnote must be left behind, though copied text uses it.
 	Withhold func(*Document, scan.Definition) bool
 }
 
-// Folder is the folder of the output.
+// Folder is the folder of the output, from which relative links start.
 type Folder struct {
-	dir, rootDir string
+	dir     string // from the root; it may start with ".."
+	rootDir string // the root's absolute path, if that is known
 }
 
-// NewFolder takes the folder from the root. It may lie outside the root only if
-// the root's own folder is known.
+// NewFolder returns the folder at dir, a path from the root. It may lie outside the root
+// only if rootDir, the root's absolute path, is given.
 func NewFolder(dir, rootDir string) (Folder, error) {
 	dir = path.Clean(dir)
 	switch {
@@ -45,12 +48,12 @@ func NewFolder(dir, rootDir string) (Folder, error) {
 	return Folder{dir, rootDir}, nil
 }
 
-// WayTo returns the path from the folder to one from the root.
-func (f Folder) WayTo(name string) string { return tree.Relative(f.rooted(name)) }
+// PathTo returns the relative path from the folder to name, a path from the root.
+func (f Folder) PathTo(name string) string { return tree.Relative(f.onCommonBase(name)) }
 
-// rooted returns the folder and a path from the root in a form in which the way
-// between them can be worked out, even if the folder lies outside the root.
-func (f Folder) rooted(name string) (dir, target string) {
+// onCommonBase returns the folder and name, a path from the root, as paths from one base.
+// That is the root, or the top of the disk if the folder lies outside the root.
+func (f Folder) onCommonBase(name string) (dir, target string) {
 	if tree.Escapes(f.dir) {
 		return path.Join(f.rootDir, f.dir), path.Join(f.rootDir, name)
 	}
@@ -61,20 +64,20 @@ func (f Folder) rooted(name string) (dir, target string) {
 type Writer struct {
 	Options
 	labels
-	// delimiters counts the spans in the output that hold "%%", and "$$".
+	// delimiters has, for "%%" and for "$$", the number of spans in the output that hold it.
 	delimiters map[string]int
 }
 
 // NewWriter returns a writer for an empty output.
 func NewWriter(options Options) *Writer { return &Writer{options, newLabels(), map[string]int{}} }
 
-// Reserve announces a span of the output, so that no other changes its meaning.
-// Call it before any span is copied.
+// Reserve announces a span that the output will hold, so that no label or delimiter in
+// another span changes its meaning. Reserve all spans before copying any.
 func (w *Writer) Reserve(doc *Document, span source.Span) {
 	if doc.Index == nil {
 		return
 	}
-	w.reserve(doc, span)
+	w.takeUndefined(doc, span)
 	for _, delimiter := range [...]string{"%%", "$$"} {
 		if strings.Contains(span.Of(doc.Text), delimiter) {
 			w.delimiters[delimiter]++
@@ -82,7 +85,8 @@ func (w *Writer) Reserve(doc *Document, span source.Span) {
 	}
 }
 
-// escapeStrays keeps a lone "%%" or "$$" from pairing with one in another span.
+// escapeStrays returns the edits that escape each unclosed "%%" or "$$" of a span, if it
+// could pair with one in another span.
 func (w *Writer) escapeStrays(doc *Document, span source.Span) (edits []source.Edit) {
 	from, to := source.StartingIn(doc.Index.Strays, span)
 	for _, stray := range doc.Index.Strays[from:to] {
@@ -106,27 +110,28 @@ type Copy struct {
 // Part returns the edited text of a part of the span.
 func (c Copy) Part(part source.Span) string { return source.Apply(c.text, part, c.edits) }
 
+// String returns the edited text of the whole span, between Opener and Closer.
 func (c Copy) String() string { return c.Opener + c.Part(c.Span) + c.Closer }
 
-// Copy prepares a span of a Markdown document for the output, with more edits of
-// the caller's.
+// Copy works out the edits that a span of a Markdown document needs in the output, and adds
+// the caller's own. The caller must then write the copy.
 func (w *Writer) Copy(doc *Document, span source.Span, more []source.Edit) Copy {
 	w.Expect(doc, span)
-	return w.Draft(doc, span, more)
+	return w.draft(doc, span, more)
 }
 
-// Draft is like Copy for a span that may not be written. If it is, call Expect.
-func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy {
+// draft is like Copy, but does not assume that the copy will be written.
+func (w *Writer) draft(doc *Document, span source.Span, more []source.Edit) Copy {
 	c := Copy{Span: span, text: doc.Text}
 	c.edits = slices.Concat(w.rebase(doc, span), w.relabel(doc, span), w.escapeStrays(doc, span), more)
-	if w.Self != nil { // Its includes are expanded.
+	if w.Self != nil { // Includes are being expanded, so the lines around a list of them must go.
 		from, to := source.StartingIn(doc.Index.IncludeMarks, span)
 		for _, mark := range doc.Index.IncludeMarks[from:to] {
 			c.edits = append(c.edits, source.Edit{Span: mark})
 		}
 	}
-	if w.More != nil {
-		c.edits = append(c.edits, w.More(doc, span)...)
+	if w.MoreEdits != nil {
+		c.edits = append(c.edits, w.MoreEdits(doc, span)...)
 	}
 	if w.StripComments {
 		c.edits = append(c.edits, CommentEdits(doc, span, "")...)
@@ -136,27 +141,31 @@ func (w *Writer) Draft(doc *Document, span source.Span, more []source.Edit) Copy
 	return c
 }
 
-// StandAlone drafts a span out of its containers, and less its blank last lines.
+// StandAlone is like Copy, but also removes the indent of the span's containers and its blank
+// last lines. It does not assume that the copy will be written: if it is, call Expect.
 func (w *Writer) StandAlone(doc *Document, span source.Span, more ...source.Edit) Copy {
 	if content := source.Trim(doc.Text, span); content.Len() > 0 {
 		span.End = min(span.End, doc.Lines().Whole(content).End)
 	}
-	return w.Draft(doc, span, append(Outdent(doc, span, Indent(doc, span)), more...))
+	return w.draft(doc, span, append(Outdent(doc, span, Indent(doc, span)), more...))
 }
 
-// Definitions returns the definitions and footnotes that were used since the
-// last call, and that the output does not have yet.
+// Definitions returns the text of the footnotes and link definitions that the spans copied
+// since the last call use, and that the output does not have yet.
 func (w *Writer) Definitions() string {
 	var links, blocks []string
-	// A footnote can use more of them, which lengthens the list.
+	// Copying a footnote adds the definitions that it uses to w.used.
 	for i := 0; i < len(w.used); i++ {
 		used := w.used[i]
 		definition := used.doc.Index.Definitions[used.index]
-		if w.present[used] || definition.Footnote && w.Withhold != nil && w.Withhold(used.doc, definition) {
+		if w.present[used] {
 			continue
 		}
-		lift := Outdent(used.doc, definition.Span, columnOf(used.doc, definition.Start)) // out of its containers
-		if text := w.Copy(used.doc, definition.Span, lift).String(); definition.Footnote {
+		if definition.Footnote && w.Withhold != nil && w.Withhold(used.doc, definition) {
+			continue
+		}
+		outdent := Outdent(used.doc, definition.Span, columnOf(used.doc, definition.Start))
+		if text := w.Copy(used.doc, definition.Span, outdent).String(); definition.Footnote {
 			blocks = append(blocks, text)
 		} else {
 			links = append(links, text)
