@@ -13,16 +13,17 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// maxFailuresInARow is how many calls may bring no reply at all before the
-// model is taken to be down.
+// maxFailuresInARow is how many calls may fail one after another before the model
+// is assumed to be down, and no more are made.
 const maxFailuresInARow = 16
 
+// modelLocator is the Locator that New returns.
 type modelLocator struct {
 	model Model
 	config
 }
 
-// answer is what came of one window.
+// answer holds the spans that the model chose in one window, or why it chose none.
 type answer struct {
 	window
 	spans []source.Span
@@ -34,13 +35,13 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	q := &inquiry{model: l.model, prompter: newPrompter(request)}
+	c := &caller{model: l.model, prompter: newPrompter(request)}
 	var answers []answer
 	for _, file := range request.Files {
 		if source.IsBlank(file.Text) {
 			continue
 		}
-		p := planner{config: l.config, prompter: q.prompter, ctx: ctx, file: withLines(file)}
+		p := planner{config: l.config, prompter: c.prompter, ctx: ctx, file: withLines(file)}
 		windows, err := p.plan()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
@@ -50,7 +51,7 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 		}
 	}
 	err = parallel.Limited(ctx, l.parallelCalls, len(answers), func(i int) error {
-		answers[i].spans, answers[i].err = q.ask(ctx, answers[i].window)
+		answers[i].spans, answers[i].err = c.ask(ctx, answers[i].window)
 		return nil
 	})
 	if err != nil {
@@ -61,20 +62,22 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 	return result, err
 }
 
-// inquiry makes the calls of one request.
-type inquiry struct {
+// caller calls the model for the windows of one request. Goroutines may share it.
+type caller struct {
 	model Model
 	prompter
 
 	mu       sync.Mutex
-	failures int   // in a row
-	fatal    error // why no further call is made
+	failures int   // how many of the latest calls failed
+	fatal    error // once set, it is returned in place of any further call
 }
 
-func (q *inquiry) ask(ctx context.Context, w window) (spans []source.Span, err error) {
+// ask returns the spans that the model chooses in a window. It asks again after an
+// unusable reply, but not after an error, since retrying is the model's job.
+func (c *caller) ask(ctx context.Context, w window) (spans []source.Span, err error) {
 	const tries = 2
 	for range tries {
-		reply, failure := q.call(ctx, w)
+		reply, failure := c.call(ctx, w)
 		if failure != nil {
 			return nil, failure
 		}
@@ -95,29 +98,30 @@ func isPermanent(err error) bool {
 	return ok && fault.Permanent()
 }
 
-func (q *inquiry) call(ctx context.Context, w window) (Reply, error) {
-	q.mu.Lock()
-	fatal := q.fatal
-	q.mu.Unlock()
+// call sends one prompt, unless an earlier failure has shown that to be useless.
+func (c *caller) call(ctx context.Context, w window) (Reply, error) {
+	c.mu.Lock()
+	fatal := c.fatal
+	c.mu.Unlock()
 	if fatal != nil {
 		return Reply{}, fatal
 	}
-	reply, err := q.model.Complete(ctx, q.prompt(w))
+	reply, err := c.model.Complete(ctx, c.prompt(w))
 
-	q.mu.Lock()
-	defer q.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if err == nil {
-		q.failures = 0
+		c.failures = 0
 		return reply, nil
 	}
-	q.failures++
-	if isPermanent(err) || q.failures >= maxFailuresInARow {
-		q.fatal = err
+	c.failures++
+	if isPermanent(err) || c.failures >= maxFailuresInARow {
+		c.fatal = err
 	}
 	return Reply{}, err
 }
 
-// collect makes the result from answers that are in the order of the text.
+// collect builds the result from answers that are sorted by file and position.
 func collect(answers []answer, maxChars int) (*Result, error) {
 	result := &Result{Spans: []Passage{}}
 	var gaps []Gap
@@ -127,12 +131,14 @@ func collect(answers []answer, maxChars int) (*Result, error) {
 		for n < len(answers) && answers[n].file == file {
 			n++
 		}
-		for _, span := range merged(answers[:n]) {
+		ofFile := answers[:n]
+		answers = answers[n:]
+		for _, span := range mergedSpans(ofFile) {
 			if span = file.withoutBlankEnds(span); span.Len() > 0 {
 				result.Spans = append(result.Spans, file.passage(span, 0))
 			}
 		}
-		gaps, answers = append(gaps, gapsIn(answers[:n])...), answers[n:]
+		gaps = append(gaps, gapsIn(ofFile)...)
 	}
 	if maxChars > 0 {
 		result.cut(maxChars)
@@ -143,9 +149,9 @@ func collect(answers []answer, maxChars int) (*Result, error) {
 	return result, nil
 }
 
-// merged joins the spans of one file that overlap or touch. They hold their line
-// endings, so lines that follow each other touch.
-func merged(answers []answer) []source.Span {
+// mergedSpans returns the spans chosen in one file, joining those that overlap or
+// touch. A span includes its last line ending, so consecutive lines touch.
+func mergedSpans(answers []answer) []source.Span {
 	var all, joined []source.Span
 	for _, a := range answers {
 		all = append(all, a.spans...)
@@ -170,15 +176,17 @@ func (f *linedFile) withoutBlankEnds(span source.Span) source.Span {
 	return window{f, span}.clamp(f.lines.Whole(core))
 }
 
-// cut keeps the first maxChars code points, up to the end of a line unless that
-// would keep nothing at all.
+// cut drops what follows the first maxChars code points of the passages. It cuts at
+// the end of a line, unless that would leave the result empty.
 func (r *Result) cut(maxChars int) {
-	all, room := r.Spans, maxChars
+	all := r.Spans
 	r.Spans = []Passage{}
+	room := maxChars
 	for _, p := range all {
 		size := utf8.RuneCountInString(p.Text)
 		if size <= room {
-			r.Spans, room = append(r.Spans, p), room-size
+			r.Spans = append(r.Spans, p)
+			room -= size
 			continue
 		}
 		kept := firstChars(p.Text, room)
@@ -188,9 +196,12 @@ func (r *Result) cut(maxChars int) {
 			kept = ""
 		}
 		if kept != "" {
-			p.Text, p.End, p.EndLine = kept, p.Start+len(kept), p.StartLine+source.NewLines(kept).Count()-1
+			p.Text = kept
+			p.End = p.Start + len(kept)
+			p.EndLine = p.StartLine + source.NewLines(kept).Count() - 1
 			r.Spans = append(r.Spans, p)
 		}
-		r.CutChars, room = r.CutChars+size-utf8.RuneCountInString(kept), 0
+		r.CutChars += size - utf8.RuneCountInString(kept)
+		room = 0
 	}
 }

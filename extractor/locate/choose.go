@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// maxJoin is the most white space, in bytes, that is spent on joining two units.
-	maxJoin = 80
-	// maxMisfits is how many units may prove too long before the budget counts as
-	// spent. Going on would only fill it with short and weak ones.
-	maxMisfits = 12
+	// maxGap is the most white space, in bytes, between two units of one passage.
+	maxGap = 80
+	// maxTooLong is how many units may be too long for the remaining budget before
+	// choosing stops. Going on would only fill the budget with short, weak units.
+	maxTooLong = 12
 	// maxExtension is how far from a hit, in bytes, a passage may be extended.
 	maxExtension = 600
 	// A unit of fewer bytes than crumbSize says little alone, so it needs a
@@ -29,27 +29,29 @@ const (
 	bridgeGain = 1.25
 )
 
-// place names a unit by its document and its index there.
-type place struct{ document, unit int32 }
+// unitID identifies a unit by the index of its document, and its index in that document.
+type unitID struct{ document, unit int32 }
 
-func (p place) plus(n int32) place { return place{p.document, p.unit + n} }
+// plus returns the unit n places further on in the same document. It may not exist.
+func (p unitID) plus(n int32) unitID { return unitID{p.document, p.unit + n} }
 
-func (p place) compare(other place) int {
+func (p unitID) compare(other unitID) int {
 	return cmp.Or(cmp.Compare(p.document, other.document), cmp.Compare(p.unit, other.unit))
 }
 
+// candidate is a unit that waits to be chosen.
 type candidate struct {
-	place
+	id    unitID
 	score float64
 }
 
-// queue is a heap with the best candidate on top, and of equals the first.
+// queue is a heap with the best candidate on top. Of equal scores, the earlier unit wins.
 type queue []candidate
 
 func (q queue) Len() int      { return len(q) }
 func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q queue) Less(i, j int) bool {
-	return q[i].score > q[j].score || q[i].score == q[j].score && q[i].compare(q[j].place) < 0
+	return q[i].score > q[j].score || q[i].score == q[j].score && q[i].id.compare(q[j].id) < 0
 }
 func (q *queue) Push(c any) { *q = append(*q, c.(candidate)) }
 func (q *queue) Pop() any {
@@ -58,175 +60,208 @@ func (q *queue) Pop() any {
 	return last
 }
 
-// chooser spends a budget on the best units. One that has no term of the query
-// is taken only to extend a passage.
+// chooser spends a budget of characters on the best units. A unit with no term of
+// the query is chosen only to extend a passage, or as another's companion.
 type chooser struct {
 	ranker
 	documents []*document
 	scores    [][]float64 // by document and unit
-	room      int         // in code points
-	// passageChars is what a passage costs besides its text.
-	passageChars int
-	// spare is what companions may still take. Weak units would spend all on theirs.
-	spare  int
-	given  map[string]bool // the texts that started a passage
-	chosen map[place]bool
-	tried  map[place]bool // A unit can be queued more than once.
-	queue  queue
+	// room is what is left of the budget, in code points.
+	room int
+	// passageOverhead is what each passage costs in addition to its text.
+	passageOverhead int
+	// companionRoom is how much of the budget companions may still use. Without this
+	// limit, the companions of weak units would use all of it.
+	companionRoom int
+
+	chosen      map[unitID]bool
+	chosenTexts map[string]bool // of the units chosen from the queue
+	tried       map[unitID]bool // A unit can be queued more than once, but is tried only once.
+	queue       queue
 }
 
-// choose stops early if ctx ends, which the caller must check.
+// choose returns the best passages that fit in the budget, sorted by position.
+// It stops early if ctx ends, which the caller must check.
 func (c *chooser) choose(ctx context.Context) []Passage {
-	c.chosen, c.tried, c.given = map[place]bool{}, map[place]bool{}, map[string]bool{}
-	c.spare = max(c.room/4, short/4)
-	for n, d := range c.documents {
-		for i, score := range c.scores[n] {
-			if len(d.hitsIn(i, i+1)) == 0 {
-				continue
-			}
-			if d.units[i].span().Len() < crumbSize {
-				score *= crumbShare
-			}
-			c.queue = append(c.queue, candidate{place{int32(n), int32(i)}, score})
-		}
-	}
-	heap.Init(&c.queue)
-	for misfits := 0; len(c.queue) > 0 && misfits < maxMisfits && ctx.Err() == nil; {
-		best := heap.Pop(&c.queue).(candidate)
-		if c.tried[best.place] {
+	c.chosen = map[unitID]bool{}
+	c.chosenTexts = map[string]bool{}
+	c.tried = map[unitID]bool{}
+	c.companionRoom = max(c.room, shortBlock) / 4
+	c.queueUnitsWithHits()
+	for tooLong := 0; len(c.queue) > 0 && tooLong < maxTooLong && ctx.Err() == nil; {
+		best := heap.Pop(&c.queue).(candidate).id
+		if c.tried[best] {
 			continue
 		}
-		c.tried[best.place] = true
-		d := c.documents[best.document]
-		text := strings.TrimSpace(d.units[best.unit].span().Of(d.Text))
-		switch cost := c.cost(best.place); {
-		case c.given[text] && !c.chosen[best.plus(-1)] && !c.chosen[best.plus(1)]:
+		c.tried[best] = true
+		text := strings.TrimSpace(c.textOf(best))
+		extendsPassage := c.chosen[best.plus(-1)] || c.chosen[best.plus(1)]
+		if c.chosenTexts[text] && !extendsPassage {
+			continue // It would only repeat what has been chosen elsewhere.
+		}
+		switch cost := c.cost(best); {
 		case cost <= c.room:
-			c.take(best.place, cost)
-			c.given[text] = true
-			c.bringCompanions(best.place)
+			c.take(best, cost)
+			c.chosenTexts[text] = true
+			c.takeCompanions(best)
 		case len(c.chosen) == 0:
-			return []Passage{c.clipped(best.place)}
+			return []Passage{c.clipped(best)}
 		default:
-			misfits++
+			tooLong++
 		}
 	}
 	return c.passages()
 }
 
-func (c *chooser) take(p place, cost int) {
-	c.chosen[p], c.tried[p], c.room = true, true, c.room-cost
-	c.offer(p, -1)
-	c.offer(p, +1)
+func (c *chooser) queueUnitsWithHits() {
+	for n, d := range c.documents {
+		for i, score := range c.scores[n] {
+			if len(d.hitsOf(i)) == 0 {
+				continue
+			}
+			if d.units[i].span().Len() < crumbSize {
+				score *= crumbShare
+			}
+			c.queue = append(c.queue, candidate{unitID{int32(n), int32(i)}, score})
+		}
+	}
+	heap.Init(&c.queue)
 }
 
-// bringCompanions takes each of a unit's companions that fits whole.
-func (c *chooser) bringCompanions(p place) {
-	d := c.documents[p.document]
-	for _, span := range d.companions(int(p.unit)) {
+func (c *chooser) textOf(id unitID) string {
+	d := c.documents[id.document]
+	return d.units[id.unit].span().Of(d.Text)
+}
+
+// take chooses a unit, and makes its neighbours candidates.
+func (c *chooser) take(id unitID, cost int) {
+	c.chosen[id] = true
+	c.tried[id] = true
+	c.room -= cost
+	c.queueNeighbour(id, -1)
+	c.queueNeighbour(id, +1)
+}
+
+// takeCompanions chooses those of a unit's companions that fit whole. See document.companions.
+func (c *chooser) takeCompanions(id unitID) {
+	d := c.documents[id.document]
+	for _, span := range d.companions(int(id.unit)) {
 		from, to := d.unitsIn(span)
 		if span.Len() == 0 || from == to {
 			continue
 		}
-		need := c.passageChars
+		need := c.passageOverhead
 		for i := from; i < to; i++ {
-			if !c.chosen[place{p.document, int32(i)}] {
-				need += len("\n") + utf8.RuneCountInString(d.units[i].span().Of(d.Text))
+			if other := (unitID{id.document, int32(i)}); !c.chosen[other] {
+				need += len("\n") + utf8.RuneCountInString(c.textOf(other))
 			}
 		}
-		if need > min(c.room, c.spare) {
+		if need > min(c.room, c.companionRoom) {
 			continue
 		}
 		for i := from; i < to; i++ {
-			other := place{p.document, int32(i)}
+			other := unitID{id.document, int32(i)}
 			if cost := c.cost(other); !c.chosen[other] && cost <= c.room {
-				c.spare -= cost
+				c.companionRoom -= cost
 				c.take(other, cost)
 			}
 		}
 	}
 }
 
-// offer queues the neighbour on one side of a chosen unit at its full score, if
-// a hit is near.
-func (c *chooser) offer(from place, side int32) {
-	p, d := from.plus(side), c.documents[from.document]
-	i := int(p.unit)
-	if i < 0 || i >= len(d.units) || c.tried[p] {
+// queueNeighbour makes a candidate of the unit before (side -1) or after (side +1)
+// a chosen one, if the two could form one passage and a hit is near.
+func (c *chooser) queueNeighbour(chosen unitID, side int32) {
+	d := c.documents[chosen.document]
+	neighbour := chosen.plus(side)
+	i := int(neighbour.unit)
+	if i < 0 || i >= len(d.units) || c.tried[neighbour] {
 		return
 	}
-	u, next := d.units[i], d.hitIndex(i)
-	near := len(d.hitsIn(int(from.unit), int(from.unit)+1)) > 0 ||
-		next > 0 && int(u.start-d.hits[next-1].at) <= maxExtension ||
-		next < len(d.hits) && int(d.hits[next].at-u.end) <= maxExtension
-	if _, joins := d.gapAfter(min(from.unit, p.unit)); joins && near {
-		score := c.scores[p.document][i]
-		if c.chosen[p.plus(side)] {
+	_, joins := d.gapAfter(min(chosen.unit, neighbour.unit))
+	if joins && (len(d.hitsOf(int(chosen.unit))) > 0 || d.isNearHit(i)) {
+		score := c.scores[neighbour.document][i]
+		if c.chosen[neighbour.plus(side)] {
 			score *= bridgeGain
 		}
-		heap.Push(&c.queue, candidate{p, score})
+		heap.Push(&c.queue, candidate{neighbour, score})
 	}
 }
 
-// gapAfter measures the white space, which is ASCII, between a unit and the next.
-func (d *document) gapAfter(unit int32) (size int, joins bool) {
-	size = int(d.units[unit+1].start - d.units[unit].end)
-	return size, size <= maxJoin
+// isNearHit reports whether a hit lies in unit i or within maxExtension bytes of it.
+func (d *document) isNearHit(i int) bool {
+	u := d.units[i]
+	next := d.hitIndex(i)
+	return next > 0 && u.start-d.hits[next-1].at <= maxExtension ||
+		next < len(d.hits) && d.hits[next].at-u.end <= maxExtension
 }
 
-// cost counts a unit, and the gaps that taking it would close.
-func (c *chooser) cost(p place) int {
-	d := c.documents[p.document]
-	cost := c.passageChars + utf8.RuneCountInString(d.units[p.unit].span().Of(d.Text))
+// gapAfter returns the size of the white space between a unit and the next, and
+// whether it is small enough to join them. It is ASCII, so bytes are code points.
+func (d *document) gapAfter(unit int32) (size int, joins bool) {
+	size = int(d.units[unit+1].start - d.units[unit].end)
+	return size, size <= maxGap
+}
+
+// cost returns how much of the budget choosing a unit would use. Where it joins a
+// chosen neighbour, it pays for the gap and saves the overhead of a passage.
+func (c *chooser) cost(id unitID) int {
+	d := c.documents[id.document]
+	cost := c.passageOverhead + utf8.RuneCountInString(c.textOf(id))
 	for _, side := range []int32{-1, +1} {
-		if c.chosen[p.plus(side)] {
-			if gap, joins := d.gapAfter(min(p.unit, p.unit+side)); joins {
-				cost += gap - c.passageChars
+		if c.chosen[id.plus(side)] {
+			if gap, joins := d.gapAfter(min(id.unit, id.unit+side)); joins {
+				cost += gap - c.passageOverhead
 			}
 		}
 	}
 	return cost
 }
 
-// passages joins the chosen units. A passage has the score of its best one.
+// passages joins each run of chosen units into a passage, which gets the score of
+// its best unit. A passage with the same text as an earlier one is left out.
 func (c *chooser) passages() []Passage {
-	passages, given := []Passage{}, map[string]bool{}
-	places := slices.SortedFunc(maps.Keys(c.chosen), place.compare)
-	for i := 0; i < len(places); i++ {
-		p := places[i]
-		d, scores := c.documents[p.document], c.scores[p.document]
-		span, score := d.units[p.unit].span(), scores[p.unit]
-		for ; c.chosen[p.plus(1)]; i++ {
-			if _, joins := d.gapAfter(p.unit); !joins {
+	passages := []Passage{}
+	seen := map[string]bool{}
+	ids := slices.SortedFunc(maps.Keys(c.chosen), unitID.compare)
+	for i := 0; i < len(ids); i++ {
+		id := ids[i]
+		d, scores := c.documents[id.document], c.scores[id.document]
+		span, score := d.units[id.unit].span(), scores[id.unit]
+		for ; c.chosen[id.plus(1)]; i++ {
+			if _, joins := d.gapAfter(id.unit); !joins {
 				break
 			}
-			p = p.plus(1)
-			span.End, score = int(d.units[p.unit].end), max(score, scores[p.unit])
+			id = id.plus(1)
+			span.End = int(d.units[id.unit].end)
+			score = max(score, scores[id.unit])
 		}
-		if text := span.Of(d.Text); !given[text] {
-			passages, given[text] = append(passages, d.passage(span, rounded(score))), true
+		if text := span.Of(d.Text); !seen[text] {
+			seen[text] = true
+			passages = append(passages, d.passage(span, rounded(score)))
 		}
 	}
 	return passages
 }
 
-// clipped returns the part around the best hit of a unit that exceeds the whole budget.
-func (c *chooser) clipped(best place) Passage {
-	d := c.documents[best.document]
-	whole := d.units[best.unit].span()
-	peak := int(slices.MaxFunc(d.hitsIn(int(best.unit), int(best.unit)+1), func(a, b hit) int {
-		return cmp.Compare(c.values[a.term]*float64(a.strength), c.values[b.term]*float64(b.strength))
-	}).at)
-	// A third of the room, or what the rest of the unit leaves, goes to whole words before the hit.
-	lead := max(c.room/3, c.room-utf8.RuneCountInString(d.Text[peak:whole.End]))
-	before := d.Text[whole.Start:peak]
-	if extra := utf8.RuneCountInString(before) - lead; extra > 0 {
-		_, before, _ = strings.Cut(before[len(firstChars(before, extra-1)):], " ")
+// clipped cuts down a unit that is longer than the whole budget to the part around its best hit.
+func (c *chooser) clipped(id unitID) Passage {
+	d := c.documents[id.document]
+	whole := d.units[id.unit].span()
+	bestHit := slices.MaxFunc(d.hitsOf(int(id.unit)), func(a, b hit) int {
+		return cmp.Compare(c.termValues[a.term]*float64(a.strength), c.termValues[b.term]*float64(b.strength))
+	})
+	at := int(bestHit.at)
+	// The words before the hit get a third of the budget, and any more that the text after it leaves.
+	roomBefore := max(c.room/3, c.room-utf8.RuneCountInString(d.Text[at:whole.End]))
+	before := d.Text[whole.Start:at]
+	if excess := utf8.RuneCountInString(before) - roomBefore; excess > 0 {
+		_, before, _ = strings.Cut(before[len(firstChars(before, excess-1)):], " ")
 	}
-	start := peak - len(before)
+	start := at - len(before)
 	span := source.Span{Start: start, End: start + len(firstChars(d.Text[start:whole.End], c.room))}
-	return d.passage(source.Trim(d.Text, span), rounded(c.scores[best.document][best.unit]))
+	return d.passage(source.Trim(d.Text, span), rounded(c.scores[id.document][id.unit]))
 }
 
-// rounded keeps three decimals of a score, and keeps it positive.
+// rounded rounds a score to three decimals, but never down to zero.
 func rounded(score float64) float64 { return max(1, math.Round(score*1000)) / 1000 }

@@ -18,7 +18,7 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// Trail is a list of titles, outermost first, with a line for each. In JSON it is an array.
+// Trail is a list of titles, outermost first, separated by line breaks. In JSON it is an array.
 type Trail string
 
 // Titles returns the list.
@@ -26,10 +26,10 @@ func (t Trail) Titles() []string {
 	return strings.FieldsFunc(string(t), func(r rune) bool { return r == '\n' })
 }
 
-// MarshalJSON gives the array.
+// MarshalJSON writes the titles as an array.
 func (t Trail) MarshalJSON() ([]byte, error) { return wire.Marshal(append([]string{}, t.Titles()...)) }
 
-// UnmarshalJSON reads the array.
+// UnmarshalJSON reads an array of titles.
 func (t *Trail) UnmarshalJSON(data []byte) error {
 	var titles []string
 	err := json.Unmarshal(data, &titles)
@@ -37,14 +37,15 @@ func (t *Trail) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// cite says where the passages stand.
-// Parsed has the Markdown files that have been parsed already.
+// cite fills in each passage's Headings and Anchor. The request's files must be
+// sorted. parsed holds, by path, any Markdown files that need not be parsed again.
 func cite(ctx context.Context, request Request, passages []Passage, parsed map[string]*scan.Index) {
+	byPath := func(f File, name string) int { return strings.Compare(f.Path, name) }
 	outlines := map[string][]validator.Heading{}
 	for i := range passages {
 		p := &passages[i]
 		if _, known := outlines[p.Path]; !known {
-			n, _ := slices.BinarySearchFunc(request.Files, p.Path, func(f File, name string) int { return strings.Compare(f.Path, name) })
+			n, _ := slices.BinarySearchFunc(request.Files, p.Path, byPath)
 			outlines[p.Path] = headingsOf(ctx, request.Snapshot, request.Files[n], parsed[p.Path])
 		}
 		p.Anchor = fmt.Sprintf("L%d-L%d", p.StartLine, p.EndLine)
@@ -62,7 +63,9 @@ func cite(ctx context.Context, request Request, passages []Passage, parsed map[s
 	}
 }
 
-func headingsOf(ctx context.Context, snapshot *validator.Snapshot, file File, index *scan.Index) (headings []validator.Heading) {
+// headingsOf returns the headings of a Markdown file, or the declarations of a
+// source file in the same form. snapshot and index may be nil.
+func headingsOf(ctx context.Context, snapshot *validator.Snapshot, file File, index *scan.Index) []validator.Heading {
 	if snapshot != nil {
 		if outline, err := snapshot.Outline(ctx, file.Path); err == nil {
 			return outline.Headings
@@ -72,6 +75,7 @@ func headingsOf(ctx context.Context, snapshot *validator.Snapshot, file File, in
 	if index == nil && source.IsMarkdown(file.Path) {
 		index = parseMarkdown(file.Text)
 	}
+	var headings []validator.Heading
 	lines := sync.OnceValue(func() source.Lines { return source.NewLines(file.Text) })
 	add := func(title, anchor string, span source.Span) {
 		h := validator.Heading{Text: strings.Join(strings.Fields(title), " "), Anchor: anchor}
@@ -93,13 +97,14 @@ func headingsOf(ctx context.Context, snapshot *validator.Snapshot, file File, in
 	return headings
 }
 
-// declarationsOf passes over a file that is too large to have been written by hand.
+// declarationsOf returns the declarations in a source file. It returns none if the
+// language is unknown, or the file is so large that it was probably generated.
 func declarationsOf(file File) []symbol.Declaration {
-	const largest = 512 << 10
+	const maxSize = 512 << 10
 	scanner, ok := symbol.For(file.Path)
-	if !ok || len(file.Text) > largest {
+	if !ok || len(file.Text) > maxSize {
 		return nil
 	}
-	declarations, _ := scanner(file.Text) // Beyond a limit it is read by lines alone.
+	declarations, _ := scanner(file.Text) // A file over the scanner's limits is still searched, by lines.
 	return declarations
 }

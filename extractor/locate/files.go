@@ -14,8 +14,8 @@ import (
 // Selection says which files [ReadFiles] reads. The zero value is the whole root.
 type Selection struct {
 	// Paths are files, folders and globs such as "src/**/*.go". Folders and globs
-	// are swept for all files, less dot folders, node_modules, what .gitignore
-	// files exclude, and Ignore.
+	// are swept: every file in them is read, except those in dot folders and
+	// node_modules, and those that .gitignore files or Ignore exclude.
 	Paths []string
 	// Ignore has globs, from the root, to leave out of sweeps.
 	Ignore []string
@@ -26,12 +26,11 @@ type Selection struct {
 // ReadFiles reads the selected text files, decoded to UTF-8. The files and the
 // findings are sorted by path.
 //
-// A sweep passes over media in silence, and binary files with a warning of code
-// [validator.CodeSkippedFile]. So are likely secrets (credential files, private
-// keys, and git-ignored files that are not Markdown), unless they are named
-// outright. Those that a sweep passes over for one reason share one warning. A
-// file that cannot be read is a finding with the status of an error, and does not
-// stop the others.
+// A sweep skips media silently. It skips binary files with a warning of code
+// [validator.CodeSkippedFile], and so too likely secrets that Paths does not name:
+// credential files, private keys, and git-ignored files that are not Markdown.
+// Files skipped for the same reason share one warning. A file that cannot be read
+// is a finding with the status of an error, and does not stop the others.
 //
 // ReadFiles fails if a path does not exist or a glob matches nothing.
 func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []validator.Finding, error) {
@@ -43,7 +42,9 @@ func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []
 }
 
 // ReadFilesFrom is like [ReadFiles], and takes the files from a snapshot.
-func ReadFilesFrom(ctx context.Context, snapshot *validator.Snapshot, selection Selection) ([]File, []validator.Finding, error) {
+func ReadFilesFrom(
+	ctx context.Context, snapshot *validator.Snapshot, selection Selection,
+) ([]File, []validator.Finding, error) {
 	engine, err := public.Engine(snapshot)
 	if err != nil {
 		return nil, nil, err

@@ -12,58 +12,66 @@ import (
 	"github.com/mdpluck/mdpluck/internal/symbol"
 )
 
-// document is a file as one query sees it: only the query's terms are indexed.
+// document is a file indexed for one query. Words that match no term of the query are not recorded.
 type document struct {
 	*linedFile
 	units    []unit
-	hits     []hit // by unit
+	hits     []hit // in the order of the units
 	headings []heading
 	nameHits []hit       // in the file's path, and in the texts of links to it
-	index    *scan.Index // of Markdown
+	markdown *scan.Index // nil for other files
 	// cited has the hits in the texts of links to a heading, by its number.
 	cited        map[int][]hit
 	declarations func() []symbol.Declaration
 }
 
-// unit is a sentence or a line. Its hits end where those of the next one start.
+// unit is the smallest piece of text that is ranked: a sentence in prose, or a line in code.
 type unit struct {
-	start, end, firstHit int32
+	start, end int32
+	firstHit   int32 // an index into document.hits; its hits end where the next unit's start
 }
 
 func (u unit) span() source.Span { return source.Span{Start: int(u.start), End: int(u.end)} }
 
-// unitsPerCheck is how many units are handled between looks at the context.
+// unitsPerCheck is how many units are indexed between checks of the context.
 const unitsPerCheck = 1024
 
-// index stops early if ctx ends, which the caller must check.
+// index splits a file into units, and finds the query's terms in them.
+// It stops early if ctx ends, which the caller must check.
 func (m *matcher) index(ctx context.Context, file File) *document {
 	d := &document{linedFile: withLines(file)}
-	markdown := source.IsMarkdown(file.Path)
-	s := splitter{linedFile: d.linedFile, outline: outlineOf(ctx, d.linedFile), emit: func(span source.Span) bool {
-		first, text := len(d.hits), span.Of(file.Text)
+	isMarkdown := source.IsMarkdown(file.Path)
+	addUnit := func(span source.Span) bool {
+		text := span.Of(file.Text)
+		first := len(d.hits)
 		d.units = append(d.units, unit{int32(span.Start), int32(span.End), int32(first)})
 		d.hits = m.appendHits(d.hits, text, span.Start)
-		if markdown && len(d.hits) > first && strings.Contains(text, "](") {
-			weakenAddresses(d.hits[first:], text, span.Start)
-		}
-		if markdown && len(d.hits) > first {
-			d.hits = d.hits[:first+len(withoutMarkup(d.hits[first:], text, span.Start))]
+		if hits := d.hits[first:]; isMarkdown && len(hits) > 0 {
+			weakenDestinations(hits, text, span.Start)
+			d.hits = d.hits[:first+len(withoutMarkup(hits, text, span.Start))]
 		}
 		return len(d.units)%unitsPerCheck != 0 || ctx.Err() == nil
-	}}
+	}
+	s := splitter{linedFile: d.linedFile, outline: outlineOf(ctx, d.linedFile), emit: addUnit}
 	s.split()
 	if len(d.hits) == 0 {
+		// No passage can come from this file, so its outline is not kept.
 		return &document{linedFile: d.linedFile, units: d.units}
 	}
-	d.headings, d.index = s.headings, s.index
+	d.headings = s.headings
+	d.markdown = s.markdown
 	d.declarations = sync.OnceValue(func() []symbol.Declaration { return declarationsOf(file) })
 	d.nameHits = m.appendHits(nil, strings.TrimSuffix(file.Path, path.Ext(file.Path)), 0)
 	return d
 }
 
-// hitsIn returns the hits of the units from one index up to another.
+// hitsOf returns the hits of one unit.
+func (d *document) hitsOf(unit int) []hit { return d.hitsIn(unit, unit+1) }
+
+// hitsIn returns the hits of the units [from, to).
 func (d *document) hitsIn(from, to int) []hit { return d.hits[d.hitIndex(from):d.hitIndex(to)] }
 
+// hitIndex returns where a unit's hits start in d.hits. The unit may be one past the last.
 func (d *document) hitIndex(unit int) int {
 	if unit < len(d.units) {
 		return int(d.units[unit].firstHit)
@@ -74,5 +82,6 @@ func (d *document) hitIndex(unit int) int {
 // unitsIn returns the range of the units that overlap a span.
 func (d *document) unitsIn(span source.Span) (from, to int) {
 	from = sort.Search(len(d.units), func(i int) bool { return int(d.units[i].end) > span.Start })
-	return from, from + sort.Search(len(d.units)-from, func(i int) bool { return int(d.units[from+i].start) >= span.End })
+	rest := d.units[from:]
+	return from, from + sort.Search(len(rest), func(i int) bool { return int(rest[i].start) >= span.End })
 }

@@ -27,18 +27,19 @@ func addLinkTexts(documents []*document) {
 	}
 	headings := map[*document]map[string]int{}
 	for _, d := range documents {
-		for i := 0; d.index != nil && len(documents) > 1 && i < len(d.index.Links); i++ {
-			link := &d.index.Links[i]
-			hits := slices.DeleteFunc(slices.Clone(d.hitsIn(d.unitsIn(link.Text))), func(h hit) bool { return int(h.at) < link.Text.Start || int(h.at) >= link.Text.End })
+		for i := 0; d.markdown != nil && len(documents) > 1 && i < len(d.markdown.Links); i++ {
+			link := &d.markdown.Links[i]
+			isOutside := func(h hit) bool { return int(h.at) < link.Text.Start || int(h.at) >= link.Text.End }
+			hits := slices.DeleteFunc(slices.Clone(d.hitsIn(d.unitsIn(link.Text))), isOutside)
 			if len(hits) == 0 {
 				continue
 			}
-			name, _, fragment := d.index.Address(link)
+			name, _, fragment := d.markdown.Address(link)
 			target := byPath[path.Join(path.Dir(d.Path), name)]
 			if target == nil {
 				target = byName[strings.ToLower(strings.TrimSuffix(path.Base(name), ".md"))]
 			}
-			if target == nil || target == d || target.index == nil {
+			if target == nil || target == d || target.markdown == nil {
 				continue
 			}
 			if headings[target] == nil {

@@ -39,8 +39,8 @@ type Request struct {
 	// the locator's default: 4000 offline, and no bound with a model. A negative
 	// value is an error.
 	MaxChars int
-	// Snapshot, if not nil, is where the files come from. The anchors of passages are
-	// then in its flavour, and otherwise in the default one.
+	// Snapshot, if not nil, is the one that the files were read from. The anchors of
+	// passages then follow its flavour, in place of the default one.
 	Snapshot *validator.Snapshot
 }
 
@@ -55,17 +55,19 @@ type File struct {
 
 // Result is what a locator found. Its JSON form is what the CLI prints.
 type Result struct {
-	// Spans is sorted by path and then by position, and is never nil. No two
-	// overlap, touch, or are whole lines that follow each other. Offline, none has the text of another.
+	// Spans is sorted by path and then by position, and is never nil. No two overlap,
+	// touch, or are whole lines that follow each other. Offline, no two have the same text.
 	Spans []Passage `json:"spans"`
 	// CutChars counts the code points that a model chose and Request.MaxChars
 	// left out. It is 0 offline, where passages are chosen to fit.
 	CutChars int `json:"-"`
 }
 
-// BestFirst returns a copy of the spans by falling score. Those of a model keep their order.
+// BestFirst returns a copy of the spans, highest score first. A model's passages
+// have no score, and keep their order.
 func (r *Result) BestFirst() []Passage {
-	return slices.SortedStableFunc(slices.Values(r.Spans), func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) })
+	byScore := func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) }
+	return slices.SortedStableFunc(slices.Values(r.Spans), byScore)
 }
 
 // Passage is a span of one file.
@@ -83,13 +85,14 @@ type Passage struct {
 	Score float64 `json:"score,omitzero"`
 	// Text is the file's text in Span, byte for byte.
 	Text string `json:"text"`
-	// Headings are those above it, or in code the declarations around it. Anchor, which
-	// has no "#", cites the innermost, or else the passage's lines.
-	Headings Trail  `json:"headings"`
-	Anchor   string `json:"anchor"`
+	// Headings are the headings above the passage or, in code, the declarations around it.
+	Headings Trail `json:"headings"`
+	// Anchor cites the innermost section or declaration that holds the whole passage,
+	// or else the passage's lines. It has no "#".
+	Anchor string `json:"anchor"`
 }
 
-// checked returns the request with a sorted copy of its files, or its fault.
+// checked returns the request with a sorted copy of its files, or an error if it is not valid.
 func (r Request) checked() (Request, error) {
 	if r.MaxChars < 0 {
 		return r, fmt.Errorf("the bound on characters is negative: %d", r.MaxChars)
@@ -119,5 +122,8 @@ func withLines(file File) *linedFile { return &linedFile{file, source.NewLines(f
 
 func (f *linedFile) passage(span source.Span, score float64) Passage {
 	first, last := f.lines.Range(span)
-	return Passage{Path: f.Path, Span: parser.Span(span), StartLine: first, EndLine: last, Score: score, Text: span.Of(f.Text)}
+	return Passage{
+		Path: f.Path, Span: parser.Span(span), StartLine: first, EndLine: last,
+		Score: score, Text: span.Of(f.Text),
+	}
 }

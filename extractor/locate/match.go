@@ -6,28 +6,32 @@ import (
 	"unicode/utf8"
 )
 
-// How much a hit counts, where a word with the term's own stem counts 1.
+// The strengths of hits. A word with the same stem as the query's has the strength 1.
 const (
-	relativeStrength float32 = 0.5 // a word that only starts in the same way
-	synonymStrength  float32 = 0.6
-	addressStrength  float32 = 0.25 // a word in the destination of a link
+	prefixStrength      float32 = 0.5 // a word that shares only a long prefix
+	synonymStrength     float32 = 0.6
+	destinationStrength float32 = 0.25 // a factor for a word in the destination of a link
+	// onlyAsAcronym is no real strength. It marks a stop word that the query wrote in
+	// capitals, such as "IT", and that is a hit only where the text does so too.
+	onlyAsAcronym float32 = -1
 )
 
-// phraseReach is in words, and lets a stop word or two come inside a phrase.
-const phraseReach = 3
+// maxPhraseDistance is how far apart, in words, the two terms of a phrase may be.
+// It lets a stop word or two come between them.
+const maxPhraseDistance = 3
 
 // hit is one place where a text has a term of the query.
 type hit struct {
-	at       int32
+	at       int32 // an offset in the file
 	term     termID
-	strength float32
+	strength float32 // 0 means no hit
 }
 
-// matcher finds the terms of a query in texts. It serves one goroutine.
+// matcher finds the terms of a query in texts. It is not safe for concurrent use.
 type matcher struct {
 	*query
-	known  map[string]hit // by folded word; without strength if it is no term
-	folded []byte
+	known  map[string]hit // the results of lookUp
+	folded []byte         // a buffer, reused for each word
 }
 
 func newMatcher(q *query) *matcher { return &matcher{query: q, known: map[string]hit{}} }
@@ -49,16 +53,18 @@ func (m *matcher) appendHits(hits []hit, text string, base int) []hit {
 		if kind != plainWord {
 			return
 		}
-		if previous.strength > 0 && distance <= phraseReach {
+		if previous.strength > 0 && distance <= maxPhraseDistance {
 			if phrase, ok := m.phrases[[2]termID{previous.term, found.term}]; ok {
 				hits = append(hits, hit{found.at, phrase, min(previous.strength, found.strength)})
 			}
 		}
-		previous, distance = found, 0
+		previous = found
+		distance = 0
 	})
 	return hits
 }
 
+// match returns the term and strength of a word as written, or the zero hit.
 func (m *matcher) match(word string, kind wordKind) hit {
 	if kind == charPair || kind == oneChar {
 		if term, ok := m.unspaced[word]; ok {
@@ -67,7 +73,7 @@ func (m *matcher) match(word string, kind wordKind) hit {
 		return hit{}
 	}
 	m.folded = appendFolded(m.folded[:0], word)
-	if !m.starts[startIndex(m.folded)] {
+	if !m.hasPrefix[prefixOf(m.folded)] {
 		return hit{}
 	}
 	found, ok := m.known[string(m.folded)]
@@ -80,7 +86,7 @@ func (m *matcher) match(word string, kind wordKind) hit {
 		found = m.lookUp(folded)
 		m.known[folded] = found
 	}
-	if found.strength == stopWordMark {
+	if found.strength == onlyAsAcronym {
 		found.strength = 0
 		if isAcronym(word) {
 			found.strength = 1
@@ -89,26 +95,24 @@ func (m *matcher) match(word string, kind wordKind) hit {
 	return found
 }
 
-// stopWordMark is the strength of a stop word that counts only in capitals.
-const stopWordMark = -1
-
+// lookUp matches a folded word by its stem, else as a synonym, and else by its prefix.
 func (m *matcher) lookUp(folded string) hit {
 	stemmed := stem(folded)
 	term, exact := m.words[stemmed]
 	switch stop := !m.keepStopWords && isStopWord(folded); {
 	case stop && exact:
-		return hit{term: term, strength: stopWordMark}
+		return hit{term: term, strength: onlyAsAcronym}
 	case stop:
 		return hit{}
 	case exact:
 		return hit{term: term, strength: 1}
 	}
-	if term, ok := m.similar[stemmed]; ok {
+	if term, ok := m.synonyms[stemmed]; ok {
 		return hit{term: term, strength: synonymStrength}
 	}
-	for _, word := range m.plain[startOf(folded)] {
+	for _, word := range m.byPrefix[prefixOf(folded)] {
 		if related(word.stem, stemmed) {
-			return hit{term: word.term, strength: relativeStrength}
+			return hit{term: word.term, strength: prefixStrength}
 		}
 	}
 	return hit{}
@@ -117,7 +121,7 @@ func (m *matcher) lookUp(folded string) hit {
 // related reports whether two stems are probably forms of one word. It stands in
 // for a stemmer in other languages, and finds "config" in "configuration".
 func related(a, b string) bool {
-	const leastShared, mostOwn = 4, 2 // letters
+	const minShared, maxShortEnding = 4, 2 // letters
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -126,35 +130,54 @@ func related(a, b string) bool {
 		n++
 	}
 	n = runeStart(b, n)
-	shared, own, extra := utf8.RuneCountInString(a[:n]), utf8.RuneCountInString(a[n:]), utf8.RuneCountInString(b[n:])
-	return own <= mostOwn && shared >= leastShared+own && extra <= shared && !strings.ContainsAny(b, "0123456789")
+	shared := utf8.RuneCountInString(a[:n])
+	shortEnding := utf8.RuneCountInString(a[n:])
+	longEnding := utf8.RuneCountInString(b[n:])
+	if shortEnding > maxShortEnding || longEnding > shared {
+		return false
+	}
+	return shared >= minShared+shortEnding && !strings.ContainsAny(b, "0123456789")
 }
 
-// weakenAddresses lowers the hits of text that lie in the destination of a
-// Markdown link, which repeats words without saying anything.
-func weakenAddresses(hits []hit, text string, base int) {
+// weakenDestinations lowers the strength of hits in the destinations of Markdown
+// links, which repeat words without saying anything. text is at the offset base of its file.
+func weakenDestinations(hits []hit, text string, base int) {
+	if !strings.Contains(text, "](") {
+		return
+	}
 	for i := range hits {
 		before := text[:int(hits[i].at)-base]
 		if open := strings.LastIndex(before, "]("); open >= 0 && !strings.ContainsAny(before[open:], ") ") {
-			hits[i].strength *= addressStrength
+			hits[i].strength *= destinationStrength
 		}
 	}
 }
 
-// withoutMarkup drops the hits in the number of a list item, and all in a line that
-// defines a link or is an entry in a table of contents.
+// withoutMarkup drops the hits that are not in a unit's content: those in the number
+// of a list item, in a link definition, or in an entry of a table of contents.
+// It works in place. text is the unit's, and is at the offset base of its file.
 func withoutMarkup(hits []hit, text string, base int) []hit {
-	rest := strings.TrimLeft(text, " \t>")
-	if label, _, ok := strings.Cut(rest, "]: "); ok && strings.LastIndexByte(label, '[') == 0 && !strings.HasPrefix(label, "[^") {
+	line := strings.TrimLeft(text, " \t>")
+	if isLinkDefinition(line) || isContentsEntry(line) {
 		return nil
 	}
-	if entry := strings.TrimLeft(rest, "-*+.0123456789 "); len(entry) < len(rest) && strings.LastIndexByte(entry, '[') == 0 &&
-		strings.Contains(entry, "](#") && strings.HasSuffix(entry, ")") {
-		return nil
-	}
-	after := strings.TrimLeft(rest, "0123456789")
-	if after == rest || !strings.HasPrefix(after, ". ") {
+	afterNumber := strings.TrimLeft(line, "0123456789")
+	if afterNumber == line || !strings.HasPrefix(afterNumber, ". ") {
 		return hits
 	}
-	return slices.DeleteFunc(hits, func(h hit) bool { return int(h.at)-base < len(text)-len(after) })
+	numberEnd := base + len(text) - len(afterNumber)
+	return slices.DeleteFunc(hits, func(h hit) bool { return int(h.at) < numberEnd })
+}
+
+// isLinkDefinition reports whether a line looks like "[label]: url", and is not a footnote.
+func isLinkDefinition(line string) bool {
+	label, _, ok := strings.Cut(line, "]: ")
+	return ok && strings.LastIndexByte(label, '[') == 0 && !strings.HasPrefix(label, "[^")
+}
+
+// isContentsEntry reports whether a line looks like "- [Title](#title)".
+func isContentsEntry(line string) bool {
+	entry := strings.TrimLeft(line, "-*+.0123456789 ")
+	isOneLink := strings.LastIndexByte(entry, '[') == 0 && strings.HasSuffix(entry, ")")
+	return len(entry) < len(line) && isOneLink && strings.Contains(entry, "](#")
 }

@@ -26,7 +26,9 @@ type Model interface {
 type ModelFunc func(context.Context, Prompt) (Reply, error)
 
 // Complete calls f.
-func (f ModelFunc) Complete(ctx context.Context, prompt Prompt) (Reply, error) { return f(ctx, prompt) }
+func (f ModelFunc) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
+	return f(ctx, prompt)
+}
 
 // Prompt is one question to a model. Its wording may change between releases.
 type Prompt struct {
@@ -48,10 +50,11 @@ type Reply struct {
 // New returns a locator that shows a model the numbered lines of each file, and
 // asks it which of them matter.
 //
-// A file that fits in the safe zone goes in one call, and a larger one in
-// overlapping windows. A reply that is incomplete or cannot be read is asked for
-// once more. If windows still fail, Locate returns what the others found with
-// an [*UnseenError]; with any other error it returns no result.
+// A file goes in one call if its prompt fits in the safe zone, which
+// [WithSafeZoneTokens] sets. A larger file goes in overlapping windows of lines.
+// A reply that is incomplete or cannot be read is asked for once more. If windows
+// still fail, Locate returns what the others found with an [*UnseenError]; with
+// any other error it returns no result.
 //
 // A model's passages have no score, so Request.MaxChars keeps the first ones.
 func New(model Model, options ...Option) (Locator, error) {
@@ -60,7 +63,7 @@ func New(model Model, options ...Option) (Locator, error) {
 		return nil, errors.New("the model is nil")
 	}
 	c := config{safeZone: 3000, windowLines: 100, overlap: 20, parallelCalls: 4, countTokens: estimateTokens}
-	if err := option.Apply(&c, options, Option.inside); err != nil {
+	if err := option.Apply(&c, options, Option.unwrap); err != nil {
 		return nil, err
 	}
 	return &modelLocator{model, c}, nil
@@ -75,7 +78,7 @@ type config struct {
 // Option configures [New]. Giving one twice is an error.
 type Option struct{ set option.Func[config] }
 
-func (o Option) inside() option.Func[config] { return o.set }
+func (o Option) unwrap() option.Func[config] { return o.set }
 
 // WithSafeZoneTokens bounds the tokens of one prompt: the instructions, the
 // conversation and the lines of the file. The default is 3000. Locate fails
@@ -99,7 +102,8 @@ func WithWindow(lines, overlap int) Option {
 			return fmt.Errorf("a window must have at least 1 line, not %d", lines)
 		}
 		if overlap < 0 || overlap >= lines {
-			return fmt.Errorf("the overlap of a window of %d lines must be from 0 to %d, not %d", lines, lines-1, overlap)
+			return fmt.Errorf("the overlap of a window of %d lines must be from 0 to %d, not %d",
+				lines, lines-1, overlap)
 		}
 		c.windowLines, c.overlap = lines, overlap
 		return nil
@@ -131,13 +135,14 @@ func WithTokenCounter(count func(text string) (int, error)) Option {
 	})}
 }
 
-// estimateTokens allows a token for every three letters or spaces, and nearly
-// one for any other byte, since digits, marks and other scripts pack worse.
+// estimateTokens guesses a token count without a tokenizer. A lower-case letter or a
+// space counts a third of a token, a capital or a byte of another script two thirds,
+// and a digit or a punctuation mark a whole token.
 func estimateTokens(text string) (int, error) {
 	thirds := 0
 	for i := range len(text) {
 		switch c := text[i]; {
-		case c == ' ' || 'a' <= c && c <= 'z':
+		case c == ' ' || isLowerASCII(c):
 			thirds++
 		case c >= utf8.RuneSelf || 'A' <= c && c <= 'Z':
 			thirds += 2

@@ -15,9 +15,9 @@ const defaultMaxChars = 4000
 //
 // It ranks sentences in prose and lines in code by the words that they, their
 // surroundings and the headings above them share with the request, and fills
-// Request.MaxChars with the best. A row comes with its header, and an item or a fence
-// with what introduces it. It knows only a few synonyms: a text with no word in common
-// with the request gives no passages.
+// Request.MaxChars with the best. A table row comes with its header, and a list
+// item or a code fence with the sentence that introduces it. It knows only a few
+// synonyms: a text with no word in common with the request gives no passages.
 //
 // The same request always gives the same result, but the ranking may improve
 // between releases.
@@ -27,8 +27,9 @@ func locateOffline(ctx context.Context, request Request) (*Result, error) {
 	return search(ctx, request, 0)
 }
 
-// search counts that many characters more for each passage.
-func search(ctx context.Context, request Request, passageChars int) (*Result, error) {
+// search is the offline search. Each passage uses passageOverhead characters of
+// the budget in addition to its text.
+func search(ctx context.Context, request Request, passageOverhead int) (*Result, error) {
 	request, err := request.checked()
 	if err != nil {
 		return nil, err
@@ -47,9 +48,11 @@ func search(ctx context.Context, request Request, passageChars int) (*Result, er
 	}
 	addLinkTexts(documents)
 	c := chooser{
-		passageChars: passageChars,
-		ranker:       newRanker(q, documents), documents: documents,
-		scores: make([][]float64, len(documents)), room: cmp.Or(request.MaxChars, defaultMaxChars),
+		ranker:          newRanker(q, documents),
+		documents:       documents,
+		scores:          make([][]float64, len(documents)),
+		room:            cmp.Or(request.MaxChars, defaultMaxChars),
+		passageOverhead: passageOverhead,
 	}
 	err = parallel.Each(ctx, len(documents), func(i int) error {
 		if len(documents[i].hits) > 0 {
@@ -62,7 +65,7 @@ func search(ctx context.Context, request Request, passageChars int) (*Result, er
 	}
 	parsed := map[string]*scan.Index{}
 	for _, d := range documents {
-		parsed[d.Path] = d.index
+		parsed[d.Path] = d.markdown
 	}
 	passages := c.choose(ctx)
 	cite(ctx, request, passages, parsed)

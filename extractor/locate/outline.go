@@ -12,23 +12,25 @@ import (
 // outline is the structure of a file. Its lists are in source order.
 type outline struct {
 	headings []heading
-	// verbatim has the parts of prose that are read by lines.
+	// verbatim has the parts of a prose file that are split into lines rather than
+	// sentences: front matter, code blocks and tables.
 	verbatim []source.Span
-	index    *scan.Index // of Markdown
+	markdown *scan.Index // nil for other files
 }
 
-// heading is a title for all that follows, up to the next heading that is not
-// deeper. With an empty span it only ends the sections before it.
+// heading is the title of a section, which runs to the next heading that is not
+// deeper. A heading with an empty span only ends the sections before it.
 type heading struct {
 	source.Span
 	level int
 }
 
-// outlineOf may give up if ctx ends, which the caller must check.
+// outlineOf returns the structure of a file. It may return an empty one if ctx
+// ends, which the caller must check.
 func outlineOf(ctx context.Context, file *linedFile) outline {
 	switch {
 	case source.IsMarkdown(file.Path):
-		// The parser cannot be interrupted, so it is left to finish alone.
+		// The parser cannot be interrupted. If ctx ends, it finishes in the background.
 		parsed := make(chan outline, 1)
 		go func() { parsed <- markdownOutline(file.Text) }()
 		select {
@@ -43,7 +45,7 @@ func outlineOf(ctx context.Context, file *linedFile) outline {
 	return indentOutline(file)
 }
 
-// parseMarkdown returns nil for what the parser refuses, which is still searched as plain prose.
+// parseMarkdown returns nil if the parser refuses the text, which is then searched as plain prose.
 func parseMarkdown(text string) *scan.Index {
 	doc, err := parser.ParseString(text, parser.Mixed)
 	if err != nil {
@@ -57,7 +59,7 @@ func markdownOutline(text string) (o outline) {
 	if index == nil {
 		return o
 	}
-	o.index = index
+	o.markdown = index
 	if index.FrontMatter.Len() > 0 {
 		o.verbatim = append(o.verbatim, index.FrontMatter.Span)
 	}
@@ -72,12 +74,14 @@ func markdownOutline(text string) (o outline) {
 	return o
 }
 
-// indentOutline finds declarations in any language. The lines from a blank one
-// to the first that is indented further, typically a comment and a signature,
-// are the heading of what follows.
+// indentOutline guesses the declarations of any language from its indentation. A
+// heading starts after a blank line, and ends before the first line that is indented
+// further. It is typically a comment and a signature.
 func indentOutline(file *linedFile) (o outline) {
 	const maxTitleLines = 12
-	first, level, afterBlank := 0, 0, true // first is 0 unless a title may be under way
+	first := 0 // the first line of the heading being read, or 0 if none is
+	level := 0 // the indent of that line
+	afterBlank := true
 	for n := 1; n <= file.lines.Count(); n++ {
 		line := file.lines.Line(n)
 		text := line.Of(file.Text)
@@ -85,7 +89,8 @@ func indentOutline(file *linedFile) (o outline) {
 		case indent == len(text):
 			afterBlank = true
 		case afterBlank:
-			first, level, afterBlank = n, indent, false
+			first, level = n, indent
+			afterBlank = false
 			o.headings = append(o.headings, heading{source.Span{Start: line.Start, End: line.Start}, level})
 		case first > 0 && indent > level && text[indent] != '*': // A star continues a comment.
 			o.headings[len(o.headings)-1].Span = file.lines.Cover(max(first, n-maxTitleLines), n-1)

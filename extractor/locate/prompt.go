@@ -20,8 +20,8 @@ var (
 	replySchema string
 )
 
-// prompter words the prompts of one request. What the caller supplies is quoted
-// on one line, so that only the file's lines start with a number.
+// prompter builds the prompts of one request. It quotes the question and each message
+// on one line, so that none of their text can pass for a numbered line of the file.
 type prompter struct {
 	conversation, question string
 }
@@ -50,7 +50,9 @@ func (p prompter) prompt(w window) Prompt {
 	notice := ""
 	if w.Len() < len(w.file.Text) {
 		notice = strings.NewReplacer(
-			"{first}", strconv.Itoa(first), "{last}", strconv.Itoa(last), "{total}", strconv.Itoa(w.file.lines.Count()),
+			"{first}", strconv.Itoa(first),
+			"{last}", strconv.Itoa(last),
+			"{total}", strconv.Itoa(w.file.lines.Count()),
 		).Replace(partialNotice)
 	}
 	user := strings.NewReplacer(

@@ -8,40 +8,42 @@ import (
 	"github.com/kljensen/snowball/english"
 )
 
-// How much each kind of term counts, where a word of the question counts 1.
+// The weights of terms. A word of the question has the weight 1.
 const (
 	phraseWeight  = 0.15
 	oneCharWeight = 0.3
 	fillerWeight  = 0.3
-	// A turn counts this much of the one after it, and what the user did not say less again.
+	// olderWeight is the weight of a turn of the conversation, relative to the next turn.
 	olderWeight = 0.5
-	modelWeight = 0.4
+	// otherRoleWeight is a further factor for a message that is not the user's.
+	otherRoleWeight = 0.4
 )
 
 const (
 	// maxTerms bounds the work for a long conversation, whose oldest words are dropped.
 	maxTerms = 20_000
-	// maxStemmed is the length in bytes beyond which a word is not English.
+	// maxStemmed is the length in bytes of the longest word that is stemmed. No English word is longer.
 	maxStemmed = 40
 )
 
-// termID indexes query.weights.
+// termID is the index of a term in query.weights. A term is a word of the request,
+// a phrase of two words, or one or two characters of a script without spaces.
 type termID int32
 
 // query is what a request asks for, as weighted terms.
 type query struct {
 	weights []float64
-	// words has the terms by stem, and unspaced has them as written.
-	words, unspaced map[string]termID
-	// similar has them by the stems of their synonyms.
-	similar map[string]termID
-	// phrases has a term for each two words that follow each other.
-	phrases map[[2]termID]termID
-	// plain has the plain words by their first two bytes, to find their other forms.
-	plain map[[2]byte][]queryWord
-	// starts has the first two bytes of every word and stem: a cheap first test.
-	starts [1 << 16]bool
-	// keepStopWords is set if the request has no other words.
+
+	words    map[string]termID      // by stem
+	unspaced map[string]termID      // characters of scripts without spaces, as written
+	synonyms map[string]termID      // by the stem of a synonym
+	phrases  map[[2]termID]termID   // by two words that follow each other
+	byPrefix map[prefix][]queryWord // the plain words, to find their other forms
+
+	// hasPrefix marks the prefix of every word, stem and synonym. It rules out most
+	// words of a text before they are stemmed.
+	hasPrefix [1 << 16]bool
+	// keepStopWords is set if the request has nothing but stop words.
 	keepStopWords bool
 }
 
@@ -50,10 +52,22 @@ type queryWord struct {
 	term termID
 }
 
+// prefix is the first two bytes of a word.
+type prefix uint16
+
+func prefixOf[T string | []byte](word T) prefix {
+	var start [2]byte
+	copy(start[:], word)
+	return prefix(start[0])<<8 | prefix(start[1])
+}
+
 func newQuery(request Request) *query {
 	q := &query{
-		words: map[string]termID{}, unspaced: map[string]termID{}, similar: map[string]termID{},
-		phrases: map[[2]termID]termID{}, plain: map[[2]byte][]queryWord{},
+		words:    map[string]termID{},
+		unspaced: map[string]termID{},
+		synonyms: map[string]termID{},
+		phrases:  map[[2]termID]termID{},
+		byPrefix: map[prefix][]queryWord{},
 	}
 	q.addRequest(request)
 	if len(q.weights) == 0 {
@@ -63,8 +77,9 @@ func newQuery(request Request) *query {
 	return q
 }
 
+// addRequest adds the question, and then the conversation from its newest message back.
 func (q *query) addRequest(request Request) {
-	const leastWeight = 0.01
+	const minWeight = 0.01
 	const shortMessage = 100 // bytes
 	weight := 1.0
 	q.add(request.Query, weight)
@@ -72,21 +87,22 @@ func (q *query) addRequest(request Request) {
 		weight *= olderWeight
 	}
 	for _, message := range slices.Backward(request.History) {
-		// A long message must not drown a short question by its number of words.
+		// A long message weighs less, or its many words would outweigh a short question.
 		brevity := math.Sqrt(shortMessage / max(shortMessage, float64(len(message.Content))))
 		if !strings.EqualFold(message.Role, "user") {
-			q.add(message.Content, weight*brevity*modelWeight)
+			q.add(message.Content, weight*brevity*otherRoleWeight)
 			continue
 		}
 		q.add(message.Content, weight*brevity)
 		if len(q.weights) > 0 {
-			weight = max(leastWeight, weight*olderWeight)
+			weight = max(minWeight, weight*olderWeight)
 		}
 	}
 }
 
+// add adds the terms of a text.
 func (q *query) add(text string, weight float64) {
-	var previous string
+	var previous string // the last plain word
 	var previousTerm termID
 	eachWord(text, func(word string, _ int, kind wordKind) {
 		if len(q.weights) >= maxTerms && weight < 1 {
@@ -94,67 +110,62 @@ func (q *query) add(text string, weight float64) {
 		}
 		switch kind {
 		case charPair:
-			q.term(q.unspaced, word, weight)
+			q.addTerm(q.unspaced, word, weight)
 			return
 		case oneChar:
-			q.term(q.unspaced, word, weight*oneCharWeight)
+			q.addTerm(q.unspaced, word, weight*oneCharWeight)
 			return
 		}
 		folded := string(appendFolded(nil, word))
-		if folded == "" || kind == plainWord && !q.keepStopWords && isStopWord(folded) && !isAcronym(word) {
+		ignored := kind == plainWord && !q.keepStopWords && isStopWord(folded) && !isAcronym(word)
+		if folded == "" || ignored {
 			return
 		}
 		weight := weight
 		if kind == plainWord && isFiller(folded) {
 			weight *= fillerWeight
 		}
-		term := q.word(folded, weight)
+		term := q.addWord(folded, weight)
 		if kind == wholeName {
 			return
 		}
 		if previous != "" {
-			// Joined, the phrase also matches a name or a word that is written as one.
-			q.phrases[[2]termID{previousTerm, term}] = q.word(previous+folded, weight*phraseWeight)
+			// A phrase is stored as one word, so that "time out" also matches "timeout" and "timeOut".
+			q.phrases[[2]termID{previousTerm, term}] = q.addWord(previous+folded, weight*phraseWeight)
 		}
 		previous, previousTerm = folded, term
-		for _, other := range synonyms()[stem(folded)] {
-			q.starts[startIndex(other)], q.similar[stem(other)] = true, term
+		for _, synonym := range synonymsByStem()[stem(folded)] {
+			q.hasPrefix[prefixOf(synonym)] = true
+			q.synonyms[stem(synonym)] = term
 		}
-		entry, start := queryWord{stem(folded), term}, startOf(folded)
-		if !slices.Contains(q.plain[start], entry) {
-			q.plain[start] = append(q.plain[start], entry)
+		entry := queryWord{stem(folded), term}
+		if start := prefixOf(folded); !slices.Contains(q.byPrefix[start], entry) {
+			q.byPrefix[start] = append(q.byPrefix[start], entry)
 		}
 	})
 }
 
-func (q *query) word(folded string, weight float64) termID {
+func (q *query) addWord(folded string, weight float64) termID {
 	stemmed := stem(folded)
-	q.starts[startIndex(folded)], q.starts[startIndex(stemmed)] = true, true
-	return q.term(q.words, stemmed, weight)
+	q.hasPrefix[prefixOf(folded)] = true
+	q.hasPrefix[prefixOf(stemmed)] = true
+	return q.addTerm(q.words, stemmed, weight)
 }
 
-// term finds or adds a term, which keeps the greatest weight that it is given.
-func (q *query) term(terms map[string]termID, key string, weight float64) termID {
+// addTerm returns the term for key, adding it if it is new. A term that is added
+// several times keeps its greatest weight.
+func (q *query) addTerm(terms map[string]termID, key string, weight float64) termID {
 	id, ok := terms[key]
 	if !ok {
 		id = termID(len(q.weights))
-		terms[key], q.weights = id, append(q.weights, 0)
+		terms[key] = id
+		q.weights = append(q.weights, 0)
 	}
 	q.weights[id] = max(q.weights[id], weight)
 	return id
 }
 
-func startOf[T string | []byte](word T) (start [2]byte) {
-	copy(start[:], word)
-	return start
-}
-
-func startIndex[T string | []byte](word T) int {
-	start := startOf(word)
-	return int(start[0])<<8 | int(start[1])
-}
-
-// stem gives the English stem of a word of ASCII letters, and leaves any other.
+// stem returns the English stem of a word of ASCII letters, and any other word unchanged.
 func stem(folded string) string {
 	if len(folded) > maxStemmed || strings.ContainsFunc(folded, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return folded
@@ -164,7 +175,8 @@ func stem(folded string) string {
 
 func isStopWord(folded string) bool {
 	switch folded {
-	case "could", "would", "shall", "might", "also", "please", "whose", "ll", "ve", "doesn", "didn", "isn", "aren", "wasn":
+	case "could", "would", "shall", "might", "also", "please", "whose",
+		"ll", "ve", "doesn", "didn", "isn", "aren", "wasn": // parts of contractions
 		return true
 	}
 	return english.IsStopWord(folded)
@@ -174,12 +186,13 @@ func isStopWord(folded string) bool {
 // words are rare in manuals, and would count much for that.
 func isFiller(folded string) bool {
 	switch stem(folded) {
-	case "happen", "like", "certain", "way", "want", "need", "possibl", "get", "use", "one", "two", "yes", "thing", "someth", "know",
-		"mean", "work", "good", "still", "alreadi", "even", "ever", "realli", "actual", "go", "put", "let", "look", "tell", "much":
+	case "happen", "like", "certain", "way", "want", "need", "possibl", "get", "use", "one", "two", "yes", "thing",
+		"someth", "know", "mean", "work", "good", "still", "alreadi", "even", "ever", "realli", "actual", "go", "put",
+		"let", "look", "tell", "much":
 		return true
 	}
 	return len(folded) > len("family") && strings.HasSuffix(folded, "ly")
 }
 
-// isAcronym tells "WHO" and "IT" from the stop words.
+// isAcronym reports whether a word is written in capitals, as "WHO" and "IT" are.
 func isAcronym(word string) bool { return len(word) > 1 && word == strings.ToUpper(word) }

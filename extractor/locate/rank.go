@@ -10,64 +10,75 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// BM25's constants: how soon repeats stop counting, and how much length counts.
+// The parameters of BM25.
 const (
-	saturation       = 0.9
-	lengthEffect     = 0.25
-	spanLengthEffect = 0.75 // for a section
+	saturation          = 0.9  // k1: the lower it is, the sooner repeats of a term stop counting
+	unitLengthEffect    = 0.25 // b for a unit: how much its length lowers its score
+	sectionLengthEffect = 0.75 // b for a section
 )
 
-// What the other signals add, where a unit's own score counts 1.
+// The weights of the signals that make up a unit's score. Its own BM25 score has the weight 1.
 const (
-	nearWeight, nearReach = 0.4, 300  // the text within so many bytes, each way
-	wideWeight, wideReach = 0.6, 2000 // the same, for the topic at large
-	beforeWeight          = 0.7       // the units before, in place of a lower score of its own
-	afterWeight           = 0.15      // the units after
-	halfLife              = 150       // in bytes, of what a neighbour adds
-	paragraphCohesion     = 0.5       // the share of it that crosses a blank line
-	headingWeight         = 0.8       // the nearest heading above
-	parentWeight          = 0.3       // what introduces a list, a table or a fence
-	sectionWeight         = 0.5       // the section that it stands in, in Markdown
-	outerShare            = 0.5       // the share of that for one further up, or the file's path
+	nearWeight    = 0.4  // the text within nearReach
+	wideWeight    = 0.6  // the text within wideReach
+	beforeWeight  = 0.7  // the units before it; counts only if that beats the unit's own score
+	afterWeight   = 0.15 // the units after it
+	headingWeight = 0.8  // the headings above it, and the file's path
+	parentWeight  = 0.3  // what introduces its list, table or fence
+	sectionWeight = 0.5  // its section, in Markdown
+)
+
+const (
+	// nearReach and wideReach are distances in bytes, on each side of a unit's middle.
+	nearReach, wideReach = 300, 2000
+	// halfLife is the distance in bytes over which the score passed on by a neighbour halves.
+	halfLife = 150
+	// blankLineShare is how much of a neighbour's score passes a blank line.
+	blankLineShare = 0.5
+	// outerShare is how much an outer heading or the file's path counts, relative to the nearest heading.
+	outerShare = 0.5
 )
 
 // ranker scores units. Its statistics are those of all the files together, so
 // scores can be compared across files.
 type ranker struct {
-	values   []float64 // of each term: its weight times its rarity
-	meanUnit float64   // in bytes
+	termValues  []float64 // each term's weight times its inverse document frequency, where a document is a unit
+	meanUnitLen float64   // in bytes
 }
 
 func newRanker(q *query, documents []*document) ranker {
-	holders, lastHolder := make([]int, len(q.weights)), make([]int, len(q.weights))
+	frequency := make([]int, len(q.weights)) // how many units have each term
+	lastUnit := make([]int, len(q.weights))  // the last unit that was counted for each term
 	units, size := 0, 0
 	for _, d := range documents {
 		for i, u := range d.units {
-			units, size = units+1, size+u.span().Len()
-			for _, h := range d.hitsIn(i, i+1) {
-				if lastHolder[h.term] != units {
-					lastHolder[h.term] = units
-					holders[h.term]++
+			units++
+			size += u.span().Len()
+			for _, h := range d.hitsOf(i) {
+				if lastUnit[h.term] != units {
+					lastUnit[h.term] = units
+					frequency[h.term]++
 				}
 			}
 		}
 	}
-	r := ranker{values: make([]float64, len(q.weights)), meanUnit: float64(size) / float64(max(1, units))}
-	for term, n := range holders {
-		r.values[term] = q.weights[term] * math.Log(1+(float64(units-n)+0.5)/(float64(n)+0.5))
+	r := ranker{termValues: make([]float64, len(q.weights)), meanUnitLen: float64(size) / float64(max(1, units))}
+	for term, n := range frequency {
+		r.termValues[term] = q.weights[term] * math.Log(1+(float64(units-n)+0.5)/(float64(n)+0.5))
 	}
 	return r
 }
 
-// bag is the BM25 score of a set of hits that come and go.
+// bag keeps the BM25 score of a set of hits up to date as hits are added and removed.
 type bag struct {
-	values, counts []float64
-	damping        float64
-	score          float64
+	termValues []float64
+	counts     []float64 // the summed strengths of each term's hits
+	damping    float64   // k1, adjusted for the length of the text
+	score      float64
 }
 
 func (r ranker) newBag() *bag {
-	return &bag{values: r.values, counts: make([]float64, len(r.values)), damping: saturation}
+	return &bag{termValues: r.termValues, counts: make([]float64, len(r.termValues)), damping: saturation}
 }
 
 // add puts hits in the bag, or with the sign -1 takes them out.
@@ -76,11 +87,11 @@ func (b *bag) add(hits []hit, sign float64) {
 		before := b.counts[h.term]
 		after := before + sign*float64(h.strength)
 		b.counts[h.term] = after
-		b.score += b.values[h.term] * (saturation + 1) * (after/(after+b.damping) - before/(before+b.damping))
+		b.score += b.termValues[h.term] * (saturation + 1) * (after/(after+b.damping) - before/(before+b.damping))
 	}
 }
 
-// scoreOf scores hits alone, in a bag that is empty and is left so.
+// scoreOf returns the score of just these hits. The bag must be empty, and is left empty.
 func (b *bag) scoreOf(hits []hit) float64 {
 	b.add(hits, 1)
 	score := b.score
@@ -94,7 +105,8 @@ func (b *bag) scoreOf(hits []hit) float64 {
 // score returns a score for each unit of a document. It stops early if ctx ends.
 func (r ranker) score(ctx context.Context, d *document) []float64 {
 	scores := make([]float64, len(d.units))
-	for _, signal := range []func(*document, []float64){r.addOwn, r.addNear, r.addWide, r.addHeadings, r.addParents, r.addSection} {
+	signals := []func(*document, []float64){r.addOwn, r.addNear, r.addWide, r.addHeadings, r.addParents, r.addSection}
+	for _, signal := range signals {
 		if ctx.Err() == nil {
 			signal(d, scores)
 		}
@@ -105,11 +117,12 @@ func (r ranker) score(ctx context.Context, d *document) []float64 {
 // addOwn adds each unit's own score, and a fading share of it to its neighbours:
 // an answer often follows the sentence that names its subject.
 func (r ranker) addOwn(d *document, scores []float64) {
-	own, b := make([]float64, len(d.units)), r.newBag()
+	own := make([]float64, len(d.units))
+	b := r.newBag()
 	carried := 0.0
 	for i, u := range d.units {
-		b.damping = saturation * (1 - lengthEffect + lengthEffect*float64(u.span().Len())/r.meanUnit)
-		own[i] = b.scoreOf(d.hitsIn(i, i+1))
+		b.damping = saturation * (1 - unitLengthEffect + unitLengthEffect*float64(u.span().Len())/r.meanUnitLen)
+		own[i] = b.scoreOf(d.hitsOf(i))
 		carried *= d.cohesion(i)
 		scores[i] += max(own[i], beforeWeight*carried)
 		carried = max(own[i], fade(carried, u))
@@ -130,10 +143,10 @@ func fade(score float64, over unit) float64 {
 	return score * math.Exp2(-float64(over.span().Len())/halfLife)
 }
 
-// cohesion is the share of a score that passes between a unit and the one before.
+// cohesion returns the share of a score that passes between unit i and the one before.
 func (d *document) cohesion(i int) float64 {
 	if i > 0 && strings.Count(d.Text[d.units[i-1].end:d.units[i].start], "\n") > 1 {
-		return paragraphCohesion
+		return blankLineShare
 	}
 	return 1
 }
@@ -148,32 +161,33 @@ func (r ranker) addWide(d *document, scores []float64) {
 
 // addSurroundings adds the score of all the units within reach of each one's middle.
 func (r ranker) addSurroundings(d *document, scores []float64, reach int, weight float64) {
-	b, from, to := r.newBag(), 0, 0
+	b := r.newBag()
+	from, to := 0, 0 // the units whose hits are in the bag
 	for i, u := range d.units {
 		middle := int(u.start+u.end) / 2
 		for ; to < len(d.units) && int(d.units[to].start) <= middle+reach; to++ {
-			b.add(d.hitsIn(to, to+1), 1)
+			b.add(d.hitsOf(to), 1)
 		}
 		for ; int(d.units[from].end) < middle-reach; from++ {
-			b.add(d.hitsIn(from, from+1), -1)
+			b.add(d.hitsOf(from), -1)
 		}
 		if d.hitIndex(from) == d.hitIndex(to) {
-			b.score = 0 // Rounding leaves a trace.
+			b.score = 0 // The bag is empty, but rounding errors may have left a score.
 		}
 		scores[i] += weight * max(0, b.score)
 	}
 }
 
-// addSection adds the score of each unit's own section, less for a long one.
+// addSection adds to each unit of a Markdown file the score of its section, without subsections.
 func (r ranker) addSection(d *document, scores []float64) {
-	const usual = 1000 // bytes
-	if d.index == nil {
+	const typicalLen = 1000 // bytes
+	if d.markdown == nil {
 		return
 	}
 	b := r.newBag()
 	add := func(span source.Span) {
 		from, to := d.unitsIn(span)
-		b.damping = saturation * (1 - spanLengthEffect + spanLengthEffect*float64(span.Len())/usual)
+		b.damping = saturation * (1 - sectionLengthEffect + sectionLengthEffect*float64(span.Len())/typicalLen)
 		score := sectionWeight * b.scoreOf(d.hitsIn(from, to))
 		for i := from; i < to; i++ {
 			scores[i] += score
@@ -187,33 +201,39 @@ func (r ranker) addSection(d *document, scores []float64) {
 	add(source.Span{Start: start, End: len(d.Text)})
 }
 
-// section is a heading that is open, with its hits.
-type section struct {
-	level, titleEnd int
-	hits            []hit
+// openSection is a section that holds the unit being scored.
+type openSection struct {
+	level    int
+	titleEnd int   // the offset at which its heading ends
+	hits     []hit // in its heading
 }
 
-// addHeadings adds the terms of the headings above each unit and of the file's
-// path. A term counts once, where it is nearest.
+// addHeadings adds to each unit the score of the headings above it and of the
+// file's path. A term that is in several of them counts once, where it counts most.
 func (r ranker) addHeadings(d *document, scores []float64) {
 	const maxDepth = 8
-	open, headings := []section{{level: -1, hits: d.nameHits}}, d.headings
-	strengths, prose := make([]float64, len(r.values)), isProse(d.Path)
+	const maxTitleUnits = 16 // bounds the work for a heading of absurd length
+	prose := isProse(d.Path)
+	strengths := make([]float64, len(r.termValues))
+	open := []openSection{{level: -1, hits: d.nameHits}} // outermost first, starting with the file
 	score := r.scoreOfSections(open, strengths)
+	next := 0 // the first heading that has not been reached
 	for i, u := range d.units {
-		for ; len(headings) > 0 && headings[0].Start < int(u.end); headings = headings[1:] {
-			h := headings[0]
+		for ; next < len(d.headings) && d.headings[next].Start < int(u.end); next++ {
+			h := d.headings[next]
 			for open[len(open)-1].level >= h.level || len(open) > maxDepth {
 				open = open[:len(open)-1]
 			}
 			if h.Len() > 0 {
-				n := sort.Search(len(d.units)-i, func(n int) bool { return int(d.units[i+n].start) >= h.End })
-				open = append(open, section{h.level, h.End, slices.Concat(d.hitsIn(i, i+min(n, maxTitleUnits)), d.cited[len(d.headings)-len(headings)])})
+				titleUnits := sort.Search(len(d.units)-i, func(n int) bool { return int(d.units[i+n].start) >= h.End })
+				hits := slices.Concat(d.hitsIn(i, i+min(titleUnits, maxTitleUnits)), d.cited[next])
+				open = append(open, openSection{h.level, h.End, hits})
 			}
 			score = r.scoreOfSections(open, strengths)
 		}
 		if prose && int(u.start) < open[len(open)-1].titleEnd {
-			// Counted twice, a heading would be chosen without the text that it stands for.
+			// This unit is the heading itself. If its words counted twice, it would be
+			// chosen in place of the text below it.
 			scores[i] += headingWeight * r.scoreOfSections(open[:len(open)-1], strengths)
 		} else {
 			scores[i] += headingWeight * score
@@ -221,11 +241,9 @@ func (r ranker) addHeadings(d *document, scores []float64) {
 	}
 }
 
-// maxTitleUnits bounds the work for a heading of absurd length.
-const maxTitleUnits = 16
-
-// scoreOfSections works in strengths, which it finds and leaves all zero.
-func (r ranker) scoreOfSections(open []section, strengths []float64) (score float64) {
+// scoreOfSections returns the score of the sections' headings. strengths is scratch
+// space with an entry for each term. It must be all zero, and is left so.
+func (r ranker) scoreOfSections(open []openSection, strengths []float64) (score float64) {
 	for depth, s := range open {
 		share := outerShare
 		if depth > 0 && depth == len(open)-1 {
@@ -237,7 +255,7 @@ func (r ranker) scoreOfSections(open []section, strengths []float64) (score floa
 	}
 	for _, s := range open {
 		for _, h := range s.hits {
-			score += r.values[h.term] * strengths[h.term]
+			score += r.termValues[h.term] * strengths[h.term]
 			strengths[h.term] = 0
 		}
 	}

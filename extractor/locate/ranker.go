@@ -8,14 +8,15 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/render"
 )
 
-// Ranker returns one for render.Request that ranks as [Offline] does, by a question.
+// Ranker returns a [render.Ranker] that ranks parts of texts for a question, as [Offline] does.
 func Ranker(query string) render.Ranker { return question(query) }
 
 type question string
 
 func (q question) Rank(ctx context.Context, in render.RankInput) ([]render.RankedPart, error) {
 	request := Request{Query: string(q), MaxChars: in.MaxChars}
-	for i, text := range in.Texts { // Paths must differ.
+	// Texts may share a path, and files may not. So each path starts with the index of its text.
+	for i, text := range in.Texts {
 		request.Files = append(request.Files, File{Path: strconv.Itoa(i) + "/" + text.Path, Text: text.Text})
 	}
 	result, err := search(ctx, request, in.PartChars)

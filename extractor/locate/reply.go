@@ -15,7 +15,8 @@ var (
 	errOutOfRange = errors.New("every range in the reply is inverted or outside the lines that were sent")
 )
 
-// lineRange is inclusive. json.Number also reads 3.0 and "3", which models write.
+// lineRange is a range of lines in a reply, with both ends inclusive. json.Number
+// also accepts 3.0 and "3", which some models write.
 type lineRange struct {
 	Start json.Number `json:"start_line"`
 	End   json.Number `json:"end_line"`
@@ -51,14 +52,14 @@ func (w window) spansIn(reply Reply) ([]source.Span, error) {
 	return spans, nil
 }
 
-// wholeNumber gives a float, which can be clamped however large it is.
+// wholeNumber parses an integer. It returns a float, so that a huge one cannot overflow before it is clamped.
 func wholeNumber(number json.Number) (float64, bool) {
 	value, err := number.Float64()
 	return value, err == nil && value == math.Trunc(value)
 }
 
-// findRanges reads JSON that is the whole reply, follows its thinking, or
-// stands in its fences.
+// findRanges finds the JSON in a reply. It may be the whole reply, follow a <think>
+// block, or be in code fences.
 func findRanges(text string) (ranges []lineRange, ok bool) {
 	if ranges, ok = decodeRanges(text); ok {
 		return ranges, true
@@ -74,16 +75,19 @@ func findRanges(text string) (ranges []lineRange, ok bool) {
 		return nil, false
 	}
 	for i := 1; i < len(parts); i += 2 {
+		// Drop the language after the opening fence, as in ```json.
 		body := strings.TrimLeftFunc(parts[i], func(r rune) bool { return r != '{' && r != '[' && r != '\n' })
 		if fenced, isRanges := decodeRanges(body); isRanges {
-			ranges, ok = append(ranges, fenced...), true
+			ranges = append(ranges, fenced...)
+			ok = true
 		} else if strings.Contains(body, "start_line") {
-			return nil, false
+			return nil, false // Some of the ranges cannot be read, and must not be lost in silence.
 		}
 	}
 	return ranges, ok
 }
 
+// decodeRanges reads {"ranges": [...]} or a bare array.
 func decodeRanges(text string) ([]lineRange, bool) {
 	var reply struct {
 		Ranges []lineRange `json:"ranges"`

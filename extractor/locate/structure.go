@@ -7,58 +7,76 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// short is the size in bytes up to which a list, an item, a fence or a paragraph is
-// read as one thing. A declaration may be twice as long.
-const short = 500
+// shortBlock is the size in bytes up to which a list, an item, a fence or a paragraph
+// is taken whole as a companion. A declaration may be twice as long.
+const shortBlock = 500
 
-// companions returns what a unit cannot be understood without, the most needed first.
+// companions returns the text that unit i cannot be understood without, the most
+// needed first: the header of a table row, for example, or the rest of a short list.
 func (d *document) companions(i int) (spans []source.Span) {
-	u, x := d.units[i].span(), d.index
+	unit := d.units[i].span()
 	addIfShort := func(span source.Span, limit int) {
 		if span.Len() <= limit {
 			spans = append(spans, span)
 		}
 	}
 	for _, declaration := range d.declarations() {
-		if declaration.Span.Contains(u) {
-			addIfShort(declaration.Span, 2*short)
+		if declaration.Span.Contains(unit) {
+			addIfShort(declaration.Span, 2*shortBlock)
 		}
 	}
-	if x == nil {
+	md := d.markdown
+	if md == nil {
 		return spans
 	}
-	for b := x.BlockAt(u.End - 1); b != scan.None; b = int(x.Blocks[b].Parent) {
-		switch block := x.Blocks[b]; block.Kind {
+	for b := md.BlockAt(unit.End - 1); b != scan.None; b = int(md.Blocks[b].Parent) {
+		switch block := md.Blocks[b]; block.Kind {
 		case scan.Table:
-			spans = append(spans, x.Lines.At(block.Start))
+			spans = append(spans, md.Lines.At(block.Start))
 		case scan.Heading:
-			if next := x.NextSibling(b); next != scan.None && x.Blocks[next].Kind != scan.Heading {
-				addIfShort(x.Blocks[next].Span, short)
+			if next := md.NextSibling(b); next != scan.None && md.Blocks[next].Kind != scan.Heading {
+				addIfShort(md.Blocks[next].Span, shortBlock)
 			}
 		case scan.Item:
-			addIfShort(block.Span, short)
+			addIfShort(block.Span, shortBlock)
 		case scan.List, scan.Fence:
-			addIfShort(block.Span, short)
+			addIfShort(block.Span, shortBlock)
 			spans = append(spans, d.leadIn(b))
 		case scan.Paragraph:
-			if next := x.NextSibling(b); next != scan.None && (d.leadIn(next).End == u.End || x.Blocks[next].Kind == scan.List && block.Len() < short/2) {
-				addIfShort(x.Blocks[next].Span, short)
+			next := md.NextSibling(b)
+			if next == scan.None {
+				continue
+			}
+			introducesNext := d.leadIn(next).End == unit.End
+			isBriefAboveList := md.Blocks[next].Kind == scan.List && block.Len() < shortBlock/2
+			if introducesNext || isBriefAboveList {
+				addIfShort(md.Blocks[next].Span, shortBlock)
 			}
 		}
 	}
 	return spans
 }
 
-// leadIn returns the sentence that introduces a list, a table or a fence, or an empty span.
-func (d *document) leadIn(block int) source.Span {
-	x := d.index
-	kind, before := x.Blocks[block].Kind, block-1
-	if kind != scan.List && kind != scan.Table && kind != scan.Fence || before < 0 ||
-		x.Blocks[before].Kind != scan.Paragraph || x.Blocks[before].Parent != x.Blocks[block].Parent {
+// canHaveLeadIn reports whether a block is of a kind that a sentence often introduces.
+func canHaveLeadIn(block scan.Block) bool {
+	return block.Kind == scan.List || block.Kind == scan.Table || block.Kind == scan.Fence
+}
+
+// leadIn returns the sentence that introduces block b, or an empty span. It is the last
+// sentence of the paragraph just above. Above a top-level list or table, it must end in a colon.
+func (d *document) leadIn(b int) source.Span {
+	block := d.markdown.Blocks[b]
+	if b == 0 || !canHaveLeadIn(block) {
 		return source.Span{}
 	}
-	from, to := d.unitsIn(x.Blocks[before].Span)
-	if from == to || kind != scan.Fence && x.Blocks[block].Parent == scan.None && !strings.HasSuffix(strings.TrimRight(x.Blocks[before].Of(d.Text), "*_"), ":") {
+	above := d.markdown.Blocks[b-1]
+	if above.Kind != scan.Paragraph || above.Parent != block.Parent {
+		return source.Span{}
+	}
+	needsColon := block.Kind != scan.Fence && block.Parent == scan.None
+	hasColon := strings.HasSuffix(strings.TrimRight(above.Of(d.Text), "*_"), ":")
+	from, to := d.unitsIn(above.Span)
+	if from == to || needsColon && !hasColon {
 		return source.Span{}
 	}
 	return d.units[to-1].span()
@@ -68,15 +86,16 @@ func (d *document) leadIn(block int) source.Span {
 // the sentence or item above, and a table's header.
 func (r ranker) addParents(d *document, scores []float64) {
 	b := r.newBag()
-	for i := 0; d.index != nil && i < len(d.index.Blocks); i++ {
-		block := d.index.Blocks[i]
-		if block.Kind != scan.List && block.Kind != scan.Table && block.Kind != scan.Fence {
+	for i := 0; d.markdown != nil && i < len(d.markdown.Blocks); i++ {
+		block := d.markdown.Blocks[i]
+		if !canHaveLeadIn(block) {
 			continue
 		}
 		from, to := d.unitsIn(block.Span)
 		score := b.scoreOf(d.hitsIn(d.unitsIn(d.leadIn(i))))
 		if block.Kind == scan.Table && from < to {
-			score, from = max(score, b.scoreOf(d.hitsIn(from, from+1))), from+1
+			score = max(score, b.scoreOf(d.hitsOf(from)))
+			from++
 		}
 		for n := from; n < to && score > 0; n++ {
 			scores[n] += parentWeight * score

@@ -9,17 +9,16 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// maxUnit is the length in bytes at which a sentence or a line is split.
+// maxUnit is the length in bytes of the longest unit. A longer sentence or line is split.
 const maxUnit = 400
 
-// isProse reports whether a file's name says that it is read by sentences.
+// isProse reports whether a file's name marks it as prose, which is split into sentences.
 func isProse(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".txt", ".text", ".rst", ".adoc", ".asciidoc", ".org", ".tex", ".wiki", ".qmd", ".rmd", ".mdown", ".mkd", ".eml":
+	case ".txt", ".text", ".rst", ".adoc", ".asciidoc", ".org", ".tex", ".wiki", ".qmd", ".rmd", ".eml":
 		return true
 	case "":
-		base := path.Base(name)
-		return !strings.HasSuffix(base, "file") // Makefile, Dockerfile
+		return !strings.HasSuffix(path.Base(name), "file") // README is prose, and Makefile is not.
 	}
 	return source.IsMarkdown(name)
 }
@@ -35,40 +34,44 @@ type splitter struct {
 }
 
 func (s *splitter) split() {
-	verbatim, prose := s.verbatim, isProse(s.Path)
-	for n, count := 1, s.lines.Count(); n <= count && !s.stopped; n++ {
+	verbatim := s.verbatim
+	prose := isProse(s.Path)
+	count := s.lines.Count()
+	for n := 1; n <= count && !s.stopped; n++ {
 		line := s.lines.Line(n)
 		for len(verbatim) > 0 && verbatim[0].End <= line.Start {
 			verbatim = verbatim[1:]
 		}
-		if !prose || len(verbatim) > 0 && verbatim[0].Start < line.End {
-			if line.Len() <= maxUnit {
-				s.pieces(line)
-			} else {
-				s.sentences(line)
+		isVerbatim := len(verbatim) > 0 && verbatim[0].Start < line.End
+		switch {
+		case prose && !isVerbatim:
+			// A sentence may run over several lines, so wrapped lines are split together.
+			for n < count && wraps(s.lines.Line(n).Of(s.Text), s.lines.Line(n+1).Of(s.Text)) {
+				n++
 			}
-			continue
+			s.emitSentences(source.Span{Start: line.Start, End: s.lines.Line(n).End})
+		case line.Len() > maxUnit:
+			s.emitSentences(line)
+		default:
+			s.emitUnit(line)
 		}
-		for last := line; n < count; n++ {
-			next := s.lines.Line(n + 1)
-			if !wraps(last.Of(s.Text), next.Of(s.Text)) {
-				break
-			}
-			last, line.End = next, next.End
-		}
-		s.sentences(line)
 	}
 }
 
 // wraps reports whether a line of prose seems to run on into the next, unlike
 // the lines of a list, a log or a chat.
 func wraps(line, next string) bool {
-	const shortest, longest = 30, 250 // characters in a line that was wrapped for its width
-	line, next = strings.TrimRight(line, " \t"), strings.TrimLeft(next, " \t>")
-	if width := utf8.RuneCountInString(line); width < shortest || width > longest || next == "" || line[0] == '#' || strings.HasPrefix(next, "```") {
+	const minWidth, maxWidth = 30, 250 // characters in a line that was wrapped for its width
+	line = strings.TrimRight(line, " \t")
+	next = strings.TrimLeft(next, " \t>")
+	if width := utf8.RuneCountInString(line); width < minWidth || width > maxWidth {
 		return false
 	}
+	if line[0] == '#' || next == "" || strings.HasPrefix(next, "```") {
+		return false // a heading, or the end of a paragraph
+	}
 	if word, _, _ := strings.Cut(next, " "); strings.HasSuffix(word, ":") {
+		// The next line starts with a key, or the name of a speaker.
 		return false
 	}
 	end, _ := utf8.DecodeLastRuneInString(line)
@@ -83,7 +86,7 @@ func wraps(line, next string) bool {
 	return unfinished && (unicode.IsLetter(start) || strings.ContainsRune("[(`\"“", start))
 }
 
-// sentenceMarks has the first byte of every mark that can end a sentence.
+// sentenceMarks is true for the first byte of every mark that can end a sentence.
 var sentenceMarks = func() (marks [256]bool) {
 	for _, mark := range `.!?\` + wideStops {
 		marks[string(mark)[0]] = true
@@ -91,38 +94,33 @@ var sentenceMarks = func() (marks [256]bool) {
 	return marks
 }()
 
-// wideStops end a sentence with no space after them.
+// wideStops are the marks of other scripts that end a sentence even with no space after them.
 const wideStops = "。！？।؟"
 
-func (s *splitter) sentences(span source.Span) {
-	text, start := s.Text[:span.End], span.Start
+// emitSentences emits each sentence in a span.
+func (s *splitter) emitSentences(span source.Span) {
+	text := s.Text[:span.End]
+	start := span.Start
 	for at := start; at < len(text) && !s.stopped; at++ {
 		if !sentenceMarks[text[at]] {
 			continue
 		}
 		if end := sentenceEnd(text[start:], at-start); end > 0 {
-			s.pieces(source.Span{Start: start, End: start + end})
+			s.emitUnit(source.Span{Start: start, End: start + end})
 			start += end
 			at = start - 1
 		}
 	}
-	s.pieces(source.Span{Start: start, End: span.End})
+	s.emitUnit(source.Span{Start: start, End: span.End})
 }
 
 // sentenceEnd returns the end of the sentence that starts text, if the character
 // at the offset closes it, or else 0.
 func sentenceEnd(text string, at int) int {
-	const closers, escapedBreak = `"')]*_”’」』）`, `\n`
+	const closers = `"')]*_”’」』）` // These may follow the mark, and belong to the sentence.
 	mark, size := utf8.DecodeRuneInString(text[at:])
-	if mark == '\\' { // Text inside JSON has its line breaks escaped.
-		rest := text[at:]
-		for strings.HasPrefix(rest, escapedBreak) {
-			rest = rest[len(escapedBreak):]
-		}
-		if breaks := len(text) - at - len(rest); breaks > len(escapedBreak) || breaks > 0 && strings.HasSuffix(text[:at], ".") {
-			return at + breaks
-		}
-		return 0
+	if mark == '\\' {
+		return escapedSentenceEnd(text, at)
 	}
 	if mark >= utf8.RuneSelf && !strings.ContainsRune(wideStops, mark) {
 		return 0
@@ -135,10 +133,25 @@ func sentenceEnd(text string, at int) int {
 	if rest == "" || !source.IsSpace(rest[0]) {
 		return 0
 	}
-	if next, _ := utf8.DecodeRuneInString(strings.TrimLeft(rest, " \t\r\n")); mark == '.' && (unicode.IsLower(next) || isAbbreviation(text[:at])) {
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(rest, " \t\r\n"))
+	if mark == '.' && (unicode.IsLower(next) || isAbbreviation(text[:at])) {
 		return 0
 	}
 	return end
+}
+
+// escapedSentenceEnd is sentenceEnd for text inside JSON, where a line break is written
+// \n. Two such breaks end a sentence, and so does one after a full stop.
+func escapedSentenceEnd(text string, at int) int {
+	const lineBreak = `\n`
+	end := at
+	for strings.HasPrefix(text[end:], lineBreak) {
+		end += len(lineBreak)
+	}
+	if breaks := (end - at) / len(lineBreak); breaks > 1 || breaks == 1 && strings.HasSuffix(text[:at], ".") {
+		return end
+	}
+	return 0
 }
 
 // isAbbreviation reports whether a full stop after text would belong to its last
@@ -157,12 +170,13 @@ func isAbbreviation(text string) bool {
 	}
 }
 
-// pieces emits a span as one unit, or as several if it is too long. A unit that
+// emitUnit emits a span as one unit, or as several if it is too long. A unit that
 // starts a line keeps its indentation.
-func (s *splitter) pieces(span source.Span) {
+func (s *splitter) emitUnit(span source.Span) {
 	const maxIndent = 64
 	rest := source.Trim(s.Text, span)
-	if startsLine := span.Start == 0 || s.Text[span.Start-1] == '\n' || s.Text[span.Start-1] == '\r'; startsLine && rest.Len() > 0 && rest.Start-span.Start <= maxIndent {
+	startsLine := span.Start == 0 || s.Text[span.Start-1] == '\n' || s.Text[span.Start-1] == '\r'
+	if startsLine && rest.Len() > 0 && rest.Start-span.Start <= maxIndent {
 		rest.Start = span.Start
 	}
 	for rest.Len() > 0 && !s.stopped {

@@ -23,7 +23,7 @@ type Gap struct {
 	Err error
 }
 
-// Error is one line. It names the first ten gaps, and counts the rest.
+// Error returns one line, which names the first ten gaps and counts the rest.
 func (e *UnseenError) Error() string {
 	const maxNamed = 10
 	named := e.Gaps[:min(len(e.Gaps), maxNamed)]
@@ -56,10 +56,12 @@ func (e *UnseenError) Unwrap() []error {
 	return causes
 }
 
-// gapsIn returns what only failed windows cover, among those of one file.
+// gapsIn returns the lines that are in failed windows and in no successful one.
+// The answers are those of one file, in order.
 func gapsIn(answers []answer) []Gap {
 	var gaps []Gap
-	settled, nextGood := 0, 0 // All before the offset settled is seen, or in a gap.
+	settled := 0  // the offset before which all text has been seen or put in a gap
+	nextGood := 0 // the index of the next answer without an error
 	for i, a := range answers {
 		if a.err == nil {
 			settled = a.End

@@ -11,7 +11,7 @@ import (
 const (
 	// minPiece is the fewest bytes of a long line that are worth a call.
 	minPiece = 32
-	// usualTokenBytes is only a first guess at how much text fills a safe zone.
+	// usualTokenBytes is the typical size of a token. It gives a first guess at how much text fits in a prompt.
 	usualTokenBytes = 4
 )
 
@@ -30,8 +30,8 @@ func (w window) clamp(s source.Span) source.Span {
 	return source.Span{Start: start, End: max(start, min(s.End, w.End))}
 }
 
-// planner cuts one file into windows. It keeps its first error, after which
-// nothing fits.
+// planner cuts one file into windows whose prompts fit in the safe zone. It keeps
+// its first error, after which fits is always false.
 type planner struct {
 	config
 	prompter
@@ -40,14 +40,16 @@ type planner struct {
 	err  error
 }
 
-// plan returns windows that cover the file, in the order of both their ends.
+// plan returns windows that cover the file. Both their starts and their ends are in order.
 func (p *planner) plan() ([]window, error) {
 	size := len(p.file.Text)
 	if p.ceiling(0, size) == size && p.fits(0, size) {
 		return []window{p.window(0, size)}, nil
 	}
 	var windows []window
-	for start, seen := 0, 0; seen < size && p.err == nil; {
+	start := 0
+	seen := 0 // the end of the last window
+	for seen < size && p.err == nil {
 		end := p.endOfLines(start)
 		if end <= seen && start < seen {
 			start = seen // The overlap leaves no room for a new line.
@@ -57,7 +59,9 @@ func (p *planner) plan() ([]window, error) {
 			end = p.endOfPiece(start)
 		}
 		w := p.window(start, end)
-		windows, start, seen = append(windows, w), p.startAfter(w), end
+		windows = append(windows, w)
+		start = p.startAfter(w)
+		seen = end
 	}
 	return windows, p.err
 }
@@ -66,7 +70,7 @@ func (p *planner) window(start, end int) window {
 	return window{p.file, source.Span{Start: start, End: end}}
 }
 
-// startAfter returns where the window after w starts.
+// startAfter returns where the window after w starts. The two overlap in proportion to the lines in w.
 func (p *planner) startAfter(w window) int {
 	first, last := w.lineRange()
 	share := float64(last-first+1) * float64(p.overlap) / float64(p.windowLines)
@@ -76,8 +80,8 @@ func (p *planner) startAfter(w window) int {
 	return w.End
 }
 
-// endOfLines returns the end of the most lines from start that make a window,
-// or start if not even one fits.
+// endOfLines returns the end of the largest window of whole lines that begins at
+// start, or start if not even one line fits.
 func (p *planner) endOfLines(start int) int {
 	lines := p.file.lines
 	first := lines.Number(start)
@@ -93,7 +97,7 @@ func (p *planner) endOfLines(start int) int {
 	return lines.Next(first + count - 1)
 }
 
-// endOfPiece returns where to cut a line that does not fit from start on.
+// endOfPiece returns where to cut a line whose rest, from start on, does not fit in one window.
 func (p *planner) endOfPiece(start int) int {
 	text := p.file.Text
 	ceiling := p.ceiling(start, p.file.lines.At(start).End)
@@ -101,15 +105,16 @@ func (p *planner) endOfPiece(start int) int {
 	if size < minPiece {
 		needed := p.tokens(p.window(start, start))
 		if p.err == nil {
-			p.err = fmt.Errorf("the safe zone of %d tokens leaves no room for the file: the instructions and the conversation take %d", p.safeZone, needed)
+			p.err = fmt.Errorf("the safe zone of %d tokens leaves no room for the file: "+
+				"the instructions and the conversation take %d", p.safeZone, needed)
 		}
 		return start
 	}
 	return start + lastBreak(text[start:runeStart(text, start+size)])
 }
 
-// ceiling returns an offset, at most limit, past which no window from start can
-// end. It spares the counter a text that is many times too long.
+// ceiling returns an offset, at most limit, past which no window from start can end.
+// It doubles a guess, so that the tokens of a far larger text are never counted.
 func (p *planner) ceiling(start, limit int) int {
 	for size := min(p.safeZone, source.MaxSize) * usualTokenBytes; start+size < limit; size *= 2 {
 		if !p.fits(start, runeStart(p.file.Text, start+size)) {
@@ -119,10 +124,12 @@ func (p *planner) ceiling(start, limit int) int {
 	return limit
 }
 
+// fits reports whether the prompt for a part of the file fits in the safe zone.
 func (p *planner) fits(start, end int) bool {
 	return p.tokens(p.window(start, max(start, end))) <= p.safeZone && p.err == nil
 }
 
+// tokens counts the tokens in the prompt for a window.
 func (p *planner) tokens(w window) (total int) {
 	if p.err == nil {
 		p.err = p.ctx.Err()

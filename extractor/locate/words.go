@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// charClass is what a character does to a word.
+// charClass is the part that a character plays when text is split into words.
 type charClass uint8
 
 const (
@@ -27,9 +27,11 @@ var asciiClasses = func() (classes [utf8.RuneSelf]charClass) {
 	return classes
 }()
 
+// unspacedScripts put no spaces between words, so they are matched by pairs of characters.
 // Korean has spaces, but joins particles to its words, so pairs suit it too.
 var unspacedScripts = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 }
 
 func classify(r rune) charClass {
@@ -54,6 +56,7 @@ func classify(r rune) charClass {
 	return lower
 }
 
+// isCommonHan is a fast test for the main block of Chinese characters.
 func isCommonHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
 
 func classAt(text string, at int) (class charClass, size int) {
@@ -88,7 +91,7 @@ func eachWord(text string, visit func(word string, at int, kind wordKind)) {
 	}
 }
 
-// readName reads a run of letters, digits and underscores, and returns its end.
+// readName visits the words in a run of letters, digits and underscores, and returns its end.
 func readName(text string, start int, visit func(string, int, wordKind)) (end int) {
 	parts := 0
 	for at := start; at < len(text); {
@@ -102,7 +105,8 @@ func readName(text string, start int, visit func(string, int, wordKind)) (end in
 		}
 		end = partEnd(text, at, class, size)
 		visit(text[at:end], at, plainWord)
-		at, parts = end, parts+1
+		at = end
+		parts++
 	}
 	if parts > 1 {
 		visit(text[start:end], start, wholeName)
@@ -110,34 +114,39 @@ func readName(text string, start int, visit func(string, int, wordKind)) (end in
 	return end
 }
 
-// partEnd finds the end of the part of a name that starts with the given
-// character. The parts of "parseHTTPHeader2" are parse, HTTP, Header and 2.
+// partEnd returns the end of one part of a name. The parts of "parseHTTPHeader2" are
+// parse, HTTP, Header and 2. previous and size describe the character at start.
 func partEnd(text string, start int, previous charClass, size int) int {
 	previousAt := start
 	for at := start + size; at < len(text); at += size {
 		var class charClass
-		switch class, size = classAt(text, at); {
-		case class == previous:
-		case class == mark:
+		class, size = classAt(text, at)
+		if class == mark {
 			continue
-		case class != lower || previous != upper:
-			return at
-		case previousAt > start && !isPluralS(text, at):
-			return previousAt
+		}
+		if class != previous {
+			if previous != upper || class != lower {
+				return at
+			}
+			// The last of several capitals starts the next part, as the "H" of "Header" does.
+			if previousAt > start && !isPluralS(text, at) {
+				return previousAt
+			}
 		}
 		previous, previousAt = class, at
 	}
 	return len(text)
 }
 
-// isPluralS finds the last letter of a word such as "URLs".
+// isPluralS reports whether the letter at an offset is a final "s", as in "URLs".
 func isPluralS(text string, at int) bool {
 	return text[at] == 's' && (at+1 == len(text) || !isLowerASCII(text[at+1]))
 }
 
 func isLowerASCII(c byte) bool { return 'a' <= c && c <= 'z' }
 
-// readUnspaced reads a run of an unspaced script, and returns its end.
+// readUnspaced visits the pairs of characters in a run of an unspaced script, and the
+// characters that can be words alone. It returns the end of the run.
 func readUnspaced(text string, start int, visit func(string, int, wordKind)) int {
 	at, previous := start, start
 	for at < len(text) {
@@ -153,14 +162,18 @@ func readUnspaced(text string, start int, visit func(string, int, wordKind)) int
 		}
 		previous, at = at, at+size
 	}
+	// A run of one character has no pair, so that character is a word in any case.
 	if r, _ := utf8.DecodeRuneInString(text[start:]); previous == start && !isSyllableWord(r) {
 		visit(text[start:at], start, oneChar)
 	}
 	return at
 }
 
-// isSyllableWord reports whether a character can be a word amid others.
+// isSyllableWord reports whether one character can be a whole word inside a run of others.
 func isSyllableWord(r rune) bool { return isCommonHan(r) || unicode.In(r, unicode.Han, unicode.Hangul) }
+
+// isAccent reports whether r is a combining accent. The marks of other scripts are often vowels, and must stay.
+func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36F }
 
 // appendFolded appends a word without its case, accents and underscores.
 func appendFolded(folded []byte, word string) []byte {
@@ -184,7 +197,7 @@ func appendFoldedUnicode(folded []byte, word string) []byte {
 			folded = append(folded, "ss"...)
 		case r == 'ς':
 			folded = append(folded, "σ"...)
-		case r != '_' && (r < 0x300 || r > 0x36F): // Other marks are vowels, not accents.
+		case r != '_' && !isAccent(r):
 			folded = utf8.AppendRune(folded, r)
 		}
 	}

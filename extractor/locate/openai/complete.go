@@ -18,9 +18,8 @@ const maxResponseSize = 4 << 20
 var errTooLarge = fmt.Errorf("the response is %w of 4 MiB", source.ErrLimit)
 
 // Complete sends the prompt, with no temperature and no token limit. It asks for
-// the prompt's schema as a strict response_format; if the server answers 400 or
-// 422, it asks again without, and if that works it leaves the schema out from
-// then on.
+// the prompt's schema as a strict response_format. If the server answers 400 or
+// 422, it asks again without the schema. If that works, later calls leave it out too.
 //
 // Connection errors, timeouts and the statuses 408, 409, 429 and 5xx are tried
 // four times in all, with jittered back-off or after the server's Retry-After-Ms
@@ -39,9 +38,10 @@ func (c *Client) Complete(ctx context.Context, prompt locate.Prompt) (locate.Rep
 	if len(prompt.Schema) == 0 || c.schemaRejected.Load() {
 		return c.send(ctx, request)
 	}
-	request.Format = &responseFormat{Type: "json_schema", JSONSchema: namedSchema{Name: "reply", Strict: true, Schema: prompt.Schema}}
+	schema := namedSchema{Name: "reply", Strict: true, Schema: prompt.Schema}
+	request.Format = &responseFormat{Type: "json_schema", JSONSchema: schema}
 	reply, err := c.send(ctx, request)
-	// Servers word this refusal in too many ways to tell it from another bad request.
+	// Any bad request may be a refusal of the schema: servers word that in too many ways to recognise.
 	if hasStatus(err, http.StatusBadRequest, http.StatusUnprocessableEntity) {
 		request.Format = nil
 		reply, err = c.send(ctx, request)

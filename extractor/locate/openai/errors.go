@@ -59,7 +59,7 @@ func (e *StatusError) Permanent() bool {
 	return e.StatusCode/100 == 3 || e.Type == spentQuota || e.asksForLongWait()
 }
 
-// worthRepeating lets the server's own word override what its status implies.
+// worthRepeating reports whether to send the request again. The response's headers override its status.
 func (e *StatusError) worthRepeating() bool {
 	if e.forbidsRetry || e.asksForLongWait() {
 		return false
@@ -67,10 +67,12 @@ func (e *StatusError) worthRepeating() bool {
 	return e.asksForRetry || e.transient() && !e.Permanent()
 }
 
+// asksForLongWait reports whether a retry could succeed, but only after more than maxRetryAfter.
 func (e *StatusError) asksForLongWait() bool {
 	return (e.asksForRetry || e.transient()) && e.retryAfter > maxRetryAfter
 }
 
+// transient reports whether the status is of a kind that often passes by itself.
 func (e *StatusError) transient() bool {
 	switch e.StatusCode {
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
@@ -97,39 +99,42 @@ func (c *Client) statusError(response *http.Response, body []byte) *StatusError 
 	_ = json.Unmarshal(outer.Error, &inner)
 	_ = json.Unmarshal(outer.Error, &plain)
 	e := &StatusError{
-		StatusCode: response.StatusCode,
-		Type:       c.quotable(cmp.Or(inner.Type, outer.Type)),
-		Message:    c.quotable(cmp.Or(inner.Message, outer.Message, plain, string(body))),
+		StatusCode:  response.StatusCode,
+		Type:        c.sanitize(cmp.Or(inner.Type, outer.Type)),
+		Message:     c.sanitize(cmp.Or(inner.Message, outer.Message, plain, string(body))),
+		retryAdvice: adviceIn(response.Header),
 	}
 	if inner.Code == spentQuota {
 		e.Type = spentQuota
 	}
-	e.retryAdvice = adviceIn(response.Header)
 	return e
 }
 
 // connectionError is a request that got no whole response. It has no Unwrap,
 // since the text of its cause may hold credentials.
 type connectionError struct {
-	message                string
-	cause                  error
-	unreachable, untrusted bool
+	message     string
+	cause       error
+	unreachable bool // no connection was made
+	untrusted   bool // the server's certificate was refused
 }
 
 func (c *Client) connectionError(err error) *connectionError {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	e, reason := &connectionError{cause: err}, err.Error()
+	e := &connectionError{cause: err}
+	reason := err.Error()
 	if op, ok := errors.AsType[*net.OpError](err); ok {
-		// Its own text has the local port, which would make like failures differ.
-		e.unreachable, reason = op.Op == "dial", fmt.Sprint(op.Err)
+		e.unreachable = op.Op == "dial"
+		// The text of op names the local port, so the same failure would read differently each time.
+		reason = fmt.Sprint(op.Err)
 	}
 	_, e.untrusted = errors.AsType[*tls.CertificateVerificationError](err)
 	if errors.Is(err, context.DeadlineExceeded) {
 		reason = "timed out"
 	}
-	e.message = c.quotable(fmt.Sprintf("no response from %s: %s", c.endpoint.Host, reason))
+	e.message = c.sanitize(fmt.Sprintf("no response from %s: %s", c.endpoint.Host, reason))
 	return e
 }
 
@@ -137,15 +142,15 @@ func (e *connectionError) Error() string        { return e.message }
 func (e *connectionError) Is(target error) bool { return errors.Is(e.cause, target) }
 func (e *connectionError) Permanent() bool      { return e.unreachable || e.untrusted }
 
-// silenceError is a time-out on a server that has stopped answering altogether.
-type silenceError struct{ error }
+// serverDownError wraps a time-out, once so many have occurred that the server is assumed to be down.
+type serverDownError struct{ error }
 
-func (e silenceError) Unwrap() error   { return e.error }
-func (e silenceError) Permanent() bool { return true }
+func (e serverDownError) Unwrap() error   { return e.error }
+func (e serverDownError) Permanent() bool { return true }
 
-// quotable makes text from outside fit for an error: no credentials, no control
-// characters, and one short line.
-func (c *Client) quotable(text string) string {
+// sanitize makes text from the server safe to put in an error: one short line,
+// with no credentials and no control characters.
+func (c *Client) sanitize(text string) string {
 	const maxLength = 500
 	text = strings.Join(strings.FieldsFunc(c.secrets.Replace(text), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
@@ -163,11 +168,13 @@ func newRedactor(key string, base *url.URL) *strings.Replacer {
 	if base.User != nil {
 		name := base.User.Username()
 		password, _ := base.User.Password()
-		secrets = append(secrets, cmp.Or(password, name), base64.StdEncoding.EncodeToString([]byte(name+":"+password)))
+		basicAuth := base64.StdEncoding.EncodeToString([]byte(name + ":" + password))
+		secrets = append(secrets, cmp.Or(password, name), basicAuth)
 	}
-	const shortestToken = 8 // so that "?v=1" does not hide every 1
+	const minSecretLen = 8 // so that "?v=1" does not hide every 1
+	isShort := func(value string) bool { return len(value) < minSecretLen }
 	for _, values := range base.Query() {
-		secrets = append(secrets, slices.DeleteFunc(values, func(value string) bool { return len(value) < shortestToken })...)
+		secrets = append(secrets, slices.DeleteFunc(values, isShort)...)
 	}
 	var spellings, pairs []string
 	for _, secret := range secrets {

@@ -12,38 +12,42 @@ import (
 
 const (
 	noLimit = math.MaxInt
-	// repliesToGrow is how many quick replies in a row earn one more place.
+	// repliesToGrow is how many quick replies in a row raise the limit by one.
 	repliesToGrow = 16
-	// maxSilences is more than one call's attempts, so that a prompt on which the
-	// model never stops is not taken for a dead server.
-	maxSilences = maxAttempts + 1
-	// leastGatewayWait is the soonest that a gateway's time-out suggests a queue.
-	leastGatewayWait = 10 * time.Second
+	// maxLoneTimeouts is how many lone time-outs in a row show that the server is down.
+	// It exceeds the attempts of one call, since one prompt may make a model run forever.
+	maxLoneTimeouts = maxAttempts + 1
+	// minGatewayWait is how long a gateway must have waited for its time-out to
+	// suggest that the server has a queue.
+	minGatewayWait = 10 * time.Second
 )
 
-// gate holds requests back once the server has shown that it cannot take them
-// all at once. They wait here in order, where their time-outs do not run.
+// gate limits how many requests are sent at once, after the server has shown that it
+// cannot take them all. The others wait here in order, and their time-outs do not start.
 type gate struct {
 	mu       sync.Mutex
 	limit    int
 	inFlight int
 	waiting  []chan pass
-	// patience is how long a request may take: that of the last one to time out.
-	patience time.Duration
-	// quickReplies and silences are counted in a row. A silence is a time-out
-	// with no response that no other request of this client can have caused.
-	quickReplies, silences int
+	// timeAllowed is how long a request may take. It starts as the client's time-out,
+	// and becomes the duration of the last request that timed out.
+	timeAllowed time.Duration
+	// quickReplies counts the quick replies in a row. See grow.
+	quickReplies int
+	// loneTimeouts counts the time-outs in a row of requests that were sent alone, and
+	// so cannot have been waiting behind another of this client's.
+	loneTimeouts int
 }
 
-// pass is a request's place at the server.
+// pass is the permission to send one request.
 type pass struct {
 	issued time.Time
-	alone  bool
+	alone  bool // no other request may be sent at the same time
 }
 
-func newGate(timeout time.Duration) *gate { return &gate{limit: noLimit, patience: timeout} }
+func newGate(timeout time.Duration) *gate { return &gate{limit: noLimit, timeAllowed: timeout} }
 
-// enter waits for a place, which must be given back with leave or cancel.
+// enter waits for a pass, which must be given back with leave or cancel.
 func (g *gate) enter(ctx context.Context) (pass, error) {
 	turn := make(chan pass, 1)
 	g.mu.Lock()
@@ -59,13 +63,13 @@ func (g *gate) enter(ctx context.Context) (pass, error) {
 	g.mu.Lock()
 	g.waiting = slices.DeleteFunc(g.waiting, func(other chan pass) bool { return other == turn })
 	g.mu.Unlock()
-	if len(turn) > 0 { // The place came just as the context ended.
+	if len(turn) > 0 { // The pass came just as the context ended.
 		g.cancel()
 	}
 	return pass{}, ctx.Err()
 }
 
-// cancel gives back a place whose request says nothing about the server.
+// cancel gives back the pass of a request that was not sent or was cancelled. The limit stays.
 func (g *gate) cancel() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -73,57 +77,64 @@ func (g *gate) cancel() {
 	g.admit()
 }
 
-// leave gives back a place, and sets the limit by what came of its request.
+// leave gives back a pass, and adjusts the limit to the outcome of its request.
 func (g *gate) leave(p pass, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.inFlight--
 	took := time.Since(p.issued)
 	if !timedOut(err) {
-		g.silences = 0
+		g.loneTimeouts = 0
 	} else if p.alone {
-		g.silences++
+		g.loneTimeouts++
 	}
 	switch {
 	case err == nil:
 		g.grow(took)
-	case timedOut(err), gatewayTimedOut(err) && took >= leastGatewayWait:
-		// Straight to one: each step on the way down would cost another time-out.
-		g.limit, g.patience, g.quickReplies = 1, took, 0
-	case turnedAway(err) && g.inFlight > 0:
-		g.limit, g.quickReplies = min(g.limit, g.inFlight), 0
+	case timedOut(err), gatewayTimedOut(err) && took >= minGatewayWait:
+		// The limit drops to one at once: each smaller step would cost another time-out.
+		g.limit = 1
+		g.timeAllowed = took
+		g.quickReplies = 0
+	case isBusy(err) && g.inFlight > 0:
+		g.limit = min(g.limit, g.inFlight)
+		g.quickReplies = 0
 	}
 	g.admit()
 }
 
-// silent reports whether the server seems to have stopped answering.
-func (g *gate) silent() bool {
+// serverIsDown reports whether the server seems to have stopped answering.
+func (g *gate) serverIsDown() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.silences >= maxSilences
+	return g.loneTimeouts >= maxLoneTimeouts
 }
 
-// grow counts a reply as quick if a server with one slot could clear a queue
-// with one more place in half of the time allowed.
+// grow raises the limit after enough quick replies. A reply is quick if, at its pace,
+// a server could answer limit+1 requests one after another in half of the time allowed.
 func (g *gate) grow(took time.Duration) {
-	if g.limit == noLimit || took > g.patience/2/time.Duration(g.limit+1) {
+	if g.limit == noLimit || took > g.timeAllowed/2/time.Duration(g.limit+1) {
 		g.quickReplies = 0
 		return
 	}
 	g.quickReplies++
 	if g.quickReplies == repliesToGrow {
-		g.limit, g.quickReplies = g.limit+1, 0
+		g.limit++
+		g.quickReplies = 0
 	}
 }
 
+// admit gives passes to the waiting requests, as far as the limit allows. g.mu must be held.
 func (g *gate) admit() {
 	for len(g.waiting) > 0 && g.inFlight < g.limit {
 		g.waiting[0] <- pass{issued: time.Now(), alone: g.limit == 1}
-		g.waiting, g.inFlight = g.waiting[1:], g.inFlight+1
+		g.waiting = g.waiting[1:]
+		g.inFlight++
 	}
 }
 
-// timedOut leaves out a connection that was never made, which stood in no queue.
+// timedOut reports whether a request reached the server and got no response in time.
+// A time-out while connecting does not count, since it says nothing about a queue.
 func timedOut(err error) bool {
 	lost, ok := errors.AsType[*connectionError](err)
 	return ok && !lost.unreachable && errors.Is(lost, context.DeadlineExceeded)
@@ -134,6 +145,6 @@ func gatewayTimedOut(err error) bool {
 	return hasStatus(err, http.StatusRequestTimeout, http.StatusGatewayTimeout, cloudflareTimeout)
 }
 
-func turnedAway(err error) bool {
+func isBusy(err error) bool {
 	return hasStatus(err, http.StatusTooManyRequests, http.StatusServiceUnavailable)
 }

@@ -22,9 +22,9 @@ import (
 // Client calls one model on one server. Make it with [New]. Goroutines may
 // share it. Neither its key nor the credentials in its URL appear in an error.
 //
-// A client sends calls as they come until the server is overrun. After a time-out
-// it sends one at a time, and after a 429 or 503 no more than were still running.
-// Quick replies raise that limit again.
+// A client sends calls as they come until the server is overloaded. After a time-out
+// it sends one at a time. After a 429 or 503, it sends no more at once than were
+// running then. Quick replies raise that limit again.
 type Client struct {
 	config
 	endpoint *url.URL
@@ -59,7 +59,7 @@ func New(baseURL, model string, options ...Option) (*Client, error) {
 		return nil, errors.New("no model is named")
 	}
 	c := config{timeout: 10 * time.Minute, http: http.Client{Transport: directTransport()}}
-	if err := option.Apply(&c, options, Option.inside); err != nil {
+	if err := option.Apply(&c, options, Option.unwrap); err != nil {
 		return nil, err
 	}
 	c.http.CheckRedirect = stayOnServer
@@ -80,10 +80,15 @@ func (c *Client) String() string {
 	return c.model + " at " + c.endpoint.Host
 }
 
-// directTransport differs from the default one in taking no proxy from the environment.
+// directTransport returns a transport that, unlike http.DefaultTransport, takes no proxy from the environment.
 func directTransport() http.RoundTripper {
 	dialer := &net.Dialer{Timeout: 15 * time.Second}
-	return &http.Transport{DialContext: dialer.DialContext, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second}
+	return &http.Transport{
+		DialContext:         dialer.DialContext,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 8,
+		IdleConnTimeout:     30 * time.Second,
+	}
 }
 
 // stayOnServer follows only a redirect that repeats the POST at the same scheme,
@@ -91,7 +96,8 @@ func directTransport() http.RoundTripper {
 func stayOnServer(next *http.Request, via []*http.Request) error {
 	const maxRedirects = 5
 	first := via[0]
-	if len(via) > maxRedirects || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+	sameServer := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+	if !sameServer || next.Method != first.Method || len(via) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
@@ -100,9 +106,9 @@ func stayOnServer(next *http.Request, via []*http.Request) error {
 // Option configures [New]. Giving one twice is an error.
 type Option struct{ set option.Func[config] }
 
-func (o Option) inside() option.Func[config] { return o.set }
+func (o Option) unwrap() option.Func[config] { return o.set }
 
-// WithAPIKey sets the bearer token, less any white space around it. With an
+// WithAPIKey sets the bearer token, without any white space around it. With an
 // empty key, the default, none is sent.
 func WithAPIKey(key string) Option {
 	return Option{option.New("WithAPIKey", func(c *config) error {

@@ -28,8 +28,8 @@ type choice struct {
 	} `json:"message"`
 }
 
-// content is a string or an array of parts, sorted by kind. Parts of a kind are
-// joined with nothing between them, since a server may split anywhere.
+// content is what a message holds, by kind. In JSON it is a string or an array of parts.
+// Parts of one kind are joined with nothing between them, since a server may split anywhere.
 type content struct {
 	text, refusal string
 	thinking      thinking
@@ -62,7 +62,7 @@ type textPart struct {
 	Text string `json:"text"`
 }
 
-// text is empty for a part of another kind.
+// text returns the part's text, or "" if it is not a text part.
 func (p textPart) text() string {
 	if p.Type == "text" || p.Type == "output_text" || p.Type == "" {
 		return p.Text
@@ -71,7 +71,7 @@ func (p textPart) text() string {
 }
 
 // thinking is a model's reasoning, read from a string or an array of text parts.
-// No standard gives its form, so any other is read as empty and spoils no answer.
+// No standard defines its form, so any other form is read as empty, not as an error.
 type thinking string
 
 func (t *thinking) UnmarshalJSON(data []byte) error {
@@ -103,7 +103,7 @@ func (t thinking) conclusion() (answer string, ok bool) {
 	return "", false
 }
 
-// afterLast returns all of text if it has no separator.
+// afterLast returns what follows the last separator, or all of text if it has none.
 func afterLast(text, separator string) string {
 	if at := strings.LastIndex(text, separator); at >= 0 {
 		return text[at+len(separator):]
@@ -122,7 +122,8 @@ func (c *Client) decode(response *http.Response, data []byte) (locate.Reply, err
 		// Gateways report some errors with the status 200.
 		return locate.Reply{}, c.statusError(response, data)
 	}
-	return locate.Reply{Incomplete: fmt.Sprintf("the response is not a chat completion: %q", c.quotable(string(data)))}, nil
+	reason := fmt.Sprintf("the response is not a chat completion: %q", c.sanitize(string(data)))
+	return locate.Reply{Incomplete: reason}, nil
 }
 
 func (c *Client) replyIn(choice choice) locate.Reply {
@@ -134,7 +135,7 @@ func (c *Client) replyIn(choice choice) locate.Reply {
 	reply := locate.Reply{Text: said.text}
 	switch {
 	case message.Refusal != "" || said.refusal != "":
-		reply.Incomplete = "the model refused: " + c.quotable(message.Refusal+" "+said.refusal)
+		reply.Incomplete = "the model refused: " + c.sanitize(message.Refusal+" "+said.refusal)
 	case slices.Contains(cutOff, choice.FinishReason):
 		reply.Incomplete = "it was cut off (finish_reason " + choice.FinishReason + ")"
 	case strings.TrimSpace(said.text) == "":
@@ -148,8 +149,9 @@ func (c *Client) replyIn(choice choice) locate.Reply {
 	return reply
 }
 
-// replyInThinking serves a model that a schema kept from ending its thinking, so
-// that the server took its answer for thoughts. ok is false if there are none.
+// replyInThinking looks for the answer at the end of a model's reasoning. A strict schema
+// can stop a model from closing its <think> block, and the server then reports the answer
+// as reasoning. ok is false if there is no reasoning at all.
 func replyInThinking(places ...thinking) (reply locate.Reply, ok bool) {
 	for _, thoughts := range places {
 		if answer, found := thoughts.conclusion(); found {

@@ -47,17 +47,17 @@ func (c *Client) send(ctx context.Context, request chatRequest) (locate.Reply, e
 	}
 }
 
-// attempt posts a request when the gate lets it. previous is the error of the
-// attempt before, if any: a time-out is not repeated on a silent server, though
-// a new call is sent, to learn whether it is back.
+// attempt posts a request once the gate allows it. previous is the error of the attempt
+// before, if any. While the server seems to be down, a request that timed out is not
+// repeated, but a first attempt is still sent, to learn whether the server is back.
 func (c *Client) attempt(ctx context.Context, body []byte, previous error) (locate.Reply, error) {
 	pass, err := c.gate.enter(ctx)
 	if err != nil {
 		return locate.Reply{}, err
 	}
-	if timedOut(previous) && c.gate.silent() {
+	if timedOut(previous) && c.gate.serverIsDown() {
 		c.gate.cancel()
-		return locate.Reply{}, silenceError{previous}
+		return locate.Reply{}, serverDownError{previous}
 	}
 	reply, err := c.post(ctx, body)
 	if ctx.Err() != nil {
@@ -65,8 +65,8 @@ func (c *Client) attempt(ctx context.Context, body []byte, previous error) (loca
 		return reply, err
 	}
 	c.gate.leave(pass, err)
-	if timedOut(err) && c.gate.silent() {
-		return locate.Reply{}, silenceError{err}
+	if timedOut(err) && c.gate.serverIsDown() {
+		return locate.Reply{}, serverDownError{err}
 	}
 	return reply, err
 }
@@ -75,7 +75,7 @@ func (c *Client) attempt(ctx context.Context, body []byte, previous error) (loca
 func delayAfter(err error, attempt int) (delay time.Duration, retry bool) {
 	backOff := firstBackOff << (attempt - 1)
 	backOff -= rand.N(backOff / 2)
-	if errors.As(err, new(silenceError)) {
+	if errors.As(err, new(serverDownError)) {
 		return 0, false
 	}
 	status, ok := errors.AsType[*StatusError](err)
@@ -99,10 +99,13 @@ type retryAdvice struct {
 func adviceIn(header http.Header) retryAdvice {
 	verdict := header.Get("X-Should-Retry")
 	wait, hasWait := waitIn(header)
-	return retryAdvice{asksForRetry: verdict == "true", forbidsRetry: verdict == "false", retryAfter: wait, hasRetryAfter: hasWait}
+	return retryAdvice{
+		asksForRetry: verdict == "true", forbidsRetry: verdict == "false",
+		retryAfter: wait, hasRetryAfter: hasWait,
+	}
 }
 
-// waitIn prefers the finer header. The other has seconds or an HTTP date.
+// waitIn returns the wait in Retry-After-Ms, or else in Retry-After, which holds seconds or an HTTP date.
 func waitIn(header http.Header) (time.Duration, bool) {
 	if wait, ok := parseWait(header.Get("Retry-After-Ms"), time.Millisecond); ok {
 		return wait, true
