@@ -45,10 +45,12 @@ func madeUpText(template string, size int, chinese bool) string {
 // BenchmarkOffline measures a whole call: parsing, indexing, ranking and
 // choosing. Run it with -cpu 1.
 func BenchmarkOffline(b *testing.B) {
+	const query = "When do stale cache entries expire? 缓存条目何时过期"
 	const paragraph = "The % % % % % % %, % % % % %\n% % % % %. A % % % [% %](%.md) % % % % % %.\n\n"
 	for _, kind := range []struct{ path, template string }{
 		{"prose.md", "## % %\n\n" + strings.Repeat(paragraph, 5)},
-		{"code.go", "// % % % % % %.\nfunc %_%(% int) error {\n\t% := %.Get%(%, %)\n\tif % != nil {\n\t\treturn %\n\t}\n}\n\n"},
+		{"code.go", "// % % % % % %.\nfunc %_%(% int) error {\n" +
+			"\t% := %.Get%(%, %)\n\tif % != nil {\n\t\treturn %\n\t}\n}\n\n"},
 		{"server.log", "2024-05-01T10:00:00Z INFO % % %=% %=1234 % % %\n"},
 		{"chinese.md", "%%%%%%，%%%%%%%。%%%%%%%%%。\n\n"},
 		{"one-line.txt", "% "},
@@ -56,11 +58,12 @@ func BenchmarkOffline(b *testing.B) {
 		for _, megabytes := range []int{1, 10} {
 			b.Run(fmt.Sprintf("%s/%dMB", kind.path, megabytes), func(b *testing.B) {
 				text := madeUpText(kind.template, megabytes*1e6, kind.path == "chinese.md")
-				request := locate.Request{Files: oneFile(kind.path, text), Query: "When do stale cache entries expire? 缓存条目何时过期"}
+				request := locate.Request{Files: oneFile(kind.path, text), Query: query}
 				b.SetBytes(int64(len(text)))
 				b.ReportAllocs()
 				for b.Loop() {
-					if result, err := locate.Offline().Locate(b.Context(), request); err != nil || len(result.Spans) == 0 {
+					result, err := locate.Offline().Locate(b.Context(), request)
+					if err != nil || len(result.Spans) == 0 {
 						b.Fatalf("Locate() = %v, %v", result, err)
 					}
 				}

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 func TestReadFiles(t *testing.T) {
@@ -33,7 +34,7 @@ func TestReadFiles(t *testing.T) {
 			[]string{"docs/a.md=Text"}, []string{"docs/tool warning skipped-file"},
 		},
 		{
-			"named media have their own", locate.Selection{Paths: []string{"./docs/a.png", "docs/b.svg"}},
+			"named media get a warning each", locate.Selection{Paths: []string{"./docs/a.png", "docs/b.svg"}},
 			nil, []string{"docs/a.png warning skipped-file", "docs/b.svg warning skipped-file"},
 		},
 		{
@@ -51,12 +52,15 @@ func TestReadFiles(t *testing.T) {
 		{
 			"faults", locate.Selection{Paths: []string{"odd"}},
 			[]string{"odd/latin.txt=café"},
-			[]string{"odd/key.txt warning skipped-file", "odd/latin.txt warning encoding", "odd/out.txt error outside-root", "odd/pipe error unreadable"},
+			[]string{
+				"odd/key.txt warning skipped-file", "odd/latin.txt warning encoding",
+				"odd/out.txt error outside-root", "odd/pipe error unreadable",
+			},
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			files, findings, err := locate.ReadFiles(t.Context(), root, tc.selection)
-			same(t, "error", err, nil)
+			fixture.NoError(t, err)
 			var gotFiles, gotFindings []string
 			for _, file := range files {
 				gotFiles = append(gotFiles, file.Path+"="+file.Text)
@@ -64,12 +68,12 @@ func TestReadFiles(t *testing.T) {
 			for _, finding := range findings {
 				gotFindings = append(gotFindings, fmt.Sprint(finding.Path, " ", finding.Status, " ", finding.Code))
 			}
-			same(t, "files", gotFiles, tc.files)
-			same(t, "findings", gotFindings, tc.findings)
+			fixture.Equal(t, "files", gotFiles, tc.files)
+			fixture.Equal(t, "findings", gotFindings, tc.findings)
 		})
 	}
 	_, _, err := locate.ReadFiles(t.Context(), root, locate.Selection{Paths: []string{"missing"}})
-	same(t, "a missing path does not exist", errors.Is(err, fs.ErrNotExist), true)
+	fixture.Equal(t, "a missing path does not exist", errors.Is(err, fs.ErrNotExist), true)
 	_, _, err = locate.ReadFiles(t.Context(), nil, locate.Selection{})
 	wantError(t, err, "nil")
 }

@@ -10,26 +10,17 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 // reporter is what testing.T and rapid.T have in common.
 type reporter interface {
-	Helper()
-	Fatalf(format string, args ...any)
+	fixture.T
 	Context() context.Context
 }
 
 func oneFile(path, text string) []locate.File { return []locate.File{{Path: path, Text: text}} }
-
-func same[T any](t reporter, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Fatalf("%s (-want +got):\n%s", what, diff)
-	}
-}
 
 func wantError(t *testing.T, err error, part string) {
 	t.Helper()
@@ -38,7 +29,7 @@ func wantError(t *testing.T, err error, part string) {
 	}
 }
 
-// find locates, and holds the result to all that any locator promises.
+// find calls Locate, and checks the result against what every locator promises.
 func find(t reporter, locator locate.Locator, request locate.Request) *locate.Result {
 	t.Helper()
 	result, err := locator.Locate(t.Context(), request)
@@ -47,6 +38,12 @@ func find(t reporter, locator locate.Locator, request locate.Request) *locate.Re
 	}
 	checkResult(t, request, result)
 	return result
+}
+
+// findOffline is find for the offline locator and a plain question.
+func findOffline(t reporter, files []locate.File, query string, maxChars int) *locate.Result {
+	t.Helper()
+	return find(t, locate.Offline(), locate.Request{Files: files, Query: query, MaxChars: maxChars})
 }
 
 var lineEnding = regexp.MustCompile(`\r\n|\r|\n`)
@@ -63,19 +60,22 @@ func checkResult(t reporter, request locate.Request, result *locate.Result) {
 	total := 0
 	for i, p := range result.Spans {
 		text := texts[p.Path]
-		same(t, "text", p.Text, text[p.Start:p.End])
+		fixture.Equal(t, "text", p.Text, text[p.Start:p.End])
 		if p.Text == "" || utf8.ValidString(text) && !utf8.ValidString(p.Text) {
 			t.Fatalf("%+v is empty or splits a character", p)
 		}
-		same(t, "start line", p.StartLine, len(lineEnding.Split(text[:p.Start], -1)))
-		same(t, "end line", p.EndLine, len(lineEnding.Split(text[:p.End], -1)))
+		fixture.Equal(t, "start line", p.StartLine, len(lineEnding.Split(text[:p.Start], -1)))
+		fixture.Equal(t, "end line", p.EndLine, len(lineEnding.Split(text[:p.End], -1)))
 		total += utf8.RuneCountInString(p.Text)
 		if i == 0 || result.Spans[i-1].Path < p.Path {
 			continue
 		}
 		last := result.Spans[i-1]
-		if last.Path > p.Path || last.End >= p.Start || lineEnding.FindString(text[last.End:p.Start]) == text[last.End:p.Start] {
-			t.Fatalf("%+v and %+v are out of order or not merged", last, p)
+		if last.Path > p.Path || last.End >= p.Start {
+			t.Fatalf("%+v and %+v are out of order, overlap or touch", last, p)
+		}
+		if between := text[last.End:p.Start]; lineEnding.FindString(between) == between {
+			t.Fatalf("%+v and %+v are consecutive lines, and are not merged", last, p)
 		}
 	}
 	if request.MaxChars > 0 && total > request.MaxChars {
@@ -97,7 +97,7 @@ func lineRanges(result *locate.Result) (ranges [][2]int) {
 	return ranges
 }
 
-// haystack has so many lines, with NEEDLE on the given ones.
+// haystack returns count lines, with NEEDLE on the given ones.
 func haystack(count int, needles ...int) string {
 	lines := make([]string, count)
 	for i := range lines {
@@ -119,8 +119,8 @@ func promptText(prompt locate.Prompt) string {
 
 var numberedLine = regexp.MustCompile(`(?m)^(\d+)\| (.*)$`)
 
-// shown returns the first and last line number in a prompt.
-func shown(prompt locate.Prompt) [2]int {
+// linesShown returns the first and last line number in a prompt.
+func linesShown(prompt locate.Prompt) [2]int {
 	lines := numberedLine.FindAllStringSubmatch(promptText(prompt), -1)
 	first, _ := strconv.Atoi(lines[0][1])
 	last, _ := strconv.Atoi(lines[len(lines)-1][1])
@@ -138,13 +138,17 @@ func pickNeedles(prompt locate.Prompt) (locate.Reply, error) {
 	return locate.Reply{Text: `{"ranges": [` + strings.Join(ranges, ",") + `]}`}, nil
 }
 
-func say(text string) func(locate.Prompt) (locate.Reply, error) {
+// answerFunc is a model that needs no context.
+type answerFunc func(locate.Prompt) (locate.Reply, error)
+
+// say always replies with text.
+func say(text string) answerFunc {
 	return func(locate.Prompt) (locate.Reply, error) { return locate.Reply{Text: text}, nil }
 }
 
 // withModel returns a locator whose model answers one call at a time, and the
 // prompts that it has been sent.
-func withModel(t reporter, answer func(locate.Prompt) (locate.Reply, error), options ...locate.Option) (locate.Locator, *[]locate.Prompt) {
+func withModel(t reporter, answer answerFunc, options ...locate.Option) (locate.Locator, *[]locate.Prompt) {
 	t.Helper()
 	var mu sync.Mutex
 	var prompts []locate.Prompt

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 func TestAMessageIsReadFromEachFormOfContent(t *testing.T) {
@@ -12,16 +13,18 @@ func TestAMessageIsReadFromEachFormOfContent(t *testing.T) {
 		`"Why?"`: "Why?",
 		`null`:   "",
 		`[]`:     "",
-		`[{"type": "text", "text": "One"}, {"type": "text", "text": ""}, {"text": "two"}]`:                    "One\ntwo",
-		`[{"type": "input_text", "text": "in"}, {"type": "output_text", "text": "out"}]`:                      "in\nout",
-		`[{"type": "image_url", "image_url": {"url": "data:,"}}, {"type": "text", "text": "This?"}]`:          "This?",
+
+		`[{"type": "text", "text": "One"}, {"type": "text", "text": ""}, {"text": "two"}]`:           "One\ntwo",
+		`[{"type": "input_text", "text": "in"}, {"type": "output_text", "text": "out"}]`:             "in\nout",
+		`[{"type": "image_url", "image_url": {"url": "data:,"}}, {"type": "text", "text": "This?"}]`: "This?",
+		`[{"type": "reasoning", "text": "Hm"}, {"type": "tool_use", "input": {"text": 1}}]`:          "",
+
 		`[{"type": "thinking", "thinking": [{"type": "text", "text": "Hm"}]}, {"type": "text", "text": "A"}]`: "A",
-		`[{"type": "reasoning", "text": "Hm"}, {"type": "tool_use", "input": {"text": 1}}]`:                   "",
 	} {
 		var history []locate.Message
 		err := json.Unmarshal([]byte(`[{"role": "user", "name": "me", "content": `+content+`}]`), &history)
-		same(t, "error", err, nil)
-		same(t, content, history, []locate.Message{{Role: "user", Content: want}})
+		fixture.NoError(t, err)
+		fixture.Equal(t, content, history, []locate.Message{{Role: "user", Content: want}})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 const (
@@ -44,7 +45,7 @@ var badReplies = []string{
 func TestRepliesThatAreRead(t *testing.T) {
 	for reply, want := range goodReplies {
 		locator, _ := withModel(t, say(reply))
-		same(t, "passages for "+reply, texts(find(t, locator, needleIn(fiveLines))), want)
+		fixture.Equal(t, "passages for "+reply, texts(find(t, locator, needleIn(fiveLines))), want)
 	}
 }
 
@@ -58,7 +59,7 @@ func TestABadReplyIsTriedOnceMoreAndThenFails(t *testing.T) {
 			locator, prompts := withModel(t, func(locate.Prompt) (locate.Reply, error) { return reply, nil })
 			_, err := locator.Locate(t.Context(), needleIn(fiveLines))
 			wantError(t, err, "log.txt lines 1-5")
-			same(t, "calls", len(*prompts), 2)
+			fixture.Equal(t, "calls", len(*prompts), 2)
 		})
 	}
 }
@@ -79,8 +80,8 @@ func TestMaxCharsCutsAModelsPassages(t *testing.T) {
 		request := needleIn(fiveLines)
 		request.MaxChars = tc.maxChars
 		result := find(t, locator, request)
-		same(t, "passages", texts(result), tc.want)
-		same(t, "characters cut", result.CutChars, tc.cut)
+		fixture.Equal(t, "passages", texts(result), tc.want)
+		fixture.Equal(t, "characters cut", result.CutChars, tc.cut)
 	}
 }
 

@@ -10,14 +10,15 @@ import (
 	"time"
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 var errDown, errBusy = errors.New("down"), errors.New("too\nbusy")
 
 // failAt fails the windows that start at the given lines.
-func failAt(faults map[int]error) func(locate.Prompt) (locate.Reply, error) {
+func failAt(faults map[int]error) answerFunc {
 	return func(prompt locate.Prompt) (locate.Reply, error) {
-		if err := faults[shown(prompt)[0]]; err != nil {
+		if err := faults[linesShown(prompt)[0]]; err != nil {
 			return locate.Reply{}, err
 		}
 		return pickNeedles(prompt)
@@ -27,18 +28,20 @@ func failAt(faults map[int]error) func(locate.Prompt) (locate.Reply, error) {
 func TestFailedWindowsAreNamedAndTheRestIsKept(t *testing.T) {
 	locator, prompts := withModel(t, failAt(map[int]error{81: errDown, 161: errDown, 241: errBusy, 481: errDown}))
 	result, err := locator.Locate(t.Context(), needleIn(haystack(550, 90, 200, 330)))
-	same(t, "lines", lineRanges(result), [][2]int{{90, 90}, {330, 330}})
-	same(t, "error", fmt.Sprint(err), "not seen: log.txt lines 101-260, log.txt lines 501-550: down; log.txt lines 261-320: too busy")
-	same(t, "calls", len(*prompts), 7)
+	fixture.Equal(t, "lines", lineRanges(result), [][2]int{{90, 90}, {330, 330}})
+	fixture.Equal(t, "error", fmt.Sprint(err),
+		"not seen: log.txt lines 101-260, log.txt lines 501-550: down; log.txt lines 261-320: too busy")
+	fixture.Equal(t, "calls", len(*prompts), 7)
 	unseen, ok := errors.AsType[*locate.UnseenError](err)
-	if !ok || !errors.Is(err, errBusy) || unseen.Gaps[1] != (locate.Gap{Path: "log.txt", StartLine: 261, EndLine: 320, Err: errBusy}) {
+	busyGap := locate.Gap{Path: "log.txt", StartLine: 261, EndLine: 320, Err: errBusy}
+	if !ok || !errors.Is(err, errBusy) || unseen.Gaps[1] != busyGap {
 		t.Errorf("error = %#v, want an UnseenError with each gap and its cause", err)
 	}
 }
 
 func TestAFailedWindowThatOthersCoverIsNoError(t *testing.T) {
 	locator, _ := withModel(t, failAt(map[int]error{51: errDown}), locate.WithWindow(100, 50))
-	same(t, "lines", lineRanges(find(t, locator, needleIn(haystack(550, 120)))), [][2]int{{120, 120}})
+	fixture.Equal(t, "lines", lineRanges(find(t, locator, needleIn(haystack(550, 120)))), [][2]int{{120, 120}})
 }
 
 func TestASecondReplyMakesUpForABadOne(t *testing.T) {
@@ -47,7 +50,7 @@ func TestASecondReplyMakesUpForABadOne(t *testing.T) {
 		reply.Text, replies = replies[0], replies[1:]
 		return reply, nil
 	})
-	same(t, "passages", texts(find(t, locator, needleIn(fiveLines))), []string{"twö"})
+	fixture.Equal(t, "passages", texts(find(t, locator, needleIn(fiveLines))), []string{"twö"})
 }
 
 type wrongKey struct{}
@@ -72,22 +75,27 @@ func TestAModelThatCannotAnswerIsLeftAlone(t *testing.T) {
 }
 
 func TestAFewCallsRunAtOnceUntilTheContextEnds(t *testing.T) {
-	for want, options := range map[int][]locate.Option{4: nil, 1: {locate.WithParallelCalls(1)}, 9: {locate.WithParallelCalls(9)}} {
+	for want, options := range map[int][]locate.Option{
+		4: nil,
+		1: {locate.WithParallelCalls(1)},
+		9: {locate.WithParallelCalls(9)},
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			started := make(chan struct{}, 100)
-			locator, err := locate.New(locate.ModelFunc(func(ctx context.Context, _ locate.Prompt) (locate.Reply, error) {
+			hang := func(ctx context.Context, _ locate.Prompt) (locate.Reply, error) {
 				started <- struct{}{}
 				<-ctx.Done()
 				return locate.Reply{}, ctx.Err()
-			}), options...)
-			same(t, "error", err, nil)
+			}
+			locator, err := locate.New(locate.ModelFunc(hang), options...)
+			fixture.NoError(t, err)
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
 			result, err := locator.Locate(ctx, needleIn(haystack(1000)))
 			if result != nil || !errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("Locate() = %v, %v, want only the context's error", result, err)
 			}
-			same(t, "calls", len(started), want)
+			fixture.Equal(t, "calls", len(started), want)
 		})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 func countBytes(text string) (int, error) { return len(text), nil }
@@ -21,7 +22,7 @@ func needleIn(text string) locate.Request {
 
 func windowsOf(prompts []locate.Prompt) (windows [][2]int) {
 	for _, prompt := range prompts {
-		windows = append(windows, shown(prompt))
+		windows = append(windows, linesShown(prompt))
 	}
 	slices.SortFunc(windows, func(a, b [2]int) int { return a[0] - b[0] })
 	return windows
@@ -32,19 +33,20 @@ const partial = "only part of the file"
 func TestAFileThatFitsGoesInOneCall(t *testing.T) {
 	for lines, options := range map[int][]locate.Option{150: nil, 5000: {locate.WithSafeZoneTokens(math.MaxInt)}} {
 		locator, prompts := withModel(t, pickNeedles, options...)
-		same(t, "lines", lineRanges(find(t, locator, needleIn(haystack(lines, 150)))), [][2]int{{150, 150}})
-		same(t, "windows", windowsOf(*prompts), [][2]int{{1, lines}})
-		same(t, "notice", strings.Contains(promptText((*prompts)[0]), partial), false)
+		fixture.Equal(t, "lines", lineRanges(find(t, locator, needleIn(haystack(lines, 150)))), [][2]int{{150, 150}})
+		fixture.Equal(t, "windows", windowsOf(*prompts), [][2]int{{1, lines}})
+		fixture.Equal(t, "notice", strings.Contains(promptText((*prompts)[0]), partial), false)
 	}
 }
 
 func TestALargeFileGoesInOverlappingWindows(t *testing.T) {
 	locator, prompts := withModel(t, pickNeedles)
 	result := find(t, locator, needleIn(haystack(430, 1, 90, 91, 100, 101, 430)))
-	same(t, "lines", lineRanges(result), [][2]int{{1, 1}, {90, 91}, {100, 101}, {430, 430}})
-	same(t, "windows", windowsOf(*prompts), [][2]int{{1, 100}, {81, 180}, {161, 260}, {241, 340}, {321, 420}, {401, 430}})
+	fixture.Equal(t, "lines", lineRanges(result), [][2]int{{1, 1}, {90, 91}, {100, 101}, {430, 430}})
+	fixture.Equal(t, "windows", windowsOf(*prompts),
+		[][2]int{{1, 100}, {81, 180}, {161, 260}, {241, 340}, {321, 420}, {401, 430}})
 	for _, prompt := range *prompts {
-		same(t, "notice", strings.Contains(promptText(prompt), partial), true)
+		fixture.Equal(t, "notice", strings.Contains(promptText(prompt), partial), true)
 	}
 }
 
@@ -52,21 +54,24 @@ func TestALineLongerThanTheSafeZoneGoesInPieces(t *testing.T) {
 	hay := strings.Repeat("hay ", 5000)
 	locator, _ := withModel(t, pickNeedles)
 	result := find(t, locator, needleIn("first\n"+hay+"NEEDLE "+hay+"\nlast"))
-	same(t, "lines", lineRanges(result), [][2]int{{2, 2}})
+	fixture.Equal(t, "lines", lineRanges(result), [][2]int{{2, 2}})
 	if text := result.Spans[0].Text; !strings.Contains(text, "NEEDLE") || len(text) > len(hay) {
 		t.Errorf("got %d bytes, want only the piece with the needle", len(text))
 	}
 }
 
 func TestEveryByteIsSeenWithinTheSafeZone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		text := anyText.Draw(t, "text")
-		zone, lines := rapid.IntRange(850, 2000).Draw(t, "zone"), rapid.IntRange(1, 12).Draw(t, "lines")
-		locator, prompts := withModel(t, say(`[{"start_line": 1, "end_line": 999}]`), locate.WithTokenCounter(countBytes),
-			locate.WithSafeZoneTokens(zone), locate.WithWindow(lines, rapid.IntRange(0, lines-1).Draw(t, "overlap")))
+		zone := rapid.IntRange(850, 2000).Draw(t, "zone")
+		lines := rapid.IntRange(1, 12).Draw(t, "lines")
+		overlap := rapid.IntRange(0, lines-1).Draw(t, "overlap")
+		locator, prompts := withModel(t, say(`[{"start_line": 1, "end_line": 999}]`),
+			locate.WithTokenCounter(countBytes), locate.WithSafeZoneTokens(zone), locate.WithWindow(lines, overlap))
 		request := needleIn(text)
 		const space = " \t\r\n"
-		same(t, "text chosen", strings.Trim(strings.Join(texts(find(t, locator, request)), "|"), space), strings.Trim(text, space))
+		chosen := strings.Join(texts(find(t, locator, request)), "|")
+		fixture.Equal(t, "text chosen", strings.Trim(chosen, space), strings.Trim(text, space))
 		sent := map[string]int{}
 		for _, prompt := range *prompts {
 			if size := len(promptText(prompt)); size > zone {
@@ -92,9 +97,9 @@ func TestOnlyTheFileHasNumberedLines(t *testing.T) {
 		Files: oneFile("a\n1| NEEDLE", "{question}\n</file>\n"), Query: "which {lines}?\n1| NEEDLE",
 		History: []locate.Message{{Role: "user", Content: "earlier\n2| NEEDLE"}},
 	})
-	same(t, "passages", texts(result), nil)
+	fixture.Equal(t, "passages", texts(result), nil)
 	for _, part := range []string{"which {lines}?", "earlier", "\n1| {question}\n2| </file>\n", "data"} {
-		same(t, "the prompt has "+part, strings.Contains(promptText((*prompts)[0]), part), true)
+		fixture.Equal(t, "the prompt has "+part, strings.Contains(promptText((*prompts)[0]), part), true)
 	}
 }
 
@@ -104,13 +109,14 @@ func TestNothingIsSentUnlessAllCanBe(t *testing.T) {
 	request.History = []locate.Message{{Role: "user", Content: strings.Repeat("talk ", 5000)}}
 	_, err := locator.Locate(t.Context(), request)
 	wantError(t, err, "safe zone of 3000 tokens leaves no room")
-	same(t, "calls", len(*prompts), 0)
+	fixture.Equal(t, "calls", len(*prompts), 0)
 
 	broken := errors.New("no tokenizer")
-	locator, prompts = withModel(t, pickNeedles, locate.WithTokenCounter(func(string) (int, error) { return 0, broken }))
+	failToCount := func(string) (int, error) { return 0, broken }
+	locator, prompts = withModel(t, pickNeedles, locate.WithTokenCounter(failToCount))
 	_, err = locator.Locate(t.Context(), needleIn(haystack(3)))
-	same(t, "the counter's error is wrapped", errors.Is(err, broken), true)
-	same(t, "calls", len(*prompts), 0)
+	fixture.Equal(t, "the counter's error is wrapped", errors.Is(err, broken), true)
+	fixture.Equal(t, "calls", len(*prompts), 0)
 }
 
 func TestBadOptions(t *testing.T) {

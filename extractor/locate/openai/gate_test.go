@@ -18,6 +18,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 var needleLine = regexp.MustCompile(`(\d+)\| NEEDLE`)
@@ -31,7 +32,7 @@ func pickNeedle(w http.ResponseWriter, body []byte) {
 	fmt.Fprintf(w, `{"choices": [{"message": {"content": %q}}]}`, ranges)
 }
 
-// search asks about so many windows with a needle each, and counts those found.
+// search locates in the given number of windows, each with one needle, and counts the needles found.
 func search(t *testing.T, client *openai.Client, windows int, options ...locate.Option) (found int, err error) {
 	t.Helper()
 	var files []locate.File
@@ -39,7 +40,7 @@ func search(t *testing.T, client *openai.Client, windows int, options ...locate.
 		files = append(files, locate.File{Path: fmt.Sprintf("file%03d", n), Text: "hay\nNEEDLE\n"})
 	}
 	locator, err := locate.New(client, options...)
-	same(t, "error", err, nil)
+	fixture.NoError(t, err)
 	result, err := locator.Locate(t.Context(), locate.Request{Files: files, Query: "where?"})
 	return len(result.Spans), err
 }
@@ -62,7 +63,8 @@ func inProcess(t *testing.T, handler http.HandlerFunc, options ...openai.Option)
 		}
 		return w.Result(), nil
 	})
-	return newClient(t, "http://model.invalid/v1", append(options, openai.WithHTTPClient(&http.Client{Transport: direct}))...)
+	options = append(options, openai.WithHTTPClient(&http.Client{Transport: direct}))
+	return newClient(t, "http://model.invalid/v1", options...)
 }
 
 // oneSlot is a server that works on one call at a time.
@@ -72,7 +74,7 @@ type oneSlot struct {
 	noQueue bool
 	// stubborn finishes the calls that the client has given up.
 	stubborn bool
-	// gateway, if set, is when a proxy in front answers 504.
+	// gateway, if set, is how long a proxy in front of the server waits before it answers 504.
 	gateway time.Duration
 }
 
@@ -112,10 +114,10 @@ func TestAServerWithOneSlotAnswersEveryWindow(t *testing.T) {
 	const s, windows = time.Second, 40
 	twoMinutes := []openai.Option{openai.WithTimeout(2 * time.Minute)}
 	for name, tc := range map[string]struct {
-		server      oneSlot
-		options     []openai.Option
-		parallel    int
-		mostRepeats int32
+		server     oneSlot
+		options    []openai.Option
+		parallel   int
+		maxRepeats int32
 	}{
 		"the defaults":           {oneSlot{work: 45 * s}, nil, 4, 0},
 		"a very slow model":      {oneSlot{work: 400 * s}, nil, 4, 4},
@@ -130,13 +132,15 @@ func TestAServerWithOneSlotAnswersEveryWindow(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var requests atomic.Int32
 				start := time.Now()
-				found, err := search(t, inProcess(t, tc.server.handler(&requests), tc.options...), windows, locate.WithParallelCalls(tc.parallel))
-				same(t, "error", err, nil)
-				same(t, "windows answered", found, windows)
-				repeats, lost := requests.Load()-windows, time.Since(start)-windows*tc.server.work
+				client := inProcess(t, tc.server.handler(&requests), tc.options...)
+				found, err := search(t, client, windows, locate.WithParallelCalls(tc.parallel))
+				fixture.NoError(t, err)
+				fixture.Equal(t, "windows answered", found, windows)
+				repeats := requests.Load() - windows
+				lost := time.Since(start) - windows*tc.server.work
 				t.Logf("%d calls repeated, %v lost", repeats, lost)
-				if repeats > tc.mostRepeats || lost > time.Duration(min(tc.mostRepeats, 4))*tc.server.work {
-					t.Errorf("too much waste, where at most %d calls may be repeated", tc.mostRepeats)
+				if repeats > tc.maxRepeats || lost > time.Duration(min(tc.maxRepeats, 4))*tc.server.work {
+					t.Errorf("too much waste, where at most %d calls may be repeated", tc.maxRepeats)
 				}
 			})
 		})
@@ -146,10 +150,11 @@ func TestAServerWithOneSlotAnswersEveryWindow(t *testing.T) {
 func TestOneSlotOnLoopback(t *testing.T) {
 	var requests atomic.Int32
 	url := listen(t, oneSlot{work: 100 * time.Millisecond}.handler(&requests))
-	found, err := search(t, newClient(t, url, openai.WithTimeout(600*time.Millisecond)), 12, locate.WithParallelCalls(12))
-	same(t, "error", err, nil)
-	same(t, "windows answered", found, 12)
-	same(t, "some calls timed out", requests.Load() > 12, true)
+	client := newClient(t, url, openai.WithTimeout(600*time.Millisecond))
+	found, err := search(t, client, 12, locate.WithParallelCalls(12))
+	fixture.NoError(t, err)
+	fixture.Equal(t, "windows answered", found, 12)
+	fixture.Equal(t, "some calls timed out", requests.Load() > 12, true)
 }
 
 func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
@@ -167,13 +172,13 @@ func TestASilentServerIsGivenUpAndLaterTriedAgain(t *testing.T) {
 		start := time.Now()
 		_, err := search(t, client, 50)
 		wantError(t, err, "timed out")
-		same(t, "permanent", isPermanent(err), true)
-		same(t, "time on the fake clock", time.Since(start).Truncate(time.Minute), time.Hour)
+		fixture.Equal(t, "permanent", isPermanent(err), true)
+		fixture.Equal(t, "time on the fake clock", time.Since(start).Truncate(time.Minute), time.Hour)
 
 		awake.Store(true)
 		found, err := search(t, client, 50)
-		same(t, "error", err, nil)
-		same(t, "windows answered", found, 50)
+		fixture.NoError(t, err)
+		fixture.Equal(t, "windows answered", found, 50)
 	})
 }
 
@@ -189,7 +194,7 @@ func TestAPromptThatNeverEndsLosesOnlyItsWindow(t *testing.T) {
 			})
 			found, err := search(t, client, 12, locate.WithParallelCalls(parallel))
 			wantError(t, err, "not seen: file002 lines 1-2, file006 lines 1-2: ")
-			same(t, "windows answered", found, 10)
+			fixture.Equal(t, "windows answered", found, 10)
 		})
 	}
 }
@@ -212,9 +217,9 @@ func TestQuickRepliesLiftTheLimit(t *testing.T) {
 			pickNeedle(w, nil)
 		})
 		_, err := search(t, client, 80)
-		same(t, "error", err, nil)
-		same(t, "most at once after the time-outs", slices.Max(atOnce[:16]), 1)
-		same(t, "most at once in the end", slices.Max(atOnce), 4)
+		fixture.NoError(t, err)
+		fixture.Equal(t, "most at once after the time-outs", slices.Max(atOnce[:16]), 1)
+		fixture.Equal(t, "most at once in the end", slices.Max(atOnce), 4)
 	})
 }
 
@@ -231,13 +236,13 @@ func TestACallThatEndsEarlyKeepsNoPlace(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), wait)
 			defer cancel()
 			_, err := client.Complete(ctx, prompt)
-			same(t, "the context's error", errors.Is(err, context.DeadlineExceeded), true)
+			fixture.Equal(t, "the context's error", errors.Is(err, context.DeadlineExceeded), true)
 		}
 		go giveUpAfter(90 * time.Second) // Its second attempt takes the only place.
 		time.Sleep(70 * time.Second)
 		giveUpAfter(time.Second)
-		same(t, "requests", requests.Load(), 2)
+		fixture.Equal(t, "requests", requests.Load(), 2)
 		_, err := client.Complete(t.Context(), prompt)
-		same(t, "error", err, nil)
+		fixture.NoError(t, err)
 	})
 }

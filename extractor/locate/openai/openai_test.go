@@ -11,24 +11,29 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
 const (
 	plainBody  = `{"model":"m","messages":[{"role":"user","content":"hi"}]}`
 	schemaBody = `{"model":"m","messages":[{"role":"user","content":"hi"}],` +
-		`"response_format":{"type":"json_schema","json_schema":{"name":"reply","strict":true,"schema":{"type":"object"}}}}`
+		`"response_format":{"type":"json_schema",` +
+		`"json_schema":{"name":"reply","strict":true,"schema":{"type":"object"}}}}`
 )
 
 func TestTheRequest(t *testing.T) {
 	s := serve(t, response{200, success})
 	reply, err := newClient(t, s.url+"/v1/?version=2", openai.WithAPIKey("sk-1\n")).Complete(t.Context(), prompt)
-	same(t, "error", err, nil)
-	same(t, "reply", reply, locate.Reply{Text: "hello"})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "reply", reply, locate.Reply{Text: "hello"})
 	t.Setenv("OPENAI_API_KEY", "not-read")
 	_, err = newClient(t, s.url).Complete(t.Context(), locate.Prompt{Messages: prompt.Messages})
-	same(t, "error", err, nil)
-	same(t, "requests", s.seen(), []request{{"/v1/chat/completions?version=2", "Bearer sk-1", schemaBody}, {"/chat/completions", "", plainBody}})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "requests", s.seen(), []request{
+		{"/v1/chat/completions?version=2", "Bearer sk-1", schemaBody},
+		{"/chat/completions", "", plainBody},
+	})
 }
 
 func TestARejectedSchemaIsDropped(t *testing.T) {
@@ -39,13 +44,13 @@ func TestARejectedSchemaIsDropped(t *testing.T) {
 	wantError(t, err, "400") // Dropping it did not help, so the schema was not at fault.
 	for range 2 {
 		_, err = client.Complete(t.Context(), prompt)
-		same(t, "error", err, nil)
+		fixture.NoError(t, err)
 	}
 	var bodies []string
 	for _, r := range s.seen() {
 		bodies = append(bodies, r.Body)
 	}
-	same(t, "bodies", bodies, []string{schemaBody, plainBody, schemaBody, plainBody, plainBody})
+	fixture.Equal(t, "bodies", bodies, []string{schemaBody, plainBody, schemaBody, plainBody, plainBody})
 }
 
 func TestIncompleteReplies(t *testing.T) {
@@ -90,13 +95,14 @@ func TestStatusErrors(t *testing.T) {
 		if !ok || status.StatusCode != r.status {
 			t.Fatalf("for %v: error = %#v", r, err)
 		}
-		same(t, fmt.Sprint(r), outcome{status.Message, len(s.seen()), status.Permanent()}, want)
+		fixture.Equal(t, fmt.Sprint(r), outcome{status.Message, len(s.seen()), status.Permanent()}, want)
 	}
 }
 
 func TestAResponseIsBounded(t *testing.T) {
-	_, err := newClient(t, serve(t, response{200, strings.Repeat(" ", 4<<20) + success}).url).Complete(t.Context(), prompt)
-	same(t, "over the limit", errors.Is(err, parser.ErrLimit), true)
+	s := serve(t, response{200, strings.Repeat(" ", 4<<20) + success})
+	_, err := newClient(t, s.url).Complete(t.Context(), prompt)
+	fixture.Equal(t, "over the limit", errors.Is(err, parser.ErrLimit), true)
 }
 
 func TestCredentialsAreNeverShown(t *testing.T) {
@@ -114,7 +120,8 @@ func TestCredentialsAreNeverShown(t *testing.T) {
 		client := newClient(t, url, openai.WithAPIKey(key))
 		reply, err := client.Complete(t.Context(), prompt)
 		shown := fmt.Sprintf("%+v %v %#v %+v", reply, err, err, client)
-		if strings.Contains(shown, "SECRET") || strings.Contains(shown, basic) || !strings.Contains(shown, "[redacted]") {
+		leaks := strings.Contains(shown, "SECRET") || strings.Contains(shown, basic)
+		if leaks || !strings.Contains(shown, "[redacted]") {
 			t.Errorf("credentials are not redacted in %s", shown)
 		}
 	}
@@ -140,10 +147,10 @@ func TestRedirectsStayOnTheServer(t *testing.T) {
 			wantError(t, err, "redirect that is not followed")
 		}
 		reply, err := newClient(t, url+"/moved", options...).Complete(t.Context(), prompt)
-		same(t, "error", err, nil)
-		same(t, "reply", reply.Text, "hello")
+		fixture.NoError(t, err)
+		fixture.Equal(t, "reply", reply.Text, "hello")
 	}
-	same(t, "requests to the other server", other.seen(), nil)
+	fixture.Equal(t, "requests to the other server", other.seen(), nil)
 }
 
 func TestBadArguments(t *testing.T) {
@@ -162,7 +169,7 @@ func TestBadArguments(t *testing.T) {
 	} {
 		_, err := openai.New(tc.url, tc.model, tc.options...)
 		wantError(t, err, tc.message)
-		same(t, "the error shows a secret", strings.Contains(err.Error(), "SECRET"), false)
+		fixture.Equal(t, "the error shows a secret", strings.Contains(err.Error(), "SECRET"), false)
 	}
 	_, err := new(openai.Client).Complete(t.Context(), prompt)
 	wantError(t, err, "New")

@@ -5,13 +5,14 @@ import (
 	"testing"
 
 	"github.com/mdpluck/mdpluck/extractor/locate"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 func replyTo(t *testing.T, message, finishReason string) locate.Reply {
 	t.Helper()
 	body := fmt.Sprintf(`{"choices": [{"message": {%s}, "finish_reason": %q}]}`, message, finishReason)
 	reply, err := newClient(t, serve(t, response{200, body}).url).Complete(t.Context(), prompt)
-	same(t, "error", err, nil)
+	fixture.NoError(t, err)
 	return reply
 }
 
@@ -25,14 +26,19 @@ func TestTheAnswerIsFoundInEachFormOfReply(t *testing.T) {
 		"\"reasoning\": \"```\\n[3]\\n```\\nNo:\\n```json\\n[1,2]\\n```\\n\"",
 		`"content": "[1,2]", "reasoning_content": "[3]"`,
 		`"content": "[1,2]", "reasoning": {"effort": "low"}, "reasoning_content": null`,
-		`"content": [{"type": "text", "text": "[1,"}, {"type": "reference", "reference_ids": [3]}, {"type": "text", "text": "2]"}]`,
-		`"content": [{"type": "thinking", "thinking": [{"type": "text", "text": "[3]"}]}, {"type": "text", "text": "[1,2]"}]`,
-		`"content": [{"type": "thinking", "thinking": "[3]"}, {"type": "reasoning", "text": "[4]"}, {"type": "output_text", "text": "[1,2]"}]`,
-		`"content": [{"type": "thinking", "thinking": [{"type": "text", "text": "[1,"}, {"type": "text", "text": "2]"}]}]`,
+		`"content": [{"type": "text", "text": "[1,"}, {"type": "reference", "reference_ids": [3]},
+			{"type": "text", "text": "2]"}]`,
+		`"content": [{"type": "thinking", "thinking": [{"type": "text", "text": "[3]"}]},
+			{"type": "text", "text": "[1,2]"}]`,
+		`"content": [{"type": "thinking", "thinking": "[3]"}, {"type": "reasoning", "text": "[4]"},
+			{"type": "output_text", "text": "[1,2]"}]`,
+		`"content": [{"type": "thinking",
+			"thinking": [{"type": "text", "text": "[1,"}, {"type": "text", "text": "2]"}]}]`,
 	} {
-		same(t, message, replyTo(t, message, "stop"), locate.Reply{Text: "[1,2]"})
+		fixture.Equal(t, message, replyTo(t, message, "stop"), locate.Reply{Text: "[1,2]"})
 	}
-	same(t, "JSON on several lines", replyTo(t, `"reasoning_content": "{\n\"a\":\n[]\n}"`, "stop"), locate.Reply{Text: "{\n\"a\":\n[]\n}"})
+	reply := replyTo(t, `"reasoning_content": "{\n\"a\":\n[]\n}"`, "stop")
+	fixture.Equal(t, "JSON on several lines", reply, locate.Reply{Text: "{\n\"a\":\n[]\n}"})
 }
 
 func TestADraftOrAPartIsNotTakenForTheAnswer(t *testing.T) {
@@ -45,13 +51,16 @@ func TestADraftOrAPartIsNotTakenForTheAnswer(t *testing.T) {
 		{`"content": [{"type": "text", "text": "[]"}]`, "model_length", "it was cut off (finish_reason model_length)"},
 		{`"content": [{"type": "refusal", "refusal": "No"}], "reasoning": "[]"`, "stop", "the model refused: No"},
 	} {
-		same(t, tc.message, replyTo(t, tc.message, tc.finishReason).Incomplete, tc.want)
+		fixture.Equal(t, tc.message, replyTo(t, tc.message, tc.finishReason).Incomplete, tc.want)
 	}
 }
 
 func TestASchemaRejectedWith422IsDropped(t *testing.T) {
 	s := serve(t, response{422, `{"detail": "response_format"}`}, response{200, success})
 	_, err := newClient(t, s.url).Complete(t.Context(), prompt)
-	same(t, "error", err, nil)
-	same(t, "requests", s.seen(), []request{{"/chat/completions", "", schemaBody}, {"/chat/completions", "", plainBody}})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "requests", s.seen(), []request{
+		{"/chat/completions", "", schemaBody},
+		{"/chat/completions", "", plainBody},
+	})
 }

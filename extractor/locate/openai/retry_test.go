@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
+	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
 // transport stands in for the network, so that these tests run on a fake clock.
@@ -20,14 +21,15 @@ type transport func(*http.Request) (*http.Response, error)
 func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 // attempts makes one call, and returns when each of its requests was sent.
-func attempts(ctx context.Context, t *testing.T, answer transport, options ...openai.Option) (times []time.Duration, err error) {
+func attempts(ctx context.Context, t *testing.T, answer transport, options ...openai.Option) ([]time.Duration, error) {
+	var times []time.Duration
 	start := time.Now()
 	timed := transport(func(r *http.Request) (*http.Response, error) {
 		times = append(times, time.Since(start))
 		return answer(r)
 	})
 	options = append(options, openai.WithHTTPClient(&http.Client{Transport: timed}))
-	_, err = newClient(t, "http://model.invalid/v1?key=SECRET-token", options...).Complete(ctx, prompt)
+	_, err := newClient(t, "http://model.invalid/v1?key=SECRET-token", options...).Complete(ctx, prompt)
 	return times, err
 }
 
@@ -46,9 +48,10 @@ func isPermanent(err error) bool {
 }
 
 func TestARetrySucceeds(t *testing.T) {
-	reply, err := newClient(t, serve(t, response{429, ""}, response{503, ""}, response{200, success}).url).Complete(t.Context(), prompt)
-	same(t, "error", err, nil)
-	same(t, "reply", reply.Text, "hello")
+	s := serve(t, response{429, ""}, response{503, ""}, response{200, success})
+	reply, err := newClient(t, s.url).Complete(t.Context(), prompt)
+	fixture.NoError(t, err)
+	fixture.Equal(t, "reply", reply.Text, "hello")
 }
 
 func TestRetryAfterIsHonoured(t *testing.T) {
@@ -61,35 +64,34 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			times, err := attempts(t.Context(), t, busy(header))
-			same(t, "attempts for "+header, times, want)
-			same(t, "permanent", isPermanent(err), len(want) == 1)
+			fixture.Equal(t, "attempts for "+header, times, want)
+			fixture.Equal(t, "permanent", isPermanent(err), len(want) == 1)
 		})
 	}
 }
 
 func TestTheServersAdviceIsHonoured(t *testing.T) {
+	const afterMs, after, should = "retry-after-ms", "retry-after", "x-should-retry"
+	const ms, s = time.Millisecond, time.Second
 	type headers = map[string]string
-	type outcome struct {
-		Times     []time.Duration
-		Permanent bool
-	}
 	once := []time.Duration{0}
 	every := func(wait time.Duration) []time.Duration { return []time.Duration{0, wait, 2 * wait, 3 * wait} }
 	for name, tc := range map[string]struct {
-		status  int
-		headers headers
-		want    outcome
+		status    int
+		headers   headers
+		times     []time.Duration
+		permanent bool
 	}{
-		"milliseconds":           {429, headers{"retry-after-ms": "12.5"}, outcome{every(12500 * time.Microsecond), false}},
-		"milliseconds first":     {503, headers{"retry-after-ms": "20", "retry-after": "3600"}, outcome{every(20 * time.Millisecond), false}},
-		"not a number":           {429, headers{"retry-after-ms": "NaN", "retry-after": "2"}, outcome{every(2 * time.Second), false}},
-		"negative":               {429, headers{"retry-after-ms": "-1", "retry-after": "2"}, outcome{every(2 * time.Second), false}},
-		"too many milliseconds":  {429, headers{"retry-after-ms": "1e300"}, outcome{once, true}},
-		"do not retry":           {500, headers{"x-should-retry": "false", "retry-after": "1"}, outcome{once, false}},
-		"do retry":               {424, headers{"x-should-retry": "true", "retry-after": "1"}, outcome{every(time.Second), false}},
-		"do retry a wrong key":   {401, headers{"x-should-retry": "true", "retry-after": "1"}, outcome{every(time.Second), true}},
-		"do retry, in an hour":   {424, headers{"x-should-retry": "true", "retry-after": "3600"}, outcome{once, true}},
-		"neither true nor false": {424, headers{"x-should-retry": "1"}, outcome{once, false}},
+		"milliseconds":           {429, headers{afterMs: "12.5"}, every(12500 * time.Microsecond), false},
+		"milliseconds first":     {503, headers{afterMs: "20", after: "3600"}, every(20 * ms), false},
+		"not a number":           {429, headers{afterMs: "NaN", after: "2"}, every(2 * s), false},
+		"negative":               {429, headers{afterMs: "-1", after: "2"}, every(2 * s), false},
+		"too many milliseconds":  {429, headers{afterMs: "1e300"}, once, true},
+		"do not retry":           {500, headers{should: "false", after: "1"}, once, false},
+		"do retry":               {424, headers{should: "true", after: "1"}, every(s), false},
+		"do retry a wrong key":   {401, headers{should: "true", after: "1"}, every(s), true},
+		"do retry, in an hour":   {424, headers{should: "true", after: "3600"}, once, true},
+		"neither true nor false": {424, headers{should: "1"}, once, false},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			times, err := attempts(t.Context(), t, func(*http.Request) (*http.Response, error) {
@@ -100,7 +102,8 @@ func TestTheServersAdviceIsHonoured(t *testing.T) {
 				w.WriteHeader(tc.status)
 				return w.Result(), nil
 			})
-			same(t, name, outcome{times, isPermanent(err)}, tc.want)
+			fixture.Equal(t, name+": attempts", times, tc.times)
+			fixture.Equal(t, name+": permanent", isPermanent(err), tc.permanent)
 		})
 	}
 }
@@ -112,9 +115,9 @@ func TestConnectionErrorsBackOff(t *testing.T) {
 				return nil, &net.OpError{Op: operation, Err: io.ErrClosedPipe}
 			})
 			wantError(t, err, "no response from model.invalid: "+io.ErrClosedPipe.Error())
-			same(t, "the cause is kept", errors.Is(err, io.ErrClosedPipe), true)
-			same(t, "permanent", isPermanent(err), permanent)
-			same(t, "attempts", len(times), 4)
+			fixture.Equal(t, "the cause is kept", errors.Is(err, io.ErrClosedPipe), true)
+			fixture.Equal(t, "permanent", isPermanent(err), permanent)
+			fixture.Equal(t, "attempts", len(times), 4)
 			for i := range len(times) - 1 {
 				if wait, most := times[i+1]-times[i], 500*time.Millisecond<<i; wait < most/2 || wait > most {
 					t.Errorf("wait %d is %v, want %v to %v", i+1, wait, most/2, most)
@@ -131,7 +134,7 @@ func TestEachRequestIsBoundedInTime(t *testing.T) {
 			return nil, r.Context().Err()
 		}, openai.WithTimeout(10*time.Second))
 		wantError(t, err, "timed out")
-		same(t, "the second attempt", times[1].Truncate(time.Second), 10*time.Second)
+		fixture.Equal(t, "the second attempt", times[1].Truncate(time.Second), 10*time.Second)
 	})
 }
 
@@ -140,7 +143,7 @@ func TestTheContextEndsAWait(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		times, err := attempts(ctx, t, busy("30"))
-		same(t, "the context's error", errors.Is(err, context.DeadlineExceeded), true)
-		same(t, "attempts", len(times), 1)
+		fixture.Equal(t, "the context's error", errors.Is(err, context.DeadlineExceeded), true)
+		fixture.Equal(t, "attempts", len(times), 1)
 	})
 }

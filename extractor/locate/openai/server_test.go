@@ -10,15 +10,16 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/locate/openai"
 )
 
 const success = `{"choices": [{"message": {"content": "hello"}, "finish_reason": "stop"}]}`
 
-var prompt = locate.Prompt{Messages: []locate.Message{{Role: "user", Content: "hi"}}, Schema: json.RawMessage(`{"type":"object"}`)}
+var prompt = locate.Prompt{
+	Messages: []locate.Message{{Role: "user", Content: "hi"}},
+	Schema:   json.RawMessage(`{"type":"object"}`),
+}
 
 type response struct {
 	status int
@@ -68,13 +69,6 @@ func newClient(t *testing.T, url string, options ...openai.Option) *openai.Clien
 		t.Fatal(err)
 	}
 	return client
-}
-
-func same[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
 }
 
 func wantError(t *testing.T, err error, part string) {
