@@ -8,7 +8,7 @@ func (c *code) commentEnd(start int) (end int, closed bool) {
 	if strings.HasPrefix(rest, c.lineComment) {
 		return lineEnd(c.text, start), true
 	}
-	if c.offside || !strings.HasPrefix(rest, "/*") {
+	if c.indentBlocks || !strings.HasPrefix(rest, "/*") {
 		return start, true
 	}
 	for i, depth := 2, 1; i+1 < len(rest); i++ {
@@ -27,15 +27,18 @@ func (c *code) commentEnd(start int) (end int, closed bool) {
 	return len(c.text), false
 }
 
-// commentAbove returns the offset of the comments that lead up to token i with
-// no blank line, or else the token's own.
+// commentAbove returns the offset at which the comments that document token i start, or
+// the token's own offset if it has none. A blank line cuts off the comments above it.
 func (o *outline) commentAbove(i int) int {
-	at, lineEndings := 0, 1 // since the last token or comment
+	at := 0
+	lineEndings := 1 // since the last token or comment; the start of the file counts as one
 	if i > 0 {
-		at, lineEndings = int(o.tokens[i-1].end), 0
+		at = int(o.tokens[i-1].end)
+		lineEndings = 0
 	}
 	own := int(o.tokens[i].start)
-	start, attribute := own, own
+	start := own    // of the comments since the last blank line
+	docStart := own // of the first run of comments with a /// one, which no blank line cuts off
 	for at < own {
 		end, _ := o.commentEnd(at)
 		if end == at {
@@ -49,26 +52,28 @@ func (o *outline) commentAbove(i int) int {
 			continue
 		}
 		switch {
-		case lineEndings == 0: // It goes with what is before it on its line.
+		case lineEndings == 0: // The comment belongs to the code before it on its line.
 		case o.isAboutBlock(at, o.tokens[i]):
 			start = own
 		default:
 			start = min(start, at)
 		}
-		if o.docAttributes && strings.HasPrefix(o.text[at:], "///") && byteAt(o.text, at+3) != '/' {
-			attribute = min(attribute, start)
+		if o.rustDocComments && strings.HasPrefix(o.text[at:], "///") && byteAt(o.text, at+3) != '/' {
+			docStart = min(docStart, start)
 		}
-		at, lineEndings = end, 0
+		at = end
+		lineEndings = 0
 	}
-	return min(start, attribute)
+	return min(start, docStart)
 }
 
 // isAboutBlock reports whether the comment at offset, which starts a line, is
 // about the file or block that it stands in, rather than about next.
 func (o *outline) isAboutBlock(offset int, next token) bool {
 	comment := o.text[offset:]
-	if o.offside {
-		return offset == 0 && strings.HasPrefix(comment, "#!") || indentOf(o.lines.At(offset).Of(o.text)) > next.indent
+	if o.indentBlocks {
+		isShebang := offset == 0 && strings.HasPrefix(comment, "#!")
+		return isShebang || indentOf(o.lines.At(offset).Of(o.text)) > next.indent
 	}
-	return o.docAttributes && (strings.HasPrefix(comment, "//!") || strings.HasPrefix(comment, "/*!"))
+	return o.rustDocComments && (strings.HasPrefix(comment, "//!") || strings.HasPrefix(comment, "/*!"))
 }

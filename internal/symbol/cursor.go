@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// cursor walks the tokens [at, end), and steps over a group as over one token.
-// A copy of it keeps the place.
+// cursor walks the tokens [at, end), and steps over a whole group as if it were one
+// token. To remember a position, copy the cursor.
 type cursor struct {
 	*outline
 	at, end int
@@ -30,11 +30,13 @@ func (c *cursor) peek() string {
 	return c.textOf(c.at)
 }
 
+// is reports whether the current token is among texts.
 func (c *cursor) is(texts ...string) bool { return slices.Contains(texts, c.peek()) }
 
 // follows reports whether the token before the current one is among texts.
 func (c *cursor) follows(texts ...string) bool { return slices.Contains(texts, c.textOf(c.at-1)) }
 
+// skip moves past the current token, or past the whole group that it opens.
 func (c *cursor) skip() {
 	if c.more() {
 		c.at = min(int(c.tokens[c.at].after), c.end)
@@ -84,7 +86,7 @@ func (c *cursor) inside() cursor {
 // since returns a cursor for the tokens from start up to the current one.
 func (c *cursor) since(start int) cursor { return cursor{c.outline, start, c.at} }
 
-// each calls read until no tokens are left, and skips one if read takes none.
+// each calls read until no tokens are left. If a call does not move the cursor, a token is skipped.
 func (c cursor) each(in scope, read func(*cursor, scope)) {
 	for c.more() {
 		start := c.at
@@ -95,7 +97,7 @@ func (c cursor) each(in scope, read func(*cursor, scope)) {
 	}
 }
 
-// split yields the parts between commas, but no empty one.
+// split yields a cursor for each non-empty part between commas.
 func (c cursor) split() iter.Seq[cursor] {
 	return func(yield func(cursor) bool) {
 		for ; c.more(); c.skip() {
@@ -110,41 +112,53 @@ func (c cursor) split() iter.Seq[cursor] {
 	}
 }
 
-// withAngles makes groups of the type arguments, such as <K, V>, that lie ahead
-// outside other groups. Where nothing closes a "<", it stays an operator.
+// withAngles turns the type arguments ahead, such as <K, V>, into groups, and returns c.
+// It does not look inside other groups. A "<" that nothing closes stays an operator.
 func (c cursor) withAngles() cursor {
 	var open []int
 	for walk := c; walk.more(); walk.skip() {
-		switch text := walk.peek(); {
-		case text == "<" && (!c.isSpaced(walk.at) || !c.endsOperand(walk.at-1) || walk.follows("async")):
+		text := walk.peek()
+		if text == "<" && !walk.atLessThan() {
 			open = append(open, walk.at)
-		case len(open) == 0:
-		case text == ">" && !c.isSpaced(walk.at):
+			continue
+		}
+		if len(open) == 0 {
+			continue
+		}
+		if text == ">" && !c.isSpaced(walk.at) {
 			first := &c.tokens[open[len(open)-1]]
 			first.kind, first.after = opener, int32(walk.at+1)
 			c.tokens[walk.at].kind = closer
 			open = open[:len(open)-1]
-		case text == ";" || text == "&&" || text == "||" || walk.startsOver():
-			open = open[:0]
+		} else if text == ";" || text == "&&" || text == "||" || walk.startsStatement() {
+			open = open[:0] // None of these occurs in type arguments.
 		}
 	}
 	return c
 }
 
-// startsOver reports whether a line starts here that cannot go on from the last,
-// because nothing joins the operands on either side.
-func (c *cursor) startsOver() bool {
+// atLessThan reports whether the current "<" is written as a comparison is: after an
+// operand, and between spaces.
+func (c *cursor) atLessThan() bool {
+	return c.isSpaced(c.at) && c.endsOperand(c.at-1) && !c.follows("async")
+}
+
+// startsStatement reports whether the current token starts a line that cannot continue
+// the line before, because no operator or keyword joins the two.
+func (c *cursor) startsStatement() bool {
 	t := c.token()
-	if !t.startsLine || c.at == 0 || c.tokens[c.at-1].kind == operator || t.kind != word && !c.is("@", "#") {
+	if !t.startsLine || c.at == 0 || c.tokens[c.at-1].kind == operator {
 		return false
 	}
-	return !isJoiner(c.peek()) && !isJoiner(c.textOf(c.at-1))
+	isWordOrAnnotation := t.kind == word || c.is("@", "#")
+	return isWordOrAnnotation && !isJoiner(c.peek()) && !isJoiner(c.textOf(c.at-1))
 }
 
 // isJoiner reports whether a keyword stands in the middle of a declaration.
 func isJoiner(keyword string) bool {
 	switch keyword {
-	case "extends", "implements", "permits", "throws", "where", "for", "as", "instanceof", "new", "else", "keyof", "typeof":
+	case "extends", "implements", "permits", "throws", "where", "for",
+		"as", "instanceof", "new", "else", "keyof", "typeof":
 		return true
 	}
 	return false

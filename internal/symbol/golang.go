@@ -19,12 +19,13 @@ func goLiteral(l *lexer) kind {
 	return none
 }
 
-// readGo gives go/parser one declaration at a time, without bodies. So an error
-// stays where it is, and no syntax tree of a whole file is ever held.
+// readGo gives go/parser one declaration at a time, without bodies. So a syntax error
+// affects only its own declaration, and no syntax tree of a whole file is ever held.
 func readGo(c cursor, in scope) {
 	var s skeleton
 	c.each(in, func(c *cursor, _ scope) {
-		start, declares := c.at, c.is("func", "type", "var", "const")
+		start := c.at
+		declares := c.is("func", "type", "var", "const")
 		for c.skip(); c.more() && !startsGoDeclaration(c); {
 			c.skip()
 		}
@@ -36,24 +37,31 @@ func readGo(c cursor, in scope) {
 }
 
 func startsGoDeclaration(c *cursor) bool {
-	if c.is("func") { // It also starts a type or a literal.
-		return c.next().atName() || c.follows(";") || c.token().startsLine && c.tokens[c.at-1].kind != operator
+	if c.is("func") { // The keyword also starts a function type or a function literal.
+		startsLine := c.token().startsLine && c.tokens[c.at-1].kind != operator
+		return startsLine || c.follows(";") || c.next().atName()
 	}
 	return c.is("type", "var", "const", "import")
 }
 
-// skeleton is a Go file of one declaration, without comments, the contents of
-// strings, and what braces hold, unless they are an interface's.
+// skeleton is a small Go file for go/parser, made from one declaration. It leaves out
+// comments, the contents of strings, and everything in braces except an interface's methods.
 type skeleton struct {
 	*outline
 	source  []byte
-	offsets []int // of each token in source
-	indexes []int // of each in the outline's tokens
-	errors  []int // offsets in source, in order
+	offsets []int // for each token written, its offset in source
+	indexes []int // for each token written, its index in outline.tokens
+	errors  []int // the offsets in source of syntax errors, in order
 }
 
+// build makes s the skeleton of a declaration. It reuses the memory of the previous one.
 func (s *skeleton) build(c cursor) {
-	*s = skeleton{c.outline, append(s.source[:0], "package p;"...), s.offsets[:0], s.indexes[:0], nil}
+	*s = skeleton{
+		outline: c.outline,
+		source:  append(s.source[:0], "package p;"...),
+		offsets: s.offsets[:0],
+		indexes: s.indexes[:0],
+	}
 	for c.more() {
 		t := c.token()
 		if t.startsLine {
@@ -81,10 +89,12 @@ func (s *skeleton) add(index int, text string) {
 		s.err = overLimit(maxGoSkeleton, "bytes outside braces, strings and comments in one declaration")
 		return
 	}
-	s.offsets, s.indexes = append(s.offsets, len(s.source)), append(s.indexes, index)
+	s.offsets = append(s.offsets, len(s.source))
+	s.indexes = append(s.indexes, index)
 	s.source = append(s.source, text...)
 }
 
+// parse runs go/parser on the skeleton, and declares what it finds.
 func (s *skeleton) parse() {
 	if s.err != nil {
 		return
@@ -131,6 +141,7 @@ func (s *skeleton) declareSpec(spec ast.Spec, node ast.Node) {
 	}
 }
 
+// declareNames declares each of names, with the lines of node.
 func (s *skeleton) declareNames(in scope, node ast.Node, names ...*ast.Ident) {
 	// The only file of a file set has positions that count from 1.
 	start, end := int(node.Pos())-1, int(node.End())-1
@@ -140,7 +151,7 @@ func (s *skeleton) declareNames(in scope, node ast.Node, names ...*ast.Ident) {
 		return
 	}
 	where := s.extent(s.indexes[first], s.indexes[max(first, next-1)]+1)
-	// An error at the next token may be about this node's end.
+	// An error inside the node makes it doubtful. So does one at the next token, which may be about the node's end.
 	if n, _ := slices.BinarySearch(s.errors, start); n < len(s.errors) {
 		where.doubtful = where.doubtful || next == len(s.offsets) || s.errors[n] <= s.offsets[next]
 	}

@@ -14,51 +14,63 @@ func javaLiteral(l *lexer) kind {
 
 func readJava(c cursor, in scope) { c.withAngles().each(in, readJavaMember) }
 
-// readJavaMember passes modifiers and types until a token shows what is declared.
+// readJavaMember reads a type, a method or a field. It skips modifiers and type names
+// until a token shows which of these is being declared.
 func readJavaMember(c *cursor, in scope) {
 	start := c.at
 	if c.is("package", "import") {
 		c.finish(start, ";")
 		return
 	}
-	named := c.since(start) // at the last name so far
+	lastName := c.since(start) // a cursor at the last name so far; empty until there is one
 	for c.skipAnnotations(); c.more(); c.skipAnnotations() {
+		// A record's constructor may have no parameters: its body follows the record's name.
+		isCompactConstructor := c.is("{") && lastName.more() && lastName.peek() == in.last
 		switch {
-		case c.is("class", "interface", "enum") || c.is("record") && c.next().atName() && c.next().next().is("(", "<"):
+		case startsJavaType(c):
 			readJavaType(c, in, start)
 			return
-		case c.is("(") || c.is("{") && named.more() && named.peek() == in.last:
-			readJavaMethod(c, in, start, named.name())
+		case c.is("(") || isCompactConstructor:
+			readJavaMethod(c, in, start, lastName.name())
 			return
 		case c.is("=", ",", ";"):
 			s := c.finish(start, ";")
-			if named.more() && named.at > start && in.depth > 0 {
-				c.since(named.at).declareVariables(in, s.extent)
+			if lastName.more() && lastName.at > start && in.depth > 0 {
+				c.since(lastName.at).declareVariables(in, s.extent)
 			}
 			return
 		case c.is("{") || c.token().kind == broken:
 			c.skip()
 			return
 		case c.atName():
-			named = *c
+			lastName = *c
 		}
 		c.skip()
 	}
 }
 
-// readJavaMethod also reads a constructor, which in a record may lack parameters.
+func startsJavaType(c *cursor) bool {
+	if c.is("record") { // It is no reserved word, so it may also name a method or a field.
+		return c.next().atName() && c.next().next().is("(", "<")
+	}
+	return c.is("class", "interface", "enum")
+}
+
+// readJavaMethod reads a method or a constructor, from the token after its name.
 func readJavaMethod(c *cursor, in scope, start int, name string) {
 	ends := []string{";", "{"}
-	if c.next().is("default") {
-		ends = ends[:1]
+	if c.next().is("default") { // In an annotation type, braces then hold a value, not a body.
+		ends = []string{";"}
 	}
 	c.declare(in, name, function, c.finish(start, ends...).extent)
 }
 
 func readJavaType(c *cursor, in scope, start int) {
-	keyword, name := c.name(), c.name()
+	keyword := c.name()
+	name := c.name()
 	s := c.finish(start, "{", ";")
-	inner, body := c.declare(in, name, other, s.extent), s.body.withAngles()
+	inner := c.declare(in, name, other, s.extent)
+	body := s.body.withAngles()
 	if keyword == "enum" {
 		first := body.at
 		for body.more() && !body.is(";") {

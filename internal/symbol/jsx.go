@@ -1,7 +1,7 @@
 package symbol
 
-// jsxLiteral also reads an element. Since <T>(x: T) => x starts as one does, a
-// "<" that leads to no whole element is an operator after all.
+// jsxLiteral is scriptLiteral for files that may hold JSX, where an element is one token.
+// A "<" that starts no complete element is an operator, as in <T>(x: T) => x.
 func jsxLiteral(l *lexer) kind {
 	if l.peek(0) != '<' || !l.expectsOperand() {
 		return scriptLiteral(l)
@@ -14,21 +14,25 @@ func jsxLiteral(l *lexer) kind {
 	return none
 }
 
-// skipElement moves past the JSX element that comes next, and reports whether it is whole.
+// skipElement moves past the JSX element that comes next, and reports whether it is complete.
 func (l *lexer) skipElement() bool {
-	outer := l.position
+	outer := l.lexerState
 	defer func() {
-		l.position = outer
+		l.lexerState = outer
 		l.nesting--
 	}()
 	l.nesting++
 	l.checkNesting()
 	l.at++
 	name := l.readTagName()
-	if name == "" && l.peek(0) != '>' || !l.skipAttributes() {
+	isTag := name != "" || l.peek(0) == '>' // A fragment, <>, has no name.
+	if !isTag || !l.skipAttributes() {
 		return false
 	}
-	return l.accept("/>") || l.accept(">") && l.skipChildren() && l.readTagName() == name && l.accept(">")
+	if l.accept("/>") {
+		return true
+	}
+	return l.accept(">") && l.skipChildren() && l.readTagName() == name && l.accept(">")
 }
 
 func (l *lexer) readTagName() string {
@@ -42,29 +46,30 @@ func (l *lexer) readTagName() string {
 	return name
 }
 
-// skipGapInTag leaves no token behind, not even for a comment that is not closed.
+// skipGapInTag is like skipGap, but emits no token for a comment that is not closed.
 func (l *lexer) skipGapInTag() {
 	count := len(l.tokens)
 	l.skipGap()
 	l.tokens = l.tokens[:count]
 }
 
-// skipAttributes moves to the end of a tag, also past the type arguments in <List<Row>>.
+// skipAttributes moves to the ">" or "/>" that ends a tag, and reports whether it got
+// there. It also skips type arguments, as in <List<Row>>.
 func (l *lexer) skipAttributes() bool {
 	if l.peek(0) == '<' {
 		l.skipTypeArguments()
 	}
-	for sound := true; sound && l.more(); l.skipGapInTag() {
+	for ok := true; ok && l.more(); l.skipGapInTag() {
 		switch c := l.peek(0); {
 		case c == '>' || c == '/':
 			return true
 		case c == '"' || c == '\'':
 			quote := l.text[l.at : l.at+1]
-			sound = l.readString(quoting{open: quote, close: quote, raw: true, multiline: true}) == literal
+			ok = l.readString(quoting{open: quote, close: quote, raw: true, multiline: true}) == literal
 		case l.accept("{"):
-			sound = l.skipEmbedded("}")
+			ok = l.skipEmbedded("}")
 		default:
-			sound = l.accept("=") || l.readTagName() != ""
+			ok = l.accept("=") || l.readTagName() != ""
 		}
 	}
 	return false
@@ -87,19 +92,22 @@ func (l *lexer) skipTypeArguments() {
 	}
 }
 
-// skipChildren moves past the "</" that ends them.
+// skipChildren moves past an element's children and the "</" after them, and reports
+// whether it got there.
 func (l *lexer) skipChildren() bool {
-	for sound := true; sound && l.more(); {
+	for ok := true; ok && l.more(); {
 		switch c := l.peek(0); {
 		case c == '<' && l.accept("</"):
 			return true
 		case c == '<':
-			sound = l.skipElement()
+			ok = l.skipElement()
 		case c == '{':
 			l.at++
-			sound = l.skipEmbedded("}")
+			ok = l.skipEmbedded("}")
 		default:
-			sound = c != '}' && (c != '>' || l.text[l.at-1] != '=')
+			// JSX text cannot hold "}" or "=>", so either shows that this is code.
+			isArrow := c == '>' && l.text[l.at-1] == '='
+			ok = c != '}' && !isArrow
 			l.at++
 		}
 	}

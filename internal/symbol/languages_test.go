@@ -4,7 +4,8 @@ import "testing"
 
 func TestGo(t *testing.T) {
 	outlines{
-		"package p\n\n// Pot holds soil.\ntype Pot struct{ wet bool }\n\n// Wets.\nfunc (p *Pot) Water() {\n\ts := \"}\"\n}": "Pot:3-4 Pot.Water:6-9",
+		"package p\n\n// Pot holds soil.\ntype Pot struct{ wet bool }\n\n" +
+			"// Wets.\nfunc (p *Pot) Water() {\n\ts := \"}\"\n}": "Pot:3-4 Pot.Water:6-9",
 
 		"// Sizes.\nconst (\n\t// Seeds.\n\tSmall = 1 // one\n\tLarge\n\t_\n)": "Small:3-4 Large:5",
 		"var a, b = 1,\n\t2; var c int":                                        "a:1-2 b:1-2 c:2",
@@ -19,7 +20,8 @@ func TestGo(t *testing.T) {
 
 func TestPython(t *testing.T) {
 	outlines{
-		"class Bed:\n  @a.b(\n1)\n  def rake(\n    x,\n  ):\n    '''\ndef no(): pass\n    '''\n\n  # Hoe.\n  async def hoe(s): pass": "Bed:1-12 Bed.rake:2-9 Bed.hoe:11-12",
+		"class Bed:\n  @a.b(\n1)\n  def rake(\n    x,\n  ):\n    '''\ndef no(): pass\n    '''\n\n" +
+			"  # Hoe.\n  async def hoe(s): pass": "Bed:1-12 Bed.rake:2-9 Bed.hoe:11-12",
 
 		"A = (\n5)\nb: int\nc = d = 1; e, (f, *g) = h":                "A:1-2 b:3 c:4 d:4 e:4 f:4 g:4",
 		"a.b = 1\na[b] = 1\na += 1\na >= 1\nf(a=1)\nlambda a=1: a":    "",
@@ -38,7 +40,8 @@ func TestPython(t *testing.T) {
 
 func TestScript(t *testing.T) {
 	cases := outlines{
-		"/** Sows. */\nexport function sow(n: A): void\nexport function sow(n) {\n  return /[}]/.test(`${n}}`)\n}": "sow:1-5",
+		"/** Sows. */\nexport function sow(n: A): void\n" +
+			"export function sow(n) {\n  return /[}]/.test(`${n}}`)\n}": "sow:1-5",
 
 		"const thin = (n) =>\n  n / 2\n\ntype Row =\n  | 'a'\n  | 'b'\nlet c":     "thin:1-2 Row:4-6 c:7",
 		"const a = b\n  .c()\n  ? d\n  : e\nf()\nconst g = h++\ni()":              "a:1-4 g:6",
@@ -55,12 +58,16 @@ func TestScript(t *testing.T) {
 		"if(a){}function b(){}class C{d(){}}var e=1":                              "b:1 C:1 C.d:1 e:1",
 		"import type A from 'a'\nexport type { B }\ntype\nC\nexport default {}":   "",
 		"module.exports = class A {\n  b() {}\n}\nexport default class {c(){}}":   "A:1-3 A.b:2",
-		"namespace a.b {\n  export const enum C { D = 1,\n E }\n}":                "a.b:1-4 a.b.C:2-3 a.b.C.D:2 a.b.C.E:3",
-		"declare module 'a' {\n  let b: C\n}\ndeclare global { var d }":           "b:2 global:4 global.d:4",
-		"interface A<T = {}> {\n  b?: C\n  [d: E]: F\n  g(): H,\n  (i): J\n}":     "A:1-6 A.b:2 A.g:4",
 
-		"@a({})\nexport class B {\n  @c() d = 1\n  static { e() }\n  static async *f() {}\n  #g\n  'h'() {}\n}":  "B:1-8 B.d:3 B.f:5 B.#g:6",
-		"class A {\n  get b() {}\n  set b(c) {}\n  get() {}\n  static\n  d = () => {\n  }\n  async\n  e() {}\n}": "A:1-10 A.b:2-3 A.get:4 A.d:5-7 A.async:8 A.e:9",
+		"namespace a.b {\n  export const enum C { D = 1,\n E }\n}": "a.b:1-4 a.b.C:2-3 a.b.C.D:2 a.b.C.E:3",
+
+		"declare module 'a' {\n  let b: C\n}\ndeclare global { var d }":       "b:2 global:4 global.d:4",
+		"interface A<T = {}> {\n  b?: C\n  [d: E]: F\n  g(): H,\n  (i): J\n}": "A:1-6 A.b:2 A.g:4",
+
+		"@a({})\nexport class B {\n  @c() d = 1\n  static { e() }\n" +
+			"  static async *f() {}\n  #g\n  'h'() {}\n}": "B:1-8 B.d:3 B.f:5 B.#g:6",
+		"class A {\n  get b() {}\n  set b(c) {}\n  get() {}\n  static\n  d = () => {\n  }\n" +
+			"  async\n  e() {}\n}": "A:1-10 A.b:2-3 A.get:4 A.d:5-7 A.async:8 A.e:9",
 	}
 	cases.check(t, ".ts")
 	cases.check(t, ".tsx")
@@ -78,7 +85,8 @@ func TestJSX(t *testing.T) {
 
 func TestRust(t *testing.T) {
 	outlines{
-		"/// A can.\n#[derive(Debug)]\npub struct Can<'a>(&'a str);\nimpl<'a> Can<'a> {\n  pub fn pour() {\n    r#\"\"}\"#; '}'\n  }\n}": "Can:1-3 Can.pour:5-7",
+		"/// A can.\n#[derive(Debug)]\npub struct Can<'a>(&'a str);\n" +
+			"impl<'a> Can<'a> {\n  pub fn pour() {\n    r#\"\"}\"#; '}'\n  }\n}": "Can:1-3 Can.pour:5-7",
 
 		"impl<T: Fn() -> U> a::B<T> for &mut c::D<T>\nwhere T: E {\n  type F = G;\n}": "D.F:3",
 		"impl A for [u8] { fn b() {} }\nimpl dyn 'a + C + Send { const D: u8 = 1; }":  "A.b:1 C.D:2",
@@ -94,7 +102,8 @@ func TestRust(t *testing.T) {
 
 func TestJava(t *testing.T) {
 	outlines{
-		"package a;\nclass Shed {\n  /** Opens. */\n  @B({\"c\"})\n  <T> void open(T key) throws E {\n    char c = '}';\n  }\n}": "Shed:2-8 Shed.open:3-7",
+		"package a;\nclass Shed {\n  /** Opens. */\n  @B({\"c\"})\n" +
+			"  <T> void open(T key) throws E {\n    char c = '}';\n  }\n}": "Shed:2-8 Shed.open:3-7",
 
 		"class A {\n  A() {};\n  A(int b) {}\n  static {}\n  void c() {}\n}":      "A:1-6 A.A:2-3 A.c:5",
 		"class A {\n  Map<B, C> d = new E<F, G>() {\n  },\n  h[];\n}":             "A:1-5 A.d:2-3 A.h:4",

@@ -10,37 +10,39 @@ import (
 // lexer splits a text into tokens and pairs their brackets.
 type lexer struct {
 	code
-	position
-	at   int
-	open []int // the openers that wait for a closer
-	// lastGroup is the opener of the group that was closed last.
+	lexerState
+	at   int   // the offset of the next byte to read
+	open []int // the indexes of the openers that wait for a closer
+	// lastGroup is the index of the opener of the group that was closed last.
 	lastGroup int
 	// nesting counts the literals around the code being read.
 	nesting int
-	// patience is how many more bytes may be read twice. It keeps the time linear.
-	patience int
-	// unclosedAt is the offset of a literal to take as not closed, or -1.
+	// rereadBudget is how many more bytes may be read again after a rewind. It keeps the time linear.
+	rereadBudget int
+	// unclosedAt is the offset of a string to treat as not closed, or -1. See tokenize.
 	unclosedAt int
-	// ranOut says that the text ended inside a string.
-	ranOut bool
-	err    error
+	// endedInString says that the text ended inside a string.
+	endedInString bool
+	err           error
 }
 
-// position is the state that code inside a literal must leave as it was.
-type position struct {
-	startsLine bool
-	indent     uint16
-	floor      int // how many of lexer.open belong to code further out
-	flaws      int // how many tokens are broken
+// lexerState is saved before code inside a literal is read, such as the ${...} of a
+// template, and is restored afterwards.
+type lexerState struct {
+	startsLine   bool   // the next token is the first of its line
+	indent       uint16 // of the current line
+	outerOpeners int    // how many of lexer.open belong to the code around the literal
+	brokenTokens int    // how many tokens are broken
 }
 
+// lex splits all of text into tokens. For unclosedAt, see lexer.
 func (lang language) lex(text string, unclosedAt int) *lexer {
 	const smallTokenSize = 4
 	l := &lexer{
-		code:       code{lang, text, make([]token, 0, min(len(text)/smallTokenSize, maxTokens))},
-		position:   position{startsLine: true, indent: indentOf(text)},
-		patience:   3*len(text) + 1<<20,
-		unclosedAt: unclosedAt,
+		code:         code{lang, text, make([]token, 0, min(len(text)/smallTokenSize, maxTokens))},
+		lexerState:   lexerState{startsLine: true, indent: indentOf(text)},
+		rereadBudget: 3*len(text) + 1<<20,
+		unclosedAt:   unclosedAt,
 	}
 	if strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#![") {
 		l.at = lineEnd(text, 0)
@@ -69,9 +71,9 @@ func (l *lexer) accept(prefix string) bool {
 
 // rewind goes back to offset, to read the text in another way.
 func (l *lexer) rewind(offset int) {
-	l.patience -= l.at - offset
+	l.rereadBudget -= l.at - offset
 	l.at = offset
-	if l.patience < 0 && l.err == nil {
+	if l.rereadBudget < 0 && l.err == nil {
 		l.err = fmt.Errorf("%w for literals and comments that are not closed", source.ErrLimit)
 	}
 }
@@ -82,10 +84,11 @@ func (l *lexer) skipGap() {
 		switch c := l.text[l.at]; {
 		case isLineEnding(c):
 			l.at++
-			l.startsLine, l.indent = true, indentOf(l.text[l.at:])
+			l.startsLine = true
+			l.indent = indentOf(l.text[l.at:])
 		case c <= ' ':
 			l.at++
-		case c == '\\' && l.offside && isLineEnding(l.peek(1)):
+		case c == '\\' && l.indentBlocks && isLineEnding(l.peek(1)):
 			_, ending, _ := source.CutLine(l.text[l.at:])
 			l.at += 1 + len(ending)
 		case c != l.lineComment[0] || !l.skipComment():
@@ -94,6 +97,7 @@ func (l *lexer) skipGap() {
 	}
 }
 
+// skipComment moves past a comment, and reports whether there was one.
 func (l *lexer) skipComment() bool {
 	start := l.at
 	end, closed := l.commentEnd(start)
@@ -101,7 +105,7 @@ func (l *lexer) skipComment() bool {
 	if !closed {
 		l.emit(l.giveUp(start), start)
 	} else if strings.HasPrefix(l.text[start:end], "/*") && lineEnd(l.text[:end], start) < end {
-		l.startsLine = true
+		l.startsLine = true // The comment held a line break.
 	}
 	return end > start
 }
@@ -135,12 +139,13 @@ func (l *lexer) readToken() {
 	}
 }
 
+// emit adds a token that runs from start to the lexer's offset.
 func (l *lexer) emit(found kind, start int) {
 	if len(l.tokens) == maxTokens {
 		l.err = overLimit(maxTokens, "tokens")
 	}
 	if found == broken {
-		l.flaws++
+		l.brokenTokens++
 	}
 	l.tokens = append(l.tokens, token{
 		start: int32(start), end: int32(l.at), after: int32(len(l.tokens) + 1),
@@ -155,10 +160,10 @@ func (l *lexer) checkNesting() {
 	}
 }
 
-// closeGroup pairs the closer that is about to be emitted, and returns its kind.
-// A brace also ends the groups in other brackets that were left open.
+// closeGroup pairs a closing bracket with the last opener, and returns the kind of its
+// token. If a "(" or "[" is still open at a "}", that opener is the one that is broken.
 func (l *lexer) closeGroup(bracket byte) kind {
-	for len(l.open) > l.floor {
+	for len(l.open) > l.outerOpeners {
 		last := len(l.open) - 1
 		first := &l.tokens[l.open[last]]
 		switch [2]byte{l.text[first.start], bracket} {
@@ -175,26 +180,30 @@ func (l *lexer) closeGroup(bracket byte) kind {
 	return broken
 }
 
+// abandonOpener marks the last opener as having no partner.
 func (l *lexer) abandonOpener() {
 	last := len(l.open) - 1
 	l.tokens[l.open[last]].kind = broken
 	l.open = l.open[:last]
-	l.flaws++
+	l.brokenTokens++
 }
 
-// skipEmbedded moves past code inside a literal: from after its opening brace to
-// the first of stops outside brackets. It reports whether that code is sound.
+// skipEmbedded moves past code inside a literal, and leaves no tokens for it. The code
+// runs from the opening brace just read to the first byte of stops that is outside
+// brackets. It reports whether the code ended there with no broken token.
 func (l *lexer) skipEmbedded(stops string) bool {
-	outer, tokens, open := l.position, len(l.tokens), len(l.open)
+	outer := l.lexerState
+	tokens, open := len(l.tokens), len(l.open)
 	defer func() {
-		l.position, l.tokens, l.open = outer, l.tokens[:tokens], l.open[:open]
+		l.lexerState = outer
+		l.tokens, l.open = l.tokens[:tokens], l.open[:open]
 		l.nesting--
 	}()
-	l.floor = open
+	l.outerOpeners = open
 	l.nesting++
 	l.checkNesting()
-	l.emit(operator, l.at-1)
-	for l.skipGap(); l.more() && l.flaws == outer.flaws; l.skipGap() {
+	l.emit(operator, l.at-1) // The brace, so that an operand is expected next.
+	for l.skipGap(); l.more() && l.brokenTokens == outer.brokenTokens; l.skipGap() {
 		if len(l.open) == open && strings.IndexByte(stops, l.text[l.at]) >= 0 {
 			l.at++
 			return true

@@ -5,15 +5,17 @@ type quoting struct {
 	open, close string
 	raw         bool // a backslash escapes nothing
 	multiline   bool
-	// hole starts code inside the string. It ends in a brace, and holeEnds has
-	// the bytes that end the code.
-	hole, holeEnds string
+	// codeStart is the text that starts code inside the string, such as "${". It ends in a brace.
+	codeStart string
+	// codeEnds holds the bytes of which any one ends that code.
+	codeEnds string
 }
 
 // quotedBy returns the plainest quoting: one line, with escapes.
 func quotedBy(quote string) quoting { return quoting{open: quote, close: quote} }
 
-// readString reads a string whose opening quote comes next.
+// readString reads a string whose opening quote comes next. It returns literal, or
+// broken if the string is not closed.
 func (l *lexer) readString(q quoting) kind {
 	start := l.at
 	l.at += len(q.open)
@@ -25,19 +27,21 @@ func (l *lexer) readString(q quoting) kind {
 			l.skipEscape()
 		case isLineEnding(c) && !q.multiline:
 			return l.giveUp(start)
-		case q.hole == "{" && l.accept("{{"): // A doubled brace is text.
-		case q.hole != "" && c == q.hole[0] && l.accept(q.hole):
-			if !l.skipEmbedded(q.holeEnds) {
+		case q.codeStart == "{" && l.accept("{{"): // A doubled brace is text.
+		case q.codeStart != "" && c == q.codeStart[0] && l.accept(q.codeStart):
+			if !l.skipEmbedded(q.codeEnds) {
 				return l.giveUp(start)
 			}
 		default:
 			l.at++
 		}
 	}
-	l.ranOut = l.ranOut || q.multiline && !l.more()
+	l.endedInString = l.endedInString || q.multiline && !l.more()
 	return l.giveUp(start)
 }
 
+// skipEscape moves past a backslash and what it escapes. A brace is not skipped, since
+// in a Python f-string it starts code even after a backslash.
 func (l *lexer) skipEscape() {
 	l.at++
 	if !l.accept("\r\n") && l.more() && l.peek(0) != '{' {
@@ -45,12 +49,12 @@ func (l *lexer) skipEscape() {
 	}
 }
 
-// giveUp takes the rest of the line for a token that starts at start and is not closed.
+// giveUp ends a token that is not closed at the end of its first line, and returns broken.
 func (l *lexer) giveUp(start int) kind {
 	if l.err == nil {
 		l.rewind(start)
 		l.at = lineEnd(l.text, start)
-		l.patience -= l.at - start
+		l.rereadBudget -= l.at - start
 	}
 	return broken
 }

@@ -10,13 +10,14 @@ import (
 type outline struct {
 	code
 	lines     source.Lines
-	doubts    []int // indexes of tokens, in order
+	doubts    []int // the indexes of the tokens that a syntax error affects, in order
 	entries   []entry
-	nameBytes int
+	nameBytes int // the total length of the full names so far
 	err       error
 }
 
-// role is as much of what a declaration is as matters here.
+// role tells functions and variables from other declarations. Overloads of a function
+// are merged, and a variable gives way to a function of the same name.
 type role uint8
 
 const (
@@ -25,32 +26,36 @@ const (
 	variable
 )
 
+// entry is a declaration that has been found.
 type entry struct {
 	extent
 	scope
 	role role
 }
 
-// scope is a full name, its last part and the count of its parts. The zero value is the file.
+// scope is the declaration that others are nested in. The zero value is the file.
 type scope struct {
-	name, last string
-	depth      int
+	name  string // in full, such as "a.b.c"
+	last  string // the last part of name
+	depth int    // the number of parts
 }
 
-// extent is where a declaration stands.
+// extent is the part of a file that a declaration takes up.
 type extent struct {
-	from, to int // tokens
-	span     source.Span
+	from, to int         // the indexes of its tokens; to is exclusive
+	span     source.Span // whole lines, with the comment above
 	doubtful bool
 }
 
-// extent returns that of the tokens [from, to), with the comment above them.
+// extent returns the extent of the tokens [from, to).
 func (o *outline) extent(from, to int) extent {
 	to = max(to, from+1)
+	start := o.lines.At(o.commentAbove(from)).Start
+	end := o.lines.At(int(o.tokens[to-1].end) - 1).End
 	doubt, _ := slices.BinarySearch(o.doubts, from)
 	return extent{
 		from: from, to: to,
-		span:     source.Span{Start: o.lines.At(o.commentAbove(from)).Start, End: o.lines.At(int(o.tokens[to-1].end) - 1).End},
+		span:     source.Span{Start: start, End: end},
 		doubtful: doubt < len(o.doubts) && o.doubts[doubt] < to,
 	}
 }
@@ -74,7 +79,8 @@ func (o *outline) enter(outer scope, name string) scope {
 	return inner
 }
 
-// declare adds a declaration, unless name is empty, and returns its scope.
+// declare adds a declaration, unless name is empty, and returns its scope. A function
+// right after another of the same name is an overload, and extends that one.
 func (o *outline) declare(in scope, name string, as role, where extent) scope {
 	inner := o.enter(in, name)
 	if name == "" || o.err != nil {
@@ -83,7 +89,9 @@ func (o *outline) declare(in scope, name string, as role, where extent) scope {
 	if len(o.entries) > 0 {
 		last := &o.entries[len(o.entries)-1]
 		if as == function && last.role == function && last.scope == inner && o.adjoins(last.extent, where) {
-			last.to, last.span.End, last.doubtful = where.to, where.span.End, last.doubtful || where.doubtful
+			last.to = where.to
+			last.span.End = where.span.End
+			last.doubtful = last.doubtful || where.doubtful
 			return inner
 		}
 	}
@@ -96,14 +104,14 @@ func (o *outline) declare(in scope, name string, as role, where extent) scope {
 
 // adjoins reports whether b follows a in the same block, with at most a semicolon between.
 func (o *outline) adjoins(a, b extent) bool {
-	if o.offside && o.tokens[a.from].indent != o.tokens[b.from].indent {
+	if o.indentBlocks && o.tokens[a.from].indent != o.tokens[b.from].indent {
 		return false
 	}
 	return a.to == b.from || a.to+1 == b.from && o.textOf(a.to) == ";"
 }
 
-// declarations leaves out a variable that has a function's name, as a field may
-// have its getter's, because only one of the two can be cited.
+// declarations returns what has been declared. It leaves out a variable that has a
+// function's name, such as a field and its getter, because only one of the two can be cited.
 func (o *outline) declarations() ([]Declaration, error) {
 	if o.err != nil {
 		return nil, o.err

@@ -3,7 +3,7 @@ package symbol
 import "strings"
 
 func pythonLiteral(l *lexer) kind {
-	n := 0
+	n := 0 // the length of a prefix such as r, f or rb
 	for n < 2 && strings.IndexByte("rbuft", l.peek(n)|0x20) >= 0 {
 		n++
 	}
@@ -17,13 +17,13 @@ func pythonLiteral(l *lexer) kind {
 	}
 	q := quoting{open: rest[:n+len(quote)], close: quote, multiline: len(quote) == 3}
 	if strings.ContainsAny(prefix, "fFtT") {
-		q.hole, q.holeEnds = "{", "}:" // The format after a colon is text again.
+		q.codeStart, q.codeEnds = "{", "}:" // The format after a colon is text again.
 	}
 	return l.readString(q)
 }
 
-// readPython reads the statements of a module or class. Those under an if, a try
-// and the like belong to it too, so they are read as if they were not indented.
+// readPython reads the statements of a module or class. A name defined under an if, a
+// try or the like is in the same scope, so such blocks are read as if they were not indented.
 func readPython(c cursor, in scope) { c.each(in, readPythonStatement) }
 
 func readPythonStatement(c *cursor, in scope) {
@@ -44,7 +44,8 @@ func readPythonStatement(c *cursor, in scope) {
 	}
 }
 
-// skipPythonLine moves to the next line, or past stop, if any, when that comes first.
+// skipPythonLine moves to the start of the next line, or just past the token stop if
+// that comes first. stop may be empty.
 func skipPythonLine(c *cursor, stop string) {
 	for first := c.at; c.more() && (c.at == first || !c.token().startsLine); c.skip() {
 		if c.accept(stop) {
@@ -53,6 +54,7 @@ func skipPythonLine(c *cursor, stop string) {
 	}
 }
 
+// readPythonDefinition reads a def or a class. Its body is all that is indented further than indent.
 func readPythonDefinition(c *cursor, in scope, start int, indent uint16) {
 	keyword := c.name()
 	head := *c
@@ -62,7 +64,7 @@ func readPythonDefinition(c *cursor, in scope, start int, indent uint16) {
 		c.skip()
 	}
 	where := c.extent(start, c.at)
-	where.doubtful = where.doubtful || c.at == body
+	where.doubtful = where.doubtful || c.at == body // The body is missing.
 	if keyword == "def" {
 		c.declare(in, head.name(), function, where)
 	} else {
@@ -87,6 +89,7 @@ func declareAssigned(c cursor, in scope) {
 		return
 	}
 	for targets := c.at; c.more() && !c.is("lambda"); c.skip() {
+		// After another operator, "=" is part of "+=" or ">=". A comma may end the targets, as in "a, = b".
 		if c.is("=") && (c.tokens[max(c.at-1, 0)].kind != operator || c.follows(",")) {
 			declareTargets(c.since(targets), in, where)
 			targets = c.at + 1
@@ -99,7 +102,7 @@ func declareTargets(list cursor, in scope, where extent) {
 	for target := range list.split() {
 		target.accept("*")
 		switch {
-		case target.next().more():
+		case target.next().more(): // more than a name or a group
 		case target.is("(", "["):
 			declareTargets(target.inside(), in, where)
 		default:

@@ -26,7 +26,8 @@ func rustLiteral(l *lexer) kind {
 	return none
 }
 
-// rustRaw reads r#"a string"# or r#name, given the length of the letters in front.
+// rustRaw reads a raw string, r#"..."#, or a raw name, r#name. letters is the length of
+// the prefix: 1 for r, and 2 for br or cr.
 func rustRaw(l *lexer, letters int) kind {
 	const maxHashes = 255
 	n := letters
@@ -46,7 +47,7 @@ func rustRaw(l *lexer, letters int) kind {
 func readRust(c cursor, in scope) { c.withAngles().each(in, readRustItem) }
 
 func readRustItem(c *cursor, in scope) {
-	if c.is("#") && c.next().is("!") { // an attribute of what is around it
+	if c.is("#") && c.next().is("!") { // #![...] belongs to the enclosing item.
 		*c = *c.next().next().next()
 		return
 	}
@@ -97,8 +98,9 @@ func skipRustQualifiers(c *cursor) {
 			if c.token().kind == literal {
 				c.skip()
 			}
-		case c.is("const") && c.next().is("fn", "unsafe", "async", "extern", "trait", "impl"),
-			c.is("unsafe", "async", "default", "safe", "auto") && c.next().atName():
+		case c.is("const") && c.next().is("fn", "unsafe", "async", "extern", "trait", "impl"):
+			c.skip()
+		case c.is("unsafe", "async", "default", "safe", "auto") && c.next().atName():
 			c.skip()
 		default:
 			return
@@ -109,7 +111,7 @@ func skipRustQualifiers(c *cursor) {
 // readRustMacroCall reads the items in a call such as only_on_unix! { ... }, and
 // skips anything else.
 func readRustMacroCall(c *cursor, in scope, start int) {
-	for c.accept(":") || c.follows(":") && c.name() != "" {
+	for c.accept(":") || c.follows(":") && c.name() != "" { // the rest of a path such as a::b
 		continue
 	}
 	holdsItems := c.is("!") && c.next().is("{")
@@ -119,7 +121,7 @@ func readRustMacroCall(c *cursor, in scope, start int) {
 	}
 }
 
-// rustName reads a name. The blank one, "_", is none.
+// rustName reads a name, without the r# of a raw one. It returns "" for "_".
 func rustName(c *cursor) string {
 	if c.accept("_") {
 		return ""
@@ -127,8 +129,8 @@ func rustName(c *cursor) string {
 	return strings.TrimPrefix(c.name(), "r#")
 }
 
-// implementedType returns the last name in the head of an impl. That is the
-// type's, or the trait's if the type has none, as a slice or a tuple.
+// implementedType returns the last name in the head of an impl. That is the name of the
+// type, or of the trait if the type has no name, as a slice or a tuple has none.
 func implementedType(head cursor) string {
 	name := ""
 	for head.more() && !head.is("where", "+", "->") {

@@ -7,20 +7,22 @@ type context uint8
 const (
 	inExpression context = iota
 	inType
-	inVariable  // before any "=", which starts an expression
-	inProperty  // the same, but a comma ends it
-	inSignature // a comma or a body ends it
+	inVariable  // a variable's name and type, before any "="
+	inProperty  // a property's name and type, before any "="; a comma ends it
+	inSignature // a function's signature; a comma or a body ends it
 )
 
 // finishScript reads the rest of the statement that began at start, whether or
 // not it ends in a semicolon.
 func finishScript(c *cursor, start int, at context) extent {
-	awaitsBody := at == inSignature // which may start a line
-	for c.more() && (awaitsBody && c.is("{") || !lacksSemicolon(c, at)) {
-		text, isBroken := c.peek(), c.token().kind == broken
+	awaitsBody := at == inSignature // A body's "{" continues the statement even on a new line.
+	for c.more() && (awaitsBody && c.is("{") || !endedWithoutSemicolon(c, at)) {
+		text := c.peek()
+		isBroken := c.token().kind == broken
 		isBody := text == "{" && at == inSignature && c.endsOperand(c.at-1)
+		isSeparator := text == ";" || text == "," && (at == inProperty || at == inSignature)
 		c.skip()
-		if isBody || isBroken || text == ";" || text == "," && (at == inProperty || at == inSignature) {
+		if isBody || isBroken || isSeparator {
 			return c.extent(start, c.at)
 		}
 		if text == "=" && (at == inVariable || at == inProperty) {
@@ -35,32 +37,34 @@ func finishScript(c *cursor, start int, at context) extent {
 	return where
 }
 
-// lacksSemicolon reports whether the statement has ended before the current token.
-func lacksSemicolon(c *cursor, at context) bool {
+// endedWithoutSemicolon reports whether the statement has ended before the current token.
+// It approximates JavaScript's automatic semicolon insertion.
+func endedWithoutSemicolon(c *cursor, at context) bool {
 	t := c.token()
 	if !t.startsLine {
+		// Within a line, only a word after a closing brace starts a statement, as in minified code.
 		return at == inExpression && t.kind == word && c.follows("}") && !c.is("as", "satisfies", "in", "instanceof")
 	}
 	if t.kind == broken && !c.is("{", "(", "[") {
 		return true
 	}
 	if !c.endsOperand(c.at - 1) {
-		// An operand is missing, and the next statement must not stand in for it.
+		// The last line ends in an operator, so this line continues it, unless it is plainly a new declaration.
 		return c.is("const", "export") && c.next().atName()
 	}
 	switch text := c.peek(); text {
-	case ";": // One that guards the next line, as in ;[a] = b, is part of that.
+	case ";": // A semicolon that protects the next statement, as in ;[a] = b, belongs to that one.
 		return c.next().is("(", "[") && !c.next().token().startsLine
 	case "|", "&", "?", ":", ".", ",", "=", "=>":
 		return false
-	case "extends":
+	case "extends": // It may also be the name of the next member.
 		return c.next().is(":", "?", "(", "=")
 	case "++", "--", "!", "~", "@":
 		return true
 	case "(":
 		return at != inExpression && (at != inSignature || !c.follows(">"))
 	default:
-		joins := t.kind == operator || text == "[" || text == "<" || text[0] == '`' || text == "in" || text == "instanceof"
-		return at != inExpression || !joins
+		continuesExpression := t.kind == operator || text[0] == '`' || c.is("[", "<", "in", "instanceof")
+		return at != inExpression || !continuesExpression
 	}
 }

@@ -1,12 +1,13 @@
 package symbol
 
-// scriptLiteral reads the literals of JavaScript and TypeScript, but for JSX.
+// scriptLiteral reads the strings, templates, regular expressions and private names of
+// JavaScript and TypeScript.
 func scriptLiteral(l *lexer) kind {
 	switch l.peek(0) {
 	case '"', '\'':
 		return l.readString(quotedBy(l.text[l.at : l.at+1]))
 	case '`':
-		return l.readString(quoting{open: "`", close: "`", multiline: true, hole: "${", holeEnds: "}"})
+		return l.readString(quoting{open: "`", close: "`", multiline: true, codeStart: "${", codeEnds: "}"})
 	case '#': // a private name
 		l.at = wordEnd(l.text, l.at+1)
 		return word
@@ -40,7 +41,8 @@ func (l *lexer) closesCondition() bool {
 }
 
 func (l *lexer) readRegexp() kind {
-	start, inClass := l.at, false
+	start := l.at
+	inClass := false // inside [...], where a slash does not end the expression
 	for l.at++; l.more() && !isLineEnding(l.peek(0)); l.at++ {
 		switch c := l.peek(0); {
 		case c == '\\' && l.at+1 < len(l.text) && !isLineEnding(l.peek(1)):

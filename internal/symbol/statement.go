@@ -5,16 +5,17 @@ package symbol
 // statement is a declaration that has been read to its end.
 type statement struct {
 	extent
-	body cursor // what its braces hold, if it ends in any
+	body cursor // the tokens inside its final braces; empty if it has none
 }
 
-// finish reads the rest of the statement that began at start, up to and with the
-// first of ends. If the next statement comes first, the end is in doubt.
+// finish reads the rest of the statement that began at token start, up to and including
+// the first token among ends. If the next statement begins first, the extent is doubtful.
 func (c *cursor) finish(start int, ends ...string) statement {
-	s, ended := statement{body: c.since(c.at)}, false
+	s := statement{body: c.since(c.at)}
+	ended := false
 	for c.more() && !ended {
 		t := c.token()
-		if c.at > start && t.indent <= c.tokens[start].indent && c.startsOver() {
+		if c.at > start && t.indent <= c.tokens[start].indent && c.startsStatement() {
 			break
 		}
 		ended = t.kind == broken || c.is(ends...)
@@ -24,13 +25,13 @@ func (c *cursor) finish(start int, ends ...string) statement {
 		c.skip()
 	}
 	s.extent = c.extent(start, c.at)
-	// The last one in a group needs no semicolon to show where it ends.
+	// The last statement in a block needs no semicolon to show where it ends.
 	isLast := c.at == c.end && c.textOf(c.end) == "}" && c.endsOperand(c.at-1)
 	s.doubtful = s.doubtful || !ended && !isLast
 	return s
 }
 
-// skipAnnotations moves past any such as @a.b(c), and Rust's #[a].
+// skipAnnotations moves past decorators and annotations such as @a.b(c), and Rust's #[a].
 func (c *cursor) skipAnnotations() {
 	for c.is("@", "#") && c.next().peek() != "interface" {
 		c.skip()
@@ -54,8 +55,8 @@ func (c cursor) declareEnumMembers(in scope) {
 	}
 }
 
-// declareVariables declares those of a list such as "a = 1, b = 2", which is
-// the end of whole. Each has its own lines, and the first has the start too.
+// declareVariables declares the variables in a list such as "a = 1, b = 2", which ends
+// the statement whole. Each gets its own lines, and the first also the statement's start.
 func (c cursor) declareVariables(in scope, whole extent) {
 	first := c.at
 	for part := range c.split() {

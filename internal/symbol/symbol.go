@@ -1,8 +1,9 @@
 // Package symbol finds the declarations in source code.
 //
-// One lexer knows comments, strings and brackets, and each language has a short
-// reader that walks its tokens. No reader looks inside a function. Time and
-// memory are linear in the text, within the limits below.
+// One lexer splits every language into tokens: it skips comments, reads strings and
+// pairs brackets. Each language then has a short reader that walks those tokens. No
+// reader looks inside a function. Time and memory are linear in the text, within
+// the limits below.
 package symbol
 
 import (
@@ -13,7 +14,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// The limits for one file, beside source.MaxSize.
+// The limits for one file, in addition to source.MaxSize.
 const (
 	maxTokens       = 4_000_000
 	maxNesting      = 1000 // of brackets, templates and JSX elements
@@ -43,7 +44,7 @@ type Declaration struct {
 
 // Scanner returns the declarations in text, in source order. Adjacent overloads
 // are one declaration, and a variable with a function's full name is left out.
-// A syntax error is no error: every error wraps source.ErrLimit.
+// A syntax error only makes declarations Doubtful. Every error wraps source.ErrLimit.
 type Scanner func(text string) ([]Declaration, error)
 
 // For returns the scanner for the language that a file's extension names.
@@ -52,31 +53,35 @@ func For(fileName string) (Scanner, bool) {
 	case ".go":
 		return language{lineComment: "//", literal: goLiteral, read: readGo}.scan, true
 	case ".py", ".pyi":
-		return language{lineComment: "#", offside: true, literal: pythonLiteral, read: readPython}.scan, true
+		return language{lineComment: "#", indentBlocks: true, literal: pythonLiteral, read: readPython}.scan, true
 	case ".js", ".mjs", ".cjs", ".jsx", ".tsx":
 		return language{lineComment: "//", literal: jsxLiteral, read: readScript}.scan, true
 	case ".ts", ".mts", ".cts":
 		return language{lineComment: "//", literal: scriptLiteral, read: readScript}.scan, true
 	case ".rs":
-		return language{lineComment: "//", nestedComments: true, docAttributes: true, literal: rustLiteral, read: readRust}.scan, true
+		return language{
+			lineComment: "//", nestedComments: true, rustDocComments: true, literal: rustLiteral, read: readRust,
+		}.scan, true
 	case ".java":
 		return language{lineComment: "//", literal: javaLiteral, read: readJava}.scan, true
 	}
 	return nil, false
 }
 
-// language is what the shared code must know of one language.
+// language holds the differences between languages that the shared code needs.
 type language struct {
 	lineComment    string
 	nestedComments bool
-	// docAttributes says that /// belongs to the next item even across a blank line, and //! never does.
-	docAttributes bool
-	// offside says that indents make blocks, a backslash joins lines, and /* starts no comment.
-	offside bool
-	// literal reads a string or another token of the language's own. If none
-	// starts here, it stays in place and returns none.
+	// rustDocComments says that a /// comment belongs to the next item even across a
+	// blank line, and that a //! comment never does.
+	rustDocComments bool
+	// indentBlocks says that, as in Python, indents make blocks, a backslash joins
+	// lines, and /* starts no comment.
+	indentBlocks bool
+	// literal reads a string, or another token that is particular to the language.
+	// If none starts at the lexer's offset, it returns none and does not move.
 	literal func(*lexer) kind
-	// read declares what stands in a file.
+	// read walks the tokens of a file, and declares what it finds.
 	read func(cursor, scope)
 }
 

@@ -54,10 +54,11 @@ func describe(d symbol.Declaration, lines source.Lines) string {
 	return row
 }
 
-// checkSpans holds what is promised for any text.
+// checkSpans checks the properties that declarations have for any text.
 func checkSpans(t *testing.T, text string, found []symbol.Declaration) {
 	t.Helper()
-	lines, previous := source.NewLines(text), 0
+	lines := source.NewLines(text)
+	previous := 0
 	for _, d := range found {
 		inOrder := previous <= d.Span.Start && d.Span.Start < d.Span.End && d.Span.End <= len(text)
 		if !inOrder || lines.At(d.Span.Start).Start != d.Span.Start || lines.At(d.Span.End).End != d.Span.End {
@@ -100,19 +101,26 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// samples have a part of a file for each of extensions. A "§" stands for a number.
+// samples holds a piece of source code for each extension. The benchmark replaces "§" with a number.
 var samples = map[string]string{
-	".go": "// Pot§ holds soil.\ntype Pot§ struct{ wet bool }\n\n// Water wets the soil.\nfunc (p *Pot§) Water(litres int) error {\n" +
-		"\tif litres > limits[\"pot\"] {\n\t\treturn fmt.Errorf(`too much: %d`, litres)\n\t}\n\tp.wet = true\n\treturn nil\n}\n\nconst (\n\tSmall§ = iota\n\tLarge§\n)\n",
-	".py": "DEPTH§ = (5, 6)\n\nclass Bed§(Base):\n    # Levels it.\n    @cached\n    def rake(self, passes: int = 1):\n" +
-		"        \"\"\"Rake the bed.\n        \"\"\"\n        for n in range(passes):\n            log(f\"pass {n:>2}\")\n\n",
-	".ts": "/** Sows. */\nexport function sow§<T>(n: number): Row<T> {\n  return /[}]/.test(`${n}}`) ? rows[n / 2] : null\n}\n\n" +
-		"export class Tray§ {\n  private cells = new Map<string, number>()\n  get size() { return this.cells.size }\n}\n",
+	".go": "// Pot§ holds soil.\ntype Pot§ struct{ wet bool }\n\n" +
+		"// Water wets the soil.\nfunc (p *Pot§) Water(litres int) error {\n" +
+		"\tif litres > limits[\"pot\"] {\n\t\treturn fmt.Errorf(`too much: %d`, litres)\n\t}\n" +
+		"\tp.wet = true\n\treturn nil\n}\n\nconst (\n\tSmall§ = iota\n\tLarge§\n)\n",
+	".py": "DEPTH§ = (5, 6)\n\nclass Bed§(Base):\n" +
+		"    # Levels it.\n    @cached\n    def rake(self, passes: int = 1):\n" +
+		"        \"\"\"Rake the bed.\n        \"\"\"\n" +
+		"        for n in range(passes):\n            log(f\"pass {n:>2}\")\n\n",
+	".ts": "/** Sows. */\nexport function sow§<T>(n: number): Row<T> {\n" +
+		"  return /[}]/.test(`${n}}`) ? rows[n / 2] : null\n}\n\n" +
+		"export class Tray§ {\n  private cells = new Map<string, number>()\n" +
+		"  get size() { return this.cells.size }\n}\n",
 	".tsx": "// Shows a row.\nexport const Row§ = ({ seeds }: Props) => (\n  <ul className=\"row\">\n" +
 		"    {seeds.map((s) => <li key={s.id}>It's {s.name}</li>)}\n  </ul>\n);\n",
 	".rs": "/// A can.\n#[derive(Debug)]\npub struct Can§<'a>(&'a str);\n\nimpl<'a> Can§<'a> {\n" +
 		"    pub fn pour(&self) -> char {\n        let _ = r#\"}\"#;\n        '}'\n    }\n}\n",
-	".java": "class Shed§ {\n  private final Map<String, Tool> tools = new HashMap<>();\n\n  /** Opens. */\n  @Override\n" +
+	".java": "class Shed§ {\n  private final Map<String, Tool> tools = new HashMap<>();\n\n" +
+		"  /** Opens. */\n  @Override\n" +
 		"  <T> void open(T key) throws Exception {\n    if (key == null) { fail(\"no key\", '}'); }\n  }\n}\n",
 }
 

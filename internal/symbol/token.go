@@ -2,6 +2,7 @@ package symbol
 
 import "github.com/mdpluck/mdpluck/internal/source"
 
+// kind classifies a token. A group is a pair of brackets with the tokens between them.
 type kind uint8
 
 const (
@@ -39,8 +40,8 @@ func (c *code) textOf(i int) string {
 	return c.text[c.tokens[i].start:c.tokens[i].end]
 }
 
-// isSpaced reports whether token i has white space on both sides, within its
-// line on the left, as binary operators have and angle brackets do not.
+// isSpaced reports whether token i has white space on both sides and does not start
+// a line. That tells a comparison, as in "a < b", from an angle bracket.
 func (c *code) isSpaced(i int) bool {
 	t := c.tokens[i]
 	return i > 0 && !t.startsLine && source.IsSpace(c.text[t.start-1]) && source.IsSpace(byteAt(c.text, int(t.end)))
@@ -54,10 +55,10 @@ func (c *code) endsOperand(i int) bool {
 		return false
 	case "++", "--":
 		return true
-	case "!": // as in a!
+	case "!": // TypeScript's non-null assertion, as in a!
 		return i > 0 && c.tokens[i-1].end == c.tokens[i].start && c.textOf(i-1) != "!" && c.endsOperand(i-1)
-	case "return", "yield", "await", "throw", "case", "default", "do", "else", "delete", "new", "typeof", "instanceof", "in",
-		"extends", "keyof", "function":
+	case "return", "yield", "await", "throw", "case", "default", "do", "else", "delete", "new",
+		"typeof", "instanceof", "in", "extends", "keyof", "function": // After a dot, these are names.
 		return c.textOf(i-1) == "."
 	case "as", "satisfies", "is": // These may be names as well.
 		return i == 0 || c.tokens[i-1].kind == operator
@@ -65,7 +66,7 @@ func (c *code) endsOperand(i int) bool {
 	return c.tokens[i].kind != operator && c.tokens[i].kind != opener
 }
 
-// byteAt returns 0 past the end of text.
+// byteAt returns the byte at an offset, or 0 past the end of text.
 func byteAt(text string, offset int) byte {
 	if offset < len(text) {
 		return text[offset]
@@ -77,7 +78,7 @@ func isLineEnding(c byte) bool { return c == '\n' || c == '\r' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// isWordByte takes all that is not ASCII for letters.
+// isWordByte reports whether c can be in a name or a number. Any non-ASCII byte counts as a letter.
 func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c >= 0x80
 }
@@ -100,7 +101,8 @@ func lineEnd(text string, offset int) int {
 
 // indentOf returns the column of the first byte of line that is not a space or tab.
 func indentOf(line string) uint16 {
-	const tabStop, widest = 8, 1<<16 - 16
+	const tabStop = 8
+	const widest = 1<<16 - 2*tabStop // so that one more tab cannot overflow
 	var column uint16
 	for i := 0; i < len(line) && column < widest; i++ {
 		switch line[i] {

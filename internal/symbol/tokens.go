@@ -9,17 +9,22 @@ type Token struct {
 	// after its partner.
 	After      int
 	StartsLine bool
-	// Broken is a literal or comment that is not closed, or a bracket without a partner.
+	// Broken marks a literal or comment that is not closed, or a bracket without a partner.
 	Broken bool
 }
 
-// ScriptTokens splits JavaScript or TypeScript into tokens, less its comments.
+// ScriptTokens splits JavaScript or TypeScript into tokens, and skips its comments.
 // An error wraps source.ErrLimit.
 func ScriptTokens(text string) ([]Token, error) {
 	l := language{lineComment: "//", literal: scriptLiteral}.lex(text, -1)
 	tokens := make([]Token, len(l.tokens))
 	for i, t := range l.tokens {
-		tokens[i] = Token{source.Span{Start: int(t.start), End: int(t.end)}, int(t.after), t.startsLine, t.kind == broken}
+		tokens[i] = Token{
+			Span:       source.Span{Start: int(t.start), End: int(t.end)},
+			After:      int(t.after),
+			StartsLine: t.startsLine,
+			Broken:     t.kind == broken,
+		}
 	}
 	return tokens, l.err
 }
