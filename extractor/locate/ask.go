@@ -35,7 +35,7 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	c := &caller{model: l.model, prompter: newPrompter(request)}
+	c := &modelCalls{model: l.model, prompter: newPrompter(request)}
 	var answers []answer
 	for _, file := range request.Files {
 		if source.IsBlank(file.Text) {
@@ -62,8 +62,8 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 	return result, err
 }
 
-// caller calls the model for the windows of one request. Goroutines may share it.
-type caller struct {
+// modelCalls makes the calls to the model for one request. Goroutines may share it.
+type modelCalls struct {
 	model Model
 	prompter
 
@@ -74,7 +74,7 @@ type caller struct {
 
 // ask returns the spans that the model chooses in a window. It asks again after an
 // unusable reply, but not after an error, since retrying is the model's job.
-func (c *caller) ask(ctx context.Context, w window) (spans []source.Span, err error) {
+func (c *modelCalls) ask(ctx context.Context, w window) (spans []source.Span, err error) {
 	const tries = 2
 	for range tries {
 		reply, failure := c.call(ctx, w)
@@ -99,7 +99,7 @@ func isPermanent(err error) bool {
 }
 
 // call sends one prompt, unless an earlier failure has shown that to be useless.
-func (c *caller) call(ctx context.Context, w window) (Reply, error) {
+func (c *modelCalls) call(ctx context.Context, w window) (Reply, error) {
 	c.mu.Lock()
 	fatal := c.fatal
 	c.mu.Unlock()
