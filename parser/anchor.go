@@ -22,7 +22,11 @@ const (
 	AnchorHTML    AnchorKind = "html"  // an id or name attribute, or <h1> to <h6>
 )
 
-var anchorKinds = [...]AnchorKind{scan.HeadingAnchor: AnchorHeading, scan.BlockAnchor: AnchorBlock, scan.HTMLAnchor: AnchorHTML}
+var anchorKinds = [...]AnchorKind{
+	scan.HeadingAnchor: AnchorHeading,
+	scan.BlockAnchor:   AnchorBlock,
+	scan.HTMLAnchor:    AnchorHTML,
+}
 
 // Anchor is a place in a document that a link can cite.
 type Anchor struct {
@@ -49,8 +53,13 @@ func (d document) Anchors() []Anchor {
 	anchors := make([]Anchor, len(table.Anchors))
 	for i, a := range table.Anchors {
 		anchors[i] = Anchor{
-			Kind: anchorKinds[a.Kind], Name: table.Name(i), Text: a.Text, Slug: table.Slugs()[i], Level: int(a.Level),
-			Line: d.Lines.Number(a.At), Span: Span(a.Target),
+			Kind:  anchorKinds[a.Kind],
+			Name:  table.Name(i),
+			Text:  a.Text,
+			Slug:  table.Slugs()[i],
+			Level: int(a.Level),
+			Line:  d.Lines.Number(a.At),
+			Span:  Span(a.Target),
 		}
 	}
 	return anchors
@@ -64,6 +73,8 @@ func (d document) Block(id string) (string, error) {
 	return d.cited("block", id, anchor.ByBlock, anchor.ByFoldedBlock)
 }
 
+// cited returns the text of the first anchor that one of the lookups finds by name.
+// kind is the word for such an anchor in the error.
 func (d document) cited(kind, name string, lookups ...anchor.Lookup) (string, error) {
 	i, ok := anchor.Of(d.Index, slug.GitHub).First(name, lookups...)
 	if !ok {

@@ -8,6 +8,15 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
+// citedTexts returns what a link to each anchor would cite.
+func citedTexts(doc parser.ParsedDocument) []string {
+	return fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return slice(doc, a.Span) })
+}
+
+func anchorNames(doc parser.ParsedDocument) []string {
+	return fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return a.Name })
+}
+
 func TestSlugs(t *testing.T) {
 	doc := parse(t, `# _Very_ snake_case ~~old~~ \_x &amp; y
 # Title ![badge](b.svg)
@@ -25,7 +34,8 @@ lines
 [r]: x
 `, parser.GitHub)
 	fixture.Equal(t, "slugs", fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return a.Slug }), []string{
-		"very-snake_case-old-_x--y", "title-", "ref-and-bold-httpsab", "twolines", "οδος-i\u0307z--ⅳ", "a", "a-1", "a-1-1", "a-2",
+		"very-snake_case-old-_x--y", "title-", "ref-and-bold-httpsab", "twolines",
+		"οδος-i\u0307z--ⅳ", "a", "a-1", "a-1-1", "a-2",
 	})
 }
 
@@ -50,15 +60,27 @@ func TestAnchorSpans(t *testing.T) {
 		{"id indented in an item", "- a\n    ^x\n- b", []string{"- a\n    ^x"}},
 		{"id last in a quote", "> a\n>\n> b\n> ^x", []string{"> a\n>\n> b\n> ^x"}},
 		{"html in a heading", "# A <a id=x></a>\ntext", []string{"# A <a id=x></a>\ntext", "# A <a id=x></a>\ntext"}},
-		{"html before a heading", "<a id=x></a>\n\n<a name=y></a>\n# A\ntext", []string{"# A\ntext", "# A\ntext", "# A\ntext"}},
-		{"an html heading", "<h2 id=x>A</h2>\n\ntext\n\n## B", []string{"<h2 id=x>A</h2>\n\ntext", "<h2 id=x>A</h2>\n\ntext", "## B"}},
+		{
+			"html before a heading",
+			"<a id=x></a>\n\n<a name=y></a>\n# A\ntext",
+			[]string{"# A\ntext", "# A\ntext", "# A\ntext"},
+		},
+		{
+			"an html heading",
+			"<h2 id=x>A</h2>\n\ntext\n\n## B",
+			[]string{"<h2 id=x>A</h2>\n\ntext", "<h2 id=x>A</h2>\n\ntext", "## B"},
+		},
 		{"html with text before a heading", "<a id=x></a>text\n# A", []string{"<a id=x></a>text", "# A"}},
-		{"html in an item and a row", "- <a id=x></a>a\n- b\n\n|h|\n|-|\n|<a id=y></a>|\n|z|", []string{"- <a id=x></a>a", "|<a id=y></a>|"}},
+		{
+			"html in an item and a row",
+			"- <a id=x></a>a\n- b\n\n|h|\n|-|\n|<a id=y></a>|\n|z|",
+			[]string{"- <a id=x></a>a", "|<a id=y></a>|"},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			doc := parse(t, test.text, parser.Mixed)
-			fixture.Equal(t, "spans", fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return slice(doc, a.Span) }), test.want)
+			fixture.Equal(t, "spans", citedTexts(doc), test.want)
 		})
 	}
 }
@@ -77,8 +99,9 @@ func TestSectionAndBlock(t *testing.T) {
 	} {
 		got, err := test.find(test.name)
 		fixture.Equal(t, test.name, got, test.want)
-		if (test.failure != "") != errors.Is(err, parser.ErrAnchorNotFound) || err != nil && err.Error() != test.failure {
-			t.Errorf("%s: error %v, want %q", test.name, err, test.failure)
+		fixture.Equal(t, test.name+": not found", errors.Is(err, parser.ErrAnchorNotFound), test.failure != "")
+		if err != nil {
+			fixture.Equal(t, test.name+": error", err.Error(), test.failure)
 		}
 	}
 }

@@ -20,9 +20,9 @@ const (
 	// Obsidian reads documents as the notes of an Obsidian vault.
 	Obsidian
 
-	// With the flavour of a generator, a page of its site gets the verdict that a
-	// reader of the built site would meet, by the site's own config. Other files are
-	// read as GitHub reads them. Parse has no config, and assumes a common one.
+	// In the flavour of a generator, a link on one of the site's pages is valid if it
+	// works on the built site, going by the site's config. Other files are read as GitHub
+	// reads them. Parse sees no config, and assumes the most common settings.
 
 	// MkDocs reads the sites that have a mkdocs.yml.
 	MkDocs

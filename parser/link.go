@@ -70,7 +70,7 @@ func (l Link) Comments() []Comment {
 	var comments []Comment
 	delimiters := [...]struct {
 		opener, closer string
-		unclosed       bool
+		unclosed       bool // the rest of the text has no closer, so none is looked for again
 	}{{opener: "%%", closer: "%%"}, {opener: "<!--", closer: "-->"}, {opener: "{/*", closer: "*/}"}}
 	for at := 0; at < len(l.Trailing); at++ {
 		for i, d := range delimiters {
@@ -95,10 +95,16 @@ func (d document) Links() []Link {
 	links := make([]Link, len(d.Index.Links))
 	cursor := source.Cursor{Lines: d.Lines}
 	for i := range links {
-		found, link := &d.Index.Links[i], &links[i]
+		found := &d.Index.Links[i]
+		link := &links[i]
 		*link = Link{
-			Kind: LinkKind(found.Kind.String()), Embed: found.Embed, Span: Span(found.Span), Raw: found.Of(d.Text),
-			Text: found.Text.Of(d.Text), Destination: Span(found.Destination), Trailing: found.Trailing,
+			Kind:        LinkKind(found.Kind.String()),
+			Embed:       found.Embed,
+			Span:        Span(found.Span),
+			Raw:         found.Of(d.Text),
+			Text:        found.Text.Of(d.Text),
+			Destination: Span(found.Destination),
+			Trailing:    found.Trailing,
 		}
 		link.Line, link.Column = cursor.At(found.Start)
 		link.Path, link.Query, link.Fragment = d.Address(found)

@@ -28,32 +28,119 @@ func TestWhatIsALink(t *testing.T) {
 		flavor     parser.Flavor
 		want       []string
 	}{
-		{name: "inline forms", text: "[a](a.md) ![b](<b c.png> 't') [c](\n  c(1).md\n  \"t\"\n) [d]()", want: []string{"a.md", "b c.png", "c(1).md", ""}},
-		{name: "external", text: "[a](https://x/a.md) [b](//x/b) [c](mailto:a@x) <https://x/[d](d)> [e](https&#58;//x) [[https://x]] [[Re: plans]]", want: []string{"Re: plans"}},
-		{name: "each use of a reference", text: "[r] [R][] [t][r] [no]\n\n[r]:\n  <r.md>\n  'title'\n[r]: later.md", want: []string{"r.md", "r.md", "r.md"}},
-		{name: "an image in a link", text: "[![i](i.png)](a.md) [x [y](y.md)](no.md)", want: []string{"a.md", "i.png", "y.md"}},
-		{name: "a link in an image", text: "![a [b](b.md)](i.png) <a href=a.md href=no.md>", want: []string{"i.png", "a.md"}},
-		{name: "many open brackets", text: "[0,1) [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[ [a](a.md)", want: []string{"a.md"}},
-		{name: "across lines in a quote", text: "> [a\n> b](\n> a.md) <img\n> src='b.png'>", want: []string{"a.md", "b.png"}},
+		{
+			name: "inline forms",
+			text: "[a](a.md) ![b](<b c.png> 't') [c](\n  c(1).md\n  \"t\"\n) [d]()",
+			want: []string{"a.md", "b c.png", "c(1).md", ""},
+		},
+		{
+			name: "external",
+			text: "[a](https://x/a.md) [b](//x/b) [c](mailto:a@x) <https://x/[d](d)> " +
+				"[e](https&#58;//x) [[https://x]] [[Re: plans]]",
+			want: []string{"Re: plans"},
+		},
+		{
+			name: "each use of a reference",
+			text: "[r] [R][] [t][r] [no]\n\n[r]:\n  <r.md>\n  'title'\n[r]: later.md",
+			want: []string{"r.md", "r.md", "r.md"},
+		},
+		{
+			name: "an image in a link",
+			text: "[![i](i.png)](a.md) [x [y](y.md)](no.md)",
+			want: []string{"a.md", "i.png", "y.md"},
+		},
+		{
+			name: "a link in an image",
+			text: "![a [b](b.md)](i.png) <a href=a.md href=no.md>",
+			want: []string{"i.png", "a.md"},
+		},
+		{
+			name: "many open brackets",
+			text: "[0,1) [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[ [a](a.md)",
+			want: []string{"a.md"},
+		},
+		{
+			name: "across lines in a quote",
+			text: "> [a\n> b](\n> a.md) <img\n> src='b.png'>",
+			want: []string{"a.md", "b.png"},
+		},
 		{name: "after a partly used tab", text: "- a\n\t- [b](b.md)\n>\t[c](c.md)", want: []string{"b.md", "c.md"}},
-		{name: "html", text: "<p><A HREF=a.md class=x>t</A><img src=\"b.png\", alt=b></p>\n<script>'<a href=\"no\">'</script>\n\n<img src={mdx}>", want: []string{"a.md", "b.png"}},
+		{
+			name: "html",
+			text: "<p><A HREF=a.md class=x>t</A><img src=\"b.png\", alt=b></p>\n" +
+				"<script>'<a href=\"no\">'</script>\n\n<img src={mdx}>",
+			want: []string{"a.md", "b.png"},
+		},
 		{name: "markdown in an html block", text: "<div>\n[a](a.md) [[b]]\n</div>"},
 		{name: "wikilinks in code elements", text: "<code>[[a]]</code> [[b]]", want: []string{"b"}},
-		{name: "table cells", text: "| a | b |\n|-|-|\n| ` | [a](a.md) ` | [[b\\|t]] [[c|t]] |", want: []string{"a.md", "b", "c"}},
-		{name: "unused footnote", text: "[^1]: word [a](a.md)\n\n    [b](b.md)\n\n[^2]: c.md\n\n[^2]", want: []string{"a.md", "b.md"}},
-		{name: "citation", text: "[[1]](x.md) [[2]] [[3]] [[N]](an aside)\n\n[2]: y.md", want: []string{"x.md", "y.md", "3", "N"}},
+		{
+			name: "table cells",
+			text: "| a | b |\n|-|-|\n| ` | [a](a.md) ` | [[b\\|t]] [[c|t]] |",
+			want: []string{"a.md", "b", "c"},
+		},
+		{
+			name: "unused footnote",
+			text: "[^1]: word [a](a.md)\n\n    [b](b.md)\n\n[^2]: c.md\n\n[^2]",
+			want: []string{"a.md", "b.md"},
+		},
+		{
+			name: "citation",
+			text: "[[1]](x.md) [[2]] [[3]] [[N]](an aside)\n\n[2]: y.md",
+			want: []string{"x.md", "y.md", "3", "N"},
+		},
 		{name: "citation in obsidian", flavor: parser.Obsidian, text: "[[2]]\n\n[2]: y.md", want: []string{"2"}},
-		{name: "arrays", text: `[["cpu","ns"]] [[1, 2], [3, 4]] [[]] [[a#"q"]] [[b [c]]]`, want: []string{`a#"q"`, "b [c]"}},
-		{name: "github has no wikilinks or comments", flavor: parser.GitHub, text: "[[a]] %% [b](b.md) %%", want: []string{"b.md"}},
-		{name: "comments", text: "%% [a](a.md) %% [b](b.md)\n%%\n\n- [c](c.md)\n```\n%%\n[d](d.md)", want: []string{"b.md", "d.md"}},
-		{name: "a comment from mid-line", text: "Text %% hidden\n\n# [a](a.md)\n\nend %% [b](b.md)", want: []string{"b.md"}},
-		{name: "unclosed delimiters", text: "%%\n\n$$\n\n[a](a.md) `%%` `$$`\n\n```\n%% $$\n```\n[b](b.md)", want: []string{"a.md", "b.md"}},
-		{name: "stray delimiters", text: "100%% sure\n\n- Cafe $$\n- [a](a.md) $$\n\na %% b\n\n[b](b.md) %%stop%%", want: []string{"a.md", "b.md"}},
-		{name: "openers that end a line", text: "Text.%%\n\n[a](a)\n\n%%\n\nLet $$\n- [b](b)\n$$\n\n[c](c.md)\n\n%%\nc\n%%\n$$\nz\n$$", want: []string{"c.md"}},
-		{name: "closers in code", text: "%% a\n\n$$\n\n[a](a.md)\n\n    echo $$ %%\n\nb <!-- %% -->\n- ```\n  %%\n  ```", want: []string{"a.md"}},
-		{name: "dollars in prose", text: "$$ is the PID.\n\n[a](a.md)\n\nRun echo $$\n\n- $$ cheap [b](b.md)\n- $$$ dear", want: []string{"a.md", "b.md"}},
+		{
+			name: "arrays",
+			text: `[["cpu","ns"]] [[1, 2], [3, 4]] [[]] [[a#"q"]] [[b [c]]]`,
+			want: []string{`a#"q"`, "b [c]"},
+		},
+		{
+			name:   "github has no wikilinks or comments",
+			flavor: parser.GitHub,
+			text:   "[[a]] %% [b](b.md) %%",
+			want:   []string{"b.md"},
+		},
+		{
+			name: "comments",
+			text: "%% [a](a.md) %% [b](b.md)\n%%\n\n- [c](c.md)\n```\n%%\n[d](d.md)",
+			want: []string{"b.md", "d.md"},
+		},
+		{
+			name: "a comment from mid-line",
+			text: "Text %% hidden\n\n# [a](a.md)\n\nend %% [b](b.md)",
+			want: []string{"b.md"},
+		},
+		{
+			name: "unclosed delimiters",
+			text: "%%\n\n$$\n\n[a](a.md) `%%` `$$`\n\n```\n%% $$\n```\n[b](b.md)",
+			want: []string{"a.md", "b.md"},
+		},
+		{
+			name: "stray delimiters",
+			text: "100%% sure\n\n- Cafe $$\n- [a](a.md) $$\n\na %% b\n\n[b](b.md) %%stop%%",
+			want: []string{"a.md", "b.md"},
+		},
+		{
+			name: "openers that end a line",
+			text: "Text.%%\n\n[a](a)\n\n%%\n\nLet $$\n- [b](b)\n$$\n\n[c](c.md)\n\n%%\nc\n%%\n$$\nz\n$$",
+			want: []string{"c.md"},
+		},
+		{
+			name: "closers in code",
+			text: "%% a\n\n$$\n\n[a](a.md)\n\n    echo $$ %%\n\nb <!-- %% -->\n- ```\n  %%\n  ```",
+			want: []string{"a.md"},
+		},
+		{
+			name: "dollars in prose",
+			text: "$$ is the PID.\n\n[a](a.md)\n\nRun echo $$\n\n- $$ cheap [b](b.md)\n- $$$ dear",
+			want: []string{"a.md", "b.md"},
+		},
 		{name: "math", text: "So\n$$\n[a](a)\n- [b](b)\n\n$$\n[c](c.md) $$ [d](d)\n[e](e) $$", want: []string{"c.md"}},
-		{name: "front matter", text: "---\na: \"[[a|t]]\" # \"[[no]]\"\nb: ['[[b]]', \"see [[no]]\"]\nc: [[no]]\n---\n[[d]]", want: []string{"a", "b", "d"}},
+		{
+			name: "front matter",
+			text: "---\na: \"[[a|t]]\" # \"[[no]]\"\nb: ['[[b]]', \"see [[no]]\"]\nc: [[no]]\n---\n[[d]]",
+			want: []string{"a", "b", "d"},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -66,12 +153,13 @@ func TestLinkFields(t *testing.T) {
 	doc := parse(t, "é\r🌱 [*t*](a%20b.md?x=1#S%C3%A9) so `c` %%m%% ![[N#^i|9]]\r\n<a href='h'>in</a>", parser.Mixed)
 	fixture.Equal(t, "links", doc.Links(), []parser.Link{
 		{
-			Kind: parser.LinkMarkdown, Span: parser.Span{Start: 8, End: 35}, Raw: "[*t*](a%20b.md?x=1#S%C3%A9)", Line: 2, Column: 2, Text: "*t*",
-			Destination: parser.Span{Start: 14, End: 34}, Path: "a b.md", Query: "?x=1", Fragment: "Sé", Trailing: " so   %%m%% ",
+			Kind: parser.LinkMarkdown, Span: parser.Span{Start: 8, End: 35}, Raw: "[*t*](a%20b.md?x=1#S%C3%A9)",
+			Line: 2, Column: 2, Text: "*t*", Destination: parser.Span{Start: 14, End: 34},
+			Path: "a b.md", Query: "?x=1", Fragment: "Sé", Trailing: " so   %%m%% ",
 		},
 		{
-			Kind: parser.LinkWiki, Embed: true, Span: parser.Span{Start: 49, End: 60}, Raw: "![[N#^i|9]]", Line: 2, Column: 43, Text: "9",
-			Destination: parser.Span{Start: 52, End: 56}, Path: "N", Fragment: "^i",
+			Kind: parser.LinkWiki, Embed: true, Span: parser.Span{Start: 49, End: 60}, Raw: "![[N#^i|9]]",
+			Line: 2, Column: 43, Text: "9", Destination: parser.Span{Start: 52, End: 56}, Path: "N", Fragment: "^i",
 		},
 		{
 			Kind: parser.LinkHTML, Span: parser.Span{Start: 62, End: 74}, Raw: "<a href='h'>", Line: 3, Text: "in",
@@ -92,12 +180,14 @@ func TestDecoding(t *testing.T) {
 		"+++\na = \"[[Why?]]\"\n+++\n":  {"Why?", ""},
 	} {
 		links := parse(t, text, parser.Mixed).Links()
-		fixture.Equal(t, text, fixture.Map(links, func(l parser.Link) [2]string { return [2]string{l.Path, l.Fragment} }), [][2]string{want})
+		got := fixture.Map(links, func(l parser.Link) [2]string { return [2]string{l.Path, l.Fragment} })
+		fixture.Equal(t, text, got, [][2]string{want})
 	}
 }
 
 func TestCommentsBelongToTheNearestLink(t *testing.T) {
-	doc := parse(t, "[a](a) [x](https://x) %%no%% [![i](i)](b). <!-- one --> `%%no%%` %% two %% %%open\n%%no%%", parser.GitHub)
+	const text = "[a](a) [x](https://x) %%no%% [![i](i)](b). <!-- one --> `%%no%%` %% two %% %%open\n%%no%%"
+	doc := parse(t, text, parser.GitHub)
 	fixture.Equal(t, "comments", fixture.Map(doc.Links(), parser.Link.Comments), [][]parser.Comment{
 		nil, {{Raw: "<!-- one -->", Text: "one"}, {Raw: "%% two %%", Text: "two"}}, nil,
 	})
@@ -110,9 +200,13 @@ func TestResultsCannotChangeTheDocument(t *testing.T) {
 	values, err := doc.FrontMatter()
 	fixture.NoError(t, err)
 	clear(data)
-	values["k"].([]any)[0], doc.Links()[0].Path, doc.Anchors()[0].Name = "x", "x", "x"
+	values["k"].([]any)[0] = "x"
+	doc.Links()[0].Path = "x"
+	doc.Anchors()[0].Name = "x"
 
 	values, err = doc.FrontMatter()
 	fixture.NoError(t, err)
-	fixture.Equal(t, "values", []any{values["k"], doc.Links()[0].Path, doc.Anchors()[0].Name}, []any{[]any{"v"}, "a.md", "H"})
+	fixture.Equal(t, "front matter", values, map[string]any{"k": []any{"v"}})
+	fixture.Equal(t, "path", doc.Links()[0].Path, "a.md")
+	fixture.Equal(t, "anchors", anchorNames(doc), []string{"H"})
 }

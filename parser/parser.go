@@ -45,6 +45,7 @@ type ParsedDocument interface {
 	sealed
 }
 
+// sealed has an unexported method, which keeps other packages from implementing ParsedDocument.
 type sealed = scan.Indexed
 
 // Parse parses a document saved as UTF-8, or as UTF-16 or UTF-32 with a byte

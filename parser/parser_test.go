@@ -19,8 +19,16 @@ func TestFrontMatter(t *testing.T) {
 	}{
 		{name: "nested", text: "---\na:\n  1: [x]\n---\n# Body", want: values{"a": values{"1": []any{"x"}}}},
 		{name: "dots, a mark and CR", text: "\uFEFF--- \ra: 1\r...\r# Body", want: values{"a": 1}},
-		{name: "an indented rule", text: "---\na: |\n  x\n  ---\nb: 2\n---\n# Body", want: values{"a": "x\n---\n", "b": 2}},
-		{name: "comments and blank lines", text: "---\n# About\na: 1\n\n# More\n\nb: 2\n---\n# Body", want: values{"a": 1, "b": 2}},
+		{
+			name: "an indented rule",
+			text: "---\na: |\n  x\n  ---\nb: 2\n---\n# Body",
+			want: values{"a": "x\n---\n", "b": 2},
+		},
+		{
+			name: "comments and blank lines",
+			text: "---\n# About\na: 1\n\n# More\n\nb: 2\n---\n# Body",
+			want: values{"a": 1, "b": 2},
+		},
 		{name: "toml", text: "+++\n# note\na = 'x'\n+++\n# Body", want: values{"a": "x"}},
 		{name: "empty", text: "---\n---\n# Body", want: values{}},
 		{name: "two rules", text: "---\n\n# Body\n\nNote: text\n\n---\n", want: values{}},
@@ -35,7 +43,7 @@ func TestFrontMatter(t *testing.T) {
 			got, err := doc.FrontMatter()
 			fixture.Equal(t, "values", got, test.want)
 			fixture.Equal(t, "failed", err != nil, test.broken)
-			fixture.Equal(t, "headings", fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return a.Name }), []string{"Body"})
+			fixture.Equal(t, "headings", anchorNames(doc), []string{"Body"})
 		})
 	}
 }
@@ -62,7 +70,8 @@ func TestEncodings(t *testing.T) {
 	} {
 		fixture.Equal(t, name, parse(t, data, parser.Mixed).Content(), "# é€")
 	}
-	if _, err := parser.Parse([]byte("#\x00 \x00a\x00"), parser.Mixed); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+	_, err := parser.Parse([]byte("#\x00 \x00a\x00"), parser.Mixed)
+	if err == nil || !strings.Contains(err.Error(), "UTF-16") {
 		t.Errorf("UTF-16 without a mark: error %v does not name the cause", err)
 	}
 	if _, err := parser.Parse([]byte("\xFF\xFEa\x00\x00\x00"), parser.Mixed); err == nil {
@@ -71,7 +80,8 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestFlavorNames(t *testing.T) {
-	for name, want := range map[string]parser.Flavor{"mixed": parser.Mixed, "github": parser.GitHub, "obsidian": parser.Obsidian} {
+	named := map[string]parser.Flavor{"mixed": parser.Mixed, "github": parser.GitHub, "obsidian": parser.Obsidian}
+	for name, want := range named {
 		var got parser.Flavor
 		fixture.NoError(t, got.UnmarshalText([]byte(name)))
 		fixture.Equal(t, name, parse(t, "", got).Flavor(), want)
@@ -92,7 +102,8 @@ func TestLimitsAreNamed(t *testing.T) {
 		{strings.Repeat("# "+strings.Repeat("*a_ ", 400)+"\n", 99), "parsing work"},
 		{strings.Repeat("[[a]]", 500_001), "500000 links"},
 	} {
-		if _, err := parser.ParseString(test.text, parser.Mixed); !errors.Is(err, parser.ErrLimit) || !strings.Contains(err.Error(), test.limit) {
+		_, err := parser.ParseString(test.text, parser.Mixed)
+		if !errors.Is(err, parser.ErrLimit) || !strings.Contains(err.Error(), test.limit) {
 			t.Errorf("%.20q: error %v, want the limit on %s", test.text, err, test.limit)
 		}
 	}

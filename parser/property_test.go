@@ -23,15 +23,19 @@ const flavors = 8
 
 var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// checkSpans holds every position in a document against its content.
+// checkSpans compares every position in a document with its content.
 func checkSpans(t fixture.T, doc parser.ParsedDocument) {
-	content, last := doc.Content(), 0
+	content := doc.Content()
+	last := 0
 	for _, link := range doc.Links() {
 		before := strings.Split(lineFeeds.Replace(content[:link.Span.Start]), "\n")
-		fixture.Equal(t, "line and column", []int{link.Line, link.Column}, []int{len(before), utf8.RuneCountInString(before[len(before)-1])})
+		fixture.Equal(t, "line", link.Line, len(before))
+		fixture.Equal(t, "column", link.Column, utf8.RuneCountInString(before[len(before)-1]))
 		fixture.Equal(t, "raw", link.Raw, slice(doc, link.Span))
 		ends := strings.TrimPrefix(link.Raw, "!")[:1] + link.Raw[len(link.Raw)-1:]
-		if link.Span.Start < last || !slices.Contains([]string{"[)", "[]", "<>"}, ends) && link.Kind != parser.LinkInclude && link.Kind != parser.LinkRef || !utf8.ValidString(slice(doc, link.Destination)) {
+		bracketed := slices.Contains([]string{"[)", "[]", "<>"}, ends)
+		directive := link.Kind == parser.LinkInclude || link.Kind == parser.LinkRef
+		if link.Span.Start < last || !bracketed && !directive || !utf8.ValidString(slice(doc, link.Destination)) {
 			t.Errorf("misplaced link %+v", link)
 		}
 		last = link.Span.Start
@@ -39,20 +43,25 @@ func checkSpans(t fixture.T, doc parser.ParsedDocument) {
 	for _, anchor := range doc.Anchors() {
 		before, cited, after := content[:anchor.Span.Start], slice(doc, anchor.Span), content[anchor.Span.End:]
 		lines := strings.Split(lineFeeds.Replace(cited), "\n")
-		if before != "" && !strings.ContainsAny(before[len(before)-1:], "\r\n") || after != "" && !strings.ContainsAny(after[:1], "\r\n") ||
-			strings.Trim(lines[len(lines)-1], " \t") == "" || anchor.Kind == parser.AnchorBlock && !strings.Contains(cited, "^"+anchor.Name) {
+		startsLine := before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")
+		endsLine := after == "" || strings.ContainsAny(after[:1], "\r\n")
+		endsBlank := strings.Trim(lines[len(lines)-1], " \t") == ""
+		lacksID := anchor.Kind == parser.AnchorBlock && !strings.Contains(cited, "^"+anchor.Name)
+		if !startsLine || !endsLine || endsBlank || lacksID {
 			t.Errorf("anchor %+v cites %q", anchor, cited)
 		}
 	}
 }
 
-// outline is all that must not depend on line endings.
-func outline(doc parser.ParsedDocument) []string {
-	return append(
-		fixture.Map(doc.Links(), func(l parser.Link) string {
-			return fmt.Sprint(l.Line, l.Column, l.Kind, lineFeeds.Replace(l.Path+"#"+l.Fragment))
-		}),
-		fixture.Map(doc.Anchors(), func(a parser.Anchor) string { return fmt.Sprint(a.Line, a.Slug, lineFeeds.Replace(slice(doc, a.Span))) })...)
+// outline describes a document in ways that must not depend on its line endings.
+func outline(doc parser.ParsedDocument) (lines []string) {
+	for _, l := range doc.Links() {
+		lines = append(lines, fmt.Sprint(l.Line, l.Column, l.Kind, lineFeeds.Replace(l.Path+"#"+l.Fragment)))
+	}
+	for _, a := range doc.Anchors() {
+		lines = append(lines, fmt.Sprint(a.Line, a.Slug, lineFeeds.Replace(slice(doc, a.Span))))
+	}
+	return lines
 }
 
 func checkDocument(t fixture.T, text string, flavor parser.Flavor) {
@@ -90,7 +99,8 @@ func TestAgreesWithStockGoldmark(t *testing.T) {
 		}
 		var links []string
 		var levels []int
-		fixture.NoError(t, ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(markdown)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		root := goldmark.DefaultParser().Parse(text.NewReader(markdown))
+		fixture.NoError(t, ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 			if !entering {
 				return ast.WalkContinue, nil
 			}
@@ -107,7 +117,8 @@ func TestAgreesWithStockGoldmark(t *testing.T) {
 		}))
 		doc := parse(t, string(markdown), parser.GitHub)
 		fixture.Equal(t, fmt.Sprintf("destinations in %q", markdown), destinations(doc), links)
-		fixture.Equal(t, fmt.Sprintf("headings in %q", markdown), fixture.Map(doc.Anchors(), func(a parser.Anchor) int { return a.Level }), levels)
+		gotLevels := fixture.Map(doc.Anchors(), func(a parser.Anchor) int { return a.Level })
+		fixture.Equal(t, fmt.Sprintf("headings in %q", markdown), gotLevels, levels)
 	})
 }
 
@@ -117,7 +128,8 @@ func FuzzDocument(f *testing.F) {
 	for flavor := range uint8(flavors) {
 		f.Add(strings.Join(fixture.Sites, "\n"), flavor)
 	}
-	f.Add("---\nk: '[[a]]'\n---\n# H {#i}\n\n> - [r] ^b\n\n|a|\n|-|\n|[[a\\|b]]|\n\n[r]: <a> 't'\n[^n]: x\n\n%%\nc\n%%\n<a id=x href=y>", uint8(2))
+	f.Add("---\nk: '[[a]]'\n---\n# H {#i}\n\n> - [r] ^b\n\n|a|\n|-|\n|[[a\\|b]]|\n\n"+
+		"[r]: <a> 't'\n[^n]: x\n\n%%\nc\n%%\n<a id=x href=y>", uint8(2))
 	f.Fuzz(func(t *testing.T, text string, flavor uint8) { checkDocument(t, text, parser.Flavor(flavor%flavors)) })
 }
 
@@ -125,7 +137,9 @@ func FuzzDestination(f *testing.F) {
 	f.Add(`a\_b%20&amp;.md?q#x\|y`)
 	f.Add("Note [1]#A#^b|text")
 	f.Fuzz(func(t *testing.T, destination string) {
-		for _, form := range []string{"[t](%s)", "[t](<%s>)", "![[%s]]", "[r]\n\n[r]: %s", `<a href="%s">`, "---\nk: '[[%s]]'\n---\n"} {
+		for _, form := range []string{
+			"[t](%s)", "[t](<%s>)", "![[%s]]", "[r]\n\n[r]: %s", `<a href="%s">`, "---\nk: '[[%s]]'\n---\n",
+		} {
 			checkDocument(t, fmt.Sprintf(form, destination), parser.Mixed)
 		}
 	})

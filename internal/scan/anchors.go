@@ -12,18 +12,18 @@ func (s *scanner) addAnchor(anchor Anchor) {
 	s.Anchors = append(s.Anchors, anchor)
 }
 
-// scanBlockID records the ^id that may start at at. An id ends its line.
+// scanBlockID records the ^id that may start at offset at. An id must end its line.
 func (s *scanner) scanBlockID(at int, run Span) int {
 	end := s.nameEnd(at+1, run.End, "-")
 	if !s.Has(BlockIDs) || end == at+1 || s.html.inCode > 0 {
 		return at + 1
 	}
-	follows := at == run.Start || source.IsSpace(s.buf[at-1]) || strings.HasSuffix(s.Text[run.Start:at], "]]")
+	separated := at == run.Start || source.IsSpace(s.buf[at-1]) || strings.HasSuffix(s.Text[run.Start:at], "]]")
 	rest := end
 	for s.buf[rest] == ' ' || s.buf[rest] == '\t' {
 		rest++
 	}
-	if follows && s.buf[rest] == '\n' {
+	if separated && s.buf[rest] == '\n' {
 		s.addAnchor(Anchor{Kind: BlockAnchor, Name: s.Text[at+1 : end], At: at})
 	}
 	return end
@@ -44,7 +44,8 @@ func (s *scanner) placeAnchors() {
 				above = s.Anchors[above].Above
 			}
 			anchor.Target = s.Lines.Whole(s.sectionOf(int(anchor.Block)))
-			anchor.Above, above = above, int32(i)
+			anchor.Above = above
+			above = int32(i)
 		case BlockAnchor:
 			anchor.Target = s.Lines.Whole(s.blockTarget(anchor))
 		case HTMLAnchor:
@@ -68,11 +69,13 @@ func (x *Index) sectionOf(heading int) Span {
 	return section
 }
 
+// blockTarget returns the text that a ^id marks. docs/links.md has the rules.
 func (x *Index) blockTarget(id *Anchor) Span {
 	i := int(id.Block)
-	block, line := x.Blocks[i], x.Lines.At(id.At)
+	block := x.Blocks[i]
+	line := x.Lines.At(id.At)
 	ownLine := strings.Trim(x.Text[line.Start:id.At], " \t>") == ""
-	last := block.End <= line.End
+	onLastLine := block.End <= line.End
 	if ownLine && id.At == block.Start {
 		if previous := x.PreviousSibling(i); previous != None {
 			return Span{Start: x.Blocks[previous].Start, End: line.End}
@@ -84,12 +87,12 @@ func (x *Index) blockTarget(id *Anchor) Span {
 		for p := block.Parent; p != None && x.column(x.Blocks[p].Start) >= id.At-line.Start; p = x.Blocks[p].Parent {
 			outer = int(p)
 		}
-		if outer != i || !last {
+		if outer != i || !onLastLine {
 			return Span{Start: x.Blocks[outer].Start, End: line.End}
 		}
 	}
 	switch {
-	case !last:
+	case !onLastLine:
 		return line
 	case x.endsQuote(i):
 		for x.endsQuote(i) {
@@ -101,8 +104,10 @@ func (x *Index) blockTarget(id *Anchor) Span {
 	}
 }
 
+// endsQuote reports whether block i is the last one in a block quote.
 func (x *Index) endsQuote(i int) bool { return x.ParentIs(i, Quote) && x.NextSibling(i) == None }
 
+// column returns the number of bytes between the start of a line and offset.
 func (x *Index) column(offset int) int { return offset - x.Lines.At(offset).Start }
 
 // itemOrBlock returns the list item that block i starts or ends, or else the

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// scanBrace reads an expression of MDX, or a list of attributes.
+// scanBrace reads what a "{" opens: an MDX expression, or attributes such as {#id}.
 func (s *scanner) scanBrace(at, end int) int {
 	if s.Has(MDX) {
 		after := s.skipExpression(at, end)
@@ -15,7 +15,7 @@ func (s *scanner) scanBrace(at, end int) int {
 		return max(after, at+1)
 	}
 	if !s.Has(Attributes) || s.Blocks[s.block].Kind == Heading && strings.HasSuffix(s.Text[:at], " ") {
-		return at + 1 // A heading's own are the slug rule's to read.
+		return at + 1 // The attributes of a heading itself are read by package slug.
 	}
 	list, _, closed := strings.Cut(s.Text[at+1:min(end, at+maxLabel)], "}")
 	s.spend(at, len(list))
@@ -39,7 +39,7 @@ func AttributeID(list string) (id string) {
 	return id
 }
 
-// noteFenceIDs records the ids in such first lines of fences as "``` { .py #id }".
+// noteFenceIDs records the id on each fence's opening line, as in "``` { .py #id }".
 func (s *scanner) noteFenceIDs() {
 	for i, block := range s.Blocks {
 		if block.Kind != Fence {
@@ -52,7 +52,7 @@ func (s *scanner) noteFenceIDs() {
 	}
 }
 
-// placeExtras gives each of those anchors its text and its span.
+// placeExtras sorts Index.Extras, and gives each its rendered text and the span that it cites.
 func (s *scanner) placeExtras(placer *htmlPlacer) {
 	if s.Has(PythonBlocks) {
 		s.noteFenceIDs()

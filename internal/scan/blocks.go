@@ -10,11 +10,12 @@ import (
 )
 
 // continueWork is the cost of asking one open block about one line. Blank
-// lines under deep nesting are cheap to write and dear to parse.
+// lines under deep nesting take few bytes but much time, so they must be charged.
 const continueWork = 16
 
 var scannerKey = parser.NewContextKey()
 
+// The block parsers, from the fastest to the one that knows the most syntax.
 var (
 	quickParser  = newBlockParser(plainParser{})
 	commonParser = newBlockParser()
@@ -24,7 +25,8 @@ var (
 // siteBlocks are the switches for which siteParser is needed.
 const siteBlocks = MDX | PythonBlocks | Admonitions | Details | Tabs | DefinitionLists
 
-// newBlockParser returns CommonMark's parser, behind some that are asked first.
+// newBlockParser returns a function that builds, once, a parser of CommonMark's blocks.
+// The given parsers are tried before CommonMark's own.
 func newBlockParser(first ...parser.BlockParser) func() parser.Parser {
 	return sync.OnceValue(func() parser.Parser {
 		var prioritized []util.PrioritizedValue
@@ -47,6 +49,7 @@ func newBlockParser(first ...parser.BlockParser) func() parser.Parser {
 	})
 }
 
+// blockState is the state of the first pass, which finds the blocks.
 type blockState struct {
 	containers []container // open, outermost first
 	paragraph  openParagraph
@@ -58,10 +61,11 @@ type blockState struct {
 	paragraphNodes [2]ast.Paragraph
 }
 
+// container is an open block that holds other blocks.
 type container struct {
-	node  ast.Node
-	block int32
-	depth int
+	node  ast.Node // as goldmark knows it
+	block int32    // its index in Blocks
+	depth int      // of nesting, which maxDepth limits
 }
 
 func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner) }
@@ -77,17 +81,19 @@ func (s *scanner) scanBlocks() {
 	}
 	s.unfenceMDX()
 	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))
-	s.closeParagraph(0, Span{})
+	s.closeParagraph()
 
+	// Extend each container over its children, the innermost first.
 	for i := len(s.Blocks) - 1; i >= 0; i-- {
 		if b := s.Blocks[i]; b.Parent != None {
 			parent := &s.Blocks[b.Parent]
-			parent.End, parent.After = max(parent.End, b.End), max(parent.After, b.After)
+			parent.End = max(parent.End, b.End)
+			parent.After = max(parent.After, b.After)
 		}
 	}
 }
 
-// enter leaves the containers that parent is not in, and returns parent's.
+// enter makes parent the innermost open container, by closing those inside it, and returns it.
 func (s *scanner) enter(parent ast.Node) container {
 	for n := len(s.containers); n > 0; n-- {
 		if top := s.containers[n-1]; top.node == parent {
@@ -131,19 +137,25 @@ type recorder struct {
 
 func (r recorder) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	s := scannerOf(pc)
-	if s.err != nil || r.kind == IndentedCode && s.Has(MDX) || r.kind == HTML && s.Has(MDX|PythonBlocks) {
+	if s.err != nil || s.lacksBlock(r.kind) {
 		return nil, parser.NoChildren
 	}
 	_, line := reader.Position()
 	node, state := r.BlockParser.Open(parent, reader, pc)
 	if node != nil {
-		s.closeParagraph(0, Span{})
+		s.closeParagraph()
 		s.openBlock(r.kind, node, s.trim(line.Start, line.Stop), s.enter(parent))
 		if r.kind == Fence && len(s.containers) == 0 {
 			s.takeCode(reader)
 		}
 	}
 	return node, state
+}
+
+// lacksBlock reports whether the syntax does without one of CommonMark's kinds of block.
+// Python-Markdown has HTML blocks, but by its own rules: see rawHTMLEnd.
+func (s Syntax) lacksBlock(kind BlockKind) bool {
+	return kind == IndentedCode && s.Has(MDX) || kind == HTML && s.Has(MDX|PythonBlocks)
 }
 
 // takeCode adds the lines of a top-level fence up to one that could close it,
@@ -161,6 +173,7 @@ func (s *scanner) takeCode(reader text.Reader) {
 	}
 }
 
+// openBlock records a block whose first line is span, inside the container in.
 func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in container) {
 	if heading, ok := node.(*ast.Heading); ok {
 		content := Span{Start: span.End, End: span.End}
@@ -175,7 +188,7 @@ func (s *scanner) openBlock(kind BlockKind, node ast.Node, span Span, in contain
 		label, _ := s.footnoteLabel(span)
 		s.define(Definition{Span: span, Label: label, Footnote: true}) // The inline pass sets its end.
 	}
-	if kind < List {
+	if !kind.isContainer() {
 		return
 	}
 	if kind != List {
@@ -198,7 +211,7 @@ func (r recorder) Continue(node ast.Node, reader text.Reader, pc parser.Context)
 		skipIndent(reader) // A fence may close at any depth.
 	}
 	state := r.BlockParser.Continue(node, reader, pc)
-	if r.kind >= List && r.kind != Quote {
+	if r.kind.isContainer() && r.kind != Quote {
 		return state // These end with their last child.
 	}
 	_, now := reader.Position()
@@ -255,6 +268,6 @@ func (u underlineParser) Open(parent ast.Node, reader text.Reader, pc parser.Con
 	if s.paragraph.Len() == 0 {
 		return nil, parser.NoChildren // There is no text to underline.
 	}
-	s.closeParagraph(heading.Level, s.trim(line.Start, line.Stop))
+	s.closeUnderlined(heading.Level, s.trim(line.Start, line.Stop))
 	return node, state
 }

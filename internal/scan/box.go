@@ -13,6 +13,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
+// boxIndent is how far the body of a Box is indented.
 const boxIndent = 4
 
 // openBox is a container whose lines are indented.
@@ -21,12 +22,16 @@ type openBox struct {
 	indent int
 }
 
-// tabPlace is the last tab in a container.
-type tabPlace struct {
-	block, set, number int
+// lastTab describes the most recent tab in a container, to tell whether the next one
+// joins its set.
+type lastTab struct {
+	block       int // of a "===" tab, its index in Blocks
+	end         int // of a "///" tab, the offset at which it ends
+	set, number int // both from 1, as in its id
 }
 
-// indented has what the parsers of indented containers share.
+// indented is the part that boxParser and marginParser share: it keeps a container open
+// while the lines are indented enough.
 type indented struct{ recorder }
 
 func (indented) CanInterruptParagraph() bool { return true }
@@ -39,7 +44,8 @@ func (indented) Continue(node ast.Node, reader text.Reader, pc parser.Context) p
 	if s.err != nil || i < 0 {
 		return parser.Close
 	}
-	if width, padding := util.IndentPosition(line, reader.LineOffset(), s.boxes[i].indent); width >= 0 && !util.IsBlank(line) {
+	width, padding := util.IndentPosition(line, reader.LineOffset(), s.boxes[i].indent)
+	if width >= 0 && !util.IsBlank(line) {
 		reader.AdvanceAndSetPadding(width, padding)
 		return parser.Continue | parser.HasChildren
 	}
@@ -70,12 +76,11 @@ func (boxParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	s := scannerOf(pc)
 	line := s.restOfLine(reader)
 	title, titled := s.boxTitle(line)
-	defines := s.Has(DefinitionLists) && line.Len() > 2 && s.buf[line.Start] == ':' && source.IsSpace(s.buf[line.Start+1]) &&
-		(s.paragraph.Len() > 0 || len(s.Blocks) > 0)
+	defines := s.startsTermDefinition(line)
 	if !titled && !defines {
 		return nil, parser.NoChildren
 	}
-	s.closeParagraph(0, Span{})
+	s.closeParagraph()
 	node := ast.NewBlockquote() // Any container will do.
 	s.openBlock(Box, node, line, s.enter(parent))
 	box := len(s.Blocks) - 1
@@ -96,6 +101,12 @@ func (boxParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return node, parser.HasChildren
 }
 
+// startsTermDefinition reports whether a line is ": text", with something above it to define.
+func (s *scanner) startsTermDefinition(line Span) bool {
+	marked := line.Len() > 2 && s.buf[line.Start] == ':' && source.IsSpace(s.buf[line.Start+1])
+	return marked && s.Has(DefinitionLists) && (s.paragraph.Len() > 0 || len(s.Blocks) > 0)
+}
+
 // boxTitle returns what follows the marker of an admonition, details or a tab.
 func (s *scanner) boxTitle(line Span) (title Span, ok bool) {
 	for _, box := range [...]struct {
@@ -107,69 +118,88 @@ func (s *scanner) boxTitle(line Span) (title Span, ok bool) {
 		}
 		rest := strings.TrimLeft(s.Text[line.Start+len(box.marker):line.End], "+! \t")
 		quoted := len(rest) > 1 && rest[0] == '"' && rest[len(rest)-1] == '"'
-		return Span{Start: line.End - len(rest), End: line.End}, quoted || box.Syntax != Tabs && rest != "" && util.IsAlphaNumeric(rest[0])
+		typed := box.Syntax != Tabs && rest != "" && util.IsAlphaNumeric(rest[0]) // as in "!!! note"
+		return Span{Start: line.End - len(rest), End: line.End}, quoted || typed
 	}
 	return Span{}, false
 }
 
 // addTerms gives an anchor to each line of the paragraph before a definition.
 func (s *scanner) addTerms(box int) {
-	if before := box - 1; before >= 0 && s.Blocks[before].Kind == Paragraph && s.Blocks[before].Parent == s.Blocks[box].Parent {
-		for row := range s.rows(s.Blocks[before].Span) {
-			s.Extras = append(s.Extras, Anchor{Kind: TermAnchor, Name: row.Of(s.Text), At: row.Start, Block: int32(box)})
-		}
+	if box == 0 {
+		return
+	}
+	terms := s.Blocks[box-1]
+	if terms.Kind != Paragraph || terms.Parent != s.Blocks[box].Parent {
+		return
+	}
+	for row := range s.rows(terms.Span) {
+		s.Extras = append(s.Extras, Anchor{Kind: TermAnchor, Name: row.Of(s.Text), At: row.Start, Block: int32(box)})
 	}
 }
 
-// addTab names a tab by its set and its place in that. Adjacent tabs are one set.
+// addTab records the anchor of a "===" tab. Adjacent tabs form one set, unless "===!"
+// starts a new one.
 func (s *scanner) addTab(box int, line, title Span) {
-	parent, before := s.Blocks[box].Parent, box-1
+	parent := s.Blocks[box].Parent
+	before := box - 1
 	for before > int(parent) && s.Blocks[before].Parent != parent {
 		before = int(s.Blocks[before].Parent)
 	}
 	last, known := s.lastTabs[parent]
 	if !known || last.block != before || strings.Contains(s.Text[line.Start:title.Start], "!") {
 		s.tabSets++
-		last = tabPlace{set: s.tabSets}
+		last = lastTab{set: s.tabSets}
 	}
 	last.block = box
 	s.Extras = append(s.Extras, Anchor{
-		Kind: TabAnchor, Name: s.Text[title.Start+1 : title.End-1], ID: s.nextTab(parent, last), At: line.Start, Block: int32(box),
+		Kind:  TabAnchor,
+		Name:  s.Text[title.Start+1 : title.End-1],
+		ID:    s.nextTabID(parent, last),
+		At:    line.Start,
+		Block: int32(box),
 	})
 }
 
-// nextTab counts a tab in, and returns its id.
-func (s *scanner) nextTab(container int32, place tabPlace) string {
+// nextTabID gives a tab the next number in its set, keeps it under a key of lastTabs,
+// and returns its id.
+func (s *scanner) nextTabID(key int32, tab lastTab) string {
 	if s.lastTabs == nil {
-		s.lastTabs = map[int32]tabPlace{}
+		s.lastTabs = map[int32]lastTab{}
 	}
-	place.number++
-	s.lastTabs[container] = place
-	return fmt.Sprintf("__tabbed_%d_%d", place.set, place.number)
+	tab.number++
+	s.lastTabs[key] = tab
+	return fmt.Sprintf("__tabbed_%d_%d", tab.set, tab.number)
 }
 
-// marginParser takes the indent off MDX, in which it means nothing. It is a
-// container to goldmark, and no block of the index.
+// marginParser strips the indent from lines of MDX, where it has no meaning. goldmark
+// sees the indented lines as a container, but the index gets no block for it.
 type marginParser struct{ indented }
 
 func (marginParser) Trigger() []byte             { return nil }
 func (marginParser) CanAcceptIndentedLine() bool { return true }
 
 func (marginParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	s, width := scannerOf(pc), pc.BlockIndent()
+	s := scannerOf(pc)
 	if !s.Has(MDX) {
 		return nil, parser.NoChildren
 	}
 	line := s.restOfLine(reader)
+	width := pc.BlockIndent()
 	if width < 0 { // goldmark gives up on a short line with a wide tab.
 		raw, _ := reader.PeekLine()
 		width, _ = util.IndentWidth(raw, reader.LineOffset())
 	}
-	if width < boxIndent || line.Len() == 0 || s.paragraph.Len() > 0 && ast.IsParagraph(pc.LastOpenedBlock().Node) && !s.interrupts(line) {
+	if width < boxIndent || line.Len() == 0 {
 		return nil, parser.NoChildren
 	}
-	s.closeParagraph(0, Span{})
-	node, in := ast.NewBlockquote(), s.enter(parent)
+	inParagraph := s.paragraph.Len() > 0 && ast.IsParagraph(pc.LastOpenedBlock().Node)
+	if inParagraph && !s.interrupts(line) {
+		return nil, parser.NoChildren
+	}
+	s.closeParagraph()
+	node := ast.NewBlockquote() // Any container will do.
+	in := s.enter(parent)
 	if in.depth >= maxDepth {
 		s.fail(line.Start, errDepth)
 	}

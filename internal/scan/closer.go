@@ -12,23 +12,32 @@ import (
 // None. Prices, shell variables and format strings ("$$", "100%%") must not
 // swallow the text up to the next one, so the pair has to look deliberate.
 func (s *scanner) distantCloser(opener int, line Span) int {
-	mark, opensLine, endsLine := s.buf[opener], opener == line.Start, opener+2 == line.End
-	spaced := opensLine || source.IsSpace(s.buf[opener-1])
-	switch {
-	case opensLine:
-	case s.buf[line.Start] == '|', !endsLine && (mark == mathMark || !spaced), util.IsNumeric(s.buf[opener-1]):
-		return None
+	mark := s.buf[opener]
+	startsLine := opener == line.Start
+	endsLine := opener+2 == line.End
+	spaced := startsLine || source.IsSpace(s.buf[opener-1])
+	if !startsLine {
+		inTableRow := s.buf[line.Start] == '|'
+		afterNumber := util.IsNumeric(s.buf[opener-1])
+		setApart := endsLine || mark == commentMark && spaced
+		if inTableRow || afterNumber || !setApart {
+			return None
+		}
 	}
 	closer := s.lookAhead(opener)
-	if closer == None || opensLine && mark == commentMark {
+	if closer == None || startsLine && mark == commentMark {
 		return closer
 	}
-	before, after := s.buf[s.Lines.At(closer).Start:closer], s.buf[closer+2:s.lineEnd(closer)]
-	first, last := len(bytes.Trim(before, " \t>")) == 0, len(bytes.TrimSpace(after)) == 0
-	deliberate := spaced || first
+	before := s.buf[s.Lines.At(closer).Start:closer]
+	after := s.buf[closer+2 : s.lineEnd(closer)]
+	closerStartsLine := len(bytes.Trim(before, " \t>")) == 0
+	closerEndsLine := len(bytes.TrimSpace(after)) == 0
+	deliberate := spaced || closerStartsLine
 	if mark == mathMark {
+		closerSetApart := closerStartsLine || closerEndsLine && startsLine
 		// Math that holds a blank line has one of its delimiters on a line alone.
-		deliberate = (first || last && opensLine) && (opensLine && (endsLine || first && last) || !s.holdsBlankLine(opener, closer))
+		mayHoldBlankLine := startsLine && (endsLine || closerStartsLine && closerEndsLine)
+		deliberate = closerSetApart && (mayHoldBlankLine || !s.holdsBlankLine(opener, closer))
 	}
 	if opensOwnPair := bytes.Count(after, []byte{mark, mark})%2 == 1; opensOwnPair || !deliberate {
 		return None
@@ -52,24 +61,26 @@ func (s *scanner) lookAhead(opener int) int {
 	if s.hidden.exhausted[mark] {
 		return None
 	}
-	var fence []byte
-	inFence := None // stands if the fence turns out never to close
-	mayBeCode, margin := false, s.column(opener)
+	var fence []byte // the marks that opened the fence that the line is in
+	inFence := None  // the first delimiter in that fence, which counts if the fence never closes
+	mayBeCode := false
+	margin := s.column(opener)
 	for at, end := s.lineEnd(opener)+1, 0; at < len(s.buf) && s.err == nil; at = end + 1 {
 		end = s.lineEnd(at)
 		s.spend(at, end-at+1)
 		content := s.trim(at, end)
 		// Indented code follows a blank line, and is more than a bare delimiter.
 		mayBeCode = content.Len() == 0 || mayBeCode && content.Start-at >= margin+codeIndent && content.Len() > 2
-		switch run := fenceRun(s.buf[at:end]); {
-		case fence == nil && run != nil:
-			fence = run
+		switch marks := fenceMarks(s.buf[at:end]); {
+		case fence == nil && marks != nil:
+			fence = marks
 		case fence == nil:
 			if closer := s.nextDelimiter(at, end, mark); closer != None && !mayBeCode {
 				return closer
 			}
-		case bytes.HasPrefix(run, fence):
-			fence, inFence = nil, None
+		case bytes.HasPrefix(marks, fence):
+			fence = nil
+			inFence = None
 		case inFence == None:
 			inFence = s.nextDelimiter(at, end, mark)
 		}
@@ -78,16 +89,16 @@ func (s *scanner) lookAhead(opener int) int {
 	return inFence
 }
 
-// fenceRun returns the backticks or tildes of a line that looks like a fence,
+// fenceMarks returns the backticks or tildes of a line that looks like a fence,
 // behind any quote and list markers.
-func fenceRun(line []byte) []byte {
+func fenceMarks(line []byte) []byte {
 	line = bytes.TrimLeft(line, " \t>-+*.)0123456789")
 	if len(line) == 0 || line[0] != '`' && line[0] != '~' {
 		return nil
 	}
 	info := bytes.TrimLeft(line, string(line[:1]))
-	if run := line[:len(line)-len(info)]; len(run) >= 3 && !bytes.Contains(info, []byte("`")) {
-		return run
+	if marks := line[:len(line)-len(info)]; len(marks) >= 3 && !bytes.Contains(info, []byte("`")) {
+		return marks
 	}
 	return nil
 }

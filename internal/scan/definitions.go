@@ -11,6 +11,7 @@ import (
 // cost is quadratic in the number of adjacent definitions.
 const definitionWindow = 64
 
+// labelKey is a normalised label. Links and footnotes have separate sets of labels.
 type labelKey struct {
 	label    string
 	footnote bool
@@ -20,6 +21,8 @@ type labelKey struct {
 // are compared.
 func NormalizeLabel(label string) string { return util.ToLinkReference([]byte(label)) }
 
+// define records a definition. Of two with one label the first wins, but in
+// Python-Markdown the last.
 func (s *scanner) define(definition Definition) {
 	if s.labels == nil {
 		s.labels = map[labelKey]int{}
@@ -78,7 +81,8 @@ func (s *scanner) labelEnd(span Span) int {
 	return None
 }
 
-// parseDefinitions runs goldmark on the first window of a paragraph.
+// parseDefinitions returns the definitions in the first definitionWindow lines of a
+// paragraph, and whether it has more lines.
 func (s *scanner) parseDefinitions(paragraph Span) (found []Definition, more bool) {
 	holder, window := ast.NewDocument(), ast.NewParagraph()
 	holder.AppendChild(holder, window)
@@ -105,12 +109,14 @@ func (s *scanner) parseDefinitions(paragraph Span) (found []Definition, more boo
 		}
 		destination := s.destinationAt(labelEnd+len("]:"), paragraph.End, len(parsed.Destination))
 		span.End = max(span.End, destination.End)
-		found = append(found, Definition{Span: span, Label: Span{Start: span.Start + 1, End: labelEnd}, Destination: destination})
+		label := Span{Start: span.Start + 1, End: labelEnd}
+		found = append(found, Definition{Span: span, Label: label, Destination: destination})
 	}
 	return found, more
 }
 
-// destinationAt places a destination of known length that follows offset at.
+// destinationAt returns the span of a destination that follows offset at. goldmark tells
+// its length, but not where it is.
 func (s *scanner) destinationAt(at, end, length int) Span {
 	if at = s.skipSpace(at, end); s.hasPrefix(at, end, "<") {
 		at++

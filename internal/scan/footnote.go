@@ -49,5 +49,8 @@ func (s *scanner) footnoteLabel(line Span) (label Span, ok bool) {
 		return Span{}, false
 	}
 	label = Span{Start: line.Start + len("[^"), End: s.labelEnd(line)}
-	return label, 0 < label.Len() && label.Len() <= maxLabel && len(bytes.TrimSpace(s.buf[label.Start:label.End])) > 0
+	if label.Len() <= 0 || label.Len() > maxLabel {
+		return label, false
+	}
+	return label, len(bytes.TrimSpace(s.buf[label.Start:label.End])) > 0
 }

@@ -16,8 +16,8 @@ type FrontMatter struct {
 	text string // of Body
 }
 
-// FindFrontMatter finds the boundaries without decoding anything. YAML that is
-// merely broken is still front matter; prose between two rules is not.
+// FindFrontMatter finds where the front matter starts and ends, without decoding it.
+// YAML with a syntax error is still front matter. Prose between two "---" lines is not.
 func FindFrontMatter(text string) FrontMatter {
 	if !strings.HasPrefix(text, "---") && !strings.HasPrefix(text, "+++") {
 		return FrontMatter{}
@@ -31,28 +31,37 @@ func FindFrontMatter(text string) FrontMatter {
 		found.Body.End = len(text) - len(rest)
 		var line string
 		line, _, rest = source.CutLine(rest)
-		if line = strings.TrimRight(line, " \t"); line != opener && (found.TOML || line != "...") {
+		line = strings.TrimRight(line, " \t")
+		if closes := line == opener || !found.TOML && line == "..."; !closes {
 			continue
 		}
 		if !found.TOML && isProse(found.Body.Of(text)) {
 			break
 		}
-		found.End, found.text = len(text)-len(rest), found.Body.Of(text)
+		found.End = len(text) - len(rest)
+		found.text = found.Body.Of(text)
 		return found
 	}
 	return FrontMatter{}
 }
 
-// isProse reports whether text reads as Markdown rather than as YAML, sound
-// or broken. A "#" line can be either, so the lines around it decide.
+// isProse reports whether text looks like Markdown rather than YAML, valid or not.
+// A "#" line can be a heading or a comment, so the lines around it decide.
 func isProse(text string) bool {
-	var sawKey, takesItems, afterBlank, afterHash, sawSpacedHash bool
+	var (
+		sawKey        bool
+		takesItems    bool // the last top-level key has no value on its line, so "- item" may follow
+		sawSpacedHash bool // a "#" line stands next to a blank line, as a heading would
+		afterBlank    bool
+		afterHash     bool
+	)
 	startsBlank := source.IsBlank(firstLine(text))
 	for text != "" {
 		var line string
 		line, _, text = source.CutLine(text)
 		content := strings.TrimSpace(line)
-		blank, hash := content == "", strings.HasPrefix(content, "#")
+		blank := content == ""
+		hash := strings.HasPrefix(content, "#")
 		switch {
 		case blank:
 			sawSpacedHash = sawSpacedHash || afterHash
@@ -70,12 +79,17 @@ func isProse(text string) bool {
 			}
 		case !sawKey:
 			return true
-		case (afterBlank || afterHash) && strings.IndexByte(" \t]}", line[0]) < 0 && (line[0] != '-' || !takesItems):
+		case (afterBlank || afterHash) && !continuesValue(line, takesItems):
 			return true
 		}
 		afterBlank, afterHash = blank, hash
 	}
 	return !sawKey && sawSpacedHash
+}
+
+// continuesValue reports whether a line can be part of the value of the YAML key above it.
+func continuesValue(line string, takesItems bool) bool {
+	return strings.IndexByte(" \t]}", line[0]) >= 0 || line[0] == '-' && takesItems
 }
 
 func firstLine(text string) string {
@@ -92,5 +106,9 @@ func isKey(line string) bool {
 	if !ok || key == "" || strings.ContainsAny(key, "[]`*<>|") || strings.HasPrefix(key, "- ") {
 		return false
 	}
-	return value == "" || source.IsSpace(value[0]) || !strings.Contains(key, " ") && !strings.HasPrefix(value, "//")
+	if value == "" || source.IsSpace(value[0]) {
+		return true
+	}
+	// "title:x" is a key with a forgotten space, but a sentence or a URL is not.
+	return !strings.Contains(key, " ") && !strings.HasPrefix(value, "//")
 }

@@ -4,16 +4,18 @@ import (
 	"strings"
 )
 
+// addHeadingAnchor records the anchor of the current block, a heading whose text is content.
 func (s *scanner) addHeadingAnchor(content Span) {
 	block := s.Blocks[s.block]
 	written := content.Of(s.Text)
 	anchor := Anchor{Name: written, At: block.Start, Level: block.Level}
-	if s.Lines.At(content.Start).End < content.End {
+	if s.Lines.At(content.Start).End < content.End { // An underlined heading may have several lines.
 		lines := strings.Split(lineFeeds.Replace(written), "\n")
 		for i, line := range lines {
 			lines[i] = strings.TrimRight(strings.TrimLeft(line, " \t>"), " \t")
 		}
-		written, anchor.Name = strings.Join(lines, "\n"), strings.Join(lines, " ")
+		written = strings.Join(lines, "\n")
+		anchor.Name = strings.Join(lines, " ")
 	}
 	anchor.Text = s.renderedText(written, content.Start)
 	if s.Has(HeadingIDs) {

@@ -8,7 +8,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// A doubled delimiter encloses text that holds no Markdown.
+// A delimiter is one of these marks, doubled. The text between two delimiters is
+// hidden: no Markdown is read in it.
 const (
 	commentMark = '%'
 	mathMark    = '$'
@@ -30,7 +31,8 @@ func (s *scanner) findDelimiters() {
 
 func (s *scanner) isDelimiter(at, end int) bool {
 	c := s.buf[at]
-	return at+1 < end && s.buf[at+1] == c && (c == mathMark && s.Has(Math) || c == commentMark && s.Has(PercentComments))
+	doubled := at+1 < end && s.buf[at+1] == c
+	return doubled && (c == mathMark && s.Has(Math) || c == commentMark && s.Has(PercentComments))
 }
 
 // nextDelimiter returns the first delimiter in buf[at:end] that is neither
@@ -48,7 +50,7 @@ func (s *scanner) nextDelimiter(at, end int, mark byte) int {
 			at = s.commentEnd(at)
 		case (mark == 0 || c == mark) && s.isDelimiter(at, end):
 			if ticks.last != nil {
-				s.spend(at, end-start) // A search ran to the end.
+				s.spend(at, end-start) // An unclosed code span made a search run to the end.
 			}
 			return at
 		default:
@@ -76,7 +78,8 @@ func (s *scanner) hideMultiline(line Span) (end int, hidden Span) {
 			break
 		}
 		blank(s.buf[opener+2 : closer])
-		at, line.End = closer+2, s.trim(closer, s.lineEnd(closer)).End
+		at = closer + 2
+		line.End = s.trim(closer, s.lineEnd(closer)).End
 		hidden = Span{Start: opener, End: at}
 	}
 	return line.End, hidden
@@ -95,9 +98,11 @@ func (s *scanner) unclosedDelimiter(at, end int) int {
 			}
 			return opener
 		case s.hidden.open == 0:
-			opener, s.hidden.open = next, s.buf[next]
+			opener = next
+			s.hidden.open = s.buf[next]
 		default:
-			opener, s.hidden.open = None, 0
+			opener = None
+			s.hidden.open = 0
 		}
 		at = next + 2
 	}
@@ -129,7 +134,12 @@ func (s *scanner) skipInlineMath(at, end int) int {
 	if s.buf[at] != mathMark || !s.Has(Math) || source.IsSpace(s.buf[at+1]) {
 		return at + 1
 	}
-	closer, open, ticks, closesOuter := at+1, 0, 0, false
+	var (
+		open        int  // brackets that open after the first "$" and are not closed yet
+		ticks       int  // backticks after it
+		closesOuter bool // a bracket closes that was opened before it
+	)
+	closer := at + 1
 	for ; closer < end && s.buf[closer] != mathMark && s.buf[closer] != '\n'; closer++ {
 		switch s.buf[closer] {
 		case '\\':
@@ -145,11 +155,13 @@ func (s *scanner) skipInlineMath(at, end int) int {
 			open = max(0, open-1)
 		}
 	}
-	if closer >= end || s.buf[closer] != mathMark || source.IsSpace(s.buf[closer-1]) || util.IsNumeric(s.buf[closer+1]) {
+	closed := closer < end && s.buf[closer] == mathMark
+	if !closed || source.IsSpace(s.buf[closer-1]) || util.IsNumeric(s.buf[closer+1]) {
 		return at + 1
 	}
 	// In "[$set](a.md), [$pull](b.md)" the marks are in different links, or in code.
-	if closesOuter || ticks%2 == 1 || open > 0 && (util.IsAlphaNumeric(s.buf[closer+1]) || s.buf[closer+1] == '{') {
+	startsVariable := util.IsAlphaNumeric(s.buf[closer+1]) || s.buf[closer+1] == '{'
+	if closesOuter || ticks%2 == 1 || open > 0 && startsVariable {
 		return at + 1
 	}
 	return closer + 1

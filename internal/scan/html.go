@@ -13,12 +13,13 @@ import (
 // Tags are read here because goldmark does not look inside HTML, and no HTML
 // tokenizer at hand reports where an attribute's value stands.
 
+// htmlState is what the inline pass knows about the HTML in the current run.
 type htmlState struct {
-	inCode     int  // open <code> and <pre> elements
-	link       int  // in found, the <a> that awaits its text
-	heading    Span // the opening tag of an <h1> to <h6> that is open
-	attributes []attribute
-	missing    []string // closers that the rest of the run does not have
+	inCode     int         // open <code> and <pre> elements
+	link       int         // the index in Links of an <a> that is open, or None
+	heading    Span        // the opening tag of an <h1> to <h6> that is open
+	attributes []attribute // of the tag that was read last
+	missing    []string    // closers such as "?>" that were looked for in vain
 }
 
 type attribute struct {
@@ -29,7 +30,7 @@ func (h *htmlState) reset() {
 	*h = htmlState{link: None, attributes: h.attributes}
 }
 
-// scanAngle reads the comment, autolink or tag that may start at at.
+// scanAngle reads the comment, autolink or tag that may start at offset at.
 func (s *scanner) scanAngle(at, end int) int {
 	inBlock := s.Blocks[s.block].Kind == HTML
 	if s.hasPrefix(at, end, "<!--") {
@@ -95,6 +96,8 @@ func (s *scanner) instructionEnd(at, end int) int {
 	return at + 2 + n + len(closer)
 }
 
+// scanHTMLComment records a comment. One that is not closed is text, except in an
+// HTML block, where it runs to the block's end.
 func (s *scanner) scanHTMLComment(at, end int, inBlock bool) int {
 	if !inBlock && s.commentEnd(at) > end {
 		return at + 1
@@ -104,12 +107,16 @@ func (s *scanner) scanHTMLComment(at, end int, inBlock bool) int {
 	return end
 }
 
-// commentEnd returns the offset after the "-->" that follows a "<!--", or one
-// beyond the buffer. It remembers the last search, as many may find the same.
+// commentEnd returns the offset after the "-->" that follows a "<!--", or an offset
+// beyond the buffer if there is none. It reuses the last search where it can, or many
+// openers with one distant closer would take quadratic time.
 func (s *scanner) commentEnd(opener int) int {
 	const closer = "-->"
-	from, last := opener+len("<!"), &s.commentSearch
-	if last.End == 0 || from < last.Start || from > last.End || last.End < len(s.buf) && !s.hasPrefix(last.End, len(s.buf), closer) {
+	from := opener + len("<!")
+	last := &s.commentSearch
+	covered := last.End != 0 && last.Start <= from && from <= last.End
+	blankedSince := last.End < len(s.buf) && !s.hasPrefix(last.End, len(s.buf), closer)
+	if !covered || blankedSince {
 		*last = Span{Start: from, End: len(s.buf)}
 		if n := bytes.Index(s.buf[from:], []byte(closer)); n >= 0 {
 			last.End = from + n
@@ -127,6 +134,7 @@ func (s *scanner) nameSymbols() string {
 	return "-"
 }
 
+// nameEnd returns the end of the ASCII letters, digits and symbols that start at offset at.
 func (s *scanner) nameEnd(at, end int, symbols string) int {
 	for at < end && (util.IsAlphaNumeric(s.buf[at]) || strings.IndexByte(symbols, s.buf[at]) >= 0) {
 		at++
@@ -134,7 +142,8 @@ func (s *scanner) nameEnd(at, end int, symbols string) int {
 	return at
 }
 
-// openElement returns where to go on reading after an opening tag.
+// openElement notes an opening tag, and returns where to go on reading. That is past
+// the body of an element such as <script>, which holds no markup.
 func (s *scanner) openElement(element string, tag Span, end int) int {
 	switch element {
 	case "code", "pre":
@@ -156,6 +165,7 @@ func (s *scanner) openElement(element string, tag Span, end int) int {
 	return tag.End
 }
 
+// closeElement notes a closing tag, which completes a link's text or a heading's anchor.
 func (s *scanner) closeElement(element string, tag Span) {
 	switch element {
 	case "code", "pre":

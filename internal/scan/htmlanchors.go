@@ -20,14 +20,15 @@ func (x *Index) markHTMLHeadings() {
 		last = a.Block
 		block := &x.Blocks[a.Block]
 		before := strings.ToLower(x.Text[block.Start:a.At])
-		if block.Kind == HTML && source.IsBlank(stripTags(before)) && !strings.Contains(before, "<t") && !strings.Contains(before, "<li") {
+		inTableOrList := strings.Contains(before, "<t") || strings.Contains(before, "<li")
+		if block.Kind == HTML && !inTableOrList && source.IsBlank(stripTags(before)) {
 			block.Level = a.Level
 		}
 	}
 }
 
-// placeHTMLHeadings gives each top-level <h1> to <h6> its section, and the ids in
-// it the same.
+// placeHTMLHeadings makes each top-level <h1> to <h6>, and each id inside that element,
+// cite the heading's section.
 func (x *Index) placeHTMLHeadings() {
 	for i, heading := range x.Anchors {
 		if block := x.Blocks[heading.Block]; heading.Level == 0 || block.Kind != HTML || block.Parent != None {
@@ -50,14 +51,15 @@ func (x *Index) placeHTMLHeadings() {
 	}
 }
 
-// htmlPlacer finds the targets of HTML anchors, working out what they share
-// once for each block.
+// htmlPlacer finds the text that each HTML anchor cites. An anchor that is in a heading,
+// or on a line of bare tags just before one, cites that heading's section. The placer
+// must be given the anchors in source order, and looks at each block only once.
 type htmlPlacer struct {
 	*Index
-	block   int
-	heading int  // the heading that the block is, or whose anchors it ends with
+	block   int  // of the last anchor
+	heading int  // the heading that the block's anchors may belong to, or None
 	section Span // of that heading
-	from    int  // where those anchors start
+	from    int  // the offset from which anchors belong to it
 }
 
 func (p *htmlPlacer) target(anchor *Anchor) Span {
@@ -74,10 +76,11 @@ func (p *htmlPlacer) target(anchor *Anchor) Span {
 	}
 }
 
+// enter moves on to block i, and looks for the heading that its anchors may belong to.
 func (p *htmlPlacer) enter(i int) {
 	p.block = i
 	if p.Blocks[i].Kind == Heading {
-		p.aim(i, p.Blocks[i].Start)
+		p.setHeading(i, p.Blocks[i].Start)
 		return
 	}
 	if p.heading > i {
@@ -90,18 +93,20 @@ func (p *htmlPlacer) enter(i int) {
 		next = p.NextSibling(next)
 	}
 	if next != None && p.Blocks[next].Kind == Heading {
-		p.aim(next, p.markupTail(i))
+		p.setHeading(next, p.markupTail(i))
 	} else {
 		p.heading = None
 	}
 }
 
-func (p *htmlPlacer) aim(heading, from int) {
-	p.heading, p.section, p.from = heading, p.sectionOf(heading), from
+func (p *htmlPlacer) setHeading(heading, from int) {
+	p.heading = heading
+	p.section = p.sectionOf(heading)
+	p.from = from
 }
 
-// markupTail returns where the last lines of a block start that hold tags and
-// no text or image. Without such lines it returns the block's end.
+// markupTail finds the lines at the end of block i that have only tags, with no text or
+// image. It returns where they start, or the block's end if there are none.
 func (p *htmlPlacer) markupTail(i int) int {
 	block := p.Blocks[i]
 	tail := block.End

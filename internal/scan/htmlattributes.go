@@ -10,8 +10,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// readAttributes reads a tag from after its name, and returns where it stopped.
-// In an HTML block, stray characters are passed over as a browser does.
+// readAttributes reads the rest of a tag into s.html.attributes. It returns where it
+// stopped, and whether the tag closed. If lenient, it skips stray characters as a browser does.
 func (s *scanner) readAttributes(at, end int, lenient bool) (stop int, ok bool) {
 	s.html.attributes = s.html.attributes[:0]
 	for {
@@ -46,6 +46,7 @@ func (s *scanner) readAttributes(at, end int, lenient bool) (stop int, ok bool) 
 	}
 }
 
+// readValue reads an attribute's value. The span has no quotes, and is empty for an expression.
 func (s *scanner) readValue(at, end int) (value Span, stop int) {
 	if after := s.skipExpression(at, end); after != None {
 		return Span{}, after
@@ -66,6 +67,7 @@ func (s *scanner) readValue(at, end int) (value Span, stop int) {
 	return Span{Start: at, End: stop}, stop
 }
 
+// recordAttributes records the links and anchors among the attributes that were read last.
 func (s *scanner) recordAttributes(element string, tag Span) {
 	text := Span{Start: tag.End, End: tag.End}
 	for _, a := range s.html.attributes {
@@ -74,7 +76,8 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 		}
 	}
 	add := func(address Span, embed bool) {
-		s.addLink(Link{Span: tag, Text: text, Destination: address, Kind: HTMLLink, Embed: embed}, IsExternal(address.Of(s.Text)))
+		link := Link{Span: tag, Text: text, Destination: address, Kind: HTMLLink, Embed: embed}
+		s.addLink(link, IsExternal(address.Of(s.Text)))
 	}
 	var seen []string // A browser takes the first of a repeated attribute.
 	for _, a := range s.html.attributes {
@@ -87,7 +90,8 @@ func (s *scanner) recordAttributes(element string, tag Span) {
 			if element == "a" {
 				s.html.link = len(s.Links)
 			}
-			add(a.value, name != "href" || s.Has(ViteIncludes) && (element == "use" || element == "image"))
+			bundledSVG := s.Has(ViteIncludes) && (element == "use" || element == "image")
+			add(a.value, name != "href" || bundledSVG)
 		case "to":
 			if element == "link" && s.Has(MDX) {
 				s.html.link = len(s.Links)

@@ -10,7 +10,7 @@ import (
 )
 
 // scanIncludes records the directives that a generator replaces before it reads
-// any Markdown, and which so work in code too.
+// any Markdown. They therefore work inside code blocks too.
 func (s *scanner) scanIncludes() {
 	if s.err != nil {
 		return
@@ -35,12 +35,14 @@ func (s *scanner) scanIncludes() {
 	}
 }
 
+// addDirective records a directive as a link, unless it names nothing or a URL.
 func (s *scanner) addDirective(link Link) {
 	link.Destination = source.Trim(s.Text, link.Destination)
 	if link.Destination.Len() == 0 || strings.Contains(link.Destination.Of(s.Text), "://") || len(s.Links) > maxLinks {
 		return
 	}
-	link.Block, link.Text = int32(s.BlockAt(link.Start)), link.Destination
+	link.Block = int32(s.BlockAt(link.Start))
+	link.Text = link.Destination
 	link.Trailing = s.Text[link.End:max(link.End, min(link.End+maxLabel, s.Lines.At(link.End).End))]
 	link.Literal = link.Literal || link.Kind == IncludeLink && s.inCode(link.Start)
 	s.Links = append(s.Links, link)
@@ -78,6 +80,7 @@ func (s *scanner) scanSnippets() {
 		quoted := strings.TrimLeft(rest, " \t")
 		switch {
 		case strings.Trim(s.Text[line.Start:at], "-") != "":
+			continue // The marker does not start its line.
 		case rest == "" && opener.Len() == 0:
 			opener = line
 		case rest == "":
@@ -88,15 +91,21 @@ func (s *scanner) scanSnippets() {
 					s.addInclude(name, name, false)
 				}
 			}
-			s.IncludeMarks, opener = append(s.IncludeMarks, opener, line), Span{}
-		case len(quoted) > 2 && quoted != rest && (quoted[0] == '"' || quoted[0] == '\'') && quoted[len(quoted)-1] == quoted[0] && quoted[1] != ';':
+			s.IncludeMarks = append(s.IncludeMarks, opener, line)
+			opener = Span{}
+		case quoted != rest && isSnippetPath(quoted):
 			s.addInclude(line, Span{Start: line.End - len(quoted) + 1, End: line.End - 1}, false)
 		}
 	}
 	slices.SortFunc(s.IncludeMarks, func(a, b Span) int { return a.Start - b.Start })
 }
 
-// scanTagIncludes reads {% include-markdown "path" %} where it takes all of one file.
+// isSnippetPath reports whether text is a path in quotes that no ";" escapes.
+func isSnippetPath(text string) bool {
+	return len(text) > 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] && text[1] != ';'
+}
+
+// scanTagIncludes reads {% include-markdown "path" %}, if it includes one whole file.
 func (s *scanner) scanTagIncludes() {
 	for at := range s.occurrences("{%") {
 		inner, _, closed := strings.Cut(s.Text[at+2:min(len(s.Text), at+maxLabel)], "%}")
@@ -106,14 +115,18 @@ func (s *scanner) scanTagIncludes() {
 			continue
 		}
 		name, options, quoted := strings.Cut(inner[quote+1:], inner[quote:quote+1])
-		if quoted && !strings.ContainsAny(name, "*?[{\\\r\n") && !strings.Contains(options, "start=") && !strings.Contains(options, "end=") {
-			start := at + 2 + quote + 1
-			s.addInclude(Span{Start: at, End: at + len(inner) + len("{%%}")}, Span{Start: start, End: start + len(name)}, false)
+		isPattern := strings.ContainsAny(name, "*?[{\\\r\n")
+		takesPart := strings.Contains(options, "start=") || strings.Contains(options, "end=")
+		if quoted && !isPattern && !takesPart {
+			whole := Span{Start: at, End: at + len(inner) + len("{%%}")}
+			start := at + len("{%") + quote + 1
+			s.addInclude(whole, Span{Start: start, End: start + len(name)}, false)
 		}
 	}
 }
 
-// scanBookIncludes reads {{#include path}} and its kin. A backslash escapes one.
+// scanBookIncludes reads mdBook's {{#include path}} and similar directives. A backslash
+// escapes one.
 func (s *scanner) scanBookIncludes() {
 	for at := range s.occurrences("{{") {
 		inner, _, closed := strings.Cut(s.Text[at+2:min(len(s.Text), at+maxLabel)], "}}")
@@ -125,7 +138,8 @@ func (s *scanner) scanBookIncludes() {
 		if len(words) > 1 && slices.Contains([]string{"#include", "#rustdoc_include", "#playground"}, words[0]) {
 			_, rest, _ := strings.Cut(inner, words[0])
 			start := at + 2 + len(inner) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
-			s.addInclude(Span{Start: at, End: at + len(inner) + len("{{}}")}, Span{Start: start, End: start + len(words[1])}, words[0] != "#include")
+			whole := Span{Start: at, End: at + len(inner) + len("{{}}")}
+			s.addInclude(whole, Span{Start: start, End: start + len(words[1])}, words[0] != "#include")
 		}
 	}
 }
@@ -144,7 +158,8 @@ func (s *scanner) scanViteIncludes() {
 		return strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(c.Of(s.Text), "<!--"), " \t"), "@include:")
 	})
 	for at := range s.occurrences("<<<") {
-		line, block := source.Trim(s.Text, s.Lines.At(at)), s.BlockAt(at)
+		line := source.Trim(s.Text, s.Lines.At(at))
+		block := s.BlockAt(at)
 		if block == None || s.Blocks[block].Kind != Paragraph || at != line.Start && at != s.Blocks[block].Start {
 			continue
 		}

@@ -4,6 +4,16 @@
 // The first pass runs goldmark's block parsers and records where each block
 // starts and ends. The second visits only the bytes that can start an inline
 // construct, and hands each pair of brackets to goldmark's link parser.
+//
+// Some terms recur:
+//   - A run is text that no inline construct can cross: a paragraph, a heading's text,
+//     a table cell or an HTML block.
+//   - A near miss looks like a link, but CommonMark reads it as text.
+//   - A mention is a path in a code span or after "@". It is a link only if its file exists.
+//   - Work is a count of the bytes that are read more than once. A scan has a budget of it.
+//
+// Most of the scanner's methods take byte offsets: at is where to start, and end is
+// where to stop at the latest. Those of the second pass return where to go on.
 package scan
 
 import (
@@ -17,13 +27,14 @@ import (
 // Span is a range of bytes of Index.Text.
 type Span = source.Span
 
-// None stands for a missing index.
+// None stands for a missing offset, or a missing position in a list.
 const None = -1
 
 // Index describes one document. Every list is in source order. Nothing changes
 // it after Scan returns, so goroutines may share it.
 type Index struct {
 	Contents
+	// Facts caches what other packages work out from the contents.
 	Facts memo.Facts
 }
 
@@ -36,7 +47,7 @@ type Contents struct {
 	Blocks      []Block
 	Links       []Link // without external links
 	NearMisses  []Link // text that was meant as a link
-	Mentions    []Link // text that is a link if a file answers to it
+	Mentions    []Link // text that is a link only if it names a file that exists
 	Anchors     []Anchor
 	// Extras are the anchors that only some generators make: terms, tabs and attributes.
 	Extras      []Anchor
@@ -48,7 +59,7 @@ type Contents struct {
 	Strays      []Span // a "%%" or "$$" that nothing closes
 
 	Shortcodes []Shortcode
-	// IncludeMarks are the lines around a list of includes.
+	// IncludeMarks are the --8<-- lines around a list of includes, and its escaped lines.
 	IncludeMarks []Span
 }
 
@@ -72,8 +83,9 @@ func (x *Index) Size() int {
 	const lookupsPerAnchor = 400
 	return int(unsafe.Sizeof(*x)) + len(x.Text) + 4*x.Lines.Count() + lookupsPerAnchor*len(x.Anchors) +
 		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
-		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) + sizeOf(x.NearMisses) + sizeOf(x.Strays) +
-		sizeOf(x.Mentions) + sizeOf(x.Extras) + sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks)
+		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) +
+		sizeOf(x.NearMisses) + sizeOf(x.Strays) + sizeOf(x.Mentions) + sizeOf(x.Extras) +
+		sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks)
 }
 
 func sizeOf[T any](items []T) int {
@@ -101,6 +113,8 @@ const (
 	Footnote
 	Box // an admonition, a tab or a definition: a marker, and an indented body
 )
+
+func (k BlockKind) isContainer() bool { return k >= List }
 
 // Block runs from its marker or first character to its last one that is not
 // white space. A container comes before the blocks in it.
@@ -177,7 +191,7 @@ type Anchor struct {
 	Kind   AnchorKind
 }
 
-// AnchorsIn returns those of some sorted anchors that are written in a span.
+// AnchorsIn returns the anchors that are written in a span. They must be in source order.
 func AnchorsIn(anchors []Anchor, span Span) []Anchor {
 	at := func(a Anchor, offset int) int { return a.At - offset }
 	from, _ := slices.BinarySearchFunc(anchors, span.Start, at)
@@ -185,7 +199,7 @@ func AnchorsIn(anchors []Anchor, span Span) []Anchor {
 	return anchors[from : from+count]
 }
 
-// Title returns a heading's text as written, less its {#id}.
+// Title returns a heading's text as written, without its {#id}.
 func (a *Anchor) Title() string {
 	if a.ID == "" {
 		return a.Name

@@ -13,17 +13,21 @@ import (
 // inlineState is what the inline pass knows about the block that it is in.
 type inlineState struct {
 	block int32
-	// kept counts the links of earlier blocks. The rest of Links has external ones too,
-	// since they end the trailing text of the link before them.
+	// kept is how many of Links belong to earlier blocks. The current block's links follow
+	// them, and still include external ones, which end the Trailing of the link before.
 	kept      int
-	codeSpans []Span
+	codeSpans []Span // those that follow a link in the current block
 	brackets  brackets
 	html      htmlState
 	// underscore is where the first "_" of the run opens emphasis, once that is known.
 	underscore int
 }
 
-var markdownTriggers, htmlTriggers = byteSet("\\`[]<#^%${@"), byteSet("<#%")
+// The bytes that can start an inline construct, in Markdown and in an HTML block.
+var (
+	markdownTriggers = byteSet("\\`[]<#^%${@")
+	htmlTriggers     = byteSet("<#%")
+)
 
 func byteSet(members string) (set *[256]bool) {
 	set = new([256]bool)
@@ -62,7 +66,7 @@ func (s *scanner) scanInlines() {
 	}
 }
 
-// scanRun reads text that no inline construct can leave.
+// scanRun reads the inline constructs in a run.
 func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 	s.brackets.reset()
 	s.html.reset()
@@ -99,7 +103,8 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 			}
 			at++
 		case '[':
-			at = s.openBracket(at, run, at > run.Start && text[at-1] == '!' && escaped != at-1)
+			image := at > run.Start && text[at-1] == '!' && escaped != at-1
+			at = s.openBracket(at, run, image)
 		case ']':
 			at = s.closeBracket(at, run)
 		case '<':
@@ -117,14 +122,17 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 	}
 }
 
+// checkCounts refuses the document if one of its lists has grown past its limit.
 func (s *scanner) checkCounts(at int) {
 	if len(s.buf) <= maxLinks {
-		return // Each takes a byte at least.
+		return // The text is too short to hold that many of anything.
 	}
 	if max(len(s.Links)+len(s.NearMisses), len(s.Anchors)+len(s.Extras)) > maxLinks {
 		s.fail(at, errLinks)
 	}
-	if max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined), len(s.brackets.open), len(s.Strays), len(s.Mentions)) > maxMarks {
+	longest := max(len(s.Tags), len(s.Comments), len(s.References), len(s.Undefined),
+		len(s.brackets.open), len(s.Strays), len(s.Mentions))
+	if longest > maxMarks {
 		s.fail(at, errMarks)
 	}
 }
@@ -132,45 +140,46 @@ func (s *scanner) checkCounts(at int) {
 // backticks remembers a failed search for the end of a code span, so that a
 // run of text is searched to its end only once.
 type backticks struct {
-	last map[int]int // from the length of a run to where the last one starts
+	last map[int]int // from a number of backticks to where the last group of that many starts
 }
 
-// skipCodeSpan returns the end of the code span that opens at at, or of its
+// skipCodeSpan returns the end of the code span that opens at offset at, or of its
 // opening backticks if nothing closes it.
 func (s *scanner) skipCodeSpan(at, end int, ticks *backticks) (after int, closed bool) {
-	opened := s.runEnd(at, end)
+	opened := s.repeatEnd(at, end)
 	length := opened - at
 	if ticks.last != nil && ticks.last[length] < opened {
 		return opened, false
 	}
-	for run := range s.backtickRuns(opened, end) {
-		if run.Len() == length {
-			return run.End, true
+	for group := range s.backtickGroups(opened, end) {
+		if group.Len() == length {
+			return group.End, true
 		}
 	}
 	ticks.last = map[int]int{}
-	for run := range s.backtickRuns(opened, end) {
-		ticks.last[run.Len()] = run.Start
+	for group := range s.backtickGroups(opened, end) {
+		ticks.last[group.Len()] = group.Start
 	}
 	return opened, false
 }
 
-func (s *scanner) backtickRuns(at, end int) iter.Seq[Span] {
+func (s *scanner) backtickGroups(at, end int) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for {
 			n := bytes.IndexByte(s.buf[at:end], '`')
 			if n < 0 {
 				return
 			}
-			run := Span{Start: at + n, End: s.runEnd(at+n, end)}
-			if !yield(run) {
+			group := Span{Start: at + n, End: s.repeatEnd(at+n, end)}
+			if !yield(group) {
 				return
 			}
-			at = run.End
+			at = group.End
 		}
 	}
 }
 
+// addLink records a link or a near miss in the current block.
 func (s *scanner) addLink(link Link, external bool) {
 	link.Block = s.block
 	s.dropMentionsIn(link.Span)
@@ -178,7 +187,7 @@ func (s *scanner) addLink(link Link, external bool) {
 		s.readRef(&link)
 	}
 	if s.isNearMiss(&link) {
-		// It is text, and so does not end the text that follows the link before it.
+		// A near miss stays out of Links, so it does not end the previous link's Trailing.
 		link.Trailing = s.Text[link.End:max(link.End, s.Lines.At(link.End).End)]
 		link.Trailing, _, _ = strings.Cut(link.Trailing, "[")
 		s.NearMisses = append(s.NearMisses, link)
@@ -229,10 +238,12 @@ func (s *scanner) keepLinks() {
 		s.Links = append(s.Links, link)
 	}
 	slices.SortStableFunc(s.Links[s.kept:], func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
-	s.kept, s.codeSpans = len(s.Links), s.codeSpans[:0]
+	s.kept = len(s.Links)
+	s.codeSpans = s.codeSpans[:0]
 }
 
-// withoutSpans returns the text of window with a space for each sorted hole.
+// withoutSpans returns the text of window with a space in place of each hole. The holes
+// must be in source order.
 func withoutSpans(text string, window Span, holes []Span) string {
 	if len(holes) == 0 || holes[0].Start >= window.End {
 		return window.Of(text)

@@ -19,8 +19,9 @@ type brackets struct {
 	// linkEnd is where the last link ended. Links do not nest, so no bracket
 	// before it can start one, though it can start an image.
 	linkEnd    int
-	lastOpener int
+	lastOpener int // the offset of the most recent "["
 
+	// What goldmark's link parser reads from and adds to, reused for each pair.
 	reader *linkReader
 	holder ast.Node
 }
@@ -30,16 +31,23 @@ type bracket struct {
 	image bool
 }
 
-func (b *brackets) reset() { b.open, b.linkEnd = b.open[:0], 0 }
+func (b *brackets) reset() {
+	b.open = b.open[:0]
+	b.linkEnd = 0
+}
 
+// openBracket reads a "[": either a whole wikilink, or an opener to be paired later.
 func (s *scanner) openBracket(at int, run Span, image bool) int {
 	if end := s.scanWikilink(at, run, image); end != None {
 		return end
 	}
-	s.brackets.open, s.brackets.lastOpener = append(s.brackets.open, bracket{at, image}), at
+	s.brackets.open = append(s.brackets.open, bracket{at, image})
+	s.brackets.lastOpener = at
 	return at + 1
 }
 
+// closeBracket reads a "]", and records what the pair is: a link, the use of a footnote,
+// or a label with no definition.
 func (s *scanner) closeBracket(at int, run Span) int {
 	b := &s.brackets
 	if len(b.open) == 0 {
@@ -92,7 +100,8 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	if opener.image {
 		// An image's description is plain text, whatever it holds.
 		for len(s.Links) > s.kept && s.Links[len(s.Links)-1].Start > link.Start {
-			s.Links, s.html.link = s.Links[:len(s.Links)-1], None
+			s.Links = s.Links[:len(s.Links)-1]
+			s.html.link = None
 		}
 	} else {
 		s.brackets.linkEnd = end
@@ -142,7 +151,8 @@ func (s *scanner) readDestination(link *Link, run Span) int {
 func (s *scanner) parseLink(opener, closer int, run Span) (link *ast.Link, end int) {
 	b := &s.brackets
 	if b.reader == nil {
-		b.reader, b.holder = newLinkReader(s.buf), ast.NewParagraph()
+		b.reader = newLinkReader(s.buf)
+		b.holder = ast.NewParagraph()
 	}
 	links := parser.NewLinkParser()
 	b.reader.seek(opener, run.End)
@@ -151,13 +161,14 @@ func (s *scanner) parseLink(opener, closer int, run Span) (link *ast.Link, end i
 	link, _ = links.Parse(b.holder, b.reader, s.context).(*ast.Link)
 	b.holder.RemoveChildren(b.holder)
 
+	// Unless this is an inline link, what goldmark has read will be read again.
 	if link == nil || link.Reference != nil {
 		work := b.reader.advanced
 		if label := closer - opener - 1; label <= maxLabel {
 			work += 4 * label // It was normalised and looked up.
 		}
 		if s.hasPrefix(closer, run.End, "](") && s.hasPrefix(s.skipSpace(closer+2, run.End), run.End, "<") {
-			work += 2 * s.distanceTo('>', closer, run.End) // This search does not advance.
+			work += 2 * s.distanceTo('>', closer, run.End) // goldmark looks for it without advancing.
 		}
 		s.spend(closer, work)
 	}
@@ -200,13 +211,13 @@ func (r *linkReader) Advance(n int) {
 	r.BlockReader.Advance(n)
 }
 
-// Value slices where goldmark's reader would search and copy.
+// Value returns a slice of the source. goldmark's own method searches its lines, and copies.
 func (r *linkReader) Value(segment text.Segment) []byte {
 	return r.Source()[segment.Start:segment.Stop:segment.Stop]
 }
 
-// isExternal is IsExternal, but for the pathname:// by which Docusaurus marks a
-// path that is to be left as it is.
+// isExternal is like IsExternal, except that in MDX "pathname://" is local: Docusaurus
+// uses it to mark a path that its router must leave alone.
 func (s *scanner) isExternal(destination Span) bool {
 	written := destination.Of(s.Text)
 	return IsExternal(written) && (!s.Has(MDX) || !strings.HasPrefix(written, "pathname://"))

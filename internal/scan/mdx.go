@@ -12,36 +12,39 @@ import (
 // maxMarkup bounds the search for the end of a tag or an expression.
 const maxMarkup = 64 << 10
 
-// unfenceMDX blanks the lines of a fence that Docusaurus reads as MDX.
+// unfenceMDX blanks the opening and closing lines of each mdx-code-block fence, since
+// Docusaurus reads its body as MDX, not as code.
 func (s *scanner) unfenceMDX() {
 	const info = "mdx-code-block"
 	if !s.Has(MDX) || !bytes.Contains(s.buf, []byte(info)) {
 		return
 	}
-	var outer, inner string // the runs that opened that fence, and a real one
+	var outer, inner string // the marks that opened such a fence, and a fence of real code
 	for row := range s.rows(Span{End: len(s.buf) - 1}) {
 		line := s.buf[row.Start:row.End]
-		run := string(fenceRun(line))
-		switch bare := len(run) == len(line); {
-		case run == "":
-		case outer != "" && bare && strings.HasPrefix(run, outer):
+		marks := string(fenceMarks(line))
+		if marks == "" {
+			continue
+		}
+		switch bare := len(marks) == len(line); {
+		case outer != "" && bare && strings.HasPrefix(marks, outer):
 			blank(line)
 			outer, inner = "", ""
 		case inner != "":
-			if bare && strings.HasPrefix(run, inner) {
+			if bare && strings.HasPrefix(marks, inner) {
 				inner = ""
 			}
-		case outer == "" && string(line) == run+info:
+		case outer == "" && string(line) == marks+info:
 			blank(line)
-			outer = run
+			outer = marks
 		default:
-			inner = run
+			inner = marks
 		}
 	}
 }
 
-// extendMarkup returns a line with the later ones that its tags, comments and
-// expressions run on to, and whether it has nothing but those.
+// extendMarkup extends a line to the end of any tag, comment or expression that starts on
+// it and ends on a later line. It also reports whether the result holds only such markup.
 func (s *scanner) extendMarkup(line Span) (extended Span, onlyMarkup bool) {
 	if !bytes.ContainsAny(s.buf[line.Start:line.End], "<{") {
 		return line, false
@@ -51,7 +54,8 @@ func (s *scanner) extendMarkup(line Span) (extended Span, onlyMarkup bool) {
 	for at := line.Start; at < line.End && s.err == nil; {
 		if end := s.markupEnd(at); end != None {
 			if end > line.End {
-				line.End, ticks = s.endOfLine(end), backticks{}
+				line.End = s.trimmedLineEnd(end)
+				ticks = backticks{}
 			}
 			at = end
 			continue
@@ -69,7 +73,7 @@ func (s *scanner) extendMarkup(line Span) (extended Span, onlyMarkup bool) {
 	return line, onlyMarkup
 }
 
-// markupEnd returns the end of the tag, comment or expression at at, or None.
+// markupEnd returns the end of the tag, comment or expression at offset at, or None.
 func (s *scanner) markupEnd(at int) int {
 	if s.buf[at] != '{' && s.buf[at] != '<' {
 		return None
@@ -97,7 +101,7 @@ func (s *scanner) markupEnd(at int) int {
 	return end
 }
 
-// expressionEnd returns the offset after the brace that closes the one at at, or None.
+// expressionEnd returns the offset after the brace that closes the one at offset at, or None.
 func (s *scanner) expressionEnd(at, limit int) int {
 	depth := 0
 	for i := at; i < limit; i++ {
@@ -136,9 +140,13 @@ func (s *scanner) skipTo(closer string, from, limit int) int {
 	return from
 }
 
+// startsScript reports whether a line starts a block of MDX's imports and exports.
 func (s *scanner) startsScript(line Span) bool {
-	return s.paragraph.Len() == 0 && s.paragraph.parent == None &&
-		(s.hasPrefix(line.Start, line.End, "import ") || s.hasPrefix(line.Start, line.End, "export ")) && s.column(line.Start) == 0
+	if s.paragraph.Len() != 0 || s.paragraph.parent != None {
+		return false
+	}
+	keyword := s.hasPrefix(line.Start, line.End, "import ") || s.hasPrefix(line.Start, line.End, "export ")
+	return keyword && s.column(line.Start) == 0
 }
 
 // takeScript notes the partials that a block of imports and exports names, and
@@ -152,7 +160,8 @@ func (s *scanner) takeScript(line Span) (end int) {
 	return end
 }
 
-// notePartial reads: import Name, {toc} from './part.mdx'.
+// notePartial remembers a partial, which is an imported Markdown file, so that <Name />
+// can be read as an include. The line is like: import Name, {toc} from './part.mdx'.
 func (s *scanner) notePartial(line Span) {
 	rest, imports := strings.CutPrefix(line.Of(s.Text), "import ")
 	names, quoted, _ := strings.Cut(rest, " from ")
@@ -170,7 +179,7 @@ func (s *scanner) notePartial(line Span) {
 	}
 }
 
-// skipExpression returns the end of an expression of MDX at at, or None.
+// skipExpression returns the end of an expression of MDX at offset at, or None.
 func (s *scanner) skipExpression(at, end int) int {
 	if !s.Has(MDX) || !s.hasPrefix(at, end, "{") {
 		return None

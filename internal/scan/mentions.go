@@ -15,14 +15,23 @@ const maxMention = 1024
 
 // mentionPath notes a code span that may be just a path.
 func (s *scanner) mentionPath(code Span) {
-	ticks := s.runEnd(code.Start, code.End) - code.Start
+	ticks := s.repeatEnd(code.Start, code.End) - code.Start
 	name := source.Trim(s.Text, Span{Start: code.Start + ticks, End: code.End - ticks})
-	if text := name.Of(s.Text); 0 < len(text) && len(text) <= maxMention && !strings.ContainsAny(text, "\r\n`\"<>|*?") && !strings.Contains(text, "://") {
+	if mayBePath(name.Of(s.Text)) {
 		s.mention(Link{Span: code, Text: name, Destination: name, Kind: PathLink})
 	}
 }
 
-// scanImport reads the @path that may start at at.
+// mayBePath rules out text that is too long, a URL, a glob or a piece of a command.
+func mayBePath(text string) bool {
+	if text == "" || len(text) > maxMention {
+		return false
+	}
+	return !strings.ContainsAny(text, "\r\n`\"<>|*?") && !strings.Contains(text, "://")
+}
+
+// scanImport reads the @path that may start at offset at. It must start a word, which an
+// e-mail address does not.
 func (s *scanner) scanImport(at int, run Span) {
 	before := strings.TrimRight(s.Text[max(run.Start, at-len("(***")):at], "(*_")
 	if before != "" && !source.IsSpace(before[len(before)-1]) && before[len(before)-1] != '>' {
@@ -37,12 +46,14 @@ func (s *scanner) scanImport(at int, run Span) {
 	}
 	name := Span{Start: at + 1, End: at + 1 + len(strings.TrimRight(s.Text[at+1:end], `.,;:!?)*_"'`))}
 	if name.Len() > 0 {
-		s.mention(Link{Span: Span{Start: at, End: name.End}, Text: name, Destination: name, Kind: ImportLink, Embed: true})
+		whole := Span{Start: at, End: name.End}
+		s.mention(Link{Span: whole, Text: name, Destination: name, Kind: ImportLink, Embed: true})
 	}
 }
 
 func (s *scanner) mention(link Link) {
-	link.Block, link.Trailing = s.block, s.Text[link.End:min(s.Lines.At(link.End).End, link.End+maxMention)]
+	link.Block = s.block
+	link.Trailing = s.Text[link.End:min(s.Lines.At(link.End).End, link.End+maxMention)]
 	if n := strings.IndexAny(link.Trailing, "`[@"); n >= 0 {
 		link.Trailing = link.Trailing[:n]
 	}
@@ -55,9 +66,12 @@ func (s *scanner) dropMentionsIn(link Span) {
 	s.Mentions = slices.Delete(s.Mentions, from, to)
 }
 
-var lineSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?$`) })
+// lineSuffix matches the line numbers after a path: ":10", ":10:4" or ":10-20".
+var lineSuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?$`)
+})
 
-// splitMention splits at "#", or before such lines as ":10", ":10:4" and ":10-20".
+// splitMention splits a path from its "#fragment" or its line numbers.
 func splitMention(raw string) Destination {
 	at := strings.IndexByte(raw, '#')
 	if at < 0 {
@@ -69,7 +83,7 @@ func splitMention(raw string) Destination {
 	return Destination{Path: raw[:at], Fragment: raw[at:]}
 }
 
-// mentionFragment gives lines the form that they have in a link.
+// mentionFragment returns a mention's fragment as a link would have it: ":10-20" gives "L10-L20".
 func mentionFragment(written string) string {
 	if name, ok := strings.CutPrefix(written, "#"); ok || written == "" {
 		return name
@@ -78,16 +92,19 @@ func mentionFragment(written string) string {
 	return strings.TrimSuffix("L"+lines[1]+"-L"+lines[2], "-L")
 }
 
-// WithLinks returns a copy of the index in which some mentions are links.
+// WithLinks returns a copy of the index in which the given mentions are links.
 func (x *Index) WithLinks(mentions []Link) *Index {
 	links := slices.Concat(x.Links, mentions)
 	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.Start, b.Start) })
 	for i := 1; i < len(links); i++ {
-		// The markers after a mention are its own.
-		if before, link := &links[i-1], links[i]; link.Kind.IsMention() && link.Start < x.Lines.At(before.End).End && !source.IsBlank(link.Trailing) {
-			if n := strings.LastIndex(before.Trailing, link.Trailing); n >= 0 && !before.Kind.IsMention() {
-				before.Trailing = before.Trailing[:n]
-			}
+		// The text after a mention belongs to it, and no longer to the link before it.
+		before, link := &links[i-1], &links[i]
+		if !link.Kind.IsMention() || before.Kind.IsMention() || source.IsBlank(link.Trailing) {
+			continue
+		}
+		sameLine := link.Start < x.Lines.At(before.End).End
+		if n := strings.LastIndex(before.Trailing, link.Trailing); sameLine && n >= 0 {
+			before.Trailing = before.Trailing[:n]
 		}
 	}
 	with := &Index{Contents: x.Contents}

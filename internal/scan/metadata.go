@@ -18,7 +18,7 @@ const maxMetadata = 1 << 20
 
 var errMetadataSize = fmt.Errorf("%w of 1 MiB", source.ErrLimit)
 
-// Metadata decodes the front matter afresh. Nested maps have string keys.
+// Metadata decodes the front matter into a new map. Nested maps have string keys.
 func (f FrontMatter) Metadata() (map[string]any, error) {
 	values := map[string]any{}
 	err := f.decodeWith(func(body []byte) (err error) {
@@ -38,6 +38,7 @@ func (f FrontMatter) Metadata() (map[string]any, error) {
 	return values, nil
 }
 
+// decodeWith calls decode on the front matter's text, unless that is over the limit.
 func (f FrontMatter) decodeWith(decode func(body []byte) error) error {
 	err := errMetadataSize
 	if len(f.text) <= maxMetadata {
@@ -53,7 +54,7 @@ func (f FrontMatter) decodeWith(decode func(body []byte) error) error {
 
 var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// decodeYAML gives goldmark-meta a finished block, because its own search for
+// decodeYAML has goldmark-meta decode a block that is already cut out. Its own search for
 // the end stops at an indented rule and runs past "...".
 func decodeYAML(body []byte) (map[string]any, error) {
 	holder, block, context := ast.NewDocument(), ast.NewTextBlock(), parser.NewContext()

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -36,64 +37,84 @@ func (s *scanner) spacedLink(link *Link, run Span) int {
 		destination = s.trim(destination.Start, destination.Start+title)
 		written = destination.Of(s.Text)
 	}
-	name := SplitDestination(written, MarkdownLink).Path
-	meant := strings.HasPrefix(written, "#") || source.IsMarkdown(name) || link.Embed && source.IsMedia(name)
-	if s.Has(PythonBlocks) && depth == 0 && written != "" && written[0] != '<' {
+	if depth > 0 || written == "" || written[0] == '<' {
+		return None
+	}
+	if s.Has(PythonBlocks) { // Python-Markdown allows the spaces.
 		link.Destination = destination
 		return end + 1
 	}
-	if depth > 0 || !meant || !strings.ContainsAny(written, " \t") || written[0] == '<' || IsExternal(written) || strings.Contains(name, "{") {
+	name := SplitDestination(written, MarkdownLink).Path
+	meant := strings.HasPrefix(written, "#") || source.IsMarkdown(name) || link.Embed && source.IsMedia(name)
+	isTemplate := strings.Contains(name, "{")
+	if !meant || isTemplate || !strings.ContainsAny(written, " \t") || IsExternal(written) {
 		return None
 	}
-	link.Destination, link.Flaw = destination, Spaced
+	link.Destination = destination
+	link.Flaw = Spaced
 	return end + 1
 }
 
-// EncodeSpaces makes a destination with bare spaces a sound one.
+// EncodeSpaces percent-encodes the spaces and tabs that make a destination invalid.
 func EncodeSpaces(written string) string {
 	return strings.NewReplacer(" ", "%20", "\t", "%09").Replace(written)
 }
 
-// noteUndefined records [text][label] or [text][] as a near miss, given the
-// text's brackets, unless it reads as indexing, citations or a pattern.
+// noteUndefined records [text][label] or [text][] as a near miss if the label has no
+// definition. opener and closer are the brackets around the text.
 func (s *scanner) noteUndefined(opener bracket, closer int, run Span) {
 	if !s.hasPrefix(closer, run.End, "][") {
 		return
 	}
-	text, label := Span{Start: opener.at + 1, End: closer}, Span{Start: closer + 2, End: closer + 2}
+	text := Span{Start: opener.at + 1, End: closer}
+	label := Span{Start: closer + 2, End: closer + 2}
 	for label.End < run.End && s.buf[label.End] != '[' && s.buf[label.End] != ']' {
 		label.End++
 	}
-	link := Link{Span: Span{Start: opener.at, End: label.End + 1}, Text: text, Destination: label, Embed: opener.image, Flaw: NoDefinition}
+	whole := Span{Start: opener.at, End: label.End + 1}
+	link := Link{Span: whole, Text: text, Destination: label, Embed: opener.image, Flaw: NoDefinition}
 	if label.Len() == 0 {
 		link.Destination = text
 	}
 	if opener.image {
 		link.Start--
 	}
-	if !s.hasPrefix(label.End, run.End, "]") || link.Destination.Len() > maxLabel || s.trim(link.Destination.Start, link.Destination.End).Len() == 0 {
+	name := link.Destination
+	if !s.hasPrefix(label.End, run.End, "]") || name.Len() > maxLabel || s.trim(name.Start, name.End).Len() == 0 {
 		return
 	}
-	if _, defined := s.definitionOf(s.buf[link.Destination.Start:link.Destination.End], false); defined {
+	if _, defined := s.definitionOf(s.buf[name.Start:name.End], false); defined {
 		return
 	}
-	before := link.Start
-	for before > run.Start && s.buf[before-1] == '_' {
-		before--
+	numbered := text.Len() <= maxLabel && strings.Trim(text.Of(s.Text), "0123456789,-– x") == "" // [1][2]
+	if numbered && !opener.image || isPattern(text.Of(s.Text)) || isPattern(label.Of(s.Text)) {
+		return
 	}
-	indexes := before > run.Start && (util.IsAlphaNumeric(s.buf[before-1]) || strings.IndexByte("])", s.buf[before-1]) >= 0)
-	goesOn := link.End < run.End && strings.IndexByte("[({+", s.buf[link.End]) >= 0 && !s.hasPrefix(link.End, run.End, "{:")
-	numbered := text.Len() <= maxLabel && strings.Trim(text.Of(s.Text), "0123456789,-– x") == "" && !opener.image
-	if !indexes && !goesOn && !numbered && !isPattern(text.Of(s.Text)) && !isPattern(label.Of(s.Text)) {
+	if !s.inExpression(link.Span, run) {
 		s.addLink(link, false)
 	}
 }
 
-// isPattern reports whether brackets hold a footnote's label or a class of characters.
-func isPattern(text string) bool {
-	return slices.ContainsFunc([]string{"^", ":", "a-z", "A-Z", "0-9"}, func(start string) bool { return strings.HasPrefix(text, start) })
+// inExpression reports whether brackets touch text that makes them look like code,
+// as in a[i][j] or [a][b]+.
+func (s *scanner) inExpression(brackets, run Span) bool {
+	before := bytes.TrimRight(s.buf[run.Start:brackets.Start], "_")
+	if n := len(before); n > 0 && (util.IsAlphaNumeric(before[n-1]) || before[n-1] == ']' || before[n-1] == ')') {
+		return true
+	}
+	if s.hasPrefix(brackets.End, run.End, "{:") {
+		return false // Those are a link's attributes.
+	}
+	return brackets.End < run.End && strings.IndexByte("[({+", s.buf[brackets.End]) >= 0
 }
 
+// isPattern reports whether brackets hold a footnote's label or a class of characters.
+func isPattern(text string) bool {
+	starts := []string{"^", ":", "a-z", "A-Z", "0-9"}
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
+}
+
+// isNearMiss reports whether a link has a flaw that makes it text in this syntax.
 func (s *scanner) isNearMiss(link *Link) bool {
 	return link.Flaw == NoDefinition || link.Flaw == Spaced && !s.Has(SpacedLinks)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// openParagraph is a run of text lines. What it is (definitions, prose, a
-// table, a heading) is known only when it ends.
+// openParagraph is the lines of text read so far. What they are (definitions,
+// prose, a table, a heading) is known only when they end.
 type openParagraph struct {
 	Span
 	parent       int32
@@ -23,7 +23,7 @@ func (paragraphParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	if line.Len() == 0 {
 		return nil, parser.NoChildren
 	}
-	s.closeParagraph(0, Span{})
+	s.closeParagraph()
 	s.paragraph = openParagraph{Span: Span{Start: line.Start, End: line.Start}, parent: s.enter(parent).block}
 	s.hidden.open = 0
 	if s.takeLine(line, reader) {
@@ -53,6 +53,7 @@ func (paragraphParser) Continue(node ast.Node, reader text.Reader, pc parser.Con
 	return parser.Continue | parser.NoChildren
 }
 
+// blockStarts has the bytes with which a line can interrupt a paragraph.
 var blockStarts = byteSet("-=*_+#`~><0123456789!?:")
 
 // takePlainLines adds the next lines while none can start a block. Such a line
@@ -123,15 +124,19 @@ func advanceTo(reader text.Reader, offset int) {
 	}
 }
 
-// closeParagraph records the open paragraph, if any. A level above 0 says that
-// it was ended by a setext underline.
-func (s *scanner) closeParagraph(level int, underline Span) {
+// closeParagraph records the open paragraph, if any.
+func (s *scanner) closeParagraph() { s.closeUnderlined(0, Span{}) }
+
+// closeUnderlined records the open paragraph as a heading of the given level, or as
+// what it is without an underline if level is 0.
+func (s *scanner) closeUnderlined(level int, underline Span) {
 	p := s.paragraph
 	if p.Len() == 0 {
 		return
 	}
 	s.paragraph = openParagraph{}
-	prose, table := s.takeDefinitions(p.Span, p.parent), Span{}
+	prose := s.takeDefinitions(p.Span, p.parent)
+	var table Span
 	if p.mayHoldTable {
 		prose, table = s.cutTable(prose)
 	}

@@ -9,20 +9,20 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// Most of a document is paragraphs, "#" headings and lists of those, on which
-// goldmark spends a third of a check's time. They are read here. A top-level
-// block that holds anything else, or anything in doubt, is left to goldmark whole.
+// This file is a fast path. Most of a document is plain blocks: paragraphs, "#" headings
+// and lists of paragraphs. goldmark would spend a third of a check's time on them. A
+// top-level block that holds anything else, or anything in doubt, is left to goldmark whole.
 
 const (
-	codeIndent    = 4
-	maxPlainParts = 1 << 16
+	codeIndent    = 4       // makes a line indented code
+	maxPlainParts = 1 << 16 // a block with more is left to goldmark
 )
 
 type plainState struct {
-	parts []plainPart // of the top-level block being read
-	items []plainItem // open, outermost first
-	nodes [2]ast.TextBlock
-	runs  int
+	parts []plainPart      // of the top-level block being read
+	items []plainItem      // open, outermost first
+	nodes [2]ast.TextBlock // given to goldmark by turns, as in paragraphNode
+	given int              // how many times
 }
 
 // plainPart is a block that is not recorded yet.
@@ -33,12 +33,13 @@ type plainPart struct {
 	mayHoldTable bool
 }
 
+// plainItem is an open list item.
 type plainItem struct {
 	column int  // of its content
 	marker byte // the bullet, or what follows the number
 }
 
-// plainParser takes a run of plain top-level blocks, which goldmark sees as one.
+// plainParser takes as many plain top-level blocks as it can. goldmark sees them as one.
 type plainParser struct{ recorder }
 
 func (plainParser) Trigger() (all []byte) {
@@ -72,12 +73,12 @@ func (plainParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) 
 		return nil, parser.NoChildren
 	}
 	reader.SetPosition(number, text.NewSegment(at-1, at))
-	s.plain.runs++
-	return &s.plain.nodes[s.plain.runs%2], parser.NoChildren
+	s.plain.given++
+	return &s.plain.nodes[s.plain.given%2], parser.NoChildren
 }
 
 // readPlain puts the parts of the top-level block at a line's start in s.plain. It
-// returns the start of the line on which the next block starts.
+// returns the start of the line on which the next block starts, or false if this one is not plain.
 func (s *scanner) readPlain(at int) (end int, ok bool) {
 	p := &s.plain
 	p.parts, p.items = p.parts[:0], p.items[:0]
@@ -97,27 +98,34 @@ func (s *scanner) readPlain(at int) (end int, ok bool) {
 		}
 		isText := s.isPlainText(line)
 		if isText && paragraph != nil {
-			paragraph.End, paragraph.mayHoldTable = line.End, paragraph.mayHoldTable || s.mayBeDelimiterRow(line)
+			paragraph.End = line.End
+			paragraph.mayHoldTable = paragraph.mayHoldTable || s.mayBeDelimiterRow(line)
 			continue
 		}
-		depth, margin := 0, 0
+		depth := 0  // how many open items the line is indented into
+		margin := 0 // the column of the innermost one's content
 		for depth < len(p.items) && p.items[depth].column <= line.Start-at {
-			depth, margin = depth+1, p.items[depth].column
+			margin = p.items[depth].column
+			depth++
 		}
 		marker := s.markerEnd(line)
 		isSibling := marker != None && depth < len(p.items) && p.items[depth].marker == s.buf[marker-1]
 		switch {
-		case len(p.parts) > 0 && depth == 0 && paragraph == nil && !isSibling:
+		case len(p.parts) > 0 && depth == 0 && paragraph == nil && !isSibling: // The next block starts.
 			return at, true
-		case line.Start-at-margin >= codeIndent:
+		case line.Start-at-margin >= codeIndent: // It may be indented code.
 			return 0, false
 		case isText:
 			p.items = p.items[:depth]
 		case marker != None:
-			// Not every number may interrupt a paragraph.
-			interrupts := paragraph != nil && depth == len(p.items) && marker-line.Start > 1 && !s.hasPrefix(line.Start, line.End, "1. ")
+			// Of the numbers, only 1 may start a list in the middle of a paragraph.
+			otherNumber := marker-line.Start > 1 && !s.hasPrefix(line.Start, line.End, "1. ")
+			if otherNumber && paragraph != nil && depth == len(p.items) {
+				return 0, false
+			}
 			content := Span{Start: s.spacesEnd(marker), End: line.End}
-			if interrupts || content.Len() <= 0 || content.Start-marker > codeIndent || depth == maxDepth || !s.isPlainText(content) {
+			startsWithText := content.Len() > 0 && content.Start-marker <= codeIndent && s.isPlainText(content)
+			if !startsWithText || depth == maxDepth {
 				return 0, false
 			}
 			if !isSibling {
@@ -156,7 +164,7 @@ func (s *scanner) isPlainText(line Span) bool {
 	case '[':
 		return s.buf[line.Start+1] != '^'
 	case '`', '~':
-		return s.runEnd(line.Start, line.End)-line.Start < len("```")
+		return s.repeatEnd(line.Start, line.End)-line.Start < len("```")
 	case '-', '=', '*', '_', '+':
 		isRule := len(bytes.TrimLeft(s.buf[line.Start:line.End], "-=*_+ \t")) == 0
 		return !isRule && s.markerEnd(line) == None
@@ -172,8 +180,11 @@ func (s *scanner) markerEnd(line Span) int {
 	for util.IsNumeric(s.buf[at]) {
 		at++
 	}
-	c, digits := s.buf[at], at-line.Start
-	if digits == 0 && (c == '-' || c == '+' || c == '*') || 0 < digits && digits <= maxDigits && (c == '.' || c == ')') {
+	c := s.buf[at]
+	digits := at - line.Start
+	isBullet := digits == 0 && (c == '-' || c == '+' || c == '*')
+	isNumber := 0 < digits && digits <= maxDigits && (c == '.' || c == ')')
+	if isBullet || isNumber {
 		if next := s.buf[at+1]; next == ' ' || next == '\t' || next == '\n' {
 			return at + 1
 		}
@@ -184,12 +195,13 @@ func (s *scanner) markerEnd(line Span) int {
 // isPlainHeading reports whether a line is a heading with a text and no closing "#".
 func (s *scanner) isPlainHeading(line Span) bool {
 	const maxLevel = 6
-	marks := s.runEnd(line.Start, line.End)
+	marks := s.repeatEnd(line.Start, line.End)
 	return s.buf[line.Start] == '#' && marks-line.Start <= maxLevel && s.buf[marks] == ' ' && s.buf[line.End-1] != '#'
 }
 
+// recordPlain adds the parts that readPlain found to the index.
 func (s *scanner) recordPlain() {
-	s.closeParagraph(0, Span{})
+	s.closeParagraph()
 	s.containers = s.containers[:0]
 	parents := [2*maxDepth + 1]int32{0: None} // by depth
 	for _, part := range s.plain.parts {
@@ -197,9 +209,9 @@ func (s *scanner) recordPlain() {
 		switch part.kind {
 		case Paragraph:
 			s.paragraph = openParagraph{part.Span, parent, part.mayHoldTable}
-			s.closeParagraph(0, Span{})
+			s.closeParagraph()
 		case Heading:
-			marks := s.runEnd(part.Start, part.End)
+			marks := s.repeatEnd(part.Start, part.End)
 			s.addHeading(part.Span, s.trim(marks, part.End), marks-part.Start, parent)
 		default:
 			parents[part.depth+1] = int32(len(s.Blocks))

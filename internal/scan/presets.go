@@ -1,13 +1,13 @@
 package scan
 
-// The syntax of each flavour. For a generator it is what a text is parsed in when
-// no config is at hand; a site's config may turn switches on or off.
+// The syntax of each flavour. For a generator this is the default, which a site's
+// config may change.
 const (
 	GitHubSyntax   = Metadata | Math | HTMLHeadings
 	ObsidianSyntax = Metadata | Math | SpacedLinks | Wikilinks | NoteImages | BlockIDs | PercentComments
 	MixedSyntax    = GitHubSyntax | ObsidianSyntax | WaryWikilinks | HeadingIDs
 
-	// BareMkDocsSyntax has no extension, and MkDocsSyntax those that most sites turn on.
+	// BareMkDocsSyntax has no Markdown extensions. MkDocsSyntax adds those that most sites use.
 	BareMkDocsSyntax = Metadata | HTMLHeadings | PythonBlocks | TightHeadings
 	MkDocsSyntax     = BareMkDocsSyntax | Admonitions | Details | Tabs | Attributes | MarkdownInHTML | Snippets
 

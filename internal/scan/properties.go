@@ -10,11 +10,12 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// Properties returns the values of the wanted keys, which are in lower case,
-// each as the strings that the author wrote: YAML would read the tag "no" as
-// false. A fault elsewhere in the front matter does not hide them.
+// Properties returns the values of the wanted keys, which must be in lower case. A value
+// is the text that its author wrote, so the tag "no" does not become false. A syntax error
+// under another key does not hide a value.
 func (f FrontMatter) Properties(wanted ...string) (map[string][]string, error) {
-	properties, folded := make(map[string][]string, len(wanted)), strings.ToLower(f.text)
+	properties := make(map[string][]string, len(wanted))
+	folded := strings.ToLower(f.text)
 	var failure error
 	for _, key := range wanted {
 		if !strings.Contains(folded, key) {
@@ -55,13 +56,18 @@ func (f FrontMatter) entry(key string) FrontMatter {
 // entries yields each key at the top level of YAML, with its lines.
 func (f FrontMatter) entries() iter.Seq2[string, string] {
 	return func(yield func(name, entry string) bool) {
-		name, start := "", 0
-		for rest := f.text; !f.TOML; {
+		if f.TOML {
+			return
+		}
+		var name string // of the entry being read
+		var start int
+		for rest := f.text; ; {
 			at := len(f.text) - len(rest)
 			var line string
 			line, _, rest = source.CutLine(rest)
 			ended := at == len(f.text)
-			if !ended && (line == "" || strings.IndexByte(" \t-#]", line[0]) >= 0) {
+			continuesEntry := line == "" || strings.IndexByte(" \t-#]", line[0]) >= 0
+			if continuesEntry && !ended {
 				continue
 			}
 			if name != "" && !yield(name, f.text[start:at]) || ended {
@@ -91,15 +97,16 @@ func plainWords(entry string) (words []string, ok bool) {
 		words = []string{value}
 	}
 	for i, word := range words {
-		words[i] = strings.TrimPrefix(strings.TrimSpace(word), "- ")
-		if words[i] == "" || words[i] == "null" || strings.ContainsFunc(words[i], func(r rune) bool { return !IsTagRune(r) }) {
+		word = strings.TrimPrefix(strings.TrimSpace(word), "- ")
+		if word == "" || word == "null" || strings.ContainsFunc(word, func(r rune) bool { return !IsTagRune(r) }) {
 			return nil, false
 		}
+		words[i] = word
 	}
 	return words, true
 }
 
-// Values decodes the front matter afresh. It is nil if there is none.
+// Values decodes the front matter into a new tree, which is nil if there is none.
 func (f FrontMatter) Values() (values *data.Value, err error) {
 	err = f.decodeWith(func(body []byte) error {
 		if f.TOML {
@@ -118,8 +125,8 @@ func (f FrontMatter) Values() (values *data.Value, err error) {
 	return values, err
 }
 
-// Pick decodes only some keys of the front matter, which are in lower case, and
-// passes over any fault. That is far cheaper than decoding all of it.
+// Pick decodes only the wanted keys of YAML, which is far cheaper than decoding all of it.
+// TOML is decoded whole. A value with a syntax error is missing from the result.
 func (f FrontMatter) Pick(wanted ...string) *data.Value {
 	if f.TOML {
 		values, _ := f.Values()
@@ -137,7 +144,8 @@ func (f FrontMatter) Pick(wanted ...string) *data.Value {
 			own, _ := FrontMatter{text: entry}.Values()
 			item = own.Get(name)
 		}
-		picked.Keys, picked.Items = append(picked.Keys, &data.Value{Kind: data.Scalar, Text: name}), append(picked.Items, item)
+		picked.Keys = append(picked.Keys, &data.Value{Kind: data.Scalar, Text: name})
+		picked.Items = append(picked.Items, item)
 	}
 	return picked
 }

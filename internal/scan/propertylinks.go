@@ -34,7 +34,11 @@ func (s *scanner) scanFrontMatterLinks() {
 func (s *scanner) addPropertyLink(value Span) {
 	text, written, ok := strings.Cut(value.Of(s.Text), "](")
 	written, closed := strings.CutSuffix(written, ")")
-	if !ok || !closed || !strings.HasPrefix(text, "[") || strings.Contains(written, "](") || strings.Count(text, "[") != strings.Count(text, "]")+1 {
+	if !ok || !closed || !strings.HasPrefix(text, "[") {
+		return
+	}
+	balanced := strings.Count(text[1:], "[") == strings.Count(text, "]")
+	if severalLinks := strings.Contains(written, "]("); severalLinks || !balanced {
 		return
 	}
 	link := Link{Span: value, Text: Span{Start: value.Start + 1, End: value.Start + len(text)}}

@@ -11,7 +11,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// headingParser has the inline parsers that body text goes without.
+// headingParser renders headings. Unlike body text, they need emphasis parsed, since
+// its marks are no part of a slug.
 var headingParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
@@ -39,7 +40,7 @@ func (s *scanner) renderedText(written string, offset int) string {
 	if marks == 0 {
 		return s.typeset(written)
 	}
-	// goldmark's inline parsers are quadratic at worst, and build a node a mark.
+	// goldmark's inline parsers are quadratic at worst, and build a node for each mark.
 	const nodeWork = 256
 	s.spend(offset, marks*(len(written)+nodeWork))
 	if s.err != nil {
@@ -53,12 +54,14 @@ func (s *scanner) renderedText(written string, offset int) string {
 	return w.done.String()
 }
 
-// textWriter gathers the text of inline nodes. Prose is typeset a stretch at a
-// time, since goldmark splits it at every mark.
+// textWriter gathers the text of inline nodes.
 type textWriter struct {
 	Syntax
-	raw         []byte
-	done, prose strings.Builder
+	raw  []byte // what the nodes were parsed from
+	done strings.Builder
+	// prose is the text since the last code span. It is typeset as a whole, because
+	// goldmark may split such as "--" across nodes.
+	prose strings.Builder
 }
 
 func (w *textWriter) writeChildren(parent ast.Node) {
@@ -93,18 +96,23 @@ func (w *textWriter) writeText(node *ast.Text) {
 	}
 }
 
+// writeCode typesets the pending prose, and then adds code unchanged.
 func (w *textWriter) writeCode(code string) {
 	w.done.WriteString(w.typeset(w.prose.String()))
 	w.done.WriteString(code)
 	w.prose.Reset()
 }
 
-var emojiCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B:(?:[a-z0-9_-]*[a-z][a-z0-9_-]*|[+-]1|100):\B`) })
+var emojiCode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\B:(?:[a-z0-9_-]*[a-z][a-z0-9_-]*|[+-]1|100):\B`)
+})
 
-// typeset makes the changes to prose that some renderers make.
+// typeset replaces symbols, dashes and emoji codes, as far as the syntax asks for that.
 func (s Syntax) typeset(prose string) string {
 	if s.Has(SmartSymbols) && strings.ContainsAny(prose, "(<>/") {
-		prose = strings.NewReplacer("(c)", "©", "(tm)", "™", "(r)", "®", "<-->", "↔", "-->", "→", "<--", "←", "+/-", "±").Replace(prose)
+		prose = strings.NewReplacer(
+			"(c)", "©", "(tm)", "™", "(r)", "®", "<-->", "↔", "-->", "→", "<--", "←", "+/-", "±",
+		).Replace(prose)
 	}
 	if s.Has(SmartDashes) {
 		prose = strings.ReplaceAll(strings.ReplaceAll(prose, "---", "—"), "--", "–")

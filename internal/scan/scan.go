@@ -41,23 +41,23 @@ type scanner struct {
 	// and spaces in place of what the inline pass must not see.
 	buf     []byte
 	context parser.Context
-	work    int
-	err     error
+	work    int   // what is left of the budget
+	err     error // the first limit that was passed; it ends the scan
 
 	blockState
 	inlineState
 	siteState
 	commentSearch Span             // from where "-->" was last looked for, to where it is
-	labels        map[labelKey]int // to the first Definition with that label
+	labels        map[labelKey]int // to the index in Definitions of the one that counts
 }
 
 // siteState is for the syntax of site generators.
 type siteState struct {
 	partials   map[string]Span // from the name of an imported partial to its path
 	boxes      []openBox
-	linkedRefs map[int]bool // the shortcodes that are the destination of a link
-	tabSets    int
-	lastTabs   map[int32]tabPlace // by parent
+	linkedRefs map[int]bool      // the start of each ref shortcode that is a link's destination
+	tabSets    int               // how many sets of tabs have begun
+	lastTabs   map[int32]lastTab // by the index of the parent block; see also addSlashTab
 }
 
 // scratch is reused from scan to scan. The large lists grow here and are copied
@@ -71,24 +71,26 @@ type scratch struct {
 	parts    []plainPart
 }
 
-// largestReused is the size of text beyond which the index takes the lists as they
-// are: a copy would double the peak, and the pool would hold on to it.
+// largestReused is the size of the largest text whose scratch is reused. For a larger one,
+// copying the lists would double the peak of memory, and the pool would then hold on to it.
 const largestReused = 1 << 20
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// Scan indexes text, which is UTF-8 without a byte order mark, in place of what
-// x described. Nothing else may hold x yet.
+// Scan fills x with the index of text, which must be UTF-8 without a byte order mark.
+// x must not be shared yet.
 func (x *Index) Scan(text string, dialect Dialect) error {
 	return x.Lend(text, dialect, func() error {
 		if len(text) <= largestReused {
-			x.Blocks, x.Links, x.Anchors = copyOut(x.Blocks), copyOut(x.Links), copyOut(x.Anchors)
+			x.Blocks = copyOut(x.Blocks)
+			x.Links = copyOut(x.Links)
+			x.Anchors = copyOut(x.Anchors)
 		}
 		return nil
 	})
 }
 
-// Lend is like Scan, but x holds only until use returns: its lists are then reused.
+// Lend is like Scan, but x is valid only until use returns, when its lists are reused.
 func (x *Index) Lend(text string, dialect Dialect, use func() error) error {
 	used := scratches.Get().(*scratch)
 	if err := x.scan(text, dialect, used); err != nil {
@@ -117,10 +119,15 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 		x.FrontMatter = FindFrontMatter(text)
 	}
 	s := &scanner{
-		Index: x, buf: workingCopy(used.buf, text, x.FrontMatter.End),
-		context: parser.NewContext(), work: baseWork + workPerByte*len(text),
+		Index:   x,
+		buf:     workingCopy(used.buf, text, x.FrontMatter.End),
+		context: parser.NewContext(),
+		work:    baseWork + workPerByte*len(text),
 	}
-	s.Blocks, s.Links, s.Anchors, s.headings = used.blocks[:0], used.links[:0], used.anchors[:0], used.headings[:0]
+	s.Blocks = used.blocks[:0]
+	s.Links = used.links[:0]
+	s.Anchors = used.anchors[:0]
+	s.headings = used.headings[:0]
 	s.plain.parts = used.parts
 	s.scanFrontMatterLinks()
 	s.hideShortcodes()
@@ -134,11 +141,14 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 		return s.err
 	}
 	slices.SortFunc(s.NearMisses, func(a, b Link) int { return a.Start - b.Start })
-	*used = scratch{s.buf, s.Blocks, s.Links, s.Anchors, s.headings, s.plain.parts}
+	*used = scratch{
+		buf: s.buf, blocks: s.Blocks, links: s.Links, anchors: s.Anchors, headings: s.headings, parts: s.plain.parts,
+	}
 	return nil
 }
 
-// copyOut shares no memory with items, even if there are none.
+// copyOut copies items. Unlike slices.Clone, it returns nil for an empty list, which so
+// cannot keep the scratch alive.
 func copyOut[T any](items []T) []T { return append([]T(nil), items...) }
 
 // workingCopy blanks the front matter and removes carriage returns, which
@@ -206,8 +216,8 @@ func (s *scanner) skipSpace(at, end int) int {
 	return at
 }
 
-// runEnd returns the end of the run of equal bytes that starts at at.
-func (s *scanner) runEnd(at, end int) int {
+// repeatEnd returns where the byte at offset at stops repeating.
+func (s *scanner) repeatEnd(at, end int) int {
 	for c := s.buf[at]; at < end && s.buf[at] == c; {
 		at++
 	}

@@ -24,7 +24,8 @@ func (c Shortcode) IsRef() bool { return c.Name == "ref" || c.Name == "relref" }
 
 // ShortcodeAt returns the shortcode that holds offset.
 func (x *Index) ShortcodeAt(offset int) (Shortcode, bool) {
-	if _, after := source.StartingIn(x.Shortcodes, Span{End: offset + 1}); after > 0 && offset < x.Shortcodes[after-1].End {
+	_, after := source.StartingIn(x.Shortcodes, Span{End: offset + 1})
+	if after > 0 && offset < x.Shortcodes[after-1].End {
 		return x.Shortcodes[after-1], true
 	}
 	return Shortcode{}, false
@@ -34,7 +35,7 @@ func (x *Index) ShortcodeAt(offset int) (Shortcode, bool) {
 // them before it reads any Markdown. The name of a closing one starts with "/".
 func FindShortcodes(text string) iter.Seq[Shortcode] {
 	return func(yield func(Shortcode) bool) {
-		var unclosed [2]bool
+		var unclosed [2]bool // for "{{<" and "{{%": the rest of the text has no closer
 		for at := 0; ; {
 			n := strings.Index(text[at:], "{{")
 			if n < 0 || at+n+2 >= len(text) {
@@ -59,18 +60,20 @@ func FindShortcodes(text string) iter.Seq[Shortcode] {
 	}
 }
 
+// readShortcode reads the name and the arguments of the shortcode in span.
 func readShortcode(text string, span Span) Shortcode {
 	rest := source.Trim(text, Span{Start: span.Start + len("{{<"), End: span.End - len(">}}")})
 	code := Shortcode{Span: span, Extent: span}
 	for i := 0; rest.Len() > 0; i++ {
 		key := ""
 		if n := strings.IndexAny(rest.Of(text), "= \t\r\n\"`"); n > 0 && text[rest.Start+n] == '=' && n < rest.Len()-1 {
-			key, rest.Start = text[rest.Start:rest.Start+n], rest.Start+n+1
+			key = text[rest.Start : rest.Start+n]
+			rest.Start += n + 1
 		}
 		var value Span
 		value, rest = cutArgument(text, rest)
 		switch {
-		case i == 0, i == 1 && code.Name == "/":
+		case i == 0, i == 1 && code.Name == "/": // A closing one may be written "/ name".
 			code.Name += value.Of(text)
 		case addressKey(code.Name) != "":
 			if key == addressKey(code.Name) {
@@ -98,23 +101,27 @@ func addressKey(name string) string {
 
 // cutArgument splits off a value that is bare, in quotes or in backticks.
 func cutArgument(text string, span Span) (value, rest Span) {
-	value, rest = span, Span{Start: span.End, End: span.End}
+	value = span
+	rest = Span{Start: span.End, End: span.End}
 	closers := " \t\r\n"
 	if c := text[span.Start]; c == '"' || c == '`' {
-		value.Start, closers = span.Start+1, string(c)
+		value.Start++
+		closers = string(c)
 	}
 	if n := strings.IndexAny(value.Of(text), closers); n >= 0 {
-		value.End, rest.Start = value.Start+n, value.Start+n+1
+		value.End = value.Start + n
+		rest.Start = value.End + 1
 	}
 	return value, source.Trim(text, rest)
 }
 
-// hideShortcodes makes each shortcode one plain word, as Hugo does for its parser.
+// hideShortcodes records the shortcodes, and overwrites each with one plain word in the
+// working copy. Hugo does the same before it parses Markdown.
 func (s *scanner) hideShortcodes() {
 	if !s.Has(Shortcodes) {
 		return
 	}
-	open := map[string]int{} // the last opening one of each verbatim name
+	open := map[string]int{} // from a name in Verbatim to its open shortcode
 	hidden := 0              // up to where a body has been hidden
 	for code := range FindShortcodes(s.Text) {
 		if code.Start < s.FrontMatter.End {
@@ -127,7 +134,8 @@ func (s *scanner) hideShortcodes() {
 		name, closes := strings.CutPrefix(code.Name, "/")
 		extent := code.Span
 		if i, ok := open[name]; ok && closes {
-			s.Shortcodes[i].Extent.End, extent.Start = code.End, s.Shortcodes[i].Start
+			s.Shortcodes[i].Extent.End = code.End
+			extent.Start = s.Shortcodes[i].Start
 			s.spend(code.Start, max(0, hidden-extent.Start))
 			hidden = code.End
 			delete(open, name)
@@ -142,23 +150,24 @@ func (s *scanner) hideShortcodes() {
 	}
 }
 
+// listed reports whether name is in a list such as Dialect.Verbatim.
 func listed(names, name string) bool { return names != "" && strings.Contains(" "+names, " "+name+" ") }
 
-// readRef makes a link whose destination is a ref shortcode, with a fragment
-// after it or not, a link to that page.
+// readRef turns a link such as [a]({{< ref "b" >}}#c) into a RefLink to the page b.
 func (s *scanner) readRef(link *Link) {
 	code, ok := s.ShortcodeAt(link.Destination.Start)
 	if !ok || !code.IsRef() || code.Start != link.Destination.Start || link.Destination.End < code.End {
 		return
 	}
 	if after := s.Text[code.End:link.Destination.End]; after != "" && after[0] != '#' {
-		return // What is made of the address is for a build to tell.
+		return // The address is extended, and only a build can tell where that leads.
 	}
 	if s.linkedRefs == nil {
 		s.linkedRefs = map[int]bool{}
 	}
 	s.linkedRefs[code.Start] = true
-	link.Kind, link.Destination = RefLink, code.Target
+	link.Kind = RefLink
+	link.Destination = code.Target
 	if code.Target.Len() == 0 {
 		link.Destination = Span{Start: code.End - 1, End: code.End - 1}
 	}
@@ -181,16 +190,20 @@ func (x *Index) RefSpan(link *Link) Span {
 // addresses of figures and cards.
 func (s *scanner) shortcodeLinks() {
 	for _, code := range s.Shortcodes {
+		if code.Target.Len() == 0 {
+			continue
+		}
 		switch {
-		case code.Target.Len() == 0:
 		case code.IsRef() && !s.linkedRefs[code.Start]:
 			if n := strings.IndexByte(code.Target.Of(s.Text), '#'); n >= 0 && s.inComment(code.Start) {
-				code.Target.End = code.Target.Start + n // The build needs the page, and no reader the anchor.
+				// In a comment, a missing page still fails the build, but nobody can follow the anchor.
+				code.Target.End = code.Target.Start + n
 			}
 			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RefLink})
 		case addressKey(code.Name) != "":
 			if !IsExternal(code.Target.Of(s.Text)) && !s.inComment(code.Start) && !s.inCode(code.Start) {
-				s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RouteLink, Embed: code.Name == "figure"})
+				embed := code.Name == "figure"
+				s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RouteLink, Embed: embed})
 			}
 		case listed(s.Including, code.Name):
 			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: IncludeLink, Embed: true})

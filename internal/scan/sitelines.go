@@ -6,21 +6,24 @@ import (
 	"strings"
 )
 
-// siteLines are the switches under which a line of text may be something else.
+// siteLines are the switches that can make a block of a line that CommonMark reads as text.
 const siteLines = MDX | PythonBlocks | TightHeadings | Containers | Shortcodes
 
-// takeSiteLine records a line that is a block of its own, and reports whether it
-// is one. Either way it returns the line with the later ones that belong to it.
+// takeSiteLine records a line if a generator reads it as a block of its own, and reports
+// whether it did. Either way it returns the line, extended over any markup that it opens.
 func (s *scanner) takeSiteLine(line Span) (extended Span, taken bool) {
-	kind, alone := Paragraph, false
+	kind := Paragraph
+	alone := false // the line is a block of its own
 	switch c := s.buf[line.Start]; {
 	case c == '#' && s.Has(TightHeadings):
 		return line, s.takeTightHeading(line)
 	case c == '[' && s.Has(PythonBlocks) && s.labelEnd(line) != None:
-		s.breakParagraph(line.Start)
+		s.breakParagraph(line.Start) // A definition may follow any line.
 	case c == '<' && s.Has(PythonBlocks):
 		if end := s.rawHTMLEnd(line); end != None {
-			line.End, kind, alone = s.endOfLine(end), HTML, true
+			line.End = s.trimmedLineEnd(end)
+			kind = HTML
+			alone = true
 		}
 	case s.Has(Containers) && (s.hasPrefix(line.Start, line.End, ":::") || s.hasPrefix(line.Start, line.End, "///")):
 		alone = true
@@ -28,7 +31,9 @@ func (s *scanner) takeSiteLine(line Span) (extended Span, taken bool) {
 		code, ok := s.ShortcodeAt(line.Start)
 		alone = ok && code.Extent == line && !code.IsRef()
 	case s.Has(MDX) && s.startsScript(line):
-		line.End, kind, alone = s.takeScript(line), Script, true
+		line.End = s.takeScript(line)
+		kind = Script
+		alone = true
 	case s.Has(MDX):
 		line, alone = s.extendMarkup(line)
 	}
@@ -43,20 +48,25 @@ func (s *scanner) takeSiteLine(line Span) (extended Span, taken bool) {
 	return line, true
 }
 
-// noteSlashBlock records the anchors of a block such as "/// tab | Title", whose
-// first line was recorded last: a tab's, a caption's "#id", and one in its options.
+// noteSlashBlock records the anchors of a block such as "/// tab | Title", whose first line
+// is the last of Blocks. A tab has one, and an id may stand in a caption or in the options.
 func (s *scanner) noteSlashBlock(line Span) {
 	name, title, _ := strings.Cut(strings.TrimLeft(line.Of(s.Text), "/"), "|")
 	name, title = strings.TrimSpace(name), strings.TrimSpace(title)
 	if name == "" || s.err != nil {
 		return
 	}
-	id, block := "", int32(len(s.Blocks)-1)
+	block := int32(len(s.Blocks) - 1)
+	id := ""
 	if strings.HasSuffix(name, "caption") {
 		id = AttributeID(title)
 	}
 	// Options are indented, and follow with no blank line.
-	for row := s.lineAfter(line.End); row.Len() > 0 && s.column(row.Start) >= s.column(line.Start)+boxIndent && s.err == nil; row = s.lineAfter(row.End) {
+	indent := s.column(line.Start) + boxIndent
+	for row := s.lineAfter(line.End); s.err == nil; row = s.lineAfter(row.End) {
+		if row.Len() <= 0 || s.column(row.Start) < indent {
+			break
+		}
 		s.spend(row.Start, row.Len())
 		words := strings.FieldsFunc(row.Of(s.Text), func(r rune) bool { return strings.ContainsRune(" {},\"'", r) })
 		if i := slices.Index(words, "id:"); i >= 0 && i+1 < len(words) {
@@ -71,22 +81,24 @@ func (s *scanner) noteSlashBlock(line Span) {
 	}
 }
 
-// addSlashTab is like addTab. Such tabs nest by the length of their fence, and so
-// the last one is kept under that, negated, with the offset at which it ends.
+// addSlashTab records the anchor of a "/// tab". Such tabs nest by their number of slashes,
+// so that is their key in lastTabs, made negative to differ from every block's index.
 func (s *scanner) addSlashTab(line Span, title string, block int32) {
-	level := None - int32(s.runEnd(line.Start, line.End)-line.Start)
-	last, known := s.lastTabs[level]
-	if !known || last.block > line.Start || s.trim(last.block, line.Start).Len() > 0 {
+	key := None - int32(s.repeatEnd(line.Start, line.End)-line.Start)
+	last, known := s.lastTabs[key]
+	adjacent := known && last.end <= line.Start && s.trim(last.end, line.Start).Len() == 0
+	if !adjacent {
 		s.tabSets++
-		last = tabPlace{set: s.tabSets}
+		last = lastTab{set: s.tabSets}
 	}
-	last.block = s.slashBlockEnd(line.Start)
-	s.Extras = append(s.Extras, Anchor{Kind: TabAnchor, Name: title, ID: s.nextTab(level, last), At: line.Start, Block: block})
+	last.end = s.slashBlockEnd(line.Start)
+	id := s.nextTabID(key, last)
+	s.Extras = append(s.Extras, Anchor{Kind: TabAnchor, Name: title, ID: id, At: line.Start, Block: block})
 }
 
 // slashBlockEnd returns the end of the line that closes the block at start.
 func (s *scanner) slashBlockEnd(start int) int {
-	fence := s.Text[start:s.runEnd(start, len(s.Text))]
+	fence := s.Text[start:s.repeatEnd(start, len(s.Text))]
 	for row := range s.rows(Span{Start: start, End: len(s.Text)}) {
 		s.spend(row.Start, row.Len()+1)
 		if s.err != nil || row.Of(s.Text) == fence {
@@ -100,7 +112,7 @@ func (s *scanner) slashBlockEnd(start int) int {
 // To goldmark, the same one goes on.
 func (s *scanner) breakParagraph(offset int) {
 	parent := s.paragraph.parent
-	s.closeParagraph(0, Span{})
+	s.closeParagraph()
 	s.paragraph = openParagraph{Span: Span{Start: offset, End: offset}, parent: parent}
 }
 
@@ -111,11 +123,12 @@ func (s *scanner) leavesBracketOpen() bool {
 	return bytes.LastIndexByte(tail, '[') > bytes.LastIndexByte(tail, ']')
 }
 
-// endOfLine returns the end of the trimmed line that holds the byte before offset.
-func (s *scanner) endOfLine(offset int) int { return s.trim(offset-1, s.lineEnd(offset-1)).End }
+// trimmedLineEnd returns the end of the trimmed line that holds the byte before offset.
+func (s *scanner) trimmedLineEnd(offset int) int { return s.trim(offset-1, s.lineEnd(offset-1)).End }
 
+// takeTightHeading records a line such as "#Title" as a heading, and reports whether it did.
 func (s *scanner) takeTightHeading(line Span) bool {
-	start := s.runEnd(line.Start, line.End)
+	start := s.repeatEnd(line.Start, line.End)
 	title := s.trim(start, start+len(strings.TrimRight(s.Text[start:line.End], "#")))
 	if start-line.Start > 6 || title.Len() == 0 || s.column(line.Start)%boxIndent != 0 {
 		return false
@@ -125,12 +138,12 @@ func (s *scanner) takeTightHeading(line Span) bool {
 	return true
 }
 
-// rawHTMLEnd returns the end of the comment or the element at the start of a line
-// in which Python-Markdown reads no Markdown, or None.
+// rawHTMLEnd returns the end of the comment or block element that starts a line, if
+// Python-Markdown reads no Markdown inside it. Otherwise it returns None.
 func (s *scanner) rawHTMLEnd(line Span) int {
 	if s.hasPrefix(line.Start, line.End, "<!--") {
 		end := s.commentEnd(line.Start)
-		if end > len(s.buf) || s.endOfLine(end) != end {
+		if end > len(s.buf) || s.trimmedLineEnd(end) != end {
 			return None
 		}
 		return end
@@ -151,9 +164,11 @@ func (s *scanner) rawHTMLEnd(line Span) int {
 		}
 		s.spend(at, n/8+1)
 		at += n
-		start, step := at+1, 1
+		start := at + 1 // of the tag's name
+		step := 1
 		if s.buf[start] == '/' {
-			start, step = start+1, -1
+			start++
+			step = -1
 		}
 		if start < len(s.Text) && strings.EqualFold(s.Text[start:s.nameEnd(start, len(s.Text), "-")], name) {
 			depth += step
@@ -174,8 +189,9 @@ func hasMarkdownAttribute(tag string) bool {
 
 func isBlockElement(name string) bool {
 	return slices.Contains([]string{
-		"address", "article", "aside", "blockquote", "canvas", "center", "details", "div", "dl", "fieldset", "figcaption", "figure",
-		"footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "iframe", "main", "math", "menu", "nav", "noscript", "object",
-		"ol", "p", "pre", "script", "section", "style", "summary", "table", "textarea", "ul", "video",
+		"address", "article", "aside", "blockquote", "canvas", "center", "details", "div", "dl", "fieldset",
+		"figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "iframe", "main",
+		"math", "menu", "nav", "noscript", "object", "ol", "p", "pre", "script", "section", "style", "summary",
+		"table", "textarea", "ul", "video",
 	}, name)
 }

@@ -17,7 +17,7 @@ const (
 	// Wikilinks are [[note]] and ![[note]], and front matter values that are one
 	// link in quotes.
 	Wikilinks
-	// WaryWikilinks leaves [[1]] to a definition of that label, and reads
+	// WaryWikilinks reads [[1]] as a reference link if "[1]:" is defined, and
 	// [["a", "b"]] as text.
 	WaryWikilinks
 	// NoteImages makes ![](note.md) an embed.
@@ -28,8 +28,9 @@ const (
 	PercentComments
 	// HeadingIDs are "{#id}" at the end of a heading.
 	HeadingIDs
-	// PathSpans and Imports make Mentions of code spans, and of @path.
+	// PathSpans makes a mention of each code span that could be a path.
 	PathSpans
+	// Imports makes a mention of each @path, as in an agent's instruction file.
 	Imports
 
 	// MDX has no indented code and no HTML blocks. Tags may span lines, braces
@@ -39,16 +40,18 @@ const (
 	// a definition may follow any line and the last one wins, and a destination
 	// may hold spaces.
 	PythonBlocks
-	// MarkdownInHTML exempts an element with a "markdown" attribute from that.
+	// MarkdownInHTML reads Markdown in an element with a "markdown" attribute, which
+	// PythonBlocks would leave raw.
 	MarkdownInHTML
 	// TightHeadings need no space after "#".
 	TightHeadings
 	// NoRawHTML drops the links and ids in HTML.
 	NoRawHTML
-	// Admonitions ("!!! note"), Details ("??? note") and Tabs (`=== "One"`) have a
-	// body of Markdown, indented by four.
+	// Admonitions are "!!! note", with a body of Markdown indented by four.
 	Admonitions
+	// Details are "??? note", a collapsible admonition.
 	Details
+	// Tabs are `=== "One"`, with a body of Markdown indented by four.
 	Tabs
 	// DefinitionLists are a term, and ": text" below it.
 	DefinitionLists
@@ -58,32 +61,36 @@ const (
 	Attributes
 	// Shortcodes are Hugo's {{< name >}} and {{% name %}}.
 	Shortcodes
-	// Snippets (--8<--), BookIncludes ({{#include}}) and ViteIncludes
-	// (<!--@include:--> and <<<) put a file's text in their place.
+	// Snippets are the includes of MkDocs: --8<-- "path".
 	Snippets
+	// BookIncludes are the includes of mdBook: {{#include path}}.
 	BookIncludes
+	// ViteIncludes are the includes of VitePress: <!--@include: path--> and <<< path.
+	// The switch also makes [[toc]] text, and the href of an SVG <use> or <image> an embed.
 	ViteIncludes
 
 	// The rest change the text of a heading, from which its id is made.
 
-	// AltInHeadings counts an image's description.
+	// AltInHeadings keeps an image's description in the text.
 	AltInHeadings
 	// SmartDashes turns "--" and "---" into dashes.
 	SmartDashes
 	// SmartSymbols turns "(c)", "-->" and the like into symbols.
 	SmartSymbols
-	// EmojiCodes drops such as ":tada:".
+	// EmojiCodes drops codes such as ":tada:".
 	EmojiCodes
 	// RawEntities leaves "&amp;" as it is written.
 	RawEntities
 )
 
-// Dialect is all that the reading of a text depends on.
+// Dialect is every setting that a scan depends on. Its lists of names are strings, with
+// a space after each name, so that dialects can be compared with ==.
 type Dialect struct {
 	Syntax
-	// Verbatim has the shortcodes whose body is not Markdown, and Including those
-	// that bring in the page that they name. A space follows each name.
-	Verbatim, Including string
+	// Verbatim lists the shortcodes whose body is not Markdown.
+	Verbatim string
+	// Including lists the shortcodes and {% tags %} that include the file that they name.
+	Including string
 }
 
 // Has reports whether any of the switches is on.

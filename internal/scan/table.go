@@ -21,12 +21,13 @@ func (s *scanner) cutTable(paragraph Span) (prose, table Span) {
 	return paragraph, Span{}
 }
 
-// mayBeDelimiterRow goes by the first byte of a trimmed line.
+// mayBeDelimiterRow reports whether a trimmed line starts as a table's "|---|" row can.
 func (s *scanner) mayBeDelimiterRow(line Span) bool {
 	c := s.buf[line.Start]
 	return c == '|' || c == '-' || c == ':'
 }
 
+// isTableHead reports whether two lines are a header and a delimiter row with as many cells.
 func (s *scanner) isTableHead(header, delimiter Span) bool {
 	row := s.buf[delimiter.Start:delimiter.End]
 	if len(bytes.Trim(row, "|-: \t")) > 0 || len(bytes.Trim(row, "-")) == 0 {

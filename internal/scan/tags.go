@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// scanTag records the tag that may start at at.
+// scanTag records the tag that may start at offset at.
 func (s *scanner) scanTag(at int, run Span) int {
 	if !s.mayStartTag(at, run) || s.html.inCode > 0 {
 		return at + 1
@@ -32,7 +32,8 @@ func (s *scanner) mayStartTag(at int, run Span) bool {
 		return !endsInWord(marks)
 	}
 	last, _ := utf8.DecodeLastRune(s.buf[run.Start:at])
-	return before == "" || unicode.IsSpace(last) || last == '*' || strings.HasSuffix(before, "~~") || strings.HasSuffix(before, "==")
+	afterEmphasis := last == '*' || strings.HasSuffix(before, "~~") || strings.HasSuffix(before, "==")
+	return before == "" || unicode.IsSpace(last) || afterEmphasis
 }
 
 func endsInWord(text string) bool {

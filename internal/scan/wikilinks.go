@@ -6,7 +6,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// wikilinkEnd returns the offset after the "]]" that closes a "[[" at at, or
+// wikilinkEnd returns the offset after the "]]" that closes a "[[" at offset at, or
 // None.
 func (s *scanner) wikilinkEnd(at, end int) int {
 	if !s.Has(Wikilinks) || !s.hasPrefix(at, end, "[[") {
@@ -45,7 +45,7 @@ func wikilinkLength(text string) int {
 	return 0
 }
 
-// scanWikilink records the wikilink at at and returns its end, or None if the
+// scanWikilink records the wikilink at offset at and returns its end, or None if the
 // brackets are to be read as Markdown.
 func (s *scanner) scanWikilink(at int, run Span, embed bool) int {
 	end := s.wikilinkEnd(at, run.End)
@@ -57,13 +57,13 @@ func (s *scanner) scanWikilink(at int, run Span, embed bool) int {
 			return None // [[1]](x.md)
 		}
 	}
-	if s.Has(WaryWikilinks) && !embed {
+	if s.Has(WaryWikilinks) && !embed { // [[1]] may be a reference link in brackets.
 		if _, defined := s.definitionOf(s.buf[at+2:end-2], false); defined {
 			return None
 		}
 	}
 	if s.Has(ViteIncludes) && strings.EqualFold(s.Text[at:end], "[[toc]]") {
-		return None
+		return None // It is VitePress's table of contents.
 	}
 	if !s.addWikilink(Span{Start: at, End: end}, embed) {
 		return None
@@ -74,10 +74,12 @@ func (s *scanner) scanWikilink(at int, run Span, embed bool) int {
 // addWikilink records the link in a pair of double brackets, if they hold one.
 func (s *scanner) addWikilink(span Span, embed bool) bool {
 	inner := Span{Start: span.Start + 2, End: span.End - 2}
-	destination, text := inner, Span{}
+	destination := inner
+	var text Span
 	if bar := strings.IndexByte(inner.Of(s.Text), '|'); bar >= 0 {
-		destination.End, text = inner.Start+bar, Span{Start: inner.Start + bar + 1, End: inner.End}
-		if strings.HasSuffix(destination.Of(s.Text), `\`) {
+		destination.End = inner.Start + bar
+		text = Span{Start: destination.End + 1, End: inner.End}
+		if strings.HasSuffix(destination.Of(s.Text), `\`) { // In a table, the bar is escaped.
 			destination.End--
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Docusaurus makes GitHub's slugs, and shows none on a heading of level 1.
+// Docusaurus is the rule of Docusaurus: GitHub's slugs, but none on a heading of level 1.
 var Docusaurus = numbered{slugify: Of, firstLevel: 2}.rule(Rule{
 	Braces:    func(list string, _ bool) bool { return strings.HasPrefix(list, "#") || strings.HasPrefix(list, "/*") },
 	Footnotes: []string{"user-content-fn-", "user-content-fnref-"},
@@ -16,13 +16,18 @@ var Docusaurus = numbered{slugify: Of, firstLevel: 2}.rule(Rule{
 })
 
 // MdBook is the rule of mdBook.
-var MdBook = numbered{terms: true, slugify: func(text string) string {
-	return keep(lower(strings.TrimSpace(text)), func(r rune) bool { return isLetterOrNumber(r) || unicode.Is(unicode.Other_Alphabetic, r) }, unicode.IsSpace)
-}}.rule(Rule{Braces: anyBraces, Footnotes: []string{"footnote-"}})
+var MdBook = numbered{slugify: mdBookSlug, terms: true}.rule(Rule{Braces: anyBraces, Footnotes: []string{"footnote-"}})
+
+func mdBookSlug(text string) string {
+	isWord := func(r rune) bool { return isLetterOrNumber(r) || unicode.Is(unicode.Other_Alphabetic, r) }
+	return keep(lower(strings.TrimSpace(text)), isWord, unicode.IsSpace)
+}
 
 // VitePress is the rule of VitePress.
-var VitePress = numbered{slugify: vitePressSlug, countsGiven: true}.rule(Rule{Braces: anyBraces})
+var VitePress = numbered{slugify: vitePressSlug, avoidsExplicit: true}.rule(Rule{Braces: anyBraces})
 
+// vitePressSlug drops accents and control characters, and joins the words with "-".
+// A slug may not start with a digit.
 func vitePressSlug(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if r < ' ' || '\u0300' <= r && r <= '\u036F' {
@@ -39,7 +44,8 @@ func vitePressSlug(text string) string {
 	return lower(text)
 }
 
-// Hugo returns the rule for a value of autoIDType, with ids for terms or without.
+// Hugo returns the rule for a value of Hugo's autoIDType setting. If terms is set, the
+// terms of definition lists get ids too.
 func Hugo(idType string, terms bool) *Rule {
 	slugify := func(text string) string {
 		text = strings.ToLower(strings.TrimSpace(text))
@@ -48,13 +54,14 @@ func Hugo(idType string, terms bool) *Rule {
 		case "blackfriday":
 			text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isLetterOrNumber(r) }), "-")
 		case "github-ascii":
-			text = keep(norm.NFD.String(text), func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }, isBlank)
+			text = keep(norm.NFD.String(text), func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }, isASCIISpace)
 		default:
-			text = keep(text, isWord, isBlank)
+			text = keep(text, isWord, isASCIISpace)
 		}
 		return cmp.Or(text, "heading")
 	}
-	return numbered{slugify: slugify, terms: terms, countsGiven: true, dropsMarks: true}.rule(Rule{
+	hugo := numbered{slugify: slugify, terms: terms, avoidsExplicit: true, dropsFootnotes: true}
+	return hugo.rule(Rule{
 		Footnotes: []string{"fn:", "fnref:"},
 		Braces: func(list string, _ bool) bool {
 			first, _, _ := strings.Cut(strings.TrimSpace(list), " ")

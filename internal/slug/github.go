@@ -28,10 +28,10 @@ func Of(text string) string {
 	return keep(lower(text), func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) ||
 			r > unicode.MaxASCII && unicode.In(r, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic)
-	}, isBlank)
+	}, isASCIISpace)
 }
 
-// ofASCII is Of for most headings, and much cheaper.
+// ofASCII is a fast path for Of. It reports false for text that is not all ASCII.
 func ofASCII(text string) (string, bool) {
 	id := make([]byte, 0, 64)
 	for _, c := range []byte(text) {
@@ -51,7 +51,8 @@ func ofASCII(text string) (string, bool) {
 
 // lower changes letter case as JavaScript, Python and Rust do.
 func lower(text string) string {
-	if strings.Contains(text, "İ") || strings.Contains(text, "Σ") { // These have no one lower-case letter.
+	// Unlike in Go, İ becomes two code points, and Σ has its own form at the end of a word.
+	if strings.Contains(text, "İ") || strings.Contains(text, "Σ") {
 		text = finalSigma().ReplaceAllString(strings.ReplaceAll(text, "İ", "i\u0307"), "${1}ς$2")
 	}
 	return strings.ToLower(text)

@@ -17,7 +17,7 @@ type Python struct {
 	// Name is as in the config, such as markdown.extensions.toc.slugify_unicode.
 	// Any name that is not known stands for the default.
 	Name      string
-	KeepsCase bool // for those of pymdownx
+	KeepsCase bool // only pymdownx's functions can
 }
 
 func (p Python) isPymdownx() bool { return strings.Contains(p.Name, "pymdownx.slugs") }
@@ -55,11 +55,11 @@ var htmlTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 // MkDocs has the settings that a site's ids depend on.
 type MkDocs struct {
 	Headings   Python
-	Separator  string
-	Attributes bool
+	Separator  string // between the words of a heading's slug
+	Attributes bool   // a heading may end in {#id}
 	// Tabs, if not nil, names a tab after its label rather than its number.
 	Tabs *Python
-	// TabsUnderHeadings puts the id of its heading before that name.
+	// TabsUnderHeadings starts such a name with the id of the heading above the tab.
 	TabsUnderHeadings bool
 }
 
@@ -77,7 +77,7 @@ func (m MkDocs) Rule() *Rule {
 
 func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 	ids, used := make([]string, len(anchors)), underscored{}
-	// Ids that were given are reserved first, wherever they stand.
+	// Explicit ids are reserved first, wherever they stand. Then come headings, and then tabs.
 	for i := range anchors {
 		switch a := &anchors[i]; a.Kind {
 		case scan.HeadingAnchor:
@@ -93,7 +93,7 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 			if strings.Contains(a.Name, "&nbsp;") && m.Headings.isPymdownx() {
 				text = strings.ReplaceAll(text, "\u00a0", "") // An entity is decoded after spaces are made plain.
 			}
-			ids[i] = used.next(m.Headings.slugify(withoutMarks(a, text), m.Separator))
+			ids[i] = used.next(m.Headings.slugify(withoutFootnotes(a, text), m.Separator))
 		}
 	}
 	var above []int // the headings whose sections are open
@@ -102,10 +102,13 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 		for len(above) > 0 && anchors[above[len(above)-1]].Target.End < a.At {
 			above = above[:len(above)-1]
 		}
-		switch {
-		case a.Kind == scan.HeadingAnchor:
+		if a.Kind == scan.HeadingAnchor {
 			above = append(above, i)
-		case a.Kind != scan.TabAnchor:
+		}
+		if a.Kind != scan.TabAnchor {
+			continue
+		}
+		switch {
 		case m.Tabs == nil:
 			ids[i] = a.ID
 		case m.TabsUnderHeadings && len(above) > 0:
@@ -117,12 +120,12 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 	return ids
 }
 
-// underscored makes a slug that is taken or empty distinct by "_1", "_2". It maps
-// each id in use to the last number tried after it.
+// underscored hands out unique ids as Python-Markdown does: it adds "_1", "_2" to a slug
+// that is taken or empty. It maps each id in use to the last number tried after it.
 type underscored map[string]int
 
 func (used underscored) next(slug string) string {
-	base, number := slug, 0
+	base, number := slug, 0 // A slug that ends in a number counts on from it.
 	if at := strings.LastIndexByte(slug, '_'); at >= 0 {
 		if n, err := strconv.ParseUint(slug[at+1:], 10, 31); err == nil {
 			base, number = slug[:at], int(n)

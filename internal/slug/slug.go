@@ -11,25 +11,26 @@ import (
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
-// Rule gives the id of each anchor of a page, in order. It is empty for an
-// anchor that the renderer makes no id for. Rules are compared by address.
+// Rule is how one renderer makes ids. Rules are compared by address.
 type Rule struct {
+	// IDs returns an id for each anchor of a page, or "" where the renderer makes none.
 	IDs func(anchors []scan.Anchor) []string
 	// Braces says which "{...}" at the end of a heading are no part of its text.
 	Braces Braces
-	// Footnotes are what the ids of a footnote and of its mark start with.
+	// Footnotes are the prefixes of the ids of a footnote, and of a reference to one.
 	Footnotes []string
-	// PerFile counts repeats within each file that makes up a page.
+	// PerFile numbers repeated slugs separately in each file that a page includes.
 	PerFile bool
 }
 
 // Braces reports whether the text in the braces that end a heading is a list of
-// attributes. spaced is set if a space comes before them. Nil takes none.
+// attributes. spaced is set if a space comes before them. If Braces is nil, all are text.
 type Braces func(list string, spaced bool) bool
 
 // Cut returns a heading's text without its attributes, and the id among them.
 func (b Braces) Cut(heading *scan.Anchor) (text, id string) {
-	open, rendered := strings.LastIndexByte(heading.Name, '{'), strings.LastIndexByte(heading.Text, '{')
+	open := strings.LastIndexByte(heading.Name, '{')
+	rendered := strings.LastIndexByte(heading.Text, '{')
 	if b == nil || open < 0 || rendered < 0 || !strings.HasSuffix(heading.Name, "}") {
 		return heading.Text, ""
 	}
@@ -47,14 +48,15 @@ type numbered struct {
 	slugify func(text string) string
 	// terms gives ids to the terms of definition lists.
 	terms bool
-	// countsGiven makes a slug give way to an id that an earlier heading was given.
-	countsGiven bool
-	// dropsMarks leaves the marks of footnotes out of a slug.
-	dropsMarks bool
-	// firstLevel is the highest level of heading that shows its id.
+	// avoidsExplicit numbers a slug that equals the {#id} of an earlier heading.
+	avoidsExplicit bool
+	// dropsFootnotes leaves references such as [^1] out of a slug.
+	dropsFootnotes bool
+	// firstLevel is the smallest level of heading that shows its id: 2 leaves out <h1>.
 	firstLevel uint8
 }
 
+// rule completes a Rule with its IDs function.
 func (n numbered) rule(rule Rule) *Rule {
 	rule.IDs = func(anchors []scan.Anchor) []string {
 		ids, used := make([]string, len(anchors)), make(numberer, len(anchors))
@@ -64,12 +66,12 @@ func (n numbered) rule(rule Rule) *Rule {
 				continue
 			}
 			text, id := rule.Braces.Cut(a)
-			if n.dropsMarks {
-				text = withoutMarks(a, text)
+			if n.dropsFootnotes {
+				text = withoutFootnotes(a, text)
 			}
 			if id == "" {
 				id = used.next(n.slugify(text))
-			} else if n.countsGiven {
+			} else if n.avoidsExplicit {
 				used[id] = max(used[id], 0)
 			}
 			if a.Kind == scan.TermAnchor || a.Level >= n.firstLevel {
@@ -81,31 +83,31 @@ func (n numbered) rule(rule Rule) *Rule {
 	return &rule
 }
 
-var footnoteMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\^[\w-]+\]`) })
+var footnoteReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\^[\w-]+\]`) })
 
-// withoutMarks takes such as [^1] out of the text of a heading that has no code.
-func withoutMarks(heading *scan.Anchor, text string) string {
+// withoutFootnotes removes references such as [^1] from a heading's text. It leaves a heading
+// with a code span alone, since there they may be code.
+func withoutFootnotes(heading *scan.Anchor, text string) string {
 	if !strings.Contains(text, "[^") || strings.Contains(heading.Name, "`") {
 		return text
 	}
-	return footnoteMark().ReplaceAllString(text, "")
+	return footnoteReference().ReplaceAllString(text, "")
 }
 
-// keep maps the runes of a text: to itself if is says so, to "-" if dash does,
-// and else to nothing.
-func keep(text string, is, dash func(rune) bool) string {
+// keep turns each separator into "-", keeps "-", "_" and the runes of words, and drops the rest.
+func keep(text string, isWord, isSeparator func(rune) bool) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case dash(r):
+		case isSeparator(r):
 			return '-'
-		case r == '-' || r == '_' || is(r):
+		case r == '-' || r == '_' || isWord(r):
 			return r
 		}
 		return -1
 	}, text)
 }
 
-func isBlank(r rune) bool { return r == ' ' }
+func isASCIISpace(r rune) bool { return r == ' ' }
 
 func isLetterOrNumber(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
