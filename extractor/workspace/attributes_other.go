@@ -2,5 +2,5 @@
 
 package workspace
 
-// copyAttributes knows the extended attributes of Linux and macOS only.
+// copyAttributes does nothing here: extended attributes are kept only on Linux and macOS.
 func copyAttributes(newFile, volume, string) error { return nil }

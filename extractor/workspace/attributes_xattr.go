@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,13 +27,14 @@ func copyAttributes(file newFile, v volume, oldName string) error {
 		return err
 	}
 	const accessList = "system.posix_acl_access"
-	if have[accessList] != nil && want[accessList] == nil { // The folder handed it down.
+	if have[accessList] != nil && want[accessList] == nil {
+		// The new file inherited a list from its folder, and the old one had none.
 		if err := unix.Fremovexattr(int(file.Fd()), accessList); err != nil {
 			return err
 		}
 	}
 	for name, value := range want {
-		// Some are the system's to set, and it has set them already.
+		// An attribute that is right already is not set again, since only the system may set some.
 		if inherited, ok := have[name]; ok && bytes.Equal(inherited, value) {
 			continue
 		}
@@ -53,7 +53,7 @@ func attributesOf(fd int) (map[string][]byte, error) {
 		return nil, err
 	}
 	attributes := map[string][]byte{}
-	for name := range strings.FieldsFuncSeq(string(names), func(r rune) bool { return r == 0 }) {
+	for _, name := range splitAtNUL(names) {
 		attributes[name], err = readSized(func(into []byte) (int, error) { return unix.Fgetxattr(fd, name, into) })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -62,7 +62,8 @@ func attributesOf(fd int) (map[string][]byte, error) {
 	return attributes, nil
 }
 
-// readSized makes a call that gives the size of its answer if it has no buffer.
+// readSized makes a system call twice: without a buffer to learn the size of its answer,
+// and then for the answer.
 func readSized(call func(into []byte) (int, error)) ([]byte, error) {
 	size, err := call(nil)
 	if err != nil || size == 0 {

@@ -13,20 +13,22 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// blobReader reads objects through one Git process, which starts on first use.
+// blobReader reads the contents of committed files from one "git cat-file --batch"
+// process, which starts on first use.
 type blobReader struct {
 	dir string
 
-	mu      sync.Mutex
-	command *exec.Cmd
-	asks    io.WriteCloser
-	answers *bufio.Reader
-	err     error
+	mu       sync.Mutex
+	command  *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	err      error // set once the process has failed to start, or is closed
 }
 
-// maxBlob bounds the memory for one object. Larger files are only ever compared.
+// maxBlob is the size of the largest file that is read into memory.
 const maxBlob = 256 << 20
 
+// read returns the content of the blob with the given object id.
 func (b *blobReader) read(id string) ([]byte, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -36,12 +38,15 @@ func (b *blobReader) read(id string) ([]byte, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
-	if _, err := fmt.Fprintln(b.asks, id); err != nil {
+	if _, err := fmt.Fprintln(b.requests, id); err != nil {
 		return nil, err
 	}
 	header, err := b.answers.ReadString('\n')
 	var size int
-	if _, unknown := fmt.Sscanf(header, id+" blob %d", &size); err != nil || unknown != nil {
+	if err == nil {
+		_, err = fmt.Sscanf(header, id+" blob %d", &size)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("git does not have the object %s", id)
 	}
 	if size > maxBlob {
@@ -55,7 +60,7 @@ func (b *blobReader) read(id string) ([]byte, error) {
 
 func (b *blobReader) start() (err error) {
 	command := git(context.Background(), b.dir, "cat-file", "--batch")
-	if b.asks, err = command.StdinPipe(); err != nil {
+	if b.requests, err = command.StdinPipe(); err != nil {
 		return err
 	}
 	answers, err := command.StdoutPipe()
@@ -65,7 +70,8 @@ func (b *blobReader) start() (err error) {
 	if err := command.Start(); err != nil {
 		return err
 	}
-	b.command, b.answers = command, bufio.NewReader(answers)
+	b.command = command
+	b.answers = bufio.NewReader(answers)
 	return nil
 }
 
@@ -73,9 +79,10 @@ func (b *blobReader) close() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	command := b.command
-	b.command, b.err = nil, fs.ErrClosed
+	b.command = nil
+	b.err = fs.ErrClosed
 	if command == nil {
 		return nil
 	}
-	return errors.Join(b.asks.Close(), command.Wait())
+	return errors.Join(b.requests.Close(), command.Wait())
 }

@@ -26,8 +26,8 @@ const (
 	maxConfigSize = 1 << 20
 )
 
-// config is what .mdpluck.yaml says, with the defaults filled in. Files that are
-// valid now must stay valid.
+// config is what .mdpluck.yaml says, with the defaults filled in. A config that
+// one release accepts must be accepted by every later one.
 type config struct {
 	flavor      parser.Flavor
 	ignore      []string
@@ -38,10 +38,14 @@ type config struct {
 	severity    map[validator.Code]validator.Status
 }
 
+// options returns the config as options for a validator.
 func (c config) options() []validator.Option {
 	return []validator.Option{
-		validator.WithFlavor(c.flavor), validator.WithIgnore(c.ignore...),
-		validator.WithIgnoreLinks(c.ignoreLinks...), validator.WithSeverity(c.severity), validator.WithSites(c.sites...),
+		validator.WithFlavor(c.flavor),
+		validator.WithIgnore(c.ignore...),
+		validator.WithIgnoreLinks(c.ignoreLinks...),
+		validator.WithSeverity(c.severity),
+		validator.WithSites(c.sites...),
 		validator.WithCitePaths(c.citePaths),
 	}
 }
@@ -85,7 +89,7 @@ func parseConfig(raw string) (config, error) {
 	return c, r.err
 }
 
-// withAdvice adds the likely cause to a fault in YAML, whose own words name a token.
+// withAdvice adds the likely cause to a YAML syntax error, which by itself only names a token.
 func withAdvice(err error, text string) error {
 	lines := source.NewLines(text)
 	fault, ok := errors.AsType[*data.Error](err)
@@ -105,28 +109,38 @@ func withAdvice(err error, text string) error {
 	return err
 }
 
+// config reads a whole file.
 func (r *configReader) config(file *data.Value) (c config) {
-	// A later version may have other keys, and its number says more than they do.
-	for key, value := range file.Fields() {
-		if number, _ := strconv.ParseFloat(value.String(), 64); key == "version" && !value.Is(data.Null) && number != 1 {
-			r.fail(value, "version %s is not known: this mdpluck reads version 1", r.scalar(value))
-		}
-	}
-	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity", "sites", "cite-paths")
+	// The version comes first: for a later format it is a better error than an unknown key.
+	r.checkVersion(file)
+	keys := r.keys(file, "",
+		"version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity", "sites", "cite-paths")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
 	c.ignoreLinks = r.globs(keys["ignore-links"])
 	c.severity = r.severity(keys["severity"])
-	c.citePaths = r.flag(keys["cite-paths"], "cite-paths")
+	c.citePaths = r.boolean(keys["cite-paths"], "cite-paths")
 	for _, site := range keys["sites"].List() {
 		c.sites = append(c.sites, r.site(site))
 	}
 	return c
 }
 
-func (r *configReader) flag(value *data.Value, key string) bool {
-	if !value.Is(data.Null) && value.Bool(true) != value.Bool(false) {
+func (r *configReader) checkVersion(file *data.Value) {
+	for key, value := range file.Fields() {
+		if key != "version" || value.Is(data.Null) {
+			continue
+		}
+		if number, _ := strconv.ParseFloat(value.String(), 64); number != 1 {
+			r.fail(value, "version %s is not known: this mdpluck reads version 1", r.scalar(value))
+		}
+	}
+}
+
+func (r *configReader) boolean(value *data.Value, key string) bool {
+	isBoolean := value.Bool(true) == value.Bool(false) // Any other value gives the default.
+	if !value.Is(data.Null) && !isBoolean {
 		r.fail(value, "%s must be true or false", key)
 	}
 	return value.Bool(false)
@@ -134,7 +148,12 @@ func (r *configReader) flag(value *data.Value, key string) bool {
 
 func (r *configReader) site(value *data.Value) validator.Site {
 	keys := r.keys(value, " in sites", "flavor", "dir", "content", "base")
-	site := validator.Site{Flavor: r.flavor(keys["flavor"]), Dir: r.scalar(keys["dir"]), Content: r.scalar(keys["content"]), Base: r.scalar(keys["base"])}
+	site := validator.Site{
+		Flavor:  r.flavor(keys["flavor"]),
+		Dir:     r.scalar(keys["dir"]),
+		Content: r.scalar(keys["content"]),
+		Base:    r.scalar(keys["base"]),
+	}
 	switch {
 	case flavor.Profiles[site.Flavor].Elsewhere == nil:
 		r.fail(value, "a site needs the flavor of its generator, such as mkdocs")
@@ -145,11 +164,13 @@ func (r *configReader) site(value *data.Value) validator.Site {
 }
 
 func (r *configReader) severity(levels *data.Value) map[validator.Code]validator.Status {
-	// A tool that takes "off" for a Boolean writes it back as false.
 	statuses := map[string]validator.Status{
-		"off": validator.StatusValid, "false": validator.StatusValid, "warning": validator.StatusWarning, "error": validator.StatusError,
+		"off":     validator.StatusValid,
+		"false":   validator.StatusValid, // A YAML 1.1 tool reads "off" as a Boolean, and saves it so.
+		"warning": validator.StatusWarning,
+		"error":   validator.StatusError,
 	}
-	r.keys(levels, " in severity", resolve.CodeNames()...)
+	r.keys(levels, " in severity", resolve.CodeNames()...) // It only checks the codes here.
 	severity := map[validator.Code]validator.Status{}
 	for code, level := range levels.Fields() {
 		status, ok := statuses[strings.ToLower(level.String())]
@@ -170,6 +191,7 @@ func (r *configReader) flavor(name *data.Value) (flavor parser.Flavor) {
 	return flavor
 }
 
+// strategies returns the chosen strategies in their order, or all if none are chosen.
 func (r *configReader) strategies(chosen *data.Value, markers map[string]*data.Value) (chain []strategy.Strategy) {
 	names := []string{"stop", "force", "section", "embed", "full-files"}
 	known := []strategy.Strategy{

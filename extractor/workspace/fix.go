@@ -19,36 +19,43 @@ import (
 // saved since it was checked, [validator.ErrNotUTF8], [ErrReadOnly], or the cause
 // of a failed write.
 func (w *Workspace) ApplyFix(fix validator.Fix) error {
-	r, after, err := w.prepare(fix)
+	r, newData, err := w.prepareFix(fix)
 	if err != nil {
 		return err
 	}
-	return w.withPath(fix.Path, r.commit(after))
+	return w.withPath(fix.Path, r.commit(newData))
 }
 
 // DiffFix returns what ApplyFix would do, as a unified diff whose paths are from the
 // working folder. It refuses the same files.
 func (w *Workspace) DiffFix(fix validator.Fix) (string, error) {
-	r, _, err := w.prepare(fix)
+	r, _, err := w.prepareFix(fix)
 	if err != nil {
 		return "", err
 	}
-	before := string(r.oldData)
-	marks := len(before) - len(strings.TrimLeft(before, source.BOM))
-	var edits []udiff.Edit
-	for i, edit := range fix.Edits {
-		start, end := marks+edit.Span.Start, marks+edit.Span.End
-		// The lines that a long edit leaves as they are become context, its first too.
-		if _, ending, _ := source.CutLine(before[end:min(end+2, len(before))]); strings.HasPrefix(before[end:], ending) &&
-			(i+1 == len(fix.Edits) || fix.Edits[i+1].Span.Start >= edit.Span.End+len(ending)) {
-			edit.Text, end = edit.Text+ending, end+len(ending)
+	old, name := string(r.oldData), w.Display(fix.Path)
+	edits := diffEdits(old, fix.Edits)
+	return udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), old, edits, udiff.DefaultContextLines)
+}
+
+// diffEdits converts edits for a diff of a file's bytes. It narrows each to the lines
+// that it changes, so that a long edit shows its other lines as context.
+func diffEdits(old string, edits []validator.Edit) (narrowed []udiff.Edit) {
+	bomLength := len(old) - len(strings.TrimLeft(old, source.BOM)) // Spans do not count it.
+	for i, edit := range edits {
+		start, end := bomLength+edit.Span.Start, bomLength+edit.Span.End
+		// Take in a line ending that follows, or the edit's last line would never compare equal.
+		_, ending, _ := source.CutLine(old[end:min(end+len("\r\n"), len(old))])
+		nextEditTakesIt := i+1 < len(edits) && edits[i+1].Span.Start < edit.Span.End+len(ending)
+		if strings.HasPrefix(old[end:], ending) && !nextEditTakesIt {
+			edit.Text += ending
+			end += len(ending)
 		}
-		for _, part := range udiff.Lines(before[start:end], edit.Text) {
-			edits = append(edits, udiff.Edit{Start: start + part.Start, End: start + part.End, New: part.New})
+		for _, part := range udiff.Lines(old[start:end], edit.Text) {
+			narrowed = append(narrowed, udiff.Edit{Start: start + part.Start, End: start + part.End, New: part.New})
 		}
 	}
-	name := w.Display(fix.Path)
-	return udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), before, edits, udiff.DefaultContextLines)
+	return narrowed
 }
 
 // diffLabel spells a file's name so that patch reads all of it.
@@ -62,7 +69,8 @@ func diffLabel(name string) string {
 	return name
 }
 
-func (w *Workspace) prepare(fix validator.Fix) (r *replacement, after []byte, err error) {
+// prepareFix reads a fix's file and works out its new bytes. It writes nothing.
+func (w *Workspace) prepareFix(fix validator.Fix) (r *replacement, newData []byte, err error) {
 	r, err = newReplacement(w.volumeOf(w.root), fix.Path)
 	if err == nil {
 		err = r.readOld()
@@ -70,12 +78,12 @@ func (w *Workspace) prepare(fix validator.Fix) (r *replacement, after []byte, er
 	if err != nil {
 		return nil, nil, w.withPath(fix.Path, err)
 	}
-	fix.Path = w.Display(fix.Path) // for its errors
-	after, err = fix.Apply(r.oldData)
-	return r, after, err
+	fix.Path = w.Display(fix.Path) // Apply names the file in its errors.
+	newData, err = fix.Apply(r.oldData)
+	return r, newData, err
 }
 
-// naming puts a path from the root before an error, if there is one.
+// withPath puts a path from the root before an error, if there is one.
 func (w *Workspace) withPath(name string, err error) error {
 	if err == nil {
 		return nil

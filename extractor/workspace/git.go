@@ -25,13 +25,14 @@ type rootFS interface {
 	fs.StatFS
 }
 
-// gitFS is the root's files, with what Git reads beyond them.
+// gitFS is the root's files. It also tells the library which of them Git ignores.
 type gitFS struct {
 	rootFS
-	dir string
+	dir string // the root's absolute path
 }
 
-// Repository reads what Git reads, and asks Git only for its settings and its
+// Repository returns the ignore rules that reach a folder from outside it, if it is in a
+// repository. It reads the ignore files itself, and runs Git only for its settings and its
 // index. Without Git, the default settings hold and no file counts as tracked.
 func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 	dir = filepath.Join(g.dir, filepath.FromSlash(dir))
@@ -43,7 +44,7 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 		return gitRecords(dir, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 	}}
 	read := func(name string) string {
-		text, err := readSettings(name)
+		text, err := readGitFile(name)
 		if err != nil {
 			r.Err = &fs.PathError{Op: "read", Path: relative(g.dir, name), Err: tree.Cause(err)}
 		}
@@ -54,20 +55,23 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 	for _, name := range []string{excludes, filepath.Join(commonDir(top), "info", "exclude")} {
 		r.Outer = append(r.Outer, tree.IgnoreFile{Dir: ".", Patterns: read(name)})
 	}
+	// Each folder from the repository's top down to dir's parent may have a .gitignore.
 	above := "."
 	for step := range strings.SplitSeq(r.Prefix, "/") {
 		if step != "." {
-			r.Outer = append(r.Outer, tree.IgnoreFile{Dir: above, Patterns: read(filepath.Join(top, above, ".gitignore"))})
+			patterns := read(filepath.Join(top, above, ".gitignore"))
+			r.Outer = append(r.Outer, tree.IgnoreFile{Dir: above, Patterns: patterns})
 			above = path.Join(above, step)
 		}
 	}
 	if top != dir {
-		r.Gitmodules, _ = readSettings(filepath.Join(top, ".gitmodules"))
+		r.Gitmodules, _ = readGitFile(filepath.Join(top, ".gitmodules"))
 	}
 	return r, true
 }
 
-// ignoreSettings returns the user's own ignore file, and whether letter case is ignored.
+// ignoreSettings returns the path of the user's global ignore file, and whether patterns
+// match in any letter case.
 func ignoreSettings(top string) (excludes string, ignoreCase bool) {
 	home := os.Getenv("HOME") // Git takes this first on Windows too.
 	if home == "" {
@@ -77,7 +81,9 @@ func ignoreSettings(top string) (excludes string, ignoreCase bool) {
 	for _, setting := range gitRecords(top, "config", "-z", "--get-regexp", `^core\.(excludesfile|ignorecase)$`) {
 		key, value, hasValue := strings.Cut(setting, "\n")
 		if key == "core.ignorecase" {
-			ignoreCase = !hasValue || !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
+			// To Git, a key that stands alone is true.
+			isFalse := hasValue && slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
+			ignoreCase = !isFalse
 		} else if below, ok := strings.CutPrefix(value, "~/"); ok {
 			excludes = filepath.Join(home, below)
 		} else {
@@ -87,18 +93,19 @@ func ignoreSettings(top string) (excludes string, ignoreCase bool) {
 	return excludes, ignoreCase
 }
 
-// commonDir returns the folder that a work tree shares with the others of its repository.
+// commonDir returns the Git folder that all work trees of a repository share. In a linked
+// work tree, .git is a file that points towards it.
 func commonDir(top string) string {
 	dir := filepath.Join(top, ".git")
-	if pointer, _ := readSettings(dir); pointer != "" {
+	if pointer, _ := readGitFile(dir); pointer != "" {
 		dir = startingAt(top, strings.TrimSpace(strings.TrimPrefix(pointer, "gitdir:")))
 	}
-	pointer, _ := readSettings(filepath.Join(dir, "commondir"))
+	pointer, _ := readGitFile(filepath.Join(dir, "commondir"))
 	return startingAt(dir, strings.TrimSpace(pointer))
 }
 
-// readSettings reads one of Git's small files. What is missing, or no file, is empty.
-func readSettings(name string) (string, error) {
+// readGitFile reads one of Git's small text files. It returns "" if there is no such regular file.
+func readGitFile(name string) (string, error) {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
@@ -123,7 +130,7 @@ func git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	// A repository's own config must not make this run a program.
 	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	command.Dir = dir
-	// In a hook these name the repository that is committing, which may be another.
+	// Inside a Git hook these name the repository that is committing, which may not be ours.
 	command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}, name)
@@ -136,9 +143,9 @@ func git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // is missing or refuses.
 func gitRecords(dir string, args ...string) []string {
 	output, _ := git(context.Background(), dir, args...).Output()
-	return records(output)
+	return splitAtNUL(output)
 }
 
-func records(output []byte) []string {
+func splitAtNUL(output []byte) []string {
 	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
 }

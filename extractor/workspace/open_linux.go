@@ -7,32 +7,36 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
-// files returns the root's files. os.Root opens every folder on the way to a file,
-// and stats all that it lists. Linux can keep a path below a folder in one call.
+// files returns the root's files. On Linux it uses openat2, which opens a path and keeps
+// it inside a folder in one system call. os.Root is slower: it opens every folder on
+// the way to a file, and stats every entry that it lists.
 func (w *Workspace) files() rootFS {
 	return beneathFS{w.root.FS().(rootFS), w.folder, w.dir}
 }
 
-// beneathFS leaves to the root whatever that call does not open, for any reason,
-// so the two give the same errors.
+// beneathFS opens files with openat2. If that fails for any reason it asks os.Root
+// instead, so that the errors are the same on every system.
 type beneathFS struct {
 	rootFS
-	folder *os.File
-	dir    string
+	folder *os.File // the root, open
+	dir    string   // its absolute path
 }
 
+// open returns nil if openat2 fails.
 func (b beneathFS) open(name string, flags uint64) (file *os.File) {
 	conn, err := b.folder.SyscallConn()
 	if err != nil || !fs.ValidPath(name) {
 		return nil
 	}
 	_ = conn.Control(func(dir uintptr) {
-		how := unix.OpenHow{Flags: unix.O_RDONLY | unix.O_CLOEXEC | flags, Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS}
+		how := unix.OpenHow{
+			Flags:   unix.O_RDONLY | unix.O_CLOEXEC | flags,
+			Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS,
+		}
 		if fd, err := unix.Openat2(int(dir), name, &how); err == nil {
 			file = os.NewFile(uintptr(fd), b.dir+"/"+name)
 		}
@@ -54,14 +58,15 @@ func (b beneathFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	defer func() { _ = folder.Close() }()
 	entries, err := folder.ReadDir(-1)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	slices.SortFunc(entries, byName)
 	for i, entry := range entries {
 		entries[i] = entryBeneath{entry, b.rootFS, name}
 	}
 	return entries, err
 }
 
-// entryBeneath asks the root about an entry, where os would follow its whole path.
+// entryBeneath is a folder's entry whose Info stays inside the root. The one from package
+// os would look up an absolute path, and follow any symlink on the way.
 type entryBeneath struct {
 	fs.DirEntry
 	root rootFS

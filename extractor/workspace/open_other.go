@@ -2,4 +2,5 @@
 
 package workspace
 
+// files returns the root's files.
 func (w *Workspace) files() rootFS { return w.root.FS().(rootFS) }

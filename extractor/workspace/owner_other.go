@@ -4,5 +4,5 @@ package workspace
 
 import "io/fs"
 
-// copyOwner leaves a new file with the rights that its folder hands down.
+// copyOwner does nothing here: a new file has the rights that it inherits from its folder.
 func copyOwner(newFile, fs.FileInfo) error { return nil }

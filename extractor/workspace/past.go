@@ -31,28 +31,30 @@ func (w *Workspace) Past(ctx context.Context, revision string) (*validator.Past,
 		return nil, fmt.Errorf("%w: %s has no file under the root", ErrNoHistory, revision)
 	}
 	renames := func(ctx context.Context) ([]validator.Move, error) { return w.renames(ctx, commit) }
-	return &validator.Past{Files: newRevisionFS(records(listed), w.root, &w.blobs), Renames: renames}, nil
+	return &validator.Past{Files: newRevisionFS(splitAtNUL(listed), w.root, &w.blobs), Renames: renames}, nil
 }
 
+// findCommit returns the id of the commit that a revision names, or says why there is none.
 func (w *Workspace) findCommit(ctx context.Context, revision string) (string, error) {
-	ask := func(args ...string) (string, error) {
+	revParse := func(args ...string) (string, error) {
 		answer, err := gitOutput(git(ctx, w.dir, append([]string{"rev-parse"}, args...)...))
 		return strings.TrimSpace(string(answer)), err
 	}
 	if _, ok := nearestWith(w.dir, ".git"); !ok {
 		return "", errors.New("the root is in no Git repository")
 	}
+	// Git would take "-x" for an option, and "^x" for an exclusion.
 	if revision == "" || revision[0] == '-' || revision[0] == '^' {
 		return "", fmt.Errorf("%q is not a revision", revision)
 	}
-	if commit, err := ask("--verify", "--quiet", revision+"^{commit}"); err == nil {
+	if commit, err := revParse("--verify", "--quiet", revision+"^{commit}"); err == nil {
 		return commit, nil
 	}
-	shallow, err := ask("--is-shallow-repository")
+	shallow, err := revParse("--is-shallow-repository")
 	if err != nil {
 		return "", err
 	}
-	if _, err := ask("--verify", "--quiet", "HEAD"); err != nil {
+	if _, err := revParse("--verify", "--quiet", "HEAD"); err != nil {
 		return "", errors.New("the repository has no commit yet")
 	}
 	if shallow == "true" {
@@ -61,26 +63,34 @@ func (w *Workspace) findCommit(ctx context.Context, revision string) (string, er
 	return "", fmt.Errorf("the repository has no revision %q", revision)
 }
 
-// renames reads the renames and deletions of the last commits up to one, oldest first.
+// renames returns the renames in the 5,000 commits up to the given one, oldest first. A
+// deletion is a move with no To.
 func (w *Workspace) renames(ctx context.Context, commit string) (moves []validator.Move, err error) {
 	commits, err := gitOutput(git(ctx, w.dir, "rev-list", "--max-count=5000", "--no-merges", "--topo-order", commit))
 	if err != nil {
 		return nil, err
 	}
-	command := git(ctx, w.dir, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "-M60%", "--diff-filter=RD", "--name-status", "--relative")
+	command := git(ctx, w.dir, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z",
+		"-M60%", "--diff-filter=RD", "--name-status", "--relative")
 	command.Stdin = bytes.NewReader(commits)
-	output, _ := command.Output() // In a partial clone it stops at the first blob that is not here.
-	for fields := records(output); len(fields) >= 2; fields = fields[2:] {
-		moves = append(moves, validator.Move{From: fields[1]})
-		if fields[0] != "D" && len(fields) > 2 {
-			moves[len(moves)-1].To, fields = fields[2], fields[1:]
+	// In a partial clone Git fails at the first blob that it lacks. The output until then is good.
+	output, _ := command.Output()
+	// A deletion is "D" and a path. A rename is "R" with a score, and two paths.
+	for fields := splitAtNUL(output); len(fields) >= 2; {
+		status := fields[0]
+		move := validator.Move{From: fields[1]}
+		fields = fields[2:]
+		if status != "D" && len(fields) > 0 {
+			move.To = fields[0]
+			fields = fields[1:]
 		}
+		moves = append(moves, move)
 	}
 	slices.Reverse(moves)
 	return moves, ctx.Err()
 }
 
-// gitOutput runs Git, and fails with its own words.
+// gitOutput runs a Git command. If it fails, the error is the first line that Git printed.
 func gitOutput(command *exec.Cmd) ([]byte, error) {
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -8,7 +8,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 )
 
-// configReader takes values of the kinds that it expects, and keeps the first fault.
+// configReader converts the config's YAML values to Go's. Its methods go on after a wrong
+// value, and it keeps the first error for the caller to check at the end.
 type configReader struct {
 	err error
 }
@@ -19,8 +20,8 @@ func (r *configReader) fail(at *data.Value, format string, args ...any) {
 	}
 }
 
-// keys returns the values of a map, which may have only the known keys if any
-// are given. where names the map for a message.
+// keys returns a map's values by key. A key that is repeated, or is not among known,
+// is an error. where names the map in messages, as in " in markers".
 func (r *configReader) keys(value *data.Value, where string, known ...string) map[string]*data.Value {
 	values := map[string]*data.Value{}
 	if value.Is(data.Null) {
@@ -31,7 +32,7 @@ func (r *configReader) keys(value *data.Value, where string, known ...string) ma
 	}
 	for i, key := range value.Keys {
 		switch {
-		case known != nil && !slices.Contains(known, key.Text):
+		case !slices.Contains(known, key.Text):
 			r.fail(key, "unknown key %q%s: want one of %s", key.Text, where, strings.Join(known, ", "))
 		case values[key.Text] != nil:
 			r.fail(key, "key %q is given twice", key.Text)
@@ -41,6 +42,7 @@ func (r *configReader) keys(value *data.Value, where string, known ...string) ma
 	return values
 }
 
+// scalar returns the text of a single value. A list or a map is an error.
 func (r *configReader) scalar(value *data.Value) string {
 	if value.Is(data.List) || value.Is(data.Map) {
 		r.fail(value, "a value of the wrong kind: want one word; a marker or glob may need quotes")
@@ -48,7 +50,7 @@ func (r *configReader) scalar(value *data.Value) string {
 	return value.String()
 }
 
-// list also takes one value without brackets.
+// list returns the texts of a list. A single value counts as a list of one.
 func (r *configReader) list(value *data.Value) (texts []string) {
 	for _, item := range value.List() {
 		text := r.scalar(item)
@@ -60,8 +62,8 @@ func (r *configReader) list(value *data.Value) (texts []string) {
 	return texts
 }
 
-// globs is like list. It refuses what a word processor has made of quotes, with
-// which a glob would match nothing, in silence.
+// globs is like list, but refuses the curly quotes that a word processor makes. They
+// would become part of the glob, which would then silently match nothing.
 func (r *configReader) globs(value *data.Value) []string {
 	for _, item := range value.List() {
 		if strings.HasPrefix(item.String(), "“") || strings.HasPrefix(item.String(), "‘") {

@@ -18,7 +18,7 @@ import (
 // ErrReadOnly refuses to replace a file that has no write bit.
 var ErrReadOnly = errors.New("the file is read-only")
 
-// volume is the part of a folder that writing needs.
+// volume has the operations on a folder that writing needs. Tests wrap it to make any of them fail.
 type volume interface {
 	Lstat(name string) (fs.FileInfo, error)
 	Open(name string) (*os.File, error)
@@ -48,8 +48,8 @@ func (v rootVolume) Create(name string, mode fs.FileMode) (newFile, error) {
 	return v.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 }
 
-// replacement is the writing of one file, whole or not at all. The new text goes
-// to a file beside it, which then takes its name.
+// replacement writes one file, whole or not at all. The new text goes to a temporary
+// file in the same folder, which is then renamed over the old one.
 type replacement struct {
 	volume  volume
 	name    string
@@ -57,7 +57,8 @@ type replacement struct {
 	oldData []byte      // nil until readOld
 }
 
-// newReplacement notes the state of the file, which must not change until commit.
+// newReplacement records the file's present state. If that has changed by the time of
+// the rename, the replacement fails.
 func newReplacement(v volume, name string) (*replacement, error) {
 	old, err := v.Lstat(name)
 	switch {
@@ -78,27 +79,28 @@ func (r *replacement) readOld() (err error) {
 	return tree.Cause(err)
 }
 
+// commit replaces the file with data.
 func (r *replacement) commit(data []byte) error {
-	temporary, err := r.stage(data)
+	temporary, err := r.writeTemporary(data)
 	if err != nil {
 		return err
 	}
-	if err := r.swap(temporary); err != nil {
+	if err := r.swapIn(temporary); err != nil {
 		return errors.Join(err, r.volume.Remove(temporary))
 	}
 	return nil
 }
 
-// beside returns a new name in the file's folder.
+// temporaryName returns an unused name in the file's folder.
 func (r *replacement) temporaryName() string {
 	return path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text())
 }
 
-// stage writes a file that can take the old one's place, and returns its name.
-func (r *replacement) stage(data []byte) (temporary string, err error) {
+// writeTemporary writes a file that can take the old one's place, and returns its name.
+func (r *replacement) writeTemporary(data []byte) (temporary string, err error) {
 	mode := fs.FileMode(0o666)
 	if r.oldInfo != nil {
-		mode = 0o600 // The old mode may be as private.
+		mode = 0o600 // The old file may be private, so nobody else may read this one yet.
 	}
 	temporary = r.temporaryName()
 	file, err := r.volume.Create(temporary, mode)
@@ -111,13 +113,15 @@ func (r *replacement) stage(data []byte) (temporary string, err error) {
 	return temporary, nil
 }
 
-func (r *replacement) swap(temporary string) error {
+// swapIn renames a temporary file over the old one, unless that has been saved in the meantime.
+func (r *replacement) swapIn(temporary string) error {
 	if !r.isUntouched() {
 		return validator.ErrChanged
 	}
 	return tree.Cause(r.volume.Rename(temporary, r.name))
 }
 
+// fill writes a new file through to the disk, with the old one's owner, attributes and mode.
 func (r *replacement) fill(file newFile, data []byte) error {
 	if _, err := file.Write(data); err != nil {
 		return err
@@ -136,7 +140,7 @@ func (r *replacement) fill(file newFile, data []byte) error {
 	return file.Sync()
 }
 
-// isUntouched reports whether nobody has saved the file since it was noted.
+// isUntouched reports whether nobody has saved the file since newReplacement.
 func (r *replacement) isUntouched() bool {
 	if r.oldData != nil {
 		if now, err := r.volume.ReadFile(r.name); err != nil || !bytes.Equal(now, r.oldData) {
@@ -147,5 +151,7 @@ func (r *replacement) isUntouched() bool {
 	if r.oldInfo == nil || err != nil {
 		return r.oldInfo == nil && errors.Is(err, fs.ErrNotExist)
 	}
-	return os.SameFile(now, r.oldInfo) && now.Size() == r.oldInfo.Size() && now.Mode() == r.oldInfo.Mode() && now.ModTime().Equal(r.oldInfo.ModTime())
+	old := r.oldInfo
+	return os.SameFile(now, old) && now.Size() == old.Size() && now.Mode() == old.Mode() &&
+		now.ModTime().Equal(old.ModTime())
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// revisionFS is the files of one commit, as far as the resolver needs them: folders
-// can be listed, and not opened.
+// revisionFS is the files of one commit. It has only what the resolver needs: a folder
+// can be listed with ReadDir, but not opened.
 type revisionFS struct {
-	objects  map[string]object
-	children map[string][]fs.DirEntry
-	present  *os.Root
+	objects  map[string]object        // by path
+	children map[string][]fs.DirEntry // by the folder's path
+	workTree *os.Root
 	blobs    *blobReader
 }
 
@@ -38,20 +38,35 @@ func (o object) ModTime() time.Time { return time.Time{} }
 func (o object) IsDir() bool        { return o.mode.IsDir() }
 func (o object) Sys() any           { return nil }
 
-// newRevisionFS takes the records of git ls-tree. A submodule is an empty folder.
-func newRevisionFS(listed []string, present *os.Root, blobs *blobReader) *revisionFS {
-	r := &revisionFS{map[string]object{".": {name: ".", mode: fs.ModeDir}}, map[string][]fs.DirEntry{}, present, blobs}
+// newRevisionFS takes the records of git ls-tree, each "MODE TYPE ID\tPATH".
+func newRevisionFS(records []string, workTree *os.Root, blobs *blobReader) *revisionFS {
+	r := &revisionFS{
+		objects:  map[string]object{".": {name: ".", mode: fs.ModeDir}},
+		children: map[string][]fs.DirEntry{},
+		workTree: workTree,
+		blobs:    blobs,
+	}
+	// The second is Git's mode for a submodule, which becomes an empty folder.
 	modes := map[string]fs.FileMode{"120000": fs.ModeSymlink, "160000": fs.ModeDir}
-	for _, record := range listed {
-		about, name, _ := strings.Cut(record, "\t")
-		mode, _, _ := strings.Cut(about, " ")
-		o := object{id: about[strings.LastIndexByte(about, ' ')+1:], mode: modes[mode]}
-		for ; fs.ValidPath(name) && r.objects[name].name == ""; name, o = path.Dir(name), (object{mode: fs.ModeDir}) {
-			o.name = path.Base(name)
-			r.objects[name], r.children[path.Dir(name)] = o, append(r.children[path.Dir(name)], fs.FileInfoToDirEntry(o))
-		}
+	for _, record := range records {
+		header, name, _ := strings.Cut(record, "\t")
+		mode, _, _ := strings.Cut(header, " ")
+		id := header[strings.LastIndexByte(header, ' ')+1:]
+		r.add(name, object{id: id, mode: modes[mode]})
 	}
 	return r
+}
+
+// add records an object, and those of the folders above it that are not known yet.
+func (r *revisionFS) add(name string, o object) {
+	if _, known := r.objects[name]; known || !fs.ValidPath(name) {
+		return
+	}
+	o.name = path.Base(name)
+	r.objects[name] = o
+	parent := path.Dir(name)
+	r.children[parent] = append(r.children[parent], fs.FileInfoToDirEntry(o))
+	r.add(parent, object{mode: fs.ModeDir})
 }
 
 func (r *revisionFS) Lstat(name string) (fs.FileInfo, error) {
@@ -64,8 +79,10 @@ func (r *revisionFS) Lstat(name string) (fs.FileInfo, error) {
 
 func (r *revisionFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	_, err := r.Lstat(name)
-	return slices.SortedFunc(slices.Values(r.children[name]), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), err
+	return slices.SortedFunc(slices.Values(r.children[name]), byName), err
 }
+
+func byName(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
 
 func (r *revisionFS) ReadLink(name string) (string, error) {
 	target, err := r.content(name)
@@ -82,15 +99,15 @@ func (r *revisionFS) Open(name string) (fs.File, error) {
 	return openObject{bytes.NewReader(data), o}, nil
 }
 
-// content takes the present file if it has the object's id, which most have. That is
-// quicker than asking Git.
+// content returns a file's bytes in the commit. Most files have not changed since, so it
+// first reads the one in the work tree and compares its hash, which is quicker than asking Git.
 func (r *revisionFS) content(name string) ([]byte, error) {
 	o, ok := r.objects[name]
 	if !ok || o.IsDir() {
 		return nil, fs.ErrNotExist
 	}
-	if info, err := r.present.Lstat(name); err == nil && info.Mode().IsRegular() && info.Size() <= source.MaxSize {
-		data, err := r.present.ReadFile(name)
+	if info, err := r.workTree.Lstat(name); err == nil && info.Mode().IsRegular() && info.Size() <= source.MaxSize {
+		data, err := r.workTree.ReadFile(name)
 		hash := sha1.New()
 		fmt.Fprintf(hash, "blob %d\x00", len(data))
 		hash.Write(data)
@@ -101,6 +118,7 @@ func (r *revisionFS) content(name string) ([]byte, error) {
 	return r.blobs.read(o.id)
 }
 
+// openObject is an open file of a commit.
 type openObject struct {
 	*bytes.Reader
 	info object

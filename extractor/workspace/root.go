@@ -14,31 +14,32 @@ import (
 // Options.Root to a folder that holds them all.
 var ErrSeparateRoots = errors.New("a root of its own, and other paths lie outside it")
 
-// placeRoot sets the root's folder, and the paths from there.
-func (w *Workspace) placeRoot(given string, paths []string) (err error) {
-	inputs := make([]string, len(paths))
+// setRoot sets w.dir to the given root, or finds one if that is empty. It then sets
+// w.paths to the user's paths, from that root.
+func (w *Workspace) setRoot(given string, paths []string) (err error) {
+	absolute := make([]string, len(paths))
 	for i, name := range paths {
-		inputs[i] = w.absolute(name)
+		absolute[i] = w.absolute(name)
 	}
 	if given != "" {
 		w.dir = realPath(w.absolute(given))
-	} else if w.dir, err = w.findRoot(inputs); err != nil {
+	} else if w.dir, err = w.findRoot(absolute); err != nil {
 		return err
 	}
-	if len(paths) == 0 && holds(w.dir, w.cwd) {
+	if len(paths) == 0 && contains(w.dir, w.cwd) {
 		w.paths = []string{relative(w.dir, w.cwd)}
 	}
-	for i, input := range inputs {
-		if !holds(w.dir, input) {
+	for i, name := range absolute {
+		if !contains(w.dir, name) {
 			return fmt.Errorf("%s: %w, %s", paths[i], validator.ErrOutsideRoot, filepath.ToSlash(w.dir))
 		}
-		w.paths = append(w.paths, relative(w.dir, input))
+		w.paths = append(w.paths, relative(w.dir, name))
 	}
 	return nil
 }
 
-// absolute follows the symlinks among the folders of a path that the user gave.
-// A symlink to a file is left for the library, which keeps it inside the root.
+// absolute makes a user's path absolute, and follows the symlinks among its folders. A
+// symlink to a file stays, so that the resolver can check that it leads into the root.
 func (w *Workspace) absolute(name string) string {
 	name = startingAt(w.cwd, name)
 	if isFolder(name) {
@@ -49,52 +50,64 @@ func (w *Workspace) absolute(name string) string {
 
 // realPath follows the symlinks in as much of a path as exists.
 func realPath(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil || filepath.Dir(dir) == dir {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil || isTop(dir) {
 		return filepath.Clean(resolved)
 	}
 	return filepath.Join(realPath(filepath.Dir(dir)), filepath.Base(dir))
 }
 
-func (w *Workspace) findRoot(inputs []string) (string, error) {
+// findRoot returns the root for some absolute paths, by the rules that [Open] states.
+func (w *Workspace) findRoot(paths []string) (string, error) {
 	common := w.cwd
-	if len(inputs) > 0 {
-		common = inputs[0]
-	}
-	for _, input := range inputs {
-		for (!isFolder(common) || !holds(common, input)) && filepath.Dir(common) != common {
-			common = filepath.Dir(common)
-		}
+	if len(paths) > 0 {
+		common = commonFolder(paths)
 	}
 	if dir, ok := markedRoot(common); ok {
 		return dir, nil
 	}
-	for _, input := range inputs {
-		if dir, ok := markedRoot(input); ok {
+	for _, name := range paths {
+		if dir, ok := markedRoot(name); ok {
 			return "", fmt.Errorf("%s is %w", relative(w.cwd, dir), ErrSeparateRoots)
 		}
 	}
-	if holds(w.cwd, common) {
+	if contains(w.cwd, common) {
 		return w.cwd, nil
 	}
 	return common, nil
 }
 
+// commonFolder returns the deepest existing folder that holds all the paths, or is one of them.
+func commonFolder(paths []string) string {
+	common := paths[0]
+	for _, name := range paths {
+		for !isTop(common) && (!isFolder(common) || !contains(common, name)) {
+			common = filepath.Dir(common)
+		}
+	}
+	return common
+}
+
 // markedRoot returns the nearest folder at or above a path that is marked as a root.
-func markedRoot(input string) (dir string, ok bool) {
-	return nearestWith(input, configName, ".obsidian", ".git")
+func markedRoot(start string) (dir string, ok bool) {
+	return nearestWith(start, configName, ".obsidian", ".git")
 }
 
 // nearestWith returns the nearest folder at or above a path that has any of the names.
-func nearestWith(input string, names ...string) (dir string, ok bool) {
-	for dir, last := input, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+func nearestWith(start string, names ...string) (string, bool) {
+	for dir := start; ; dir = filepath.Dir(dir) {
 		for _, name := range names {
 			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 				return dir, true
 			}
 		}
+		if isTop(dir) {
+			return "", false
+		}
 	}
-	return "", false
 }
+
+// isTop reports whether a path has no parent, like "/".
+func isTop(name string) bool { return filepath.Dir(name) == name }
 
 // startingAt returns the clean absolute form of a path that may be relative to dir.
 func startingAt(dir, name string) string {
@@ -109,15 +122,16 @@ func isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-func holds(dir, name string) bool {
-	way, err := filepath.Rel(dir, name)
-	return err == nil && filepath.IsLocal(way)
+// contains reports whether name is dir, or lies below it.
+func contains(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
 }
 
-// relative returns the way from dir to name with "/", or name if there is none.
+// relative returns name as a path from dir, with "/". On another drive it stays absolute.
 func relative(dir, name string) string {
-	if way, err := filepath.Rel(dir, name); err == nil {
-		name = way
+	if rel, err := filepath.Rel(dir, name); err == nil {
+		name = rel
 	}
 	return filepath.ToSlash(name)
 }

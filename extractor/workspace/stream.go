@@ -19,8 +19,8 @@ func isStream(name string) bool {
 	return !tree.IsFile(info.Mode()) || isDescriptor(name)
 }
 
-// isDescriptor reports whether a path leads through one such as /dev/fd/3, behind
-// which may be a file that the shell opened.
+// isDescriptor reports whether a path leads to an open file descriptor, as /dev/fd/3 and
+// /dev/stdout do. Behind it may be a regular file that the shell opened, which must not be replaced.
 func isDescriptor(name string) bool {
 	const maxSymlinks = 40
 	for range maxSymlinks {
@@ -37,12 +37,13 @@ func isDescriptor(name string) bool {
 	return false
 }
 
+// appendTo writes to the end of a stream.
 func appendTo(name string, data []byte) error {
 	info, err := os.Stat(name)
 	if err != nil {
 		return err
 	}
-	// Opened anew, a standard stream would have a position of its own.
+	// Stdout and stderr are not opened again: the two positions in the file would overwrite each other.
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
 		if open, err := stream.Stat(); err == nil && os.SameFile(info, open) {
 			_, err = stream.Write(data)

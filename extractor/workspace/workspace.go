@@ -27,34 +27,37 @@ type Options struct {
 	// Flavor and CitePaths, if not nil, win over the config's.
 	Flavor    *parser.Flavor
 	CitePaths *bool
-	// Validator has more options, such as a cache or an anchor rule. It must not
-	// have those that the workspace sets: the root's folder, and what the config
-	// can say.
+	// Validator has further options for the validator, such as a cache or an anchor
+	// rule. It must not repeat those that the workspace sets itself: WithRootDir, and
+	// the option behind each key of the config.
 	Validator []validator.Option
 }
 
 // Workspace is a root folder with its config. Goroutines may share it.
 //
-// Its methods speak of two kinds of path. Those from the root use "/", as in the
-// rest of the library. Those of a user are absolute, or from the folder that was
-// the working one when the workspace was opened.
+// Its methods take two kinds of path. A path "from the root" uses "/", as in the rest
+// of the library. "A user's path" is one from a command line: absolute, or relative to
+// the folder that was the working one when the workspace was opened.
 type Workspace struct {
 	root     *os.Root
-	folder   *os.File // the root itself
-	volumeOf func(*os.Root) volume
-	dir, cwd string // absolute, with symlinks followed
-	paths    []string
+	folder   *os.File // the root as an open file, for system calls that start there
+	dir, cwd string   // the root and the working folder: absolute, with symlinks followed
+	paths    []string // see Paths
 	blobs    blobReader
+	// volumeOf returns what files are written through. Tests replace it to inject failures.
+	volumeOf func(*os.Root) volume
 
 	validator *validator.Validator
 	strategy  strategy.Strategy
 	extractor extractor.Extractor
 }
 
-// Open opens the root that holds a user's files, folders or globs, or else the
-// working folder. The root is the nearest folder at or above them that has
-// .mdpluck.yaml, .obsidian or .git; else the working folder, if it holds them;
-// else the deepest folder that does.
+// Open opens the workspace that holds a user's files, folders or globs. No paths
+// stand for the working folder. The root is the first of these that exists:
+//
+//   - the nearest folder at or above the paths with .mdpluck.yaml, .obsidian or .git
+//   - the working folder, if it holds the paths
+//   - the deepest folder that holds them all
 func Open(paths ...string) (*Workspace, error) { return Options{}.Open(paths...) }
 
 // Open is like the function [Open]. It fails if a path lies outside the root, and
@@ -65,7 +68,7 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{cwd: realPath(cwd), volumeOf: newRootVolume}
-	if err := w.placeRoot(o.Root, paths); err != nil {
+	if err := w.setRoot(o.Root, paths); err != nil {
 		return nil, err
 	}
 	w.blobs.dir = w.dir
@@ -81,6 +84,7 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 	return w, nil
 }
 
+// configure reads the config, and makes the validator and the extractor that follow it.
 func (w *Workspace) configure(o Options) error {
 	c, err := loadConfig(w.root)
 	if err != nil {
@@ -93,7 +97,8 @@ func (w *Workspace) configure(o Options) error {
 		c.citePaths = *o.CitePaths
 	}
 	w.strategy = strategy.Chain(c.strategies...)
-	w.validator, err = validator.New(w.FS(), slices.Concat(c.options(), []validator.Option{validator.WithRootDir(w.dir)}, o.Validator)...)
+	options := append(c.options(), validator.WithRootDir(w.dir))
+	w.validator, err = validator.New(w.FS(), append(options, o.Validator...)...)
 	if err != nil {
 		return err
 	}
@@ -110,14 +115,13 @@ func (w *Workspace) Close() error {
 // Root returns the root's absolute path, with symlinks followed.
 func (w *Workspace) Root() string { return w.dir }
 
-// FS returns the files under the root. Given to any package of this module, it
-// also makes "ignored" mean what Git says: it knows the ignore files above the
-// root, the user's own, and the files that are tracked all the same.
+// FS returns the files under the root. With it, every package of this module ignores
+// exactly the files that Git does. Unlike a plain fs.FS, it knows the ignore files
+// above the root, the user's global one, and which files are tracked despite a pattern.
 func (w *Workspace) FS() fs.FS { return gitFS{w.files(), w.dir} }
 
-// Paths returns the paths that the workspace was opened with, from the root, for
-// a request. If there were none it has the working folder, unless that lies
-// outside the root.
+// Paths returns the paths that were given to Open, as paths from the root. If none
+// were given it returns the working folder, or nothing if that lies outside the root.
 func (w *Workspace) Paths() []string { return slices.Clone(w.paths) }
 
 // Validator returns a validator with the config's settings. To compile or locate
@@ -127,8 +131,8 @@ func (w *Workspace) Validator() *validator.Validator { return w.validator }
 // Extractor returns an extractor with the config's settings and strategies.
 func (w *Workspace) Extractor() extractor.Extractor { return w.extractor }
 
-// Strategy returns the config's chain of strategies, for an extractor on a
-// snapshot, or to put one's own before.
+// Strategy returns the config's chain of strategies. Use it to make another extractor,
+// such as one on a snapshot, or one that asks a strategy of your own first.
 func (w *Workspace) Strategy() strategy.Strategy { return w.strategy }
 
 // FromRoot turns a user's path into one from the root. It starts with ".." if it
@@ -139,4 +143,5 @@ func (w *Workspace) FromRoot(name string) string { return relative(w.dir, w.abso
 // which an editor that was started there can open.
 func (w *Workspace) Display(name string) string { return relative(w.cwd, w.onDisk(name)) }
 
+// onDisk turns a path from the root into an absolute one.
 func (w *Workspace) onDisk(name string) string { return filepath.Join(w.dir, filepath.FromSlash(name)) }
