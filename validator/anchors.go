@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -63,7 +62,7 @@ func (rule flavorRule) Match(_ context.Context, in AnchorInput) (AnchorMatch, er
 	if _, err := parser.Flavor(rule).MarshalText(); err != nil {
 		return AnchorMatch{}, err
 	}
-	index, profile := scan.Of(in.Document), flavor.Profiles[rule]
+	index, profile := scan.Of(in.Document), resolve.ProfileOf(parser.Flavor(rule))
 	if index == nil {
 		return AnchorMatch{}, errors.New("the document is nil")
 	}

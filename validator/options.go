@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/cache"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/option"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -140,15 +140,15 @@ type Site struct {
 // WithSites declares sites. They count in [parser.Mixed] and in their own flavour.
 func WithSites(sites ...Site) Option {
 	return Option{option.New("WithSites", func(c *config) error {
-		for _, site := range sites {
-			if int(site.Flavor) >= len(flavor.Profiles) || flavor.Profiles[site.Flavor].Elsewhere == nil {
-				return fmt.Errorf("%s is no generator of sites", site.Flavor)
+		for _, given := range sites {
+			if resolve.GeneratorOf(given.Flavor) == nil {
+				return fmt.Errorf("%s is no generator of sites", given.Flavor)
 			}
-			dir := path.Clean(site.Dir)
+			dir := path.Clean(given.Dir)
 			if tree.Escapes(dir) {
-				return fmt.Errorf("%s: %w", site.Dir, ErrOutsideRoot)
+				return fmt.Errorf("%s: %w", given.Dir, ErrOutsideRoot)
 			}
-			c.Sites = append(c.Sites, flavor.Declared{Generator: flavor.Profiles[site.Flavor].Generators[0], Dir: dir, Content: site.Content, Base: site.Base})
+			c.Sites = append(c.Sites, site.Declared{Generator: resolve.GeneratorOf(given.Flavor), Dir: dir, Content: given.Content, Base: given.Base})
 		}
 		return nil
 	})}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -155,7 +154,7 @@ func (r *configReader) site(value *data.Value) validator.Site {
 		Base:    r.scalar(keys["base"]),
 	}
 	switch {
-	case flavor.Profiles[site.Flavor].Elsewhere == nil:
+	case resolve.GeneratorOf(site.Flavor) == nil:
 		r.fail(value, "a site needs the flavor of its generator, such as mkdocs")
 	case tree.Escapes(path.Clean(site.Dir)):
 		r.fail(value, "the dir of a site must be a path from the root, and inside it")

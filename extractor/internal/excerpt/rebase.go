@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -115,7 +116,7 @@ func (w *Writer) outputPath() string {
 }
 
 // isPageOf reports whether the output will be a page of a site.
-func (w *Writer) isPageOf(site *flavor.Site) bool {
+func (w *Writer) isPageOf(site *site.Site) bool {
 	return !tree.Escapes(w.dir) && site.Holds(w.outputPath())
 }
 

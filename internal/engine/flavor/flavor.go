@@ -1,9 +1,13 @@
-// Package flavor has one profile for each way to read Markdown and resolve its
-// links. No other package asks which flavour it has: it asks the profile.
+// Package flavor says how Markdown is read and how its links resolve. Each way to do
+// so is a [Profile]. Those for plain files are here: [GitHub], [Obsidian] and [Mixed].
+// Package site makes one for each site that a generator builds.
+//
+// No other package asks which flavour it has. It asks the profile what to do.
 package flavor
 
 import (
 	"context"
+	"io/fs"
 	"path"
 	"strings"
 
@@ -14,35 +18,25 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Profiles is indexed by parser.Flavor.
-var Profiles = [...]*Profile{mixed, gitHub, obsidian, mkDocs, docusaurus, hugo, mdBook, vitePress}
-
-// Profile is all that sets a flavour apart.
+// Profile is all that sets one way of reading Markdown apart from another.
 type Profile struct {
-	Name    string
-	Syntax  scan.Syntax
+	Syntax scan.Syntax
+	// Slugs makes the ids of headings.
 	Slugs   *slug.Rule
 	Anchors AnchorRule
 	Paths   PathRule
-	// Imports reads the @path in agents' instruction files.
+	// Imports makes a link of each @path in an agent's instruction file.
 	Imports bool
-
-	// Generators are those whose sites the flavour looks for. A page of one is read
-	// by that site's own profile.
-	Generators []*Generator
-	// Elsewhere, if not nil, reads the files that are no page, and a site must be
-	// found. Otherwise this profile reads them, and is a fallback on pages.
-	Elsewhere *Profile
 }
 
 // AnchorRule says what the fragment of a link means in a Markdown file.
 type AnchorRule struct {
 	// Find returns the anchor that a fragment names.
 	Find AnchorFinder
-	// Spell returns the fragment by which a link would cite an anchor.
+	// Spell returns the fragment by which a link of a kind would name anchor i.
 	Spell func(table *anchor.Table, i int, kind scan.LinkKind) string
-	// Mistaken, if not nil, returns the anchor that a fragment certainly means,
-	// though it is in the spelling of another flavour.
+	// Mistaken, if not nil, is for a fragment that Find rejects. It returns the anchor
+	// that the author certainly meant, but spelled as another flavour would.
 	Mistaken AnchorFinder
 	// IsTop, if not nil, reports whether a fragment that names no anchor stands
 	// for the whole page.
@@ -51,35 +45,36 @@ type AnchorRule struct {
 	Lines bool
 }
 
-// AnchorFinder looks a decoded fragment up.
+// AnchorFinder returns the index in a table of the anchor that a decoded fragment names.
 type AnchorFinder func(table *anchor.Table, fragment string, kind scan.LinkKind) (i int, ok bool)
 
-// PathRule takes a link's path to a file, and back.
+// PathRule takes a link's path to a file, and a file back to a path.
 type PathRule interface {
-	// Find returns where a path leads. The error is fs.ErrNotExist,
-	// tree.ErrOutside, Unknowable, or why something on the way could not be read.
+	// Find returns where a path leads. The error is fs.ErrNotExist, [NotServed],
+	// tree.ErrOutside, [Unknowable], or why something on the way could not be read.
 	Find(context.Context, *tree.Tree, Lookup) (Landing, error)
-	// Spell returns the path, encoded for the link's kind, by which a link in the
-	// look-up's folder reaches target. It is empty if there is none. Every
-	// destination that this module writes comes from here.
+	// Spell returns the path by which the link would reach target, encoded for the
+	// link's kind, or "" if there is none. Every destination that this module writes
+	// comes from here.
 	Spell(link Lookup, target tree.Entry, manner Manner) string
 	// ByName reports whether links of a kind name a note rather than give a path.
 	ByName(scan.LinkKind) bool
 }
 
-// Lookup is all that the file which a link leads to depends on.
+// Lookup has all that decides which file a link leads to. It can be a map's key.
 type Lookup struct {
-	Dir         string // of the linking file
-	Top         string // of its repository, where a path starts after "/"
-	Path, Query string // decoded
+	Dir         string // the folder of the linking file
+	Top         string // the top of that file's repository, which a leading "/" stands for
+	Path, Query string // of the destination, decoded
 	Kind        scan.LinkKind
-	// These are set only on a site. From is the linking file, and Page is that or
-	// the page which includes it.
-	From, Page string
-	Embed      bool
+
+	// The rest is set only on a site.
+	From  string // the linking file
+	Page  string // the page that includes From, or else From itself
+	Embed bool   // the link shows its target in place, as an image does
 }
 
-// FromFolder returns the path from the root that GitHub looks at.
+// FromFolder returns the path from the root that the link has by GitHub's rule.
 func (l Lookup) FromFolder() string {
 	if path.IsAbs(l.Path) {
 		return path.Join(l.Top, tree.Join(".", l.Path))
@@ -87,20 +82,15 @@ func (l Lookup) FromFolder() string {
 	return path.Join(l.Dir, l.Path)
 }
 
-// Name returns what Obsidian looks for. It knows no query, and a note may well
-// be called "Why?".
+// Name returns the name that Obsidian looks for. That includes the query, since
+// Obsidian has no queries and a note may be called "Why?".
 func (l Lookup) Name() string { return strings.TrimSpace(l.Path + l.Query) }
 
-// NeedsItsFolder reports whether no file of the same name elsewhere could stand
-// in: the link is to a folder, or to a folder's page.
+// NeedsItsFolder reports whether the link is to a folder, or to a folder's page such
+// as README.md. A file of the same name elsewhere is then no substitute.
 func (l Lookup) NeedsItsFolder() bool {
 	return strings.HasSuffix(l.Path, "/") || source.IsFolderPage(l.Path)
 }
-
-// Unknowable is why a link cannot be judged from the files.
-type Unknowable string
-
-func (u Unknowable) Error() string { return string(u) }
 
 // Landing is where the path of a link leads, whatever its fragment.
 type Landing struct {
@@ -109,8 +99,29 @@ type Landing struct {
 	Fallback bool
 	// Rivals counts the other files that the path could mean.
 	Rivals int
-	// Ambiguous is set if nothing in the link or its place prefers this one.
+	// Ambiguous is set if nothing in the link or its place prefers this file to its rivals.
 	Ambiguous bool
-	// ByURL is set if a browser finds it, and so from the page and not the file.
+	// ByURL is set if a browser resolves the path. A relative one then starts at the
+	// page's URL, and not at the file's folder.
 	ByURL bool
 }
+
+// Unknowable is the error for a link that cannot be judged from the files. Its text
+// is the reason that the user is shown.
+type Unknowable string
+
+func (u Unknowable) Error() string { return string(u) }
+
+// InAbsentSubmodule is the error for a link into a submodule that is not checked out.
+func InAbsentSubmodule(dir string) Unknowable {
+	return Unknowable("It leads into the submodule " + dir + ", which is not checked out")
+}
+
+// NotServed is the error for a link that fails on a site although its file exists.
+// Its text says why.
+type NotServed string
+
+func (n NotServed) Error() string { return string(n) }
+
+// Unwrap returns fs.ErrNotExist, since for the site's readers the file is missing.
+func (NotServed) Unwrap() error { return fs.ErrNotExist }

@@ -13,15 +13,17 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-var gitHub = &Profile{
-	Name:    "github",
-	Syntax:  scan.Metadata | scan.Math | scan.HTMLHeadings,
+// GitHub reads files as github.com shows them. A link is a path, and a fragment is a
+// heading's slug, an HTML id or a range of lines.
+var GitHub = &Profile{
+	Syntax:  scan.GitHubSyntax,
 	Slugs:   slug.GitHub,
 	Anchors: AnchorRule{Find: findID, Spell: spellID, Mistaken: findCertainText, IsTop: isGitHubTop, Lines: true},
 	Paths:   filePaths{},
 }
 
-// filePaths starts at the linking file's folder, or at the root after "/".
+// filePaths is GitHub's rule: a path starts at the linking file's folder, or at the
+// top of the repository if it starts with "/".
 type filePaths struct{}
 
 func (filePaths) Find(_ context.Context, files *tree.Tree, link Lookup) (Landing, error) {
@@ -32,28 +34,30 @@ func (filePaths) Find(_ context.Context, files *tree.Tree, link Lookup) (Landing
 	if dir, ok := files.AbsentSubmodule(link.FromFolder()); ok {
 		return Landing{}, InAbsentSubmodule(dir)
 	}
-	if strings.HasPrefix(path.Clean(link.Path), "../..") && isRepositoryPage(path.Join(files.FromWorkTree(link.Dir), link.Path)) {
+	if leadsToRepositoryPage(files, link) {
 		return Landing{}, Unknowable("It leads to one of the repository's own pages on GitHub")
 	}
 	return Landing{}, err
 }
 
-// InAbsentSubmodule excuses a link into a submodule that has no files here.
-func InAbsentSubmodule(dir string) Unknowable {
-	return Unknowable("It leads into the submodule " + dir + ", which is not checked out")
+// repositoryPages are the pages that github.com has below /OWNER/REPOSITORY/.
+var repositoryPages = []string{
+	"", "actions", "activity", "archive", "blame", "blob", "branches", "commit", "commits", "community", "compare",
+	"contribute", "contributors", "deployments", "discussions", "edit", "fork", "forks", "generate", "graphs",
+	"issues", "labels", "milestone", "milestones", "network", "packages", "pkgs", "projects", "pull", "pulls",
+	"pulse", "raw", "releases", "search", "security", "settings", "stargazers", "tags", "tree", "watchers", "wiki",
+	"workflows",
 }
 
-// isRepositoryPage reports whether a path from the top of a repository climbs out
-// of /blob/BRANCH/, and no further, to a page that github.com has there.
-func isRepositoryPage(name string) bool {
-	rest, ok := strings.CutPrefix(name+"/", "../../")
+// leadsToRepositoryPage reports whether a link such as ../../issues works on
+// github.com, where a file is shown two levels down, below /blob/BRANCH/.
+func leadsToRepositoryPage(files *tree.Tree, link Lookup) bool {
+	if !strings.HasPrefix(path.Clean(link.Path), "../..") {
+		return false
+	}
+	rest, ok := strings.CutPrefix(path.Join(files.FromWorkTree(link.Dir), link.Path)+"/", "../../")
 	page, _, _ := strings.Cut(rest, "/")
-	return ok && slices.Contains([]string{
-		"", "actions", "activity", "archive", "blame", "blob", "branches", "commit", "commits", "community", "compare",
-		"contribute", "contributors", "deployments", "discussions", "edit", "fork", "forks", "generate", "graphs", "issues", "labels",
-		"milestone", "milestones", "network", "packages", "pkgs", "projects", "pull", "pulls", "pulse", "raw", "releases", "search",
-		"security", "settings", "stargazers", "tags", "tree", "watchers", "wiki", "workflows",
-	}, page)
+	return ok && slices.Contains(repositoryPages, page)
 }
 
 func (filePaths) Spell(link Lookup, target tree.Entry, manner Manner) string {
@@ -62,7 +66,8 @@ func (filePaths) Spell(link Lookup, target tree.Entry, manner Manner) string {
 
 func (filePaths) ByName(scan.LinkKind) bool { return false }
 
-// findID also knows the prefix that GitHub adds to every id in a page.
+// findID finds an anchor by its id, in any letter case, and with or without the
+// prefix that GitHub adds to every id in a page.
 func findID(table *anchor.Table, fragment string, _ scan.LinkKind) (int, bool) {
 	if i, ok := table.First(fragment, anchor.ByID, anchor.ByFoldedID); ok {
 		return i, true
@@ -76,6 +81,7 @@ func findHeadingID(table *anchor.Table, fragment string, kind scan.LinkKind) (in
 	return i, ok && table.Anchors[i].Kind == scan.HeadingAnchor
 }
 
+// spellID returns the id of an anchor, or "^" and the name of a block.
 func spellID(table *anchor.Table, i int, _ scan.LinkKind) string {
 	switch a := &table.Anchors[i]; a.Kind {
 	case scan.BlockAnchor:

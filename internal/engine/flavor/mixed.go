@@ -14,20 +14,20 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-var mixed = &Profile{
-	Name:       "mixed",
-	Syntax:     gitHub.Syntax | obsidian.Syntax | scan.WaryWikilinks | scan.HeadingIDs,
-	Slugs:      slug.GitHub,
-	Anchors:    AnchorRule{Find: findEither, Spell: spellEither, IsTop: isGitHubTop, Lines: true},
-	Paths:      eitherPaths{},
-	Imports:    true,
-	Generators: []*Generator{mkDocsSites, docusaurusSites, hugoSites, mdBookSites, vitePressSites},
+// Mixed accepts the links of both GitHub and Obsidian.
+var Mixed = &Profile{
+	Syntax:  scan.MixedSyntax,
+	Slugs:   slug.GitHub,
+	Anchors: AnchorRule{Find: findEither, Spell: spellEither, IsTop: isGitHubTop, Lines: true},
+	Paths:   eitherPaths{},
+	Imports: true,
 }
 
-// findEither tries exact matches first. On a tie, a wikilink prefers a heading's
-// text, and other links its slug.
+// findEither finds a heading by its slug or its text, and tries exact matches first.
+// If both match, a wikilink takes the text, and any other link the slug.
 func findEither(table *anchor.Table, fragment string, kind scan.LinkKind) (int, bool) {
-	exact, loose := []anchor.Lookup{anchor.ByID, anchor.ByText}, []anchor.Lookup{anchor.ByFoldedID, anchor.ByLooseText}
+	exact := []anchor.Lookup{anchor.ByID, anchor.ByText}
+	loose := []anchor.Lookup{anchor.ByFoldedID, anchor.ByLooseText}
 	if kind == scan.WikiLink {
 		slices.Reverse(exact)
 		slices.Reverse(loose)
@@ -45,8 +45,9 @@ func spellEither(table *anchor.Table, i int, kind scan.LinkKind) string {
 	return spellID(table, i, kind)
 }
 
-// eitherPaths reads a wikilink as Obsidian does. For other links that rule is a
-// fallback, and so is the only file with the same base name.
+// eitherPaths reads a wikilink as Obsidian does, and any other link as GitHub does.
+// If such a path reaches nothing, it falls back on Obsidian's rule, and then on the
+// only file with the same base name.
 type eitherPaths struct{}
 
 func (eitherPaths) ByName(kind scan.LinkKind) bool { return kind == scan.WikiLink }

@@ -21,10 +21,10 @@ func (noteNames) Spell(link Lookup, target tree.Entry, manner Manner) string {
 }
 
 func (noteNames) Find(ctx context.Context, files *tree.Tree, link Lookup) (Landing, error) {
-	dir, name := link.Dir, link.Name()
+	name := link.Name()
 	exact := tree.Join(".", name)
 	if tree.IsRelative(name) {
-		exact = tree.Join(dir, name)
+		exact = tree.Join(link.Dir, name)
 	}
 	if tree.Escapes(exact) {
 		return Landing{}, tree.ErrOutside
@@ -43,14 +43,14 @@ func (noteNames) Find(ctx context.Context, files *tree.Tree, link Lookup) (Landi
 	}
 	for _, tail := range NoteFiles(exact) {
 		if found := names.EndingWith(tail); len(found.Paths) > 0 {
-			return choose(files, dir, tail, found)
+			return choose(files, link.Dir, tail, found)
 		}
 	}
 	return Landing{}, fs.ErrNotExist
 }
 
-// NoteFiles returns the file names that a note's name can stand for, the
-// likelier first.
+// NoteFiles returns the file names that a note's name can stand for, with ".md" and
+// without. The likelier comes first.
 func NoteFiles(name string) [2]string {
 	if path.Ext(name) == "" {
 		return [2]string{name + ".md", name}
@@ -58,7 +58,8 @@ func NoteFiles(name string) [2]string {
 	return [2]string{name, name + ".md"}
 }
 
-// findInAnyCase finds the file, never a folder, at a path from the root.
+// findInAnyCase finds the file, never a folder, at a path from the root. It prefers
+// the exact letter case.
 func findInAnyCase(files *tree.Tree, name string) (Landing, error) {
 	if entry, err := files.Stat(name); !errors.Is(err, fs.ErrNotExist) && !entry.Type.IsDir() {
 		return Landing{Entry: entry}, err
@@ -72,19 +73,22 @@ func findInAnyCase(files *tree.Tree, name string) (Landing, error) {
 	return Landing{}, fs.ErrNotExist
 }
 
-// choose picks among the paths that end with tail: those below the linking
-// note's folder first, then the shortest.
+// choose picks among the paths that end with tail. It takes the shortest below the
+// linking note's folder, or else the shortest of all. The latter is ambiguous unless
+// it is the only one in the link's letter case.
 func choose(files *tree.Tree, dir, tail string, found *tree.Namesakes) (Landing, error) {
-	winner, settled := found.Paths[0], true
+	winner := found.Paths[0]
 	if len(found.Paths) > 1 {
-		if winner = found.Shortest(dir+"/", tail); winner == "" {
-			winner = found.Shortest("", tail)
-			settled = strings.HasSuffix(winner, tail) && found.Spelt(tail) == 1
-		}
+		winner = found.Shortest(dir+"/", tail)
+	}
+	ambiguous := false
+	if winner == "" {
+		winner = found.Shortest("", tail)
+		ambiguous = !strings.HasSuffix(winner, tail) || found.Spelt(tail) != 1
 	}
 	entry, err := files.Stat(winner)
 	if entry.Type.IsDir() {
 		err = fs.ErrNotExist
 	}
-	return Landing{Entry: entry, Rivals: len(found.Paths) - 1, Ambiguous: !settled}, err
+	return Landing{Entry: entry, Rivals: len(found.Paths) - 1, Ambiguous: ambiguous}, err
 }

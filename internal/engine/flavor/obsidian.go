@@ -8,29 +8,31 @@ import (
 	"github.com/mdpluck/mdpluck/internal/slug"
 )
 
-var obsidian = &Profile{
-	Name:    "obsidian",
-	Syntax:  scan.Metadata | scan.Math | scan.SpacedLinks | scan.Wikilinks | scan.NoteImages | scan.BlockIDs | scan.PercentComments,
-	Slugs:   slug.GitHub, // Obsidian has none. These recognise links written for GitHub.
+// Obsidian reads files as the notes of a vault. A link names a note, and a fragment is
+// a heading's text or a block's id.
+var Obsidian = &Profile{
+	Syntax:  scan.ObsidianSyntax,
+	Slugs:   slug.GitHub, // Obsidian has no slugs. These serve to recognise links written for GitHub.
 	Anchors: AnchorRule{Find: findText, Spell: spellText, Mistaken: findHeadingID},
 	Paths:   noteNames{},
 	Imports: true,
 }
 
+// findText finds a heading by its text, or a block by its id.
 func findText(table *anchor.Table, fragment string, _ scan.LinkKind) (int, bool) {
 	return findInNote(table, fragment, []anchor.Lookup{anchor.ByText}, []anchor.Lookup{anchor.ByLooseText})
 }
 
-// findCertainText is like findText, and refuses a choice among loose matches.
+// findCertainText is like findText, but fails if several headings match only loosely.
 func findCertainText(table *anchor.Table, fragment string, kind scan.LinkKind) (int, bool) {
 	i, ok := findText(table, fragment, kind)
 	return i, ok && (table.Anchors[i].Name == fragment || !table.Confuses(anchor.ByLooseText, fragment))
 }
 
-// findInNote finds a block, or else a heading: exactly, by the headings above
-// it, or loosely.
+// findInNote finds a block if the fragment starts with "^", and otherwise a heading.
+// It tries the exact look-ups, then a path of headings such as "A#B", then the loose ones.
 func findInNote(table *anchor.Table, fragment string, exact, loose []anchor.Lookup) (int, bool) {
-	if id, block := strings.CutPrefix(fragment, "^"); block {
+	if id, isBlock := strings.CutPrefix(fragment, "^"); isBlock {
 		return table.First(id, anchor.ByBlock, anchor.ByFoldedBlock)
 	}
 	if i, ok := table.First(fragment, exact...); ok {
@@ -53,11 +55,13 @@ func headingPath(fragment string) []string {
 	return names
 }
 
+// spellText returns the text of a heading, unless it has an id of its own.
 func spellText(table *anchor.Table, i int, kind scan.LinkKind) string {
 	a := &table.Anchors[i]
 	if a.Kind != scan.HeadingAnchor || a.ID != "" {
 		return spellID(table, i, kind)
 	}
 	// These would end a wikilink or its fragment, and a loose match ignores them.
-	return strings.Join(strings.FieldsFunc(a.Name, func(r rune) bool { return strings.ContainsRune(" \t#|^[]\\", r) }), " ")
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t#|^[]\\", r) }
+	return strings.Join(strings.FieldsFunc(a.Name, isSeparator), " ")
 }

@@ -12,7 +12,6 @@ import (
 // Manner says how much of a link's present spelling a new one keeps.
 type Manner uint8
 
-// The manners.
 const (
 	// AsWritten keeps the author's style, for a link that stays in its file.
 	AsWritten Manner = iota
@@ -22,33 +21,37 @@ const (
 
 // style is a way to spell a path.
 type style struct {
-	start start
-	bare  bool // without ".md"
-	slash bool // with a last "/"
+	start       start
+	dropsMD     bool // it has no ".md"
+	endsInSlash bool
 }
 
+// start is where a path starts. The examples are for a link in folder a to a/b/c.md.
 type start uint8
 
 const (
 	atFolder start = iota // b/c.md
 	atDot                 // ./b/c.md
 	atRoot                // /a/b/c.md
-	atTop                 // the same, from the top of a nested repository
+	atTop                 // /b/c.md, if a is the top of a nested repository
 	atName                // a/b/c.md
 )
 
+// styleOf returns the style for a link's new path. byName says that it is looked up as
+// the name of a note.
 func styleOf(link Lookup, target tree.Entry, manner Manner, byName bool) style {
-	s := style{slash: strings.HasSuffix(link.Path, "/")}
+	s := style{endsInSlash: strings.HasSuffix(link.Path, "/")}
 	if manner == Copied {
 		switch {
 		case link.Kind == scan.WikiLink:
-			return style{start: atName, bare: true}
+			return style{start: atName, dropsMD: true}
 		case byName && link.Dir != ".":
-			s.start = atDot // A name would start at the root.
+			s.start = atDot // Without "./", a name would be looked up from the root.
 		}
 		return s
 	}
-	s.slash, s.bare = s.slash && target.Type.IsDir(), byName && !source.IsMarkdown(link.Path)
+	s.endsInSlash = s.endsInSlash && target.Type.IsDir()
+	s.dropsMD = byName && !source.IsMarkdown(link.Path)
 	switch {
 	case path.IsAbs(link.Path) && byName:
 		s.start = atRoot
@@ -62,6 +65,7 @@ func styleOf(link Lookup, target tree.Entry, manner Manner, byName bool) style {
 	return s
 }
 
+// spell returns the encoded path from a link to a target, or "" if the link cannot hold it.
 func (s style) spell(link Lookup, target string) string {
 	name := tree.Relative(link.Dir, target)
 	switch {
@@ -74,10 +78,10 @@ func (s style) spell(link Lookup, target string) string {
 	case s.start == atDot && !tree.IsRelative(name):
 		name = "./" + name
 	}
-	if s.bare {
+	if s.dropsMD {
 		name = strings.TrimSuffix(name, ".md")
 	}
-	if s.slash && name != "/" {
+	if s.endsInSlash && name != "/" {
 		name += "/"
 	}
 	if link.Kind == scan.WikiLink && strings.ContainsAny(name, "#|") {

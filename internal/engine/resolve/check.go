@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -134,7 +135,7 @@ func (c *check) findPart(ctx context.Context) {
 		c.Judgement = UnreadTarget(c.Target.Path, err)
 	case match.Found:
 		c.Target.Doc, c.Target.Span, c.Target.Type = doc, match.Span, match.Type
-	case flavor.IsLineRange(c.link.Fragment):
+	case site.IsLineRange(c.link.Fragment):
 		c.reject(AnchorNotFound, fmt.Sprintf("Lines not found: %s (the last line is %d)", c.link.Written, doc.Lines().Count()))
 	default:
 		c.reject(AnchorNotFound, "Region not found: "+c.link.Written)

@@ -8,6 +8,7 @@ import (
 	"path"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -35,7 +36,7 @@ type Document struct {
 	Parsed parser.ParsedDocument
 
 	// Site, if not nil, is the one that the document is a page of, or a part of one.
-	Site *flavor.Site
+	Site *site.Site
 	// Host, if not nil, is the page that includes it, and that it is read for.
 	Host *Document
 
@@ -78,11 +79,7 @@ func (d *Document) OffSite() *Document {
 // FallsBack reports whether a link that fails on the document's site may still
 // work by other rules.
 func (d *Document) FallsBack() bool {
-	return d.Site != nil && flavor.Profiles[d.Flavor].Elsewhere == nil
-}
-
-func offSiteProfile(f parser.Flavor) *flavor.Profile {
-	return cmp.Or(flavor.Profiles[f].Elsewhere, flavor.Profiles[f])
+	return d.Site != nil && GeneratorOf(d.Flavor) == nil
 }
 
 // Named finds a path that a caller gave.
@@ -169,7 +166,7 @@ func (s *Snapshot) offSite(ctx context.Context, page *Document) (*Document, erro
 	return s.document(ctx, tree.Entry{Path: page.Path, Real: page.Path}, documentKey{at: page.Path, offSite: true}, nil)
 }
 
-func (s *Snapshot) document(ctx context.Context, entry tree.Entry, key documentKey, site *flavor.Site) (*Document, error) {
+func (s *Snapshot) document(ctx context.Context, entry tree.Entry, key documentKey, site *site.Site) (*Document, error) {
 	key.real = entry.Real
 	return s.documents.Get(key, func() (*Document, error) {
 		doc, err := s.Text(ctx, entry)

@@ -12,8 +12,7 @@ import (
 	"regexp"
 
 	"github.com/mdpluck/mdpluck/cache"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
-	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -31,7 +30,7 @@ type Config struct {
 	// IgnoreLinks, if not nil, matches the destinations that are not to be judged.
 	IgnoreLinks *regexp.Regexp
 	Severity    Severity
-	Sites       []flavor.Declared
+	Sites       []site.Declared
 	// Languages is by extension in lower case, and wins over the built-in ones.
 	Languages map[string]Language
 	// CitePaths makes links of the code spans that name a file.
@@ -54,5 +53,5 @@ func (e *Engine) Over(fsys fs.FS) *Engine { return &Engine{fsys, e.config} }
 
 // Snapshot returns the files as they will be when each is first needed.
 func (e *Engine) Snapshot() *Snapshot {
-	return &Snapshot{config: e.config, files: tree.New(e.fsys), aliases: new(memo.Cell[aliasIndex])}
+	return newSnapshot(e.config, tree.New(e.fsys))
 }

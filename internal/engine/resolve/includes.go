@@ -4,9 +4,8 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -52,16 +51,16 @@ func (s *Snapshot) include(ctx context.Context, from *Document, link *Link, entr
 	case link.Fragment == "" || from.Site == nil:
 		return doc, Match{Found: true, Span: doc.Whole()}, nil
 	}
-	if span, ok := from.Site.Part(doc.File, link.Fragment); ok {
-		if flavor.IsLineRange(link.Fragment) {
-			return doc, Match{Found: true, Span: span, Type: Lines}, nil
+	part, ok := from.Site.Part(doc.File, link.Fragment)
+	if ok {
+		if part.Lines {
+			return doc, Match{Found: true, Span: part.Span, Type: Lines}, nil
 		}
-		return doc, Match{Found: true, Span: span, Type: Region}, nil
+		return doc, Match{Found: true, Span: part.Span, Type: Region}, nil
 	}
-	if from.Site.IncludesSections && doc.Index != nil {
-		name, _, _ := strings.Cut(link.Fragment, "{")
+	if part.Heading != "" && doc.Index != nil {
 		own := newPageAnchors([]Segment{{doc, doc.Whole()}}, from.Profile.Slugs)
-		return doc, own.match(from.Profile.Anchors, name, link.Kind), nil
+		return doc, own.match(from.Profile.Anchors, part.Heading, link.Kind), nil
 	}
 	return doc, Match{}, nil
 }
@@ -131,13 +130,13 @@ func (a *assembler) add(ctx context.Context, whole Segment) {
 // reads all of those pages.
 func (s *Snapshot) Hosts(ctx context.Context, doc *Document) (segments []Segment, err error) {
 	const includes = scan.Snippets | scan.BookIncludes | scan.ViteIncludes | scan.MDX | scan.Shortcodes
-	seen := map[*flavor.Site]bool{}
-	for _, site := range s.sitesNear(path.Dir(doc.At)) {
+	seen := map[*site.Site]bool{}
+	for _, site := range s.sites.Near(path.Dir(doc.At)) {
 		if seen[site] || !site.Profile.Syntax.Has(includes) {
 			continue
 		}
 		seen[site] = true
-		included, err := s.sites.hosts.Get(site, func() (map[string][]Segment, error) { return s.includedBy(ctx, site) })
+		included, err := s.hosts.Get(site, func() (map[string][]Segment, error) { return s.includedBy(ctx, site) })
 		if err != nil {
 			return nil, err
 		}
@@ -147,7 +146,7 @@ func (s *Snapshot) Hosts(ctx context.Context, doc *Document) (segments []Segment
 }
 
 // includedBy returns, by file, what a site's pages include.
-func (s *Snapshot) includedBy(ctx context.Context, site *flavor.Site) (map[string][]Segment, error) {
+func (s *Snapshot) includedBy(ctx context.Context, site *site.Site) (map[string][]Segment, error) {
 	table, err := site.Table(ctx)
 	if err != nil {
 		return nil, err

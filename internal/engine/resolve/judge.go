@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -60,7 +61,7 @@ func (s *Snapshot) judge(ctx context.Context, from *Document, link *Link) (Verdi
 func (s *Snapshot) fallBack(ctx context.Context, from *Document, link *Link, onSite Verdict) (Verdict, error) {
 	v, err := s.judge(ctx, from.OffSite(), link)
 	switch isWiki := link.Kind == scan.WikiLink; {
-	case isWiki && from.Site.TakesWikilinks:
+	case isWiki && len(gapsOf(from.Site, site.Wikilinks)) > 0:
 	case v.Resolved:
 		v.Judgement = Judgement{Warning, BrokenOnSite, "Broken on the built site: " + onSite.Message, onSite.Suggestion}
 		v.RecommendedPath = ""

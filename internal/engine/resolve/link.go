@@ -118,10 +118,10 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 // an include, an import, ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
 // Other images are no embeds.
 func (l *Link) IsEmbed(f parser.Flavor) bool {
-	if !l.Embed || int(f) >= len(flavor.Profiles) {
+	if !l.Embed || int(f) >= len(generators) {
 		return false
 	}
-	syntax := flavor.Profiles[f].Syntax
+	syntax := ProfileOf(f).Syntax
 	return l.Kind == scan.IncludeLink || l.Kind == scan.ImportLink || l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
 		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && source.IsMarkdown(l.Path)
 }

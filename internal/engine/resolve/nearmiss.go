@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/similar"
@@ -28,7 +29,7 @@ func (s *Snapshot) Misses(ctx context.Context, segment Segment) (misses []Miss, 
 		judgement := malformed(&link)
 		if link.Flaw == scan.NoDefinition {
 			written, defined := borrowed[scan.NormalizeLabel(link.Written)]
-			if defined || doc.Site != nil && doc.Site.LinksByLabel {
+			if defined || len(gapsOf(doc.Site, site.Labels)) > 0 {
 				links = append(links, borrowing(link, written, defined)...)
 				continue
 			}

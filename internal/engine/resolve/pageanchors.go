@@ -7,6 +7,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -65,7 +66,9 @@ func (s *Snapshot) isFilled(ctx context.Context, page *Document) bool {
 		return anchors.mayHaveMore || slices.ContainsFunc(segments, func(segment Segment) bool {
 			first := !seen[segment.Doc]
 			seen[segment.Doc] = true
-			return first && page.Site.Fills(segment.Doc.Index)
+			return first && slices.ContainsFunc(gapsOf(page.Site, site.Anchors), func(gap *site.Gap) bool {
+				return gap.ForName == nil && (gap.OnPage == nil || gap.OnPage(segment.Doc.Index))
+			})
 		}), err
 	})
 	return filled
@@ -73,7 +76,9 @@ func (s *Snapshot) isFilled(ctx context.Context, page *Document) bool {
 
 // isHooked reports whether a hook may make an anchor of a comment that ends with its name.
 func isHooked(page *Document, fragment string) bool {
-	return page.Site != nil && page.Site.HasHooks && strings.Contains(page.Index.Text, " "+strings.TrimLeft(fragment, "+")+" -->")
+	return slices.ContainsFunc(gapsOf(page.Site, site.Anchors), func(gap *site.Gap) bool {
+		return gap.ForName != nil && gap.ForName(page.Index, fragment)
+	})
 }
 
 func newPageAnchors(segments []Segment, rule *slug.Rule) *PageAnchors {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/cache"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -20,7 +20,7 @@ import (
 var errNoDocument = errors.New("the cache returned no document, or one for another text or flavor")
 
 // parseAs makes one reading of a document that nothing else holds yet.
-func (s *Snapshot) parseAs(ctx context.Context, doc *Document, key documentKey, site *flavor.Site) (err error) {
+func (s *Snapshot) parseAs(ctx context.Context, doc *Document, key documentKey, site *site.Site) (err error) {
 	if doc.Parsed, err = s.parseOnce(ctx, doc.File, s.place(doc, key, site)); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (s *Snapshot) lend(doc *Document, at string, use func() error) error {
 }
 
 // place says where a document stands, and returns how it is read there.
-func (s *Snapshot) place(doc *Document, key documentKey, site *flavor.Site) scan.Dialect {
+func (s *Snapshot) place(doc *Document, key documentKey, site *site.Site) scan.Dialect {
 	doc.At, doc.Site, doc.Host, doc.page = key.at, site, key.host, new(pageFacts)
 	dialect := scan.Dialect{Syntax: doc.Profile.Syntax}
 	if site != nil {
@@ -73,7 +73,7 @@ func (s *Snapshot) parse(text string, dialect scan.Dialect) (parser.ParsedDocume
 func (s *Snapshot) parseOnce(ctx context.Context, file *tree.File, dialect scan.Dialect) (parser.ParsedDocument, error) {
 	return memo.Fact(&file.Facts, dialect, func() (parser.ParsedDocument, error) {
 		f, keyed := s.config.Flavor, file.Text
-		if dialect != (scan.Dialect{Syntax: flavor.Profiles[f].Syntax}) {
+		if dialect != (scan.Dialect{Syntax: ProfileOf(f).Syntax}) {
 			keyed = fmt.Sprintf("%x %v", source.Hash(file.Text), dialect)
 		}
 		doc, err := s.config.Cache.Load(ctx, cache.NewKey(keyed, f), func() (parser.ParsedDocument, error) { return s.parse(file.Text, dialect) })

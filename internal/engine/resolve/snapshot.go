@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -21,7 +22,8 @@ type Snapshot struct {
 	files  *tree.Tree
 
 	documents memo.Map[documentKey, *Document]
-	sites     siteFinder
+	sites     *site.Finder
+	hosts     memo.Map[*site.Site, map[string][]Segment]
 	guesses   memo.Map[flavor.Lookup, string]
 	absolutes memo.Map[string, string]
 	// aliases is of the saved files, so a new buffer does not spoil it.
@@ -58,7 +60,9 @@ func (s *Snapshot) WithBuffer(name string, content []byte) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &Snapshot{config: s.config, files: files, aliases: s.aliases}, nil
+	next := s.after(files)
+	next.aliases = s.aliases
+	return next, nil
 }
 
 // Changed returns a successor that has forgotten the paths.
@@ -87,6 +91,9 @@ func (s *Snapshot) Planned(moves *tree.Moves, texts map[string]string) *Snapshot
 // Over returns a snapshot of another file system, with the same config and cache.
 func (s *Snapshot) Over(fsys fs.FS) *Snapshot { return s.after(tree.New(fsys)) }
 
-func (s *Snapshot) after(files *tree.Tree) *Snapshot {
-	return &Snapshot{config: s.config, files: files, aliases: new(memo.Cell[aliasIndex])}
+func (s *Snapshot) after(files *tree.Tree) *Snapshot { return newSnapshot(s.config, files) }
+
+func newSnapshot(config *Config, files *tree.Tree) *Snapshot {
+	sites := site.NewFinder(files, generatorsOf(config.Flavor), config.Sites)
+	return &Snapshot{config: config, files: files, sites: sites, aliases: new(memo.Cell[aliasIndex])}
 }

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,50 +15,68 @@ const (
 // hostRule is a redirect with a wildcard, as Netlify, Cloudflare and Vercel write them.
 type hostRule struct {
 	from, to string
-	order    int
+	order    int // among all the site's rules; the first that matches wins
 }
 
-// AddHostRedirects reads the "_redirects" file of Netlify and Cloudflare.
+// AddHostRedirects reads a "_redirects" file of Netlify or Cloudflare, if it exists.
 func (t *Table) AddHostRedirects(name string) {
-	file, err := t.files.ReadPath(name)
-	if err != nil {
+	text, _ := t.site.Text(name)
+	for line := range strings.Lines(text) {
+		fields := append(strings.Fields(line), "") // The status is optional.
+		if len(fields) > 2 {
+			t.addHostRedirect(fields[0], fields[1], fields[2])
+		}
+	}
+}
+
+// addHostConfigs adds the redirects in a config of Netlify or Vercel, in the site's
+// folder or at the root. A config that does not parse is not the site's fault.
+func (t *Table) addHostConfigs() {
+	base := string(t.site.Base)
+	for _, dir := range slices.Compact([]string{t.site.Dir(), "."}) {
+		for _, name := range []string{"netlify.toml", "vercel.json"} {
+			config, _ := t.site.Decode(path.Join(dir, name))
+			for _, rule := range slices.Concat(config.Get("redirects").List(), config.Get("rewrites").List()) {
+				from := cmp.Or(rule.Get("from"), rule.Get("source")).String()
+				to := cmp.Or(rule.Get("to"), rule.Get("destination")).String()
+				if rest, ok := strings.CutPrefix(from, base); ok {
+					t.addHostRedirect("/"+rest, strings.Replace(to, base, "/", 1), rule.Get("status").String())
+				}
+			}
+		}
+	}
+}
+
+// addHostRedirect adds one rule. Only the host can tell whether it is followed, so
+// its URLs count as having no source.
+func (t *Table) addHostRedirect(from, to, status string) {
+	if !path.IsAbs(from) || strings.HasPrefix(status, "4") {
 		return
 	}
-	for line := range strings.Lines(file.Text) {
-		if rule := append(strings.Fields(line), ""); len(rule) > 2 {
-			t.AddHostRedirect(rule[0], rule[1], rule[2])
-		}
+	wildcard := strings.IndexAny(from, "*:(")
+	if wildcard < 0 {
+		t.AddGenerated(hostRedirect, from, Folder(from))
+		return
 	}
-}
-
-// AddHostRedirect adds one rule. Whether it is followed is the host's affair, so
-// its URLs have no source.
-func (t *Table) AddHostRedirect(from, to, status string) {
-	switch wild := strings.IndexAny(from, "*:("); {
-	case !path.IsAbs(from) || strings.HasPrefix(status, "4"):
-	case wild < 0:
-		t.AddMade(hostRedirect, from, Folder(from))
-	case wild > len("/"): // One for all URLs leads to a page that says "not found".
-		step := firstStep(from)
-		if strings.ContainsAny(step, "*:(+?") {
-			step = ""
-		}
-		if t.hostRules == nil {
-			t.hostRules = map[string][]hostRule{}
-		}
-		t.hostRules[step] = append(t.hostRules[step], hostRule{from, to, t.hostRuleCount})
-		t.hostRuleCount++
+	if wildcard == len("/") {
+		return // A rule for all URLs leads to a page that says "not found".
 	}
+	segment := firstSegment(from)
+	if strings.ContainsAny(segment, "*:(+?") {
+		segment = ""
+	}
+	t.hostRules[segment] = append(t.hostRules[segment], hostRule{from, to, t.hostRuleCount})
+	t.hostRuleCount++
 }
 
-func firstStep(url string) string {
-	step, _, _ := strings.Cut(strings.TrimPrefix(url, "/"), "/")
-	return step
+func firstSegment(url string) string {
+	segment, _, _ := strings.Cut(strings.TrimPrefix(url, "/"), "/")
+	return segment
 }
 
-// firstRule returns the first that matches a URL, or nil.
+// firstRule returns the first host rule that matches a URL, or nil.
 func (t *Table) firstRule(url string) (first *hostRule) {
-	for _, rules := range [][]hostRule{t.hostRules[firstStep(url)], t.hostRules[""]} {
+	for _, rules := range [][]hostRule{t.hostRules[firstSegment(url)], t.hostRules[""]} {
 		i := slices.IndexFunc(rules, func(rule hostRule) bool {
 			_, ok := rule.match(url)
 			return ok
@@ -69,35 +88,43 @@ func (t *Table) firstRule(url string) (first *hostRule) {
 	return first
 }
 
-// isRedirected reports whether a rule takes a URL. The first that matches counts,
-// and one that hands the rest of the URL on within the site must lead somewhere.
-func (t *Table) isRedirected(url string) bool {
+// hostRedirects reports whether a host rule redirects a URL. A rule such as
+// "/old/* /new/:splat" counts only if the new URL leads somewhere.
+func (t *Table) hostRedirects(url string) bool {
 	for range maxRedirects {
 		rule := t.firstRule(url)
 		if rule == nil {
 			return false
 		}
-		rest, _ := rule.match(url)
-		start, handsOn := strings.CutSuffix(rule.to, ":splat")
-		url = start + rest
-		if _, served := t.own(url); served || !handsOn || !path.IsAbs(start) || strings.Contains(start, ":") {
+		prefix, hasSplat := strings.CutSuffix(rule.to, ":splat")
+		canFollow := hasSplat && path.IsAbs(prefix) && !strings.Contains(prefix, ":")
+		if !canFollow {
+			return true
+		}
+		splat, _ := rule.match(url)
+		url = prefix + splat
+		if _, ok := t.built(url); ok {
 			return true
 		}
 	}
 	return false
 }
 
-// match returns the part of a URL that the rule's "*" stands for. A ":name" takes
-// one step, and any other pattern all that is left.
-func (r hostRule) match(url string) (rest string, ok bool) {
-	rest = url
-	for step := range strings.SplitSeq(strings.TrimSuffix(r.from, "/"), "/") {
-		wild := strings.IndexAny(step, "*:(")
-		if strings.ContainsAny(step, "*+?(") {
-			return strings.CutPrefix(rest, step[:max(wild, 0)])
+// match returns the part of a URL that the rule's "*" stands for. A ":name" matches
+// one segment, and any other pattern matches all that is left.
+func (r hostRule) match(url string) (splat string, ok bool) {
+	rest := url
+	for pattern := range strings.SplitSeq(strings.TrimSuffix(r.from, "/"), "/") {
+		wildcard := strings.IndexAny(pattern, "*:(")
+		if strings.ContainsAny(pattern, "*+?(") {
+			return strings.CutPrefix(rest, pattern[:max(wildcard, 0)])
 		}
-		own, after, _ := strings.Cut(rest, "/")
-		if wild < 0 && own != step || wild >= 0 && (own == "" || !strings.HasPrefix(own, step[:wild])) {
+		segment, after, _ := strings.Cut(rest, "/")
+		matches := segment == pattern
+		if wildcard >= 0 {
+			matches = segment != "" && strings.HasPrefix(segment, pattern[:wildcard])
+		}
+		if !matches {
 			return "", false
 		}
 		rest = after

@@ -1,7 +1,3 @@
-// Package site is what all generators of sites have in common: a table from URL
-// to source file, and what a browser makes of a link on a page.
-//
-// A URL here is a decoded path that starts with "/", at the site's base.
 package site
 
 import (
@@ -10,118 +6,135 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Table says what a static host would serve. It is filled once, and goroutines
-// may then share it.
+// Table says what a static host would serve at each URL of a site. It is filled
+// once, by [Rules.Publish], and goroutines may then share it.
 type Table struct {
 	// BareHTML serves /x from /x.html, as some hosts do.
 	BareHTML bool
-	// DropsHTML sends a reader on from /x.html to /x/.
+	// DropsHTML redirects /x.html to /x/.
 	DropsHTML bool
 
-	files   *tree.Tree
-	routes  map[string]Route
-	urls    map[string]string // of each page, published or not
-	served  map[string]bool   // the pages that are published
-	static  []Mount
-	sources []Mount
-	open    []opening
+	site      *Site
+	routes    map[string]Route  // by routeKey
+	urls      map[string]string // of each page, published or not
+	published map[string]bool   // by page
+	static    []Mount
+	sources   []Mount
+	generated []generatedPrefix
 
-	hostRules     map[string][]hostRule // by their first step, or "" if it has a wildcard
+	hostRules     map[string][]hostRule // by their first segment, or "" if that has a wildcard
 	hostRuleCount int
 }
 
-// Route is what stands at a URL. One field is set.
+// Route is what stands at a URL. Exactly one field is set.
 type Route struct {
-	// File is the source. It is rendered, or copied as it is.
+	// File is the source, which is rendered or copied.
 	File string
 	// Redirect is the URL that a reader is sent on to.
 	Redirect string
-	// NoSource says what makes a page that has no file.
+	// NoSource describes a page that has no source file, as in "a page of the blog".
 	NoSource string
 }
 
-// Mount is a folder whose files have URLs that start alike.
+// Unknowable returns the answer for a link to a route that has no source.
+func (r Route) Unknowable() error {
+	return flavor.Unknowable("It has no source file, and may be " + r.NoSource)
+}
+
+// Mount is a folder whose files are served below one URL.
 type Mount struct {
 	URL, Dir string
-	// Serves, if not nil, chooses among the files.
+	// Serves, if not nil, reports whether a file of the folder is served.
 	Serves func(name string) bool
 }
 
-type opening struct {
-	prefix, maker string
+type generatedPrefix struct {
+	prefix, what string
 }
 
-// NewTable returns an empty table for a tree.
-func NewTable(files *tree.Tree) *Table {
-	return &Table{files: files, routes: map[string]Route{}, urls: map[string]string{}, served: map[string]bool{}}
+func newTable(s *Site) *Table {
+	return &Table{
+		site:      s,
+		routes:    map[string]Route{},
+		urls:      map[string]string{},
+		published: map[string]bool{},
+		hostRules: map[string][]hostRule{},
+	}
 }
 
-// key is the same for /x/ and /x/index.html.
-func key(url string) string {
+// routeKey is the same for /x/ and /x/index.html.
+func routeKey(url string) string {
 	if dir, ok := strings.CutSuffix(url, "/index.html"); ok {
 		return dir + "/"
 	}
 	return url
 }
 
-// AddPage gives a source its URL, at which links on it start. It is served there
-// only if it is published. A URL with no extension is that of a folder.
+// AddPage gives a source file its URL, at which the relative links on it start.
+// The page is served there only if it is published, and no earlier page is. A URL
+// that does not end in ".html" is that of a folder.
 func (t *Table) AddPage(url, file string, published bool) {
 	t.urls[file] = url
 	if !published {
 		return
 	}
-	t.served[file] = true
+	t.published[file] = true
 	if !strings.HasSuffix(url, "/") && !strings.HasSuffix(url, ".html") {
 		url += "/"
 	}
-	if t.routes[key(url)].File == "" {
-		t.routes[key(url)] = Route{File: file}
+	if key := routeKey(url); t.routes[key].File == "" {
+		t.routes[key] = Route{File: file}
 	}
 }
 
-// Add puts a route at a URL that has none.
+// Add puts a route at a URL, unless the URL has one already.
 func (t *Table) Add(url string, route Route) {
-	if _, taken := t.routes[key(url)]; !taken {
-		t.routes[key(url)] = route
+	if _, taken := t.routes[routeKey(url)]; !taken {
+		t.routes[routeKey(url)] = route
 	}
 }
 
-// AddMade adds the URLs, which have no source.
-func (t *Table) AddMade(maker string, urls ...string) {
+// AddGenerated adds URLs that have no source file. What describes them, as
+// [Route.NoSource] does.
+func (t *Table) AddGenerated(what string, urls ...string) {
 	for _, url := range urls {
-		t.Add(url, Route{NoSource: maker})
+		t.Add(url, Route{NoSource: what})
 	}
+}
+
+// AddGeneratedBelow is like AddGenerated for every URL that starts with a prefix
+// and has no other route. No link there is then an error.
+func (t *Table) AddGeneratedBelow(what, prefix string) {
+	t.generated = append(t.generated, generatedPrefix{prefix, what})
 }
 
 // AddStatic serves a folder's files as they are.
 func (t *Table) AddStatic(mount Mount) { t.static = append(t.static, mount) }
 
-// AddSources says which folder the pages below a URL come from.
+// AddSources says which folder the pages below a URL come from. It serves nothing,
+// but tells which file a missing page would have, and so whether Git ignores that.
 func (t *Table) AddSources(url, dir string) { t.sources = append(t.sources, Mount{URL: url, Dir: dir}) }
 
-// Open says that a build may put anything at the URLs with a prefix.
-func (t *Table) Open(prefix, maker string) { t.open = append(t.open, opening{prefix, maker}) }
-
-// URL returns that of a page, which may not be published.
+// URL returns the URL of a page, even one that is not published.
 func (t *Table) URL(file string) (url string, ok bool) {
 	url, ok = t.urls[file]
 	return url, ok
 }
 
-// Publishes reports whether a page is served.
-func (t *Table) Publishes(file string) bool { return t.served[file] }
+// Publishes reports whether a file is a page that is served.
+func (t *Table) Publishes(file string) bool { return t.published[file] }
 
-// Pages returns those that are served, sorted.
-func (t *Table) Pages() []string { return slices.Sorted(maps.Keys(t.served)) }
+// Pages returns the files of the published pages, sorted.
+func (t *Table) Pages() []string { return slices.Sorted(maps.Keys(t.published)) }
 
-// URLs returns those at which a file may be served.
+// URLs returns the URLs at which a page or a static file may be served.
 func (t *Table) URLs(file string) (urls []string) {
-	if t.served[file] {
+	if t.published[file] {
 		return []string{t.urls[file]}
 	}
 	if url, ok := t.urls[file]; ok && !source.IsMarkdown(file) {
@@ -138,8 +151,8 @@ func (t *Table) URLs(file string) (urls []string) {
 // Serve returns what a reader gets at a URL, after any redirects.
 func (t *Table) Serve(url string) (Route, bool) {
 	for range maxRedirects {
-		route, ok := t.own(url)
-		if !ok && t.isRedirected(url) {
+		route, ok := t.built(url)
+		if !ok && t.hostRedirects(url) {
 			return Route{NoSource: hostRedirect}, true
 		}
 		if route.Redirect == "" {
@@ -150,29 +163,29 @@ func (t *Table) Serve(url string) (Route, bool) {
 	return Route{}, false
 }
 
-// own returns what the build puts at a URL.
-func (t *Table) own(url string) (Route, bool) {
-	spellings := []string{key(url)}
-	if !strings.HasSuffix(spellings[0], "/") {
-		spellings = append(spellings, url+"/")
+// built returns what the build puts at a URL, and follows no redirect.
+func (t *Table) built(url string) (Route, bool) {
+	keys := []string{routeKey(url)}
+	if !strings.HasSuffix(keys[0], "/") {
+		keys = append(keys, url+"/")
 		if t.BareHTML {
-			spellings = append(spellings, key(url+".html"))
+			keys = append(keys, routeKey(url+".html"))
 		}
 		if stem, ok := strings.CutSuffix(url, ".html"); ok && t.DropsHTML {
-			spellings = append(spellings, stem+"/")
+			keys = append(keys, stem+"/")
 		}
 	}
-	for _, spelling := range spellings {
-		if route, ok := t.routes[spelling]; ok {
+	for _, key := range keys {
+		if route, ok := t.routes[key]; ok {
 			return route, true
 		}
-		if file, ok := t.staticFile(spelling); ok {
+		if file, ok := t.staticFile(key); ok {
 			return Route{File: file}, true
 		}
 	}
-	for _, o := range t.open {
-		if strings.HasPrefix(url+"/", o.prefix) {
-			return Route{NoSource: o.maker}, true
+	for _, generated := range t.generated {
+		if strings.HasPrefix(url+"/", generated.prefix) {
+			return Route{NoSource: generated.what}, true
 		}
 	}
 	return Route{}, false
@@ -184,24 +197,28 @@ func (t *Table) staticFile(url string) (string, bool) {
 	}
 	for _, mount := range t.static {
 		name, ok := mount.file(url)
-		if entry, err := t.files.Stat(name); ok && err == nil && !entry.Type.IsDir() && (mount.Serves == nil || mount.Serves(name)) {
+		if !ok {
+			continue
+		}
+		entry, err := t.site.Files.Stat(name)
+		if err == nil && !entry.Type.IsDir() && (mount.Serves == nil || mount.Serves(name)) {
 			return name, true
 		}
 	}
 	return "", false
 }
 
-// file returns the path in the folder that a URL stands for.
+// file returns the path that a URL stands for, if the URL lies below the mount's.
 func (m Mount) file(url string) (string, bool) {
 	rest, ok := strings.CutPrefix(url, strings.TrimSuffix(m.URL, "/")+"/")
 	if !ok {
-		return ".", false
+		return "", false
 	}
 	return path.Join(m.Dir, rest), true
 }
 
-// LikelySources returns the files that would be served at a URL if they existed.
-func (t *Table) LikelySources(url string) (files []string) {
+// likelySources returns the files that would be served at a URL if they existed.
+func (t *Table) likelySources(url string) (files []string) {
 	page := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(url, ".html"), ".md"), "/")
 	for _, mount := range t.sources {
 		if name, ok := mount.file(page); ok {
@@ -209,12 +226,16 @@ func (t *Table) LikelySources(url string) (files []string) {
 		}
 	}
 	for _, mount := range t.static {
-		if name, ok := mount.file(url); ok {
-			if path.Ext(name) == "" || path.Ext(name) == ".html" { // Many ignore all HTML.
-				name = path.Join(strings.TrimSuffix(name, ".html"), "index")
-			}
-			files = append(files, name)
+		name, ok := mount.file(url)
+		if !ok {
+			continue
 		}
+		// Many repositories ignore "*.html", which is no sign that a build makes this
+		// page. So the name is given without that extension.
+		if path.Ext(name) == "" || path.Ext(name) == ".html" {
+			name = path.Join(strings.TrimSuffix(name, ".html"), "index")
+		}
+		files = append(files, name)
 	}
 	return files
 }

@@ -10,7 +10,7 @@ import (
 // Base is the path at which a site stands on its host. It starts and ends with "/".
 type Base string
 
-// BaseOf returns the base in an address, with a host or without.
+// BaseOf returns the base in a site's address, such as "https://example.com/docs" or "/docs".
 func BaseOf(address string) Base {
 	if _, rest, ok := strings.Cut(address, "//"); ok {
 		_, address, _ = strings.Cut(rest, "/")
@@ -18,37 +18,41 @@ func BaseOf(address string) Base {
 	return Base(Folder(address))
 }
 
-// Folder joins parts to a URL that starts and ends with "/".
+// Folder joins parts into a URL that starts and ends with "/".
 func Folder(parts ...string) string {
 	return strings.TrimSuffix(path.Join(append([]string{"/"}, parts...)...), "/") + "/"
 }
 
-// Follow returns the URL that a browser reaches by a link on a page. It fails if
-// that lies outside the site.
-func (b Base) Follow(page, link string) (url string, ok bool) {
-	if !path.IsAbs(link) {
-		link = string(b) + page[1:strings.LastIndexByte(page, '/')+1] + link
+// Follow returns the URL that a browser reaches by an address on the page at a URL.
+// It reports whether that lies inside the site.
+func (b Base) Follow(page, address string) (url string, inside bool) {
+	if !path.IsAbs(address) {
+		address = b.Prefix(folderOf(page)) + address
 	}
-	url = path.Clean(strings.TrimLeft(link, "/"))
-	if tree.Escapes(url) {
+	onHost := path.Clean(strings.TrimLeft(address, "/"))
+	if tree.Escapes(onHost) {
 		return "", false
 	}
-	last := link[strings.LastIndexByte(link, '/')+1:]
-	if url = path.Join("/", url); last == "" || last == "." || last == ".." || url+"/" == string(b) {
-		url = Folder(url)
+	onHost = path.Join("/", onHost)
+	_, last := path.Split(address)
+	if last == "" || last == "." || last == ".." || onHost+"/" == string(b) {
+		onHost = Folder(onHost)
 	}
-	rest, ok := strings.CutPrefix(url, string(b))
-	return "/" + rest, ok
+	rest, inside := strings.CutPrefix(onHost, string(b))
+	return "/" + rest, inside
 }
 
-// Prefix returns a path from the host's root for a URL of the site.
+// Prefix returns the address, from the host's root, of one of the site's URLs.
 func (b Base) Prefix(url string) string { return string(b) + strings.TrimPrefix(url, "/") }
 
-// Relative returns the link by which a page reaches a URL.
-func Relative(page, url string) string {
-	link := tree.Relative(path.Clean(page[:strings.LastIndexByte(page, '/')+1]), path.Clean(url))
+// folderOf returns a URL up to and including its last "/".
+func folderOf(url string) string { return url[:strings.LastIndexByte(url, '/')+1] }
+
+// relativeURL returns the relative address by which the page at one URL reaches another.
+func relativeURL(page, url string) string {
+	address := tree.Relative(path.Clean(folderOf(page)), path.Clean(url))
 	if strings.HasSuffix(url, "/") {
-		link += "/"
+		address += "/"
 	}
-	return link
+	return address
 }

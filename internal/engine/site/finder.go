@@ -1,0 +1,150 @@
+package site
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Finder finds the sites of a tree by looking up from a file, and reads each site
+// once. Only [Finder.Any] walks the tree. Goroutines may share a Finder.
+type Finder struct {
+	files      *tree.Tree
+	generators []*Generator
+	declared   []Declared
+
+	in, near memo.Map[string, []*Site] // by folder
+	anywhere memo.Cell[bool]
+
+	mu    sync.Mutex
+	found []*Site // so far
+}
+
+// NewFinder returns a finder for the sites of the generators. It reads nothing yet.
+func NewFinder(files *tree.Tree, generators []*Generator, declared []Declared) *Finder {
+	return &Finder{files: files, generators: generators, declared: declared}
+}
+
+// Of returns the nearest site that has a file as a page, or nil.
+func (f *Finder) Of(name string) *Site {
+	for _, s := range f.Near(path.Dir(name)) {
+		if source.IsMarkdown(name) && s.Holds(name) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Near returns the sites that may have pages in a folder, nearest first: those in
+// or beside it, those in or beside a folder above it, and the declared ones. A
+// site may be listed twice. The caller must not change the slice.
+func (f *Finder) Near(dir string) []*Site {
+	if len(f.generators) == 0 {
+		return nil
+	}
+	sites, _ := f.near.Get(dir, func() ([]*Site, error) {
+		sites := slices.Concat(f.sitesIn(dir), f.sitesInChildren(dir))
+		for name, isFolder := range f.files.Children(dir) {
+			if isFolder && (name == "packages" || name == "apps") { // the projects of a monorepo
+				sites = append(sites, f.sitesInChildren(path.Join(dir, name))...)
+			}
+		}
+		if dir == "." {
+			for _, declared := range f.declared {
+				sites = append(sites, f.sitesIn(declared.Dir)...)
+			}
+			return sites, nil
+		}
+		above := f.Near(path.Dir(dir))
+		if sites == nil {
+			return above, nil // Most folders share their parent's slice.
+		}
+		return append(sites, above...), nil
+	})
+	return sites
+}
+
+// sitesInChildren returns the sites in the subfolders of dir whose name suggests a
+// site. Such a site may have its pages outside it, as "website" may in "docs".
+func (f *Finder) sitesInChildren(dir string) (sites []*Site) {
+	for name, isFolder := range f.files.Children(dir) {
+		if isFolder && ContainsAny(strings.ToLower(name), "site", "doc", "web", "www", "book", "hugo") {
+			sites = append(sites, f.sitesIn(path.Join(dir, name))...)
+		}
+	}
+	return sites
+}
+
+// sitesIn returns the sites whose own folder is dir, at most one for each generator.
+func (f *Finder) sitesIn(dir string) []*Site {
+	sites, _ := f.in.Get(dir, func() (sites []*Site, _ error) {
+		for _, generator := range f.generators {
+			marker, isMarked := generator.Marker(f.files, dir)
+			if !isMarked {
+				marker = ""
+			}
+			i := slices.IndexFunc(f.declared, func(d Declared) bool { return d.Generator == generator && d.Dir == dir })
+			if i >= 0 {
+				sites = append(sites, newSite(f.files, f.declared[i], marker))
+			} else if isMarked {
+				sites = append(sites, newSite(f.files, Declared{Generator: generator, Dir: dir}, marker))
+			}
+		}
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.found = append(f.found, sites...)
+		return sites, nil
+	})
+	return sites
+}
+
+// Any reports whether any file of the tree has a site near it. It walks the tree.
+func (f *Finder) Any(ctx context.Context) (bool, error) {
+	return f.anywhere.Get(func() (bool, error) {
+		names, err := f.files.Names(ctx)
+		if err != nil {
+			return false, err
+		}
+		return slices.ContainsFunc(names.Paths, func(name string) bool { return len(f.Near(path.Dir(name))) > 0 }), nil
+	})
+}
+
+// HoldsAfter reports whether the finder, with its sites and their tables, is also
+// right for next. That tree must have the same paths as the finder's own, and
+// differ from it only in the text of the edited files, given by their real paths.
+//
+// It holds if only Markdown was edited, and no part of it that a site reads: not
+// front matter, and not a body that a site depends on (see [Site.DependOn]).
+func (f *Finder) HoldsAfter(next *tree.Tree, edited []string) bool {
+	for _, name := range edited {
+		if !source.IsMarkdown(name) {
+			return false
+		}
+		// All sites found so far count, since a symlink can bring in a distant file.
+		f.Near(path.Dir(name))
+		f.mu.Lock()
+		sites := f.found
+		f.mu.Unlock()
+		if slices.ContainsFunc(sites, func(s *Site) bool { return s.dependsOn(name) }) {
+			return false
+		}
+		if len(sites) > 0 && !sameFrontMatter(f.files, next, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameFrontMatter is false if either tree cannot read the file.
+func sameFrontMatter(before, after *tree.Tree, name string) bool {
+	old, oldErr := ReadText(before, name)
+	now, nowErr := ReadText(after, name)
+	return oldErr == nil && nowErr == nil && scan.FindFrontMatter(old).Of(old) == scan.FindFrontMatter(now).Of(now)
+}

@@ -1,0 +1,42 @@
+package site
+
+import "github.com/mdpluck/mdpluck/internal/scan"
+
+// Gap is something about a site that only a build could tell, such as the anchors
+// that a plugin adds. A link that fails inside a gap is not an error.
+type Gap struct {
+	Of Aspect
+	// Reason tells the user why such a link is unchecked.
+	Reason string
+	// OnPage reports whether the gap applies to a page. It is asked about each file
+	// that the page is made of, and one yes is enough. Nil means every page.
+	OnPage func(*scan.Index) bool
+	// ForName reports whether the gap applies to one anchor or label of a page. Nil
+	// means every name.
+	ForName func(page *scan.Index, name string) bool
+}
+
+// Aspect is the kind of thing that a gap leaves unknown.
+type Aspect uint8
+
+const (
+	// Anchors means that a page may have anchors that its files do not show.
+	Anchors Aspect = iota
+	// Labels means that a reference link may work although its label has no definition.
+	Labels
+	// Wikilinks means that a wikilink may be a link, where it would otherwise be text.
+	Wikilinks
+)
+
+// AddsAnchors is the usual reason of a gap in Anchors.
+const AddsAnchors = "Its anchor is not in the files, and a build adds some to that page"
+
+// MayAddAnchors notes that a build may add anchors to the pages that pass a test.
+func (s *Site) MayAddAnchors(onPage func(*scan.Index) bool) {
+	s.Gaps = append(s.Gaps, &Gap{Of: Anchors, Reason: AddsAnchors, OnPage: onPage})
+}
+
+// MayDefineLabels notes that a plugin may make links of labels that have no definition.
+func (s *Site) MayDefineLabels() {
+	s.Gaps = append(s.Gaps, &Gap{Of: Labels, Reason: "Its label has no definition, and a plugin may know it"})
+}

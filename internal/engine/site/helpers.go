@@ -1,0 +1,61 @@
+package site
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// FirstIn returns the path of the first of the names that a folder has.
+func FirstIn(files *tree.Tree, dir string, names ...string) (string, bool) {
+	for _, name := range names {
+		if files.Has(dir, name) {
+			return path.Join(dir, name), true
+		}
+	}
+	return "", false
+}
+
+// InContent reports whether a file lies below a folder of pages, and not in a
+// subfolder that generators skip, such as node_modules or a dot folder.
+func InContent(dir, name string) bool {
+	return tree.Holds(dir, name) && !tree.IsPassedOver(tree.Relative(dir, name))
+}
+
+// TrimExt returns a path without its extension.
+func TrimExt(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// ContainsAny reports whether a text contains any of the words.
+func ContainsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// Pattern returns a regular expression that is compiled on first use, so that a
+// program which meets no site does not pay for it at start-up.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// FindOutsideCode returns the matches of a pattern in a page's text. It leaves out
+// those in code blocks, and those that are includes, since these are followed.
+func FindOutsideCode(page *scan.Index, pattern *regexp.Regexp) (matches []string) {
+	for _, found := range pattern.FindAllStringIndex(page.Text, -1) {
+		match := source.Trim(page.Text, source.Span{Start: found[0], End: found[1]})
+		from, to := source.StartingIn(page.Links, match)
+		isInclude := from < to && page.Links[from].Kind == scan.IncludeLink
+		block := page.BlockAt(match.Start)
+		if isInclude || block == scan.None {
+			continue
+		}
+		if kind := page.Blocks[block].Kind; kind != scan.Fence && kind != scan.IndentedCode {
+			matches = append(matches, match.Of(page.Text))
+		}
+	}
+	return matches
+}

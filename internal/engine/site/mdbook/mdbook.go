@@ -1,0 +1,219 @@
+// Package mdbook reads the sites of mdBook.
+//
+// A book's sources lie in one folder, usually src. Only the chapters that
+// src/SUMMARY.md lists are published: a/b.md at /a/b.html, and a/README.md at
+// /a/index.html. The first chapter is also the home page, and files that are not
+// Markdown are copied. mdBook changes ".md" to ".html" at the end of a link, and
+// leaves the rest to the browser.
+package mdbook
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/region"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/slug"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Generator is mdBook. A book is marked by book.toml, or else by src/SUMMARY.md.
+var Generator = &site.Generator{Profile: site.NewProfile(scan.MdBookSyntax, slug.MdBook), Marker: marker, Read: read}
+
+func marker(files *tree.Tree, dir string) (string, bool) {
+	if name, ok := site.FirstIn(files, dir, "book.toml"); ok || !files.Has(dir, "src") {
+		return name, ok
+	}
+	return site.FirstIn(files, path.Join(dir, "src"), "SUMMARY.md")
+}
+
+type rules struct {
+	site         *site.Site
+	src, summary string
+	redirects    *data.Value
+	chapters     func() []string
+	// hasBase is set if the config or the user says where the book stands on its host.
+	hasBase          bool
+	hasPreprocessors bool
+	// ruleIDs has the ids in lines such as r[expr.call], which a preprocessor of
+	// Rust's reference lets a link use as its destination. Publish fills it.
+	ruleIDs map[string]bool
+}
+
+func read(s *site.Site) site.Rules {
+	var config *data.Value
+	if path.Ext(s.Marker) == ".toml" {
+		config = s.Config(s.Marker)
+	}
+	html := config.Get("output", "html")
+	r := &rules{
+		site:             s,
+		src:              s.ContentDir(config.Get("book", "src"), "src"),
+		redirects:        html.Get("redirect"),
+		hasBase:          html.Get("site-url") != nil || s.Declared.Base != "",
+		hasPreprocessors: config.Get("preprocessor") != nil,
+	}
+	r.summary = path.Join(r.src, "SUMMARY.md")
+	r.chapters = sync.OnceValue(r.readChapters)
+	s.DependOn(r.summary)
+	s.Base = site.BaseOf(html.Get("site-url").String())
+	s.Starts = []string{r.src}
+	if !html.Get("smart-punctuation").Bool(true) {
+		s.Profile.Syntax &^= scan.SmartDashes
+	}
+	if !html.Get("definition-lists").Bool(true) {
+		s.Profile.Syntax &^= scan.DefinitionLists
+	}
+	if config.Get("preprocessor", "katex") != nil {
+		s.Profile.Syntax |= scan.Math
+	}
+	if r.hasPreprocessors {
+		s.MayDefineLabels()
+		s.MayAddAnchors(hasDirective)
+		for _, name := range r.chapters() {
+			s.DependOn(name) // for its rule ids
+		}
+	}
+	return r
+}
+
+// readChapters returns the files that SUMMARY.md lists.
+func (r *rules) readChapters() (files []string) {
+	text, err := r.site.Text(r.summary)
+	index := new(scan.Index)
+	if err != nil || index.Scan(text, scan.Dialect{}) != nil {
+		return nil // The fault is reported when that file is validated.
+	}
+	for i := range index.Links {
+		if name, _, _ := index.Address(&index.Links[i]); name != "" {
+			files = append(files, path.Join(r.src, name))
+		}
+	}
+	return files
+}
+
+// Holds leaves out SUMMARY.md, whose links are paths of files.
+func (r *rules) Holds(name string) bool { return site.InContent(r.src, name) && name != r.summary }
+
+func (r *rules) url(file string) string {
+	url := "/" + site.TrimExt(tree.Relative(r.src, file))
+	if strings.EqualFold(path.Base(url), "readme") {
+		url = path.Join(path.Dir(url), "index")
+	}
+	return url + ".html"
+}
+
+func (r *rules) Publish(ctx context.Context, table *site.Table) error {
+	files, err := r.site.Files.Below(ctx, r.src)
+	for _, name := range files {
+		if source.IsMarkdown(name) {
+			table.AddPage(r.url(name), name, false)
+		}
+	}
+	chapters := r.chapters()
+	for _, name := range chapters {
+		table.AddPage(r.url(name), name, true)
+	}
+	if r.hasPreprocessors {
+		r.ruleIDs = r.readRuleIDs()
+	}
+	if len(chapters) > 0 {
+		table.Add("/", site.Route{File: chapters[0]})
+	}
+	for from, to := range r.redirects.Fields() {
+		url, _, _ := strings.Cut(path.Join("/", from), "#")
+		table.Add(url, r.site.Redirect(url, to.String()))
+	}
+	table.AddGenerated("a page that mdBook makes",
+		"/print.html", "/toc.html", "/404.html", "/favicon.png", "/favicon.svg")
+	table.AddStatic(site.Mount{URL: "/", Dir: r.src, Serves: func(name string) bool { return path.Ext(name) != ".md" }})
+	table.AddSources("/", r.src)
+	return err
+}
+
+var ruleLine = site.Pattern(`\nr\[([\w.-]+)\]`)
+
+func (r *rules) readRuleIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, name := range r.chapters() {
+		text, _ := r.site.Text(name)
+		for _, found := range ruleLine().FindAllStringSubmatch("\n"+text, -1) {
+			ids[strings.Clone(found[1])] = true
+		}
+	}
+	return ids
+}
+
+func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
+	if link.Kind == scan.IncludeLink {
+		return r.site.FindFile(link, path.Join(link.Dir, link.Path))
+	}
+	address := link.Path
+	if stem, ok := strings.CutSuffix(address, ".md"); ok {
+		address = stem + ".html"
+	}
+	landing, err := r.site.Browse(ctx, link, address)
+	_, statErr := r.site.Files.Stat(link.FromFolder())
+	fileExists := statErr == nil
+	switch {
+	case errors.Is(err, site.ErrLeavesSite) && fileExists && !path.IsAbs(address):
+		return flavor.Landing{}, fs.ErrNotExist // The author meant that file, and not a neighbouring site.
+	case !errors.Is(err, fs.ErrNotExist):
+		return landing, err
+	case path.IsAbs(address) && !r.hasBase:
+		return flavor.Landing{}, site.ErrLeavesSite
+	case !fileExists && r.isName(link.Path):
+		return flavor.Landing{}, flavor.Unknowable("It is a name, of which a preprocessor may make an address")
+	case !fileExists && r.isOutput(path.Base(address)):
+		return flavor.Landing{}, flavor.Unknowable("Its file is missing, and another of the book's outputs names it")
+	}
+	return landing, err
+}
+
+// isName reports whether a preprocessor may turn a destination into an address: it
+// is a rule id, any bare word in a book that has rule ids, or a Rust path such as std::vec.
+func (r *rules) isName(destination string) bool {
+	isWord := !strings.ContainsAny(destination, "/.")
+	isRustPath := r.hasPreprocessors && site.ContainsAny(destination, "::", "@")
+	return r.ruleIDs[destination] || isWord && (len(r.ruleIDs) > 0 || isRustPath)
+}
+
+// isOutput reports whether the config has another renderer, such as one for PDF,
+// write a file of that name, or a folder that is then packed into one.
+func (r *rules) isOutput(name string) bool {
+	if path.Ext(name) == "" || path.Ext(name) == ".html" {
+		return false
+	}
+	return r.site.Mentions(r.site.Marker, `output-file = "`+name+`"`, `output-directory = "`+site.TrimExt(name)+`"`)
+}
+
+// Part reads a region's name, "2" for one line, or "2:4" with either end optional.
+func (r *rules) Part(file *tree.File, selector string) (site.Part, bool) {
+	if !site.IsLineRange(selector) {
+		return site.Region(file, region.Anchor, selector)
+	}
+	first, last, isRange := strings.Cut(selector, ":")
+	if !isRange {
+		last = first
+	}
+	return site.LineRange(file, first, last)
+}
+
+var directive = site.Pattern(`(?m)^(\{\{ *#?[\w-]+|r\[|<!-- *cmdrun)`)
+
+// hasDirective reports whether a page has a line meant for a preprocessor, other
+// than those that mdBook has built in.
+func hasDirective(page *scan.Index) bool {
+	return slices.ContainsFunc(directive().FindAllString(page.Text, -1), func(start string) bool {
+		return !site.ContainsAny(start, "include", "playground", "title")
+	})
+}
