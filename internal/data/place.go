@@ -36,7 +36,7 @@ func Config(name, text string, load Loader) (*Value, error) {
 		}
 		return documents[0], nil
 	}
-	return Script(name, text, load)
+	return readScript(name, text, load)
 }
 
 // placeOf returns the place of a literal, which is bare or has one quote at each end.

@@ -12,11 +12,11 @@ import (
 // Loader returns the name and text of the module that the module from imports by a relative path.
 type Loader func(from, path string) (name, text string, ok bool)
 
-// Script reads what a module of JavaScript or TypeScript exports by default,
+// readScript reads what a module of JavaScript or TypeScript exports by default,
 // without running it. Literals are taken, and followed through constants, spreads,
 // imports and calls such as defineConfig({...}); all else is Computed. Its error
 // is an *Error.
-func Script(name, text string, load Loader) (*Value, error) {
+func readScript(name, text string, load Loader) (*Value, error) {
 	s, err := (&program{load: load, modules: map[string]*script{}}).parse(name, text)
 	if err != nil {
 		return nil, err

@@ -112,14 +112,7 @@ func (s *Site) Decode(name string) (*data.Value, error) {
 	if len(text) > maxConfig {
 		return nil, fmt.Errorf("%w of 4 MiB for a site's config", source.ErrLimit)
 	}
-	switch path.Ext(name) {
-	case ".toml":
-		return data.TOML(text)
-	case ".yml", ".yaml":
-		documents, err := data.YAML(text)
-		return cmp.Or(documents...), err
-	}
-	return data.Script(name, text, s.loadModule)
+	return data.Config(name, text, s.loadModule)
 }
 
 // loadModule finds the file that a script imports, as a bundler would.
