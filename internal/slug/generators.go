@@ -54,7 +54,8 @@ func Hugo(idType string, terms bool) *Rule {
 		case "blackfriday":
 			text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isLetterOrNumber(r) }), "-")
 		case "github-ascii":
-			text = keep(norm.NFD.String(text), func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }, isASCIISpace)
+			isASCIIWord := func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }
+			text = keep(norm.NFD.String(text), isASCIIWord, isASCIISpace)
 		default:
 			text = keep(text, isWord, isASCIISpace)
 		}
