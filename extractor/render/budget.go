@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,14 +9,16 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 )
 
-// mostBytesPerToken is a generous guess. It saves counting, and decides nothing.
-const mostBytesPerToken = 16
+// maxBytesPerToken is a generous guess at how long a token can be. It serves to skip the
+// counting of text that is far too long, and never to show that text fits.
+const maxBytesPerToken = 16
 
-// mostRetries bounds the work under a counter whose parts are far from adding up.
-const mostRetries = 4
+// maxRetries is how often the excerpts are chosen again. It bounds the work for a counter
+// under which a whole text costs much more than its parts.
+const maxRetries = 4
 
-// mostNotes is how many excerpts that were left out are worth a brief note.
-const mostNotes = 31
+// maxNotes is the most excerpts over the budget that get a brief note each.
+const maxNotes = 31
 
 // draft is a rendering of the pack with some of its excerpts.
 type draft struct {
@@ -24,29 +27,32 @@ type draft struct {
 	tokens int
 }
 
-// fit chooses excerpts by what each costs alone. Those costs do not quite add up,
-// so it counts the real output, passes over the excerpt with which that goes
-// over the budget, and chooses again.
+// fit returns a draft within the budget. It chooses excerpts by what each costs alone. Those
+// costs do not quite add up, so it then counts the real output. If that is too long, it bars
+// the first excerpt that goes over the budget, and chooses again.
 func (r *renderer) fit(ctx context.Context) (draft, error) {
 	if r.mayAllFit() {
-		if all, err := r.bestDraft(ctx, everything(r.pack)); err != nil || all.tokens <= r.MaxTokens {
+		if all, err := r.bestDraft(ctx, allCitations(r.pack)); err != nil || all.tokens <= r.MaxTokens {
 			return all, err
 		}
 	}
-	fixed, err := r.draft(ctx, nil, asCounts)
+	empty, err := r.draft(ctx, nil, asCounts)
 	if err != nil {
 		return draft{}, err
 	}
-	if fixed.tokens > r.MaxTokens {
-		return draft{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt", ErrBudgetTooSmall, r.MaxTokens, fixed.tokens)
+	room := r.MaxTokens - empty.tokens
+	if room < 0 {
+		return draft{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt",
+			ErrBudgetTooSmall, r.MaxTokens, empty.tokens)
 	}
 	if r.Ranker != nil {
-		return r.fitRanked(ctx, r.MaxTokens-fixed.tokens)
+		return r.fitRanked(ctx, room)
 	}
-	costs, barred := map[string]int{}, map[int]bool{}
+	costs := map[string]int{}
+	barred := map[int]bool{}
 	for {
 		s := newSelection(r, costs, barred)
-		if err := s.choose(ctx, r.MaxTokens-fixed.tokens); err != nil {
+		if err := s.choose(ctx, room); err != nil {
 			return draft{}, err
 		}
 		if d, err := r.bestDraft(ctx, s.kept); err != nil || d.tokens <= r.MaxTokens {
@@ -57,41 +63,47 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 			return draft{}, err
 		}
 		barred[s.kept[n]] = true
-		if len(barred) > mostRetries {
+		if len(barred) > maxRetries {
 			return r.bestDraft(ctx, s.kept[:n])
 		}
 	}
 }
 
-// fittingPrefix returns how many of the citations fit, given that all do not.
+// fittingPrefix returns how many of the first citations fit, given that all together do not.
 func (r *renderer) fittingPrefix(ctx context.Context, kept []int) (int, error) {
-	fits, over := 0, len(kept)
-	for over-fits > 1 {
-		n := (fits + over) / 2
-		d, err := r.draft(ctx, kept[:n], asCounts)
-		if err != nil {
-			return 0, err
-		}
-		if d.tokens <= r.MaxTokens {
-			fits = n
-		} else {
-			over = n
-		}
-	}
-	return fits, nil
+	n, _, err := r.largestFitting(len(kept), func(n int) (draft, error) { return r.draft(ctx, kept[:n], asCounts) })
+	return n, err
 }
 
-// mayAllFit says whether counting the whole pack is worth a try. If it fits, no
-// room has to be kept for the note on what was left out.
+// largestFitting finds by bisection the largest n below tooMany whose draft fits the budget.
+// It assumes that 0 fits, and returns no draft for that.
+func (r *renderer) largestFitting(tooMany int, try func(n int) (draft, error)) (n int, best draft, err error) {
+	for tooMany-n > 1 {
+		middle := (n + tooMany) / 2
+		d, err := try(middle)
+		if err != nil {
+			return 0, draft{}, err
+		}
+		if d.tokens <= r.MaxTokens {
+			n, best = middle, d
+		} else {
+			tooMany = middle
+		}
+	}
+	return n, best, nil
+}
+
+// mayAllFit reports whether the whole pack is short enough to be worth counting. If it fits,
+// no room has to be kept for the note on what was left out.
 func (r *renderer) mayAllFit() bool {
 	size := 0
 	for _, entry := range r.pack.Entries() {
 		size += entry[0].Len()
 	}
-	return size/mostBytesPerToken <= r.MaxTokens
+	return size/maxBytesPerToken <= r.MaxTokens
 }
 
-func everything(p *pack.Pack) []int {
+func allCitations(p *pack.Pack) []int {
 	all := make([]int, len(p.Citations))
 	for i := range all {
 		all[i] = i
@@ -99,33 +111,32 @@ func everything(p *pack.Pack) []int {
 	return all
 }
 
-// bestDraft lists what was left out if there is room, and else notes as much of
-// it as there is room for.
+// bestDraft renders the kept citations, and says as much about the others as the budget
+// allows. The draft is over the budget if even the bare counts do not fit.
 func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
 	full, err := r.draft(ctx, kept, inFull)
 	if err != nil || full.tokens <= r.MaxTokens || r.Format == JSON {
 		return full, err
 	}
-	best, err := r.draft(ctx, kept, asCounts)
-	for fits, over := asCounts, detail(min(mostNotes, len(r.pack.Citations)-len(kept))+1); err == nil && best.tokens <= r.MaxTokens && over-fits > 1; {
-		var d draft
-		n := (fits + over) / 2
-		if d, err = r.draft(ctx, kept, n); d.tokens <= r.MaxTokens {
-			best, fits = d, n
-		} else {
-			over = n
-		}
+	bare, err := r.draft(ctx, kept, asCounts)
+	if err != nil || bare.tokens > r.MaxTokens {
+		return bare, err
 	}
-	return best, err
+	notes := min(maxNotes, len(r.pack.Citations)-len(kept))
+	_, withNotes, err := r.largestFitting(notes+1, func(n int) (draft, error) { return r.draft(ctx, kept, detail(n)) })
+	return cmp.Or(withNotes, bare), err
 }
 
+// draft renders and counts the pack with only the kept citations. The others that were
+// extracted are marked as over the budget.
 func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d draft, err error) {
 	trimmed := *r.pack
 	trimmed.Citations = slices.Clone(r.pack.Citations)
 	reason := fmt.Sprintf("Over token budget of %d", r.MaxTokens)
 	for i := range trimmed.Citations {
 		if c := &trimmed.Citations[i]; c.Outcome == pack.Extracted {
-			c.Outcome, c.Reason = pack.OverBudget, reason
+			c.Outcome = pack.OverBudget
+			c.Reason = reason
 		}
 	}
 	for _, k := range kept {

@@ -15,7 +15,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
-func words(text string) (int, error) { return len(strings.Fields(text)), nil }
+func countWords(text string) (int, error) { return len(strings.Fields(text)), nil }
 
 func TestWhatABudgetKeeps(t *testing.T) {
 	result := extract(t, fixture.Files{
@@ -31,12 +31,14 @@ func TestWhatABudgetKeeps(t *testing.T) {
 		66:  "big sub early forced behind deep",
 		999: "big sub early forced behind deep",
 	} {
-		out := rendered(t, result, render.Request{MaxTokens: budget, CountTokens: words})
+		out := rendered(t, result, render.Request{MaxTokens: budget, CountTokens: countWords})
 		var kept []string
 		for _, link := range out.Result.Links {
 			if link.Status == extractor.StatusSuccess {
 				kept = append(kept, link.LinkText)
-			} else if link.SkipCause != extractor.SkipOverBudget || !strings.HasPrefix(link.Reason, "Over token budget") {
+				continue
+			}
+			if link.SkipCause != extractor.SkipOverBudget || !strings.HasPrefix(link.Reason, "Over token budget") {
 				t.Errorf("%s: reason %q", link.LinkText, link.Reason)
 			}
 		}
@@ -51,8 +53,8 @@ func TestLaterExcerptIsTriedAfterOneThatCostsMoreThanItSeemed(t *testing.T) {
 		"b.md": "# S\n" + strings.Repeat("[r] ", 20) + "\n# Z\n[r]: v", // Each label is renamed.
 	}, 1)
 	out := rendered(t, result, render.Request{Format: render.Markdown, MaxTokens: 150, CountTokens: tokens.Count})
-	fixture.Equal(t, "skipped", fixture.Map(out.Result.Links, func(l extractor.Link) extractor.SkipCause { return l.SkipCause }),
-		[]extractor.SkipCause{"", extractor.SkipOverBudget, ""})
+	causes := fixture.Map(out.Result.Links, func(l extractor.Link) extractor.SkipCause { return l.SkipCause })
+	fixture.Equal(t, "skipped", causes, []extractor.SkipCause{"", extractor.SkipOverBudget, ""})
 }
 
 func TestCountingIsInProportion(t *testing.T) {
@@ -66,14 +68,15 @@ func TestCountingIsInProportion(t *testing.T) {
 	counted := 0
 	counter := func(text string) (int, error) {
 		counted += len(text)
-		return words(text)
+		return countWords(text)
 	}
 	rendered(t, result, render.Request{CountTokens: counter})
 	fixture.Equal(t, "bytes counted without a budget", counted, 0)
 
 	out := rendered(t, result, render.Request{MaxTokens: lines / 2, CountTokens: counter})
 	if counted > 20*text.Len() || len(out.Result.ContentIndex) == 0 {
-		t.Errorf("counted %d bytes for a file of %d, and kept %d entries", counted, text.Len(), len(out.Result.ContentIndex))
+		t.Errorf("counted %d bytes for a file of %d, and kept %d entries",
+			counted, text.Len(), len(out.Result.ContentIndex))
 	}
 }
 
@@ -84,15 +87,18 @@ func TestPackSaysWhatWasLeftOut(t *testing.T) {
 		50: "## Left out\n\n- Link to a#A at src.md:1: Over token budget of 50 (499 characters; show a.md#A)\n" +
 			"- Link to gone at src.md:1: Link failed validation: Target file does not exist: gone\n",
 	} {
-		fixture.Equal(t, "pack", rendered(t, result, render.Request{Format: render.Markdown, MaxTokens: budget, CountTokens: words}).Text, want)
+		request := render.Request{Format: render.Markdown, MaxTokens: budget, CountTokens: countWords}
+		fixture.Equal(t, "pack", rendered(t, result, request).Text, want)
 	}
-	_, err := render.Render(t.Context(), result, render.Request{Format: render.Markdown, MaxTokens: 5, CountTokens: words})
+	request := render.Request{Format: render.Markdown, MaxTokens: 5, CountTokens: countWords}
+	_, err := render.Render(t.Context(), result, request)
 	fixture.Equal(t, "too small", errors.Is(err, render.ErrBudgetTooSmall), true)
 }
 
 func TestPackNeverPassesItsBudget(t *testing.T) {
-	// Under the second counter, a whole costs more than its parts.
-	counters := []func(string) (int, error){tokens.Count, func(text string) (int, error) { return len(text)/6 + len(text)*len(text)/20000, nil }}
+	// Under this counter, a whole text costs more than its parts.
+	quadratic := func(text string) (int, error) { return len(text)/6 + len(text)*len(text)/20000, nil }
+	counters := []func(string) (int, error){tokens.Count, quadratic}
 	fixture.Check(t, func(t *rapid.T) {
 		result := extract(t, fixture.LinkedTree().Draw(t, "tree"), rapid.IntRange(1, 3).Draw(t, "depth"))
 		request := render.Request{

@@ -26,7 +26,8 @@ func ExampleRender() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	out, err := render.Render(ctx, result, render.Request{Format: render.XML, MaxTokens: 100, CountTokens: tokens.Count})
+	request := render.Request{Format: render.XML, MaxTokens: 100, CountTokens: tokens.Count}
+	out, err := render.Render(ctx, result, request)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -36,7 +36,8 @@ func Excerpts(ctx context.Context, snapshot *validator.Snapshot, excerpts []Exce
 	if err != nil {
 		return "", err
 	}
-	docs, sections := map[string]*excerpt.Document{}, make([]section, len(excerpts))
+	docs := map[string]*excerpt.Document{}
+	sections := make([]section, len(excerpts))
 	for i, e := range excerpts {
 		if docs[e.Path] == nil {
 			if docs[e.Path], err = openDocument(ctx, engine, e.Path); err != nil {
@@ -48,7 +49,8 @@ func Excerpts(ctx context.Context, snapshot *validator.Snapshot, excerpts []Exce
 			return "", fmt.Errorf("%s: bytes %d to %d are no span of the file", e.Path, span.Start, span.End)
 		}
 		doc.Learn(ctx, engine, span)
-		sections[i] = section{Stretch: pack.Stretch{Doc: doc, Span: span}, path: e.Path, anchor: strings.TrimSuffix("#"+e.Anchor, "#")}
+		anchor := strings.TrimSuffix("#"+e.Anchor, "#")
+		sections[i] = section{Stretch: pack.Stretch{Doc: doc, Span: span}, path: e.Path, anchor: anchor}
 	}
 	return r.join(ctx, sections, nil)
 }

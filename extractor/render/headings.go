@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ const deepestHeading = 6
 
 // Heading is a Markdown heading of an expanded page.
 type Heading struct {
-	// Text is as rendered. ID is the one that it has on the page.
+	// Text is the heading without its markup, and ID is its id on the page.
 	Text, ID string
 	Level    int
 	// Line is where it stands in the source, or 0 if an embed brought it.
@@ -33,41 +34,47 @@ func headingsIn(stretch pack.Stretch) (headings []*scan.Anchor) {
 	return headings
 }
 
-// shiftBelow returns the edits that put the headings of a stretch below a level, and by
-// how much they move. Level 0 leaves them as they are.
-func shiftBelow(stretch pack.Stretch, level int) (edits []source.Edit, shift int) {
-	headings, x := headingsIn(stretch), stretch.Doc.Index
-	if level == 0 || len(headings) == 0 {
+// shiftHeadings returns the edits that put the highest headings of a stretch one level below
+// parentLevel, and by how many levels all its headings move. Level 0 leaves them as they are.
+func shiftHeadings(stretch pack.Stretch, parentLevel int) (edits []source.Edit, shift int) {
+	headings := headingsIn(stretch)
+	if parentLevel == 0 || len(headings) == 0 {
 		return nil, 0
 	}
-	shift = level + 1 - int(slices.MinFunc(headings, func(a, b *scan.Anchor) int { return int(a.Level) - int(b.Level) }).Level)
+	highest := slices.MinFunc(headings, func(a, b *scan.Anchor) int { return cmp.Compare(a.Level, b.Level) })
+	shift = parentLevel + 1 - int(highest.Level)
+	x := stretch.Doc.Index
 	for _, h := range headings {
-		marks, block := strings.Repeat("#", min(int(h.Level)+shift, deepestHeading)), x.Blocks[x.BlockAt(h.At)]
+		marks := strings.Repeat("#", min(int(h.Level)+shift, deepestHeading))
+		block := x.Blocks[x.BlockAt(h.At)]
 		if first, last := x.Lines.Range(block.Span); first == last {
 			edits = append(edits, source.Edit{Span: source.Span{Start: h.At, End: h.At + int(h.Level)}, Text: marks})
-		} else if first+1 == last && shift != 0 { // It is underlined, which only two levels can be.
+		} else if first+1 == last && shift != 0 {
+			// An underline can only give level 1 or 2, so marks take its place.
+			start := source.Span{Start: h.At, End: h.At}
 			underline := source.Span{Start: x.Lines.Line(first).End, End: block.End}
-			edits = append(edits, source.Edit{Span: source.Span{Start: h.At, End: h.At}, Text: marks + " "}, source.Edit{Span: underline})
+			edits = append(edits, source.Edit{Span: start, Text: marks + " "}, source.Edit{Span: underline})
 		}
 	}
 	return edits, shift
 }
 
-// pass notes the headings of a template that stand before an offset, and returns the rest.
-func (in *inliner) pass(t *template, headings []*scan.Anchor, offset int) []*scan.Anchor {
+// recordHeadings records as written those headings of a template that stand before an offset,
+// and returns the rest.
+func (in *inliner) recordHeadings(t *template, headings []*scan.Anchor, offset int) []*scan.Anchor {
 	for ; len(headings) > 0 && headings[0].At < offset; headings = headings[1:] {
 		t.level = min(int(headings[0].Level)+t.shift, deepestHeading)
 		if t.isRoot {
-			in.passed = append(in.passed, headings[0])
+			in.headings = append(in.headings, headings[0])
 		} else {
-			in.passed = append(in.passed, nil)
+			in.headings = append(in.headings, nil)
 		}
 	}
 	return headings
 }
 
-// readHeadings returns the headings of the output, and the ids of the page's own by where
-// they stand in the source.
+// readHeadings parses the expanded page and returns its headings. It also returns the ids that
+// the source's own headings have there, by their offsets in the source.
 func (in *inliner) readHeadings(text string) (headings []Heading, ids map[int]string) {
 	doc := in.pack.Sources[0].Doc
 	dialect, rule := doc.Index.Dialect, doc.Profile.Slugs
@@ -87,10 +94,14 @@ func (in *inliner) readHeadings(text string) (headings []Heading, ids map[int]st
 			headings = append(headings, Heading{Text: a.Text, ID: slugs[i], Level: int(a.Level)})
 		}
 	}
+	if len(headings) != len(in.headings) {
+		return headings, nil // Expanding made or unmade a heading, so the source's cannot be told by position.
+	}
 	ids = map[int]string{}
-	for i := 0; i < len(headings) && len(headings) == len(in.passed); i++ {
-		if own := in.passed[i]; own != nil {
-			ids[own.At], headings[i].Line = headings[i].ID, doc.Lines().Number(own.At)
+	for i, own := range in.headings {
+		if own != nil {
+			ids[own.At] = headings[i].ID
+			headings[i].Line = doc.Lines().Number(own.At)
 		}
 	}
 	return headings, ids

@@ -16,56 +16,71 @@ import (
 
 const (
 	maxInlineBytes = 64 << 20
-	// maxExpansions ends embeds that multiply without adding text.
+	// maxExpansions stops embeds that multiply without adding text, which maxInlineBytes would not.
 	maxExpansions = maxInlineBytes / 16
 )
 
-var errInlineSize = fmt.Errorf("inline output is %w of 64 MiB: embeds that embed each other repeatedly multiply", source.ErrLimit)
+var errInlineSize = fmt.Errorf(
+	"inline output is %w of 64 MiB: embeds that embed each other repeatedly multiply", source.ErrLimit)
 
-// inliner expands the source into one document.
+// inliner expands the source into one page. It serves for one pass.
 type inliner struct {
 	*renderer
-	writer    *excerpt.Writer
-	citations []pack.Citation // the pack's, and the source's own embeds
-	extracted map[*excerpt.Document][]placed
+	writer *excerpt.Writer
+	// citations has those of the pack, and then the source's embeds of its own parts.
+	citations []pack.Citation
+	// extracted has the extracted links of each document, in source order.
+	extracted map[*excerpt.Document][]placedCitation
 	templates map[templateKey]*template
-	active    map[pack.Stretch]bool // being expanded
-	// passed has the headings written so far, with nil for those of embeds. ids has, in a
-	// second run, the ids of the source's own by their offsets.
-	passed []*scan.Anchor
-	ids    map[int]string
-	depth  int   // of the template that is being made
-	err    error // of a link
+	// expanding has the stretches being expanded. An embed of one of them would be a cycle.
+	expanding map[pack.Stretch]bool
+	// inEmbeds is set once the source's own template is made. All later ones are of embeds.
+	inEmbeds bool
+
+	// headings has the headings written so far, with nil for each that an embed brought.
+	headings []*scan.Anchor
+	// ids has the id that each heading of the source has on the page, by its offset in the
+	// source. It is nil in the first pass.
+	ids map[int]string
 
 	out        prefixWriter
 	expansions int
-	// absorbs is set if the text just expanded would take in the next line.
-	absorbs  bool
+	// absorbsNextLine is as in template, for the text that was expanded last.
+	absorbsNextLine bool
+
 	warned   map[*pack.Citation]bool
 	findings []resolve.Finding
+	// linkErr is the first error in resolving a link, or from Request.LinkURL.
+	linkErr error
 }
 
-// inline expands the source. If embeds bring headings it does so twice, since only the
-// whole page tells what ids its own have.
+// inline expands the source. Embedded headings can take the ids of the source's own, and only
+// the whole page tells which. So if links may lead to those, a second pass gives them the new ids.
 func (r *renderer) inline(ctx context.Context, out *Output) error {
-	in, err := r.expandWith(ctx, nil, out)
+	in, err := r.expandPage(ctx, nil, out)
 	if err != nil {
 		return err
 	}
 	var ids map[int]string
 	out.Headings, ids = in.readHeadings(out.Text)
-	if len(ids) > 0 && (in.Portable || slices.Contains(in.passed, nil)) && in.linksToItself() {
-		_, err = r.expandWith(ctx, ids, out)
+	idsMayDiffer := in.Portable || slices.Contains(in.headings, nil)
+	if len(ids) > 0 && idsMayDiffer && in.mayLinkToOwnHeadings() {
+		_, err = r.expandPage(ctx, ids, out)
 	}
 	return err
 }
 
-// expandWith sets the output's text and findings, given the ids of the source's headings.
-func (r *renderer) expandWith(ctx context.Context, ids map[int]string, out *Output) (in *inliner, err error) {
+// expandPage makes one pass, and sets the output's text and findings. See inliner for ids.
+func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Output) (in *inliner, err error) {
 	in = &inliner{
-		renderer: r, citations: slices.Concat(r.pack.Citations, r.pack.OwnEmbeds), writer: r.newWriter(), ids: ids,
-		extracted: map[*excerpt.Document][]placed{}, templates: map[templateKey]*template{}, warned: map[*pack.Citation]bool{},
-		active: map[pack.Stretch]bool{},
+		renderer:  r,
+		writer:    r.newWriter(),
+		citations: slices.Concat(r.pack.Citations, r.pack.OwnEmbeds),
+		extracted: map[*excerpt.Document][]placedCitation{},
+		templates: map[templateKey]*template{},
+		expanding: map[pack.Stretch]bool{},
+		ids:       ids,
+		warned:    map[*pack.Citation]bool{},
 	}
 	if out.Text, err = in.run(ctx); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.pack.Sources[0].Path, err)
@@ -74,45 +89,50 @@ func (r *renderer) expandWith(ctx context.Context, ids map[int]string, out *Outp
 	return in, nil
 }
 
-func (in *inliner) linksToItself() bool {
-	doc := in.pack.Sources[0].Doc
-	return len(in.templates) > 1 || slices.ContainsFunc(doc.Links(), func(link resolve.Link) bool { return link.Fragment != "" })
+// mayLinkToOwnHeadings reports whether the page has embedded text, or the source a link with a fragment.
+func (in *inliner) mayLinkToOwnHeadings() bool {
+	hasFragment := func(link resolve.Link) bool { return link.Fragment != "" }
+	return len(in.templates) > 0 || slices.ContainsFunc(in.pack.Sources[0].Doc.Links(), hasFragment)
 }
 
+// run returns the text of the page.
 func (in *inliner) run(ctx context.Context) (string, error) {
-	p := in.pack
-	in.writer.Relink = func(doc *excerpt.Document, link *scan.Link) (source.Edit, bool) { return in.relink(ctx, doc, link) }
+	own := in.pack.Sources[0].Stretch
+	in.writer.Relink = func(doc *excerpt.Document, link *scan.Link) (source.Edit, bool) {
+		return in.relink(ctx, doc, link)
+	}
 	if in.Portable {
-		in.writer.MoreEdits = in.plain
+		in.writer.MoreEdits = in.portableEdits
 	}
-	whole := p.Sources[0].Stretch
-	if whole.Span == whole.Doc.Whole() {
-		in.writer.Self = whole.Doc
+	if own.Span == own.Doc.Whole() {
+		in.writer.Self = own.Doc
 	}
-	in.writer.Reserve(whole.Doc, whole.Span)
-	for _, entry := range p.Entries() {
+	in.writer.Reserve(own.Doc, own.Span)
+	for _, entry := range in.pack.Entries() {
 		for _, piece := range entry {
-			for range min(len(piece.Citations), 2) { // It may stand twice.
+			// Text that is cited twice is written twice, and its lone "%%" could pair with its copy's.
+			for range min(len(piece.Citations), 2) {
 				in.writer.Reserve(piece.Doc, piece.Span)
 			}
 		}
 	}
 	for i := range in.citations {
 		if c := &in.citations[i]; c.Outcome == pack.Extracted {
-			in.extracted[c.From] = append(in.extracted[c.From], placed{c.Link.Span, i})
+			in.extracted[c.From] = append(in.extracted[c.From], placedCitation{c.Link.Span, i})
 		}
 	}
 	for _, links := range in.extracted {
 		slices.SortFunc(links, byStart)
 	}
 
-	body := whole.Span
+	body := own.Span
 	if in.Portable {
-		body.Start = max(body.Start, whole.Doc.Index.FrontMatter.End)
+		body.Start = max(body.Start, own.Doc.Index.FrontMatter.End)
 	}
-	root := in.cut(whole.Doc, in.writer.Copy(whole.Doc, body, nil))
-	root.isRoot, root.cited, in.templates[templateKey{whole, -1}] = true, whole, root
-	in.depth = 1
+	root := in.newTemplate(own.Doc, in.writer.Copy(own.Doc, body, nil))
+	root.isRoot = true
+	root.cited = own
+	in.inEmbeds = true
 	if err := in.expand(ctx, root, 0); err != nil {
 		return "", err
 	}
@@ -120,7 +140,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	if definitions := in.writer.Definitions(); definitions != "" {
 		text = strings.TrimRight(text, "\r\n") + "\n\n" + definitions + "\n"
 	}
-	return text, in.err
+	return text, in.linkErr
 }
 
 // expand writes a template that is depth links away from the source, which
@@ -130,30 +150,35 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 	if in.expansions%1024 == 0 && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	in.active[t.cited], t.level = true, t.below
-	headings := t.headings
+	in.expanding[t.cited] = true
+	t.level = t.parentLevel
 	if !t.written {
 		t.written = true
 		in.writer.Expect(t.stretch.Doc, t.stretch.Span)
 	}
+	headings := t.headings
 	for i := range t.slots {
-		in.out.write(t.slots[i].before)
-		headings = in.pass(t, headings, t.slots[i].citation.Link.Start)
-		if err := in.fill(ctx, &t.slots[i], depth, t.level); err != nil {
+		s := &t.slots[i]
+		in.out.write(s.before)
+		headings = in.recordHeadings(t, headings, s.citation.Link.Start)
+		if err := in.fill(ctx, s, depth, t.level); err != nil {
 			return err
 		}
 	}
 	in.out.write(t.rest)
-	in.pass(t, headings, t.stretch.End)
-	in.active[t.cited], in.absorbs = false, t.absorbs || in.absorbs && t.rest == ""
+	in.recordHeadings(t, headings, t.stretch.End)
+	in.expanding[t.cited] = false
+	in.absorbsNextLine = t.absorbsNextLine || in.absorbsNextLine && t.rest == ""
 	if in.out.full() || in.expansions > maxExpansions {
 		return errInlineSize
 	}
 	return nil
 }
 
+// fill writes the text that a slot's link cites, or the link itself if it cannot be expanded.
+// The slot is in a template at depth, below a heading of level.
 func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
-	if depth == 0 || !s.citation.IsEmbed() {
+	if depth == 0 || !s.citation.IsEmbed() { // An embed inside an excerpt has that excerpt's depth.
 		depth++
 	}
 	if depth > in.pack.MaxDepth {
@@ -162,7 +187,7 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 	}
 	if s.inCode {
 		in.out.push(s.prefix)
-		in.out.write(codeOf(s.citation))
+		in.out.write(citedCode(s.citation))
 		in.out.pop(s.prefix)
 		return nil
 	}
@@ -170,38 +195,49 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 		s.target = in.templateOf(s.citation, level)
 	}
 	switch t := s.target; {
-	case in.active[t.cited]:
+	case in.expanding[t.cited]:
 		in.keepLink(s, "Not expanded, as it would start a cycle")
-	case s.oneLine && !t.isOneLine():
+	case s.needsOneLine && !t.isOneLine():
 		in.keepLink(s, "Not expanded, as a table cell or heading holds only one line")
-	case s.oneLine:
+	case s.needsOneLine:
 		in.out.write(strings.ReplaceAll(strings.ReplaceAll(t.rest, `\|`, "|"), "|", `\|`))
 	default:
-		in.out.push(s.prefix)
-		defer in.out.pop(s.prefix)
-		if s.textBefore && !t.prose {
-			in.out.write("\n\n")
-		} else if s.lineBefore && !s.afterEmbed && !t.interrupts {
-			in.out.write("\n")
-		}
-		if err := in.expand(ctx, t, depth); err != nil {
-			return err
-		}
-		if s.textAfter && !t.prose {
-			in.out.write("\n\n")
-			in.out.continueLine()
-		} else if s.lineAfter && (in.absorbs || s.beforeEmbed) {
-			in.out.write("\n")
-			in.out.blankPrefix() // The line ending is the paragraph's own.
-		}
+		return in.expandInParagraph(ctx, s, depth)
 	}
 	return nil
 }
 
+// expandInParagraph writes a slot's target, with the blank lines that keep its blocks apart
+// from the text around the slot.
+func (in *inliner) expandInParagraph(ctx context.Context, s *slot, depth int) error {
+	t := s.target
+	in.out.push(s.prefix)
+	defer in.out.pop(s.prefix)
+	if s.textBefore && !t.isProse {
+		in.out.write("\n\n")
+	} else if s.lineBefore && !s.afterEmbed && !t.interruptsParagraph {
+		in.out.write("\n")
+	}
+	if err := in.expand(ctx, t, depth); err != nil {
+		return err
+	}
+	if s.textAfter && !t.isProse {
+		in.out.write("\n\n")
+		in.out.continueLine()
+	} else if s.lineAfter && (in.absorbsNextLine || s.beforeEmbed) {
+		in.out.write("\n")
+		in.out.blankPrefix() // The line ending after the link will end this blank line.
+	}
+	return nil
+}
+
+// keepLink writes a slot's link unexpanded, and warns of it once.
 func (in *inliner) keepLink(s *slot, why string) {
 	in.out.write(s.link)
 	if c := s.citation; !in.warned[c] {
 		in.warned[c] = true
-		in.findings = append(in.findings, resolve.Judgement{Status: resolve.Warning, Code: resolve.NotExpanded, Message: why + ": " + c.Link.Raw}.At(c.FromPath, c.Link))
+		message := why + ": " + c.Link.Raw
+		warning := resolve.Judgement{Status: resolve.Warning, Code: resolve.NotExpanded, Message: message}
+		in.findings = append(in.findings, warning.At(c.FromPath, c.Link))
 	}
 }

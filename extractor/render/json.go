@@ -7,9 +7,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/wire"
 )
 
-// indented returns the result's JSON. The contents are nearly all of it, and
-// are written on their own, since encoding/json would scan them twice more.
-func indented(result *extractor.Result) (string, error) {
+// indentedJSON returns the result as indented JSON. It writes the members itself because the
+// entries' texts are nearly all of the output, and encoding/json would scan them twice more.
+func indentedJSON(result *extractor.Result) (string, error) {
 	const bytesPerItem = 300
 	size := bytesPerItem * (len(result.Links) + len(result.ContentIndex) + 1)
 	for _, entry := range result.ContentIndex {

@@ -15,8 +15,11 @@ import (
 // layout is a format that lists excerpts and then what was left out.
 type layout interface {
 	excerpt(w *excerpt.Writer, s section) string
+	// omission says which link was left out, and why.
 	omission(c *pack.Citation) string
-	brief(c *pack.Citation) string
+	// briefOmission gives only the target and size of an excerpt that is over the budget.
+	briefOmission(c *pack.Citation) string
+	// counts says how many links were left out.
 	counts(broken, overBudget int) string
 	// join puts the parts together. Either list may be empty.
 	join(excerpts, omissions []string) string
@@ -27,8 +30,8 @@ type section struct {
 	pack.Stretch
 	path, anchor string
 	isSource     bool
-	// twins has the other stretches with the same text.
-	twins []section
+	// duplicates has the other sections with the same text, which are not shown.
+	duplicates []section
 }
 
 // lines returns the section's line numbers, as "3-9".
@@ -37,8 +40,8 @@ func (s section) lines() string {
 	return fmt.Sprintf("%d-%d", first, last)
 }
 
-// sectionOf names a stretch after the citation that is all of it, or else after
-// its lines.
+// sectionOf returns the section for a stretch. It has the anchor of the widest citation in
+// the stretch if that covers all of it, and else its line numbers as an anchor.
 func sectionOf(stretch pack.Stretch, widest *pack.Citation) section {
 	s := section{Stretch: stretch, path: widest.Target.Path, anchor: widest.Anchor()}
 	if widest.Span() != stretch.Span {
@@ -47,43 +50,52 @@ func sectionOf(stretch pack.Stretch, widest *pack.Citation) section {
 	return s
 }
 
-// detail says how to show what was left out: in full, or as counts after brief
-// notes on that many excerpts.
+// detail says how much to show of what was left out. A positive value asks for a brief
+// note on that many excerpts, and then the counts.
 type detail int
 
 const (
-	inFull   detail = -1
-	asCounts detail = 0
+	inFull   detail = -1 // a line for each link
+	asCounts detail = 0  // only how many links there are
 )
 
-// showingOf returns the argument by which the CLI's show prints a target, and its code points.
-func showingOf(c *pack.Citation) (reference string, size int) {
-	anchor := c.Anchor()
+// referenceTo joins a path and an anchor as a link would. A block's anchor lacks its "#".
+func referenceTo(path, anchor string) string {
 	if strings.HasPrefix(anchor, "^") {
 		anchor = "#" + anchor
 	}
-	return c.Target.Path + anchor, utf8.RuneCountInString(c.Target.Text())
+	return path + anchor
 }
 
+// showArgument returns the argument with which the CLI's show command prints a citation's
+// target, and the size of that target in code points.
+func showArgument(c *pack.Citation) (reference string, size int) {
+	return referenceTo(c.Target.Path, c.Anchor()), utf8.RuneCountInString(c.Target.Text())
+}
+
+// write renders a pack in the request's layout.
 func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (string, error) {
 	var sections []section
-	for i := 0; r.IncludeSource && i < len(p.Sources); i++ {
-		sections = append(sections, section{Stretch: p.Sources[i].Stretch, path: p.Sources[i].Path, anchor: p.Sources[i].Anchor, isSource: true})
+	if r.IncludeSource {
+		for _, s := range p.Sources {
+			sections = append(sections, section{Stretch: s.Stretch, path: s.Path, anchor: s.Anchor, isSource: true})
+		}
 	}
 	for _, entry := range p.Entries() {
-		if r.showsAnyway(entry[0].Stretch) {
+		if r.isShownAsSource(entry[0].Stretch) {
 			continue
 		}
-		stretches := make([]section, len(entry))
+		equal := make([]section, len(entry))
 		for i, piece := range entry {
-			stretches[i] = sectionOf(piece.Stretch, &p.Citations[piece.Citations[0]])
+			equal[i] = sectionOf(piece.Stretch, &p.Citations[piece.Citations[0]])
 		}
-		stretches[0].twins = stretches[1:]
-		sections = append(sections, stretches[0])
+		equal[0].duplicates = equal[1:]
+		sections = append(sections, equal[0])
 	}
 	return r.join(ctx, sections, r.omissions(p, omitted))
 }
 
+// join renders sections into one output, with the lines on what was left out after them.
 func (r *renderer) join(ctx context.Context, sections []section, omissions []string) (string, error) {
 	w := r.newWriter()
 	for _, s := range sections {
@@ -100,11 +112,12 @@ func (r *renderer) join(ctx context.Context, sections []section, omissions []str
 	return r.layout.join(excerpts, omissions), nil
 }
 
-// showsAnyway reports whether a stretch is in the output as part of a source.
-func (r *renderer) showsAnyway(stretch pack.Stretch) bool {
+// isShownAsSource reports whether a stretch is in the output as part of a source.
+func (r *renderer) isShownAsSource(stretch pack.Stretch) bool {
 	return r.IncludeSource && r.layout != nil && r.pack.InSource(stretch.Doc.Path, stretch.Span)
 }
 
+// omissions returns the lines that say what a pack leaves out.
 func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 	var lines []string
 	var broken, overBudget int
@@ -125,21 +138,25 @@ func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 	if omitted == inFull || broken+overBudget == 0 {
 		return lines
 	}
-	for _, c := range r.leftOut(p, int(omitted)) {
-		lines = append(lines, r.layout.brief(c))
+	for _, c := range r.bestOverBudget(p, int(omitted)) {
+		lines = append(lines, r.layout.briefOmission(c))
 	}
 	return append(lines, r.layout.counts(broken, overBudget))
 }
 
-// leftOut returns at most n distinct excerpts that are over the budget, the best first.
-func (r *renderer) leftOut(p *pack.Pack, n int) (left []*pack.Citation) {
+// bestOverBudget returns the citations of at most n distinct excerpts that are over the
+// budget, by the ranker's score and then as cited.
+func (r *renderer) bestOverBudget(p *pack.Pack, n int) (over []*pack.Citation) {
 	seen := map[pack.Stretch]bool{}
 	for i := 0; n > 0 && i < len(p.Citations); i++ {
 		c := &p.Citations[i]
-		if stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); c.Outcome == pack.OverBudget && !seen[stretch] {
-			left, seen[stretch] = append(left, c), true
+		if stretch := citedStretch(c); c.Outcome == pack.OverBudget && !seen[stretch] {
+			seen[stretch] = true
+			over = append(over, c)
 		}
 	}
-	slices.SortStableFunc(left, func(a, b *pack.Citation) int { return cmp.Compare(r.scores[b.Link], r.scores[a.Link]) })
-	return left[:min(n, len(left))]
+	slices.SortStableFunc(over, func(a, b *pack.Citation) int {
+		return cmp.Compare(r.scores[b.Link], r.scores[a.Link])
+	})
+	return over[:min(n, len(over))]
 }

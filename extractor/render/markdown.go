@@ -10,12 +10,13 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
+// markdownLayout is the layout of the [Markdown] format.
 type markdownLayout struct{}
 
 func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 	blocks := []string{"## File: " + markdownName(s), "Lines " + s.lines()}
-	if n := len(s.twins); n > 0 {
-		blocks[1] += "; the same text is in " + markdownName(s.twins[0])
+	if n := len(s.duplicates); n > 0 {
+		blocks[1] += "; the same text is in " + markdownName(s.duplicates[0])
 		if n > 1 {
 			blocks[1] += fmt.Sprintf(" and %d more", n-1)
 		}
@@ -24,7 +25,7 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 	case x == nil:
 		blocks = append(blocks, excerpt.Fenced(s.Text(), s.Doc.Path))
 	case s.Start < x.FrontMatter.End:
-		// Away from the top of a file it would read as a rule and a heading.
+		// Front matter goes in a fence: below the top of a file it would read as a rule and a heading.
 		language := ".yaml"
 		if x.FrontMatter.TOML {
 			language = ".toml"
@@ -35,31 +36,24 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 		fallthrough
 	default:
 		w.Expect(s.Doc, s.Span)
-		blocks = append(blocks, trimLineEndings(w.StandAlone(s.Doc, s.Span).String()), w.Definitions())
+		blocks = append(blocks, strings.Trim(w.StandAlone(s.Doc, s.Span).String(), "\r\n"), w.Definitions())
 	}
 	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n") + "\n\n"
 }
 
-func markdownName(s section) string {
-	if strings.HasPrefix(s.anchor, "^") {
-		s.anchor = "#" + s.anchor
-	}
-	return excerpt.Literal(s.path + s.anchor)
-}
-
-func trimLineEndings(text string) string { return strings.Trim(text, "\r\n") }
+func markdownName(s section) string { return excerpt.Literal(referenceTo(s.path, s.anchor)) }
 
 func (markdownLayout) omission(c *pack.Citation) string {
 	line := fmt.Sprintf("Link to %s at %s:%d: %s", c.Link.Written, c.FromPath, c.Link.Line, c.Reason)
 	if c.Outcome == pack.OverBudget {
-		reference, size := showingOf(c)
+		reference, size := showArgument(c)
 		line += fmt.Sprintf(" (%d characters; show %s)", size, reference)
 	}
 	return "- " + excerpt.Literal(line) + "\n"
 }
 
-func (markdownLayout) brief(c *pack.Citation) string {
-	reference, size := showingOf(c)
+func (markdownLayout) briefOmission(c *pack.Citation) string {
+	reference, size := showArgument(c)
 	return "- " + excerpt.Literal(fmt.Sprintf("%d characters: show %s", size, reference)) + "\n"
 }
 

@@ -24,7 +24,8 @@ import (
 
 // PagesRequest says how to make the pages of a tree.
 type PagesRequest struct {
-	// Name, if not nil, gives the path of the page that a Markdown file becomes. Goroutines call it.
+	// Name, if not nil, gives the path of the page that a Markdown file becomes. It must be
+	// safe for concurrent use.
 	Name func(source string) string
 }
 
@@ -32,8 +33,8 @@ type PagesRequest struct {
 type PagesResult struct {
 	// Pages are sorted by the path of their source.
 	Pages []Page
-	// Attachments are the other files that they lead to, less likely secrets. Each is
-	// expected at its own path.
+	// Attachments are the other files that the pages link to, except likely secrets. The
+	// links expect each to be published at the path that it has in the tree.
 	Attachments []string
 	Findings    []validator.Finding
 }
@@ -41,7 +42,7 @@ type PagesResult struct {
 // Page is a Markdown file as portable Markdown, with its embeds expanded below their
 // headings. Its links lead to the names of pages, and to the ids that headings have there.
 type Page struct {
-	// Path is its source, and Name what the request makes of that.
+	// Path is that of the Markdown file, and Name is what PagesRequest.Name returned for it.
 	Path, Name string
 	Text       string
 	Headings   []Heading
@@ -49,7 +50,8 @@ type Page struct {
 	Backlinks []Backlink
 }
 
-// Backlink is the source of another page, and the URL of that page from this one.
+// Backlink is a page that links to this one: the path of its Markdown file, and its URL
+// relative to this page.
 type Backlink struct {
 	Path, URL string
 }
@@ -68,30 +70,33 @@ func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesReque
 	}
 	paths, _ := snapshot.Files(ctx, validator.Request{}) // The report names what could not be listed.
 	b := &builder{engine: engine, pages: map[string]*draftPage{}, attachments: map[string]bool{}}
-	if b.extractor, err = extractor.FromSnapshot(snapshot, extractor.WithStrategies(strategy.StopMarker(), strategy.Embeds(), embeddedParts{})); err != nil {
+	strategies := extractor.WithStrategies(strategy.StopMarker(), strategy.Embeds(), embeddedParts{})
+	if b.extractor, err = extractor.FromSnapshot(snapshot, strategies); err != nil {
 		return nil, err
 	}
-	named := map[string]string{}
+	pathByName := map[string]string{}
 	for _, name := range paths {
 		page := &draftPage{Page: Page{Path: name, Name: name}}
 		if request.Name != nil {
 			page.Name = path.Clean(request.Name(name))
 		}
-		if other, taken := named[page.Name]; taken {
+		if other, taken := pathByName[page.Name]; taken {
 			return nil, fmt.Errorf("%s and %s would both be %s", other, name, page.Name)
 		}
-		named[page.Name], b.pages[b.realPath(name)] = name, page
+		pathByName[page.Name] = name
+		b.pages[b.realPath(name)] = page
 	}
 	for i := range report.Links {
 		link := &report.Links[i]
 		if page := b.pages[b.realPath(link.Target.Path)]; page != nil && !link.SameFile {
-			page.linkFrom(b.pages[b.realPath(link.SourceFile)])
+			page.addBacklink(b.pages[b.realPath(link.SourceFile)])
 		}
 	}
 	return b.build(ctx, report.Findings)
 }
 
-// embeddedParts also takes code that is embedded by its name or its lines.
+// embeddedParts is the strategy that extracts a part of any file that a wikilink embeds, such
+// as code in ![[a.go#Name]] or ![[a.go#L2-L4]].
 type embeddedParts struct{ demand.NoText }
 
 func (embeddedParts) Decide(_ context.Context, in strategy.Input) (strategy.Decision, error) {
@@ -101,22 +106,25 @@ func (embeddedParts) Decide(_ context.Context, in strategy.Input) (strategy.Deci
 	return strategy.Decision{}, nil
 }
 
+// builder makes the pages of one tree.
 type builder struct {
 	engine    *resolve.Snapshot
 	extractor extractor.Extractor
-	pages     map[string]*draftPage // by real path
+	pages     map[string]*draftPage // by the file's path after symlinks
 
-	mu          sync.Mutex
+	mu          sync.Mutex // guards attachments
 	attachments map[string]bool
 }
 
+// draftPage is a page while it is being made.
 type draftPage struct {
 	Page
 	renderer *renderer
-	// These have the ids of its own headings, and are set in the first round.
-	byOffset, byLine map[int]string
-	findings         []validator.Finding
-	err              error
+	// idByOffset and idByLine have the ids that the file's own headings get on the page, by
+	// where they stand in the file.
+	idByOffset, idByLine map[int]string
+	findings             []validator.Finding
+	err                  error // why the page cannot be made
 }
 
 func (b *builder) realPath(name string) string {
@@ -124,16 +132,21 @@ func (b *builder) realPath(name string) string {
 	return entry.Real
 }
 
-func (p *draftPage) linkFrom(other *draftPage) {
-	if n := len(p.Backlinks); other != nil && (n == 0 || p.Backlinks[n-1].Path != other.Path) {
-		p.Backlinks = append(p.Backlinks, Backlink{other.Path, Destination{Path: tree.Relative(path.Dir(p.Name), other.Name)}.URL()})
+// addBacklink lists another page, if not nil, once. The calls for one such page must be consecutive.
+func (p *draftPage) addBacklink(from *draftPage) {
+	if n := len(p.Backlinks); from != nil && (n == 0 || p.Backlinks[n-1].Path != from.Path) {
+		to := Destination{Path: tree.Relative(path.Dir(p.Name), from.Name)}
+		p.Backlinks = append(p.Backlinks, Backlink{Path: from.Path, URL: to.URL()})
 	}
 }
 
-// build first learns the ids that headings have on all pages, and then writes the links.
+// build expands every page twice: first to learn the ids that its headings get, and then to
+// write its links with the ids of all pages.
 func (b *builder) build(ctx context.Context, findings []validator.Finding) (*PagesResult, error) {
-	pages := slices.SortedFunc(maps.Values(b.pages), func(a, b *draftPage) int { return cmp.Compare(a.Path, b.Path) })
-	for _, round := range []func(context.Context, *draftPage) error{b.learn, b.write} {
+	pages := slices.SortedFunc(maps.Values(b.pages), func(a, b *draftPage) int {
+		return cmp.Compare(a.Path, b.Path)
+	})
+	for _, round := range []func(context.Context, *draftPage) error{b.learnIDs, b.write} {
 		err := parallel.Each(ctx, len(pages), func(i int) error {
 			if pages[i].err == nil {
 				pages[i].err = round(ctx, pages[i])
@@ -148,7 +161,10 @@ func (b *builder) build(ctx context.Context, findings []validator.Finding) (*Pag
 	for _, page := range pages {
 		if page.err != nil {
 			result.Findings = append(result.Findings, validator.Finding{
-				Path: page.Path, Status: validator.StatusError, Code: validator.CodeUnreadable, Message: "No page was made: " + page.err.Error(),
+				Path:    page.Path,
+				Status:  validator.StatusError,
+				Code:    validator.CodeUnreadable,
+				Message: "No page was made: " + page.err.Error(),
 			})
 			continue
 		}
@@ -156,44 +172,49 @@ func (b *builder) build(ctx context.Context, findings []validator.Finding) (*Pag
 			return nil, fmt.Errorf("the page of %s would replace the attachment %s", page.Path, page.Name)
 		}
 		result.Pages = append(result.Pages, page.Page)
-		result.Findings = append(result.Findings, slices.DeleteFunc(page.findings, func(f validator.Finding) bool { return f.Code != validator.CodeNotExpanded })...)
+		// The page's other findings are among those of the whole tree.
+		isKnown := func(f validator.Finding) bool { return f.Code != validator.CodeNotExpanded }
+		result.Findings = append(result.Findings, slices.DeleteFunc(page.findings, isKnown)...)
 	}
 	return result, nil
 }
 
-func (b *builder) learn(ctx context.Context, page *draftPage) error {
+// learnIDs sets a page's renderer, its headings and their ids.
+func (b *builder) learnIDs(ctx context.Context, page *draftPage) error {
 	result, err := b.extractor.Extract(ctx, extractor.Request{Path: page.Path})
 	if err != nil {
 		return err
 	}
-	if page.renderer, err = newRenderer(private.Unwrap(result).Pack, Request{Format: Inline, Portable: true, ShiftHeadings: true}); err != nil {
+	request := Request{Format: Inline, Portable: true, ShiftHeadings: true}
+	if page.renderer, err = newRenderer(private.Unwrap(result).Pack, request); err != nil {
 		return err
 	}
 	var out Output
-	in, err := page.renderer.expandWith(ctx, nil, &out)
+	in, err := page.renderer.expandPage(ctx, nil, &out)
 	if err != nil {
 		return err
 	}
-	page.Headings, page.byOffset = in.readHeadings(out.Text)
-	page.byLine = map[int]string{}
+	page.Headings, page.idByOffset = in.readHeadings(out.Text)
+	page.idByLine = map[int]string{}
 	for _, heading := range page.Headings {
-		page.byLine[heading.Line] = heading.ID
+		page.idByLine[heading.Line] = heading.ID
 	}
 	return nil
 }
 
+// write sets a page's text and findings, and notes the attachments that it links to.
 func (b *builder) write(ctx context.Context, page *draftPage) error {
 	page.renderer.LinkURL = func(to Destination) (string, error) {
 		name := to.Target.Path
-		if target := b.pages[b.realPath(name)]; target == nil {
-			if !to.Link.Embed || to.Target.AnchorType == "" { // Of code that is quoted, the rest stays unpublished.
-				b.attach(name)
-			}
-		} else {
+		// A page that embeds a part of a file, such as one function, does not publish the rest.
+		embedsPart := to.Link.Embed && to.Target.AnchorType != ""
+		if target := b.pages[b.realPath(name)]; target != nil {
 			name = target.Name
-			if id := target.byLine[to.Target.StartLine]; id != "" && to.Target.AnchorType == validator.AnchorHeader {
+			if id := target.idByLine[to.Target.StartLine]; id != "" && to.Target.AnchorType == validator.AnchorHeader {
 				to.Fragment = id
 			}
+		} else if !embedsPart {
+			b.attach(name)
 		}
 		if to.Path != "" {
 			to.Path = tree.Relative(path.Dir(page.Name), name)
@@ -201,11 +222,14 @@ func (b *builder) write(ctx context.Context, page *draftPage) error {
 		return to.URL(), nil
 	}
 	var out Output
-	_, err := page.renderer.expandWith(ctx, page.byOffset, &out)
-	page.Text, page.findings, page.renderer = out.Text, out.Findings, nil
+	_, err := page.renderer.expandPage(ctx, page.idByOffset, &out)
+	page.Text = out.Text
+	page.findings = out.Findings
+	page.renderer = nil // Its pack can be freed.
 	return err
 }
 
+// attach lists a file among the attachments, if it is a regular file and no likely secret.
 func (b *builder) attach(name string) {
 	files := b.engine.Tree()
 	entry, err := files.Stat(name)

@@ -38,34 +38,47 @@ func ExamplePages() {
 }
 
 func TestInlineForAGenerator(t *testing.T) {
-	const b = "One\n===\n\nText ^b %%x%%\n\n![[c]]\n"
+	files := fixture.Files{"b.md": "One\n===\n\nText %%x%% ^b\n\n![[c]]\n", "c.md": "# One\n"}
+	linkURL := func(to render.Destination) (string, error) { return "/x y/" + to.Target.Path, nil }
 	for name, test := range map[string]struct {
 		request    render.Request
 		text, want string
 	}{
 		"own links follow their headings": {
-			render.Request{}, "[a](#one) [[#One]] [t](#two)\n\n![[c]]\n\n# One\n# Two\n", "[a](#one-1) [One](#one-1) [t](#two)\n\n# One\n\n# One\n# Two\n",
+			text: "[a](#one) [[#One]] [t](#two)\n\n![[c]]\n\n# One\n# Two\n",
+			want: "[a](#one-1) [One](#one-1) [t](#two)\n\n# One\n\n# One\n# Two\n",
 		},
 		"headings shift at each depth": {
-			render.Request{ShiftHeadings: true, Portable: true}, "---\nk: v\n---\n#### A\n![[b]]\n", "#### A\n##### One\n\nText \n\n###### One\n",
+			request: render.Request{ShiftHeadings: true, Portable: true},
+			text:    "---\nk: v\n---\n#### A\n![[b]]\n",
+			want:    "#### A\n##### One\n\nText \n\n###### One\n",
 		},
 		"a table, a definition and an id": {
-			render.Request{Portable: true}, "# T {#t}\n|a|\n|-|\n|[[b#^b\\|x]] [r]|\n\n[r]: c#One\n",
-			"# T<a id=\"t\"></a>\n|a|\n|-|\n|[x](b.md#^b) [r]|\n\n[r]: c.md#one\n",
+			request: render.Request{Portable: true},
+			text:    "# T {#t}\n|a|\n|-|\n|[[b#^b\\|x]] [r]|\n\n[r]: c#One\n",
+			want:    "# T<a id=\"t\"></a>\n|a|\n|-|\n|[x](b.md#^b) [r]|\n\n[r]: c.md#one\n",
 		},
-		"callouts": {render.Request{Portable: true}, "> [!tip]- Dig\n> Deep.\n\n> [!NOTE]\n> Stays.", "> **Tip:** Dig  \n> Deep.\n\n> [!NOTE]\n> Stays."},
-		"a hook": {
-			render.Request{LinkURL: func(to render.Destination) (string, error) { return "/x y/" + to.Target.Path, nil }}, "[a](c.md#one) [b](gone.md)", "[a](/x%20y/c.md) [b](gone.md)",
+		"callouts": {
+			request: render.Request{Portable: true},
+			text:    "> [!tip]- Dig\n> Deep.\n\n> [!NOTE]\n> Stays.",
+			want:    "> **Tip:** Dig  \n> Deep.\n\n> [!NOTE]\n> Stays.",
+		},
+		"a caller's URLs": {
+			request: render.Request{LinkURL: linkURL},
+			text:    "[a](c.md#one) [b](gone.md)",
+			want:    "[a](/x%20y/c.md) [b](gone.md)",
 		},
 	} {
 		test.request.Format = render.Inline
-		files := fixture.Files{"src.md": test.text, "b.md": strings.Replace(b, "^b %%x%%", "%%x%% ^b", 1), "c.md": "# One\n"}
+		files["src.md"] = test.text
 		fixture.Equal(t, name, rendered(t, extract(t, files, 1), test.request).Text, test.want)
 	}
 }
 
 func TestAnyTextMakesAPage(t *testing.T) {
-	pieces := []string{"![[a]]", "![[b#word]]", "[[#word]]", "[[b#^id]]", "\n# word\n", "[^n]\n\n[^n]: [[a]]\n", "\r\n"}
+	pieces := []string{
+		"![[a]]", "![[b#word]]", "[[#word]]", "[[b#^id]]", "\n# word\n", "[^n]\n\n[^n]: [[a]]\n", "\r\n",
+	}
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, pieces, pieces)...)
 	fixture.Check(t, func(t *rapid.T) {
 		v, err := validator.New(fixture.Files{"a.md": soup.Draw(t, "a"), "b.md": soup.Draw(t, "b")}.FS())

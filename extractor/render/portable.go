@@ -11,22 +11,22 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// plain returns the edits, but for those of links, that make a span portable. Only the page's own ids become
-// anchors, since an embed may stand twice.
-func (in *inliner) plain(doc *excerpt.Document, span source.Span) []source.Edit {
-	edits, x := append(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(doc.Index, span)...), doc.Index
+// portableEdits returns the edits that make a span portable, except those of its links, which
+// relink makes. The source's own ids become HTML anchors. An embed's are removed, since an
+// embed may stand twice on the page.
+func (in *inliner) portableEdits(doc *excerpt.Document, span source.Span) []source.Edit {
+	x := doc.Index
+	edits := append(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(x, span)...)
 	for _, a := range scan.AnchorsIn(x.Anchors, span) {
-		id, at := "^"+a.Name, source.Span{Start: a.At, End: a.At + len("^") + len(a.Name)}
-		if n := strings.Index(a.Target.Of(x.Text), "{#"+a.ID+"}"); a.ID != "" && n >= 0 {
-			id, at = a.ID, source.Span{Start: a.Target.Start + n, End: a.Target.Start + n + len("{#}") + len(a.ID)}
-		} else if a.Kind != scan.BlockAnchor {
+		id, written, ok := writtenID(x, a)
+		if !ok {
 			continue
 		}
-		if lead := x.Text[x.Lines.At(at.Start).Start:at.Start]; strings.Trim(lead, " \t>") != "" {
-			at.Start -= len(lead) - len(strings.TrimRight(lead, " \t"))
+		if lead := x.Text[x.Lines.At(written.Start).Start:written.Start]; !excerpt.IsMargin(lead) {
+			written.Start -= len(lead) - len(strings.TrimRight(lead, " \t")) // The spaces before it go too.
 		}
-		edit := source.Edit{Span: at}
-		if doc == in.writer.Self && in.depth == 0 {
+		edit := source.Edit{Span: written}
+		if doc == in.writer.Self && !in.inEmbeds {
 			edit.Text = `<a id="` + html.EscapeString(id) + `"></a>`
 		}
 		edits = append(edits, edit)
@@ -34,7 +34,21 @@ func (in *inliner) plain(doc *excerpt.Document, span source.Span) []source.Edit 
 	return edits
 }
 
-var callout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[!([A-Za-z][\w-]*)\][+-]?( |$)`) })
+// writtenID returns an anchor's id and where it is written, if that is as "{#id}" or "^id".
+func writtenID(x *scan.Index, a scan.Anchor) (id string, written source.Span, ok bool) {
+	attribute := "{#" + a.ID + "}"
+	if n := strings.Index(a.Target.Of(x.Text), attribute); a.ID != "" && n >= 0 {
+		start := a.Target.Start + n
+		return a.ID, source.Span{Start: start, End: start + len(attribute)}, true
+	}
+	id = "^" + a.Name
+	return id, source.Span{Start: a.At, End: a.At + len(id)}, a.Kind == scan.BlockAnchor
+}
+
+// calloutStart matches "[!type]" with any folding sign, and captures the type and a space after it.
+var calloutStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\[!([A-Za-z][\w-]*)\][+-]?( |$)`)
+})
 
 // calloutEdits gives each of Obsidian's callouts a bold label. GitHub's alerts, which are in
 // capitals and have no title, stay.
@@ -42,18 +56,24 @@ func calloutEdits(x *scan.Index, span source.Span) (edits []source.Edit) {
 	from, to := source.StartingIn(x.Blocks, span)
 	for i := from; i < to; i++ {
 		block := x.Blocks[i]
-		if block.Kind != scan.Paragraph || int(block.Parent) != i-1 || !x.ParentIs(i, scan.Quote) {
+		opensQuote := int(block.Parent) == i-1 && x.ParentIs(i, scan.Quote)
+		if block.Kind != scan.Paragraph || !opensQuote {
 			continue
 		}
 		line := source.Span{Start: block.Start, End: min(block.End, x.Lines.At(block.Start).End)}
-		parts := callout().FindStringSubmatch(line.Of(x.Text))
-		if parts == nil || parts[1] == strings.ToUpper(parts[1]) && parts[2] == "" {
+		match := calloutStart().FindStringSubmatch(line.Of(x.Text))
+		if match == nil {
 			continue
 		}
-		label := "**" + strings.ToUpper(parts[1][:1]) + parts[1][1:] + ":**" + parts[2]
-		edits = append(edits, source.Edit{Span: source.Span{Start: line.Start, End: line.Start + len(parts[0])}, Text: label})
-		if line.End < block.End {
-			edits = append(edits, source.Edit{Span: source.Span{Start: line.End, End: line.End}, Text: "  "}) // a line break
+		kind, space := match[1], match[2]
+		if isAlert := kind == strings.ToUpper(kind) && space == ""; isAlert {
+			continue
+		}
+		label := "**" + strings.ToUpper(kind[:1]) + kind[1:] + ":**" + space
+		matched := source.Span{Start: line.Start, End: line.Start + len(match[0])}
+		edits = append(edits, source.Edit{Span: matched, Text: label})
+		if line.End < block.End { // Two spaces are a line break, which keeps the title on a line of its own.
+			edits = append(edits, source.Edit{Span: source.Span{Start: line.End, End: line.End}, Text: "  "})
 		}
 	}
 	return edits

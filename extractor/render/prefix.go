@@ -7,13 +7,15 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// prefixWriter keeps text inside the quotes and list items that are open.
+// prefixWriter starts each line with the prefix that keeps it inside the open block quotes
+// and list items. It stops writing once it holds more than maxInlineBytes.
 type prefixWriter struct {
 	strings.Builder
 	prefix      []byte
 	atLineStart bool
 }
 
+// push adds to the prefix of the lines after the current one, and pop takes that away again.
 func (w *prefixWriter) push(prefix string) {
 	w.continueLine()
 	w.prefix = append(w.prefix, prefix...)
@@ -23,7 +25,7 @@ func (w *prefixWriter) pop(prefix string) { w.prefix = w.prefix[:len(w.prefix)-l
 
 func (w *prefixWriter) full() bool { return w.Len() > maxInlineBytes }
 
-// continueLine writes the prefix of a line that has not begun.
+// continueLine writes the prefix, if nothing has been written on the current line.
 func (w *prefixWriter) continueLine() {
 	if w.atLineStart {
 		w.Write(w.prefix)

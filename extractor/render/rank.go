@@ -14,15 +14,16 @@ import (
 
 // Ranker says what matters in some texts. locate.Ranker makes one from a question.
 type Ranker interface {
-	// Rank returns the best parts that fit, which must not overlap. One render calls it
-	// a few times.
+	// Rank returns the best parts of the texts that fit the input's size. The parts must not
+	// overlap. One call of [Render] may call it several times.
 	Rank(context.Context, RankInput) ([]RankedPart, error)
 }
 
 // RankInput is what a [Ranker] chooses from.
 type RankInput struct {
 	Texts []RankText
-	// MaxChars bounds the code points of all the parts, with PartChars more for each.
+	// MaxChars is the most code points that the parts may have together. Each part counts as
+	// PartChars more than its text, for the heading that it gets in the output.
 	MaxChars, PartChars int
 }
 
@@ -38,54 +39,59 @@ type RankedPart struct {
 	Score float64
 }
 
-// These first guesses only save rounds: the real output is counted.
-const charsPerToken, tokensPerPart = 4, 25
+// These estimates only give the search for a fit its start: the real output is always counted.
+const (
+	charsPerToken = 4
+	tokensPerPart = 25 // for the heading of an excerpt, or the note on one that is left out
+)
 
-// ranked is a pack's entries as a budget is spent on them.
-type ranked struct {
+// rankedSelection chooses the excerpts, and parts of excerpts, that fit a budget by a
+// ranker's scores.
+type rankedSelection struct {
 	*renderer
-	rest []pack.Entry // not yet taken whole
-	kept []int
-	room int
+	rest []pack.Entry // the entries not yet kept whole
+	kept []int        // the indices of the citations chosen
+	room int          // the tokens left
 }
 
-// fitRanked takes the forced excerpts, then the best ones for as long as each fits
+// fitRanked keeps the forced excerpts, then the best ones for as long as each fits
 // whole, and then the best parts of the others.
 func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
-	k := &ranked{renderer: r, rest: r.pack.Entries(), room: room}
-	k.rest = slices.DeleteFunc(k.rest, func(e pack.Entry) bool { return r.showsAnyway(e[0].Stretch) })
-	if err := k.takeForced(ctx); err != nil {
+	s := &rankedSelection{renderer: r, rest: r.pack.Entries(), room: room}
+	s.rest = slices.DeleteFunc(s.rest, func(e pack.Entry) bool { return r.isShownAsSource(e[0].Stretch) })
+	if err := s.keepForced(ctx); err != nil {
 		return draft{}, err
 	}
 	if r.layout != nil {
-		k.room -= min(k.room/10, len(k.rest)*tokensPerPart) // for the notes on what is left out
+		s.room -= min(s.room/10, len(s.rest)*tokensPerPart) // for the notes on what is left out
 	}
-	parts, err := k.rank(ctx, k.room*charsPerToken)
+	parts, err := s.rank(ctx, s.room*charsPerToken)
 	if err != nil {
 		return draft{}, err
 	}
 	r.scores = map[*resolve.Link]float64{}
 	for _, part := range parts {
-		for _, i := range k.rest[part.Index][0].Citations {
-			r.scores[r.pack.Citations[i].Link] = max(r.scores[r.pack.Citations[i].Link], part.Score)
+		for _, i := range s.rest[part.Index][0].Citations {
+			link := r.pack.Citations[i].Link
+			r.scores[link] = max(r.scores[link], part.Score)
 		}
 	}
 	score := func(e pack.Entry) float64 { return r.scores[r.pack.Citations[e[0].Citations[0]].Link] }
-	slices.SortStableFunc(k.rest, func(a, b pack.Entry) int { return cmp.Compare(score(b), score(a)) })
-	for i := 0; i < len(k.rest); {
-		taken, err := k.take(ctx, k.rest[i][0].Stretch, citationsOf(k.rest[i]))
+	slices.SortStableFunc(s.rest, func(a, b pack.Entry) int { return cmp.Compare(score(b), score(a)) })
+	for i := 0; i < len(s.rest); {
+		fits, err := s.keepIfFits(ctx, s.rest[i][0].Stretch, citationsOf(s.rest[i]))
 		switch {
 		case err != nil:
 			return draft{}, err
-		case taken:
-			k.rest = slices.Delete(k.rest, i, i+1)
-		case score(k.rest[i]) > 0:
-			return k.withParts(ctx)
+		case fits:
+			s.rest = slices.Delete(s.rest, i, i+1)
+		case score(s.rest[i]) > 0:
+			return s.fillWithParts(ctx)
 		default:
 			i++
 		}
 	}
-	return k.finish(ctx, r)
+	return r.trimToFit(ctx, s.kept)
 }
 
 func citationsOf(entry pack.Entry) (citations []int) {
@@ -95,61 +101,67 @@ func citationsOf(entry pack.Entry) (citations []int) {
 	return citations
 }
 
-func (k *ranked) takeForced(ctx context.Context) error {
-	for i := range k.pack.Citations {
-		c := &k.pack.Citations[i]
-		switch stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); {
-		case c.Outcome != pack.Extracted:
-		case k.showsAnyway(stretch):
-			k.kept = append(k.kept, i)
-		case c.Priority > 0:
-			if _, err := k.take(ctx, stretch, []int{i}); err != nil {
+// keepForced keeps the citations whose text a source shows anyway, and each one with a
+// priority that fits.
+func (s *rankedSelection) keepForced(ctx context.Context) error {
+	for i := range s.pack.Citations {
+		c := &s.pack.Citations[i]
+		if c.Outcome != pack.Extracted {
+			continue
+		}
+		if s.isShownAsSource(citedStretch(c)) {
+			s.kept = append(s.kept, i)
+		} else if c.Priority > 0 {
+			if _, err := s.keepIfFits(ctx, citedStretch(c), []int{i}); err != nil {
 				return err
 			}
 		}
 	}
-	k.rest = slices.DeleteFunc(k.rest, func(e pack.Entry) bool {
+	// If an entry is now kept whole, its other citations cost nothing.
+	s.rest = slices.DeleteFunc(s.rest, func(e pack.Entry) bool {
 		widest := e[0].Citations[0]
-		whole := k.pack.Citations[widest].Span() == e[0].Span && slices.Contains(k.kept, widest)
+		whole := s.pack.Citations[widest].Span() == e[0].Span && slices.Contains(s.kept, widest)
 		if whole {
-			k.kept = append(k.kept, citationsOf(e)...)
+			s.kept = append(s.kept, citationsOf(e)...)
 		}
 		return whole
 	})
 	return nil
 }
 
-// take keeps the citations of a stretch if it fits.
-func (k *ranked) take(ctx context.Context, stretch pack.Stretch, citations []int) (bool, error) {
-	if stretch.Len()/mostBytesPerToken > k.room {
+// keepIfFits keeps the citations of a stretch if it fits, and reports whether it does.
+func (s *rankedSelection) keepIfFits(ctx context.Context, stretch pack.Stretch, citations []int) (bool, error) {
+	if stretch.Len()/maxBytesPerToken > s.room {
 		return false, nil
 	}
-	cost, err := k.count(ctx, k.shown(stretch, &k.pack.Citations[citations[0]]))
-	if err != nil || cost > k.room {
+	cost, err := s.count(ctx, s.renderAlone(stretch, &s.pack.Citations[citations[0]]))
+	if err != nil || cost > s.room {
 		return false, err
 	}
-	k.kept, k.room = append(k.kept, citations...), k.room-cost
+	s.kept = append(s.kept, citations...)
+	s.room -= cost
 	return true, nil
 }
 
-func (k *ranked) rank(ctx context.Context, chars int) ([]RankedPart, error) {
-	if chars < 1 || len(k.rest) == 0 {
+// rank asks the ranker for that many code points of the entries not yet kept. It returns
+// the parts with the best first.
+func (s *rankedSelection) rank(ctx context.Context, chars int) ([]RankedPart, error) {
+	if chars < 1 || len(s.rest) == 0 {
 		return nil, nil
 	}
 	in := RankInput{MaxChars: chars}
-	if k.layout != nil {
+	if s.layout != nil {
 		in.PartChars = min(tokensPerPart*charsPerToken, chars/2)
 	}
-	for _, entry := range k.rest {
+	for _, entry := range s.rest {
 		in.Texts = append(in.Texts, RankText{entry[0].Doc.Path, entry[0].Text()})
 	}
-	parts, err := k.Ranker.Rank(ctx, in)
+	parts, err := s.Ranker.Rank(ctx, in)
 	if err != nil {
 		return nil, fmt.Errorf("ranking: %w", err)
 	}
 	for _, part := range parts {
-		if part.Index < 0 || part.Index >= len(in.Texts) || part.Span.Start >= part.Span.End ||
-			!(source.Span{End: len(in.Texts[part.Index].Text)}).Contains(source.Span(part.Span)) {
+		if !part.isIn(in.Texts) {
 			return nil, fmt.Errorf("ranking: %+v is no part of a text", part)
 		}
 	}
@@ -157,60 +169,79 @@ func (k *ranked) rank(ctx context.Context, chars int) ([]RankedPart, error) {
 	return parts, nil
 }
 
-// withParts asks for more or less text until that about fills the room.
-func (k *ranked) withParts(ctx context.Context) (draft, error) {
-	const rounds = 5
-	whole, err := k.draft(ctx, k.kept, asCounts)
+// isIn reports whether a part is a span of one of the texts, and not empty.
+func (p RankedPart) isIn(texts []RankText) bool {
+	return 0 <= p.Index && p.Index < len(texts) &&
+		0 <= p.Span.Start && p.Span.Start < p.Span.End && p.Span.End <= len(texts[p.Index].Text)
+}
+
+// fillWithParts spends the room that is left on the best parts of the other entries. The
+// ranker measures in code points and the budget in tokens, so it asks for more or less text
+// until the answer nearly fills the room.
+func (s *rankedSelection) fillWithParts(ctx context.Context) (draft, error) {
+	const maxRounds, fullPercent = 5, 97
+	withoutParts, err := s.draft(ctx, s.kept, asCounts)
 	if err != nil {
 		return draft{}, err
 	}
-	best, bestCost, kept := k.renderer, 0, k.kept
-	for round, chars := 0, k.room*charsPerToken; round < rounds && bestCost < k.room*97/100; round++ {
-		parts, err := k.rank(ctx, chars)
+	best, bestKept, bestCost := s.renderer, s.kept, 0
+	chars := s.room * charsPerToken
+	for round := 0; round < maxRounds && bestCost < s.room*fullPercent/100; round++ {
+		parts, err := s.rank(ctx, chars)
 		if err != nil {
 			return draft{}, err
 		}
-		r, with := k.adding(parts)
-		d, err := r.draft(ctx, with, asCounts)
+		r, kept := s.withParts(parts)
+		d, err := r.draft(ctx, kept, asCounts)
 		if err != nil {
 			return draft{}, err
 		}
-		cost := d.tokens - whole.tokens
-		if cost <= k.room && cost > bestCost {
-			best, bestCost, kept = r, cost, with
+		cost := d.tokens - withoutParts.tokens
+		if cost <= s.room && cost > bestCost {
+			best, bestKept, bestCost = r, kept, cost
 		}
-		chars = min(2*chars, chars*k.room/max(1, cost)) * (99 - 2*round) / 100
+		// Scale the request to the room, at most doubling it, and aim a little lower in each round.
+		chars = min(2*chars, chars*s.room/max(1, cost)) * (99 - 2*round) / 100
 	}
-	k.kept = kept
-	return k.finish(ctx, best)
+	return best.trimToFit(ctx, bestKept)
 }
 
-// adding returns a renderer whose pack also has a citation for each part, and all to keep.
-func (k *ranked) adding(parts []RankedPart) (*renderer, []int) {
-	r, p, kept := *k.renderer, *k.pack, slices.Clone(k.kept)
-	r.pack, p.Citations, p.Nested = &p, slices.Clone(p.Citations), true
+// withParts returns a renderer whose pack has one more citation for each part, and the
+// citations to keep: those kept so far, and the new ones.
+func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
+	p := *s.pack
+	p.Citations = slices.Clone(p.Citations)
+	p.Nested = true
+	r := *s.renderer
+	r.pack = &p
+	kept := slices.Clone(s.kept)
 	for _, part := range parts {
-		piece := k.rest[part.Index][0]
+		piece := s.rest[part.Index][0]
 		span := source.Span{Start: piece.Start + part.Span.Start, End: piece.Start + part.Span.End}
+		// The part is credited to the widest link whose text holds its start.
 		holder := slices.IndexFunc(piece.Citations, func(i int) bool {
-			return p.Citations[i].Span().End > span.Start && p.Citations[i].Span().Start <= span.Start
+			return p.Citations[i].Span().Start <= span.Start && span.Start < p.Citations[i].Span().End
 		})
 		c := p.Citations[piece.Citations[max(0, holder)]]
-		c.IsPart, c.Target.Type, c.Target.Span = true, resolve.Lines, span
-		kept, p.Citations = append(kept, len(p.Citations)), append(p.Citations, c)
+		c.IsPart = true
+		c.Target.Type = resolve.Lines
+		c.Target.Span = span
+		kept = append(kept, len(p.Citations))
+		p.Citations = append(p.Citations, c)
 	}
 	return &r, kept
 }
 
-// finish drops the last that was kept until the real output fits: costs do not quite add up.
-func (k *ranked) finish(ctx context.Context, r *renderer) (draft, error) {
-	d, err := r.bestDraft(ctx, k.kept)
+// trimToFit renders the kept citations, less as many of the last as it takes for the real
+// output to fit. The costs by which they were chosen do not quite add up.
+func (r *renderer) trimToFit(ctx context.Context, kept []int) (draft, error) {
+	d, err := r.bestDraft(ctx, kept)
 	if err != nil || d.tokens <= r.MaxTokens {
 		return d, err
 	}
-	n, err := r.fittingPrefix(ctx, k.kept)
+	n, err := r.fittingPrefix(ctx, kept)
 	if err != nil {
 		return draft{}, err
 	}
-	return r.bestDraft(ctx, k.kept[:n])
+	return r.bestDraft(ctx, kept[:n])
 }

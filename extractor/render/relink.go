@@ -31,51 +31,71 @@ type Destination struct {
 
 // URL returns the path and the fragment, encoded.
 func (d Destination) URL() string {
-	return strings.TrimSuffix(scan.Encode(d.Path, scan.MarkdownLink)+"#"+scan.Encode(d.Fragment, scan.MarkdownLink), "#")
+	url := scan.Encode(d.Path, scan.MarkdownLink) + "#" + scan.Encode(d.Fragment, scan.MarkdownLink)
+	return strings.TrimSuffix(url, "#")
 }
 
-// relink edits a link of a portable page, and on any page one to a heading whose id an
-// embed has taken.
+// relink is the writer's Relink. With Portable or LinkURL it rewrites every link to a file.
+// Otherwise it rewrites only the links to a heading of the source whose id an embed has taken.
 func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *scan.Link) (edit source.Edit, done bool) {
 	if found.Destination.Len() == 0 || found.Destination.Start < doc.Index.FrontMatter.End {
 		return edit, false
 	}
-	link, all := doc.LinkAt(found), in.Portable || in.LinkURL != nil
-	switch {
-	case link.Kind == scan.IncludeLink || link.Kind.IsMention():
-		return edit, false
-	case link.Kind != scan.WikiLink && scan.IsExternal(link.Written), !all && (doc != in.writer.Self || link.Path != "" || len(in.ids) == 0):
+	link := doc.LinkAt(found)
+	rewritesAll := in.Portable || in.LinkURL != nil
+	idMayHaveChanged := doc == in.writer.Self && link.Path == "" && len(in.ids) > 0
+	if !isLocalHyperlink(link) || !rewritesAll && !idMayHaveChanged {
 		return edit, false
 	}
 	verdict, err := in.pack.Snapshot.Judge(ctx, doc.Document, link)
-	if err != nil || verdict.Target.Path == "" || !verdict.Resolved && link.Kind == scan.WikiLink {
-		in.err = cmp.Or(in.err, err)
+	isWikilink := link.Kind == scan.WikiLink
+	if err != nil || verdict.Target.Path == "" || isWikilink && !verdict.Resolved {
+		in.linkErr = cmp.Or(in.linkErr, err)
+		// The result's own findings have the source's broken links.
 		if verdict.Status == resolve.Error && doc != in.pack.Sources[0].Doc {
 			link.Line, link.Column = (&source.Cursor{Lines: doc.Lines()}).At(link.Destination.Start)
 			in.findings = append(in.findings, verdict.At(doc.Path, link))
 		}
-		return source.Edit{Span: link.Destination, Text: link.Written}, link.Kind == scan.WikiLink
+		// A broken wikilink stays as written. The writer rebases any other broken link.
+		return source.Edit{Span: link.Destination, Text: link.Written}, isWikilink
 	}
-	to, shifted := in.destination(link, verdict.Target)
-	if !all && !shifted {
+	to, idChanged := in.destination(link, verdict.Target)
+	if !rewritesAll && !idChanged {
 		return edit, false
 	}
 	url := cmp.Or(to.URL(), "#")
 	if in.LinkURL != nil {
 		url, err = in.LinkURL(to)
-		in.err = cmp.Or(in.err, err)
+		in.linkErr = cmp.Or(in.linkErr, err)
 	}
 	return withURL(doc, link, url), true
 }
 
-// destination also reports whether the target is a heading of the page that has another id here.
-func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to Destination, shifted bool) {
-	to = Destination{link.Public(), public.Target(in.pack.Snapshot, target), in.folder.PathTo(target.Path), link.Fragment}
-	if target.Doc == nil || target.Doc.Index == nil || target.Type != resolve.Header && target.Type != resolve.Block {
+// isLocalHyperlink reports whether a link can be given the URL of a file. An include, a path
+// in a code span and an @import cannot hold a URL, and an external link has one.
+func isLocalHyperlink(link *resolve.Link) bool {
+	if link.Kind == scan.IncludeLink || link.Kind.IsMention() {
+		return false
+	}
+	return link.Kind == scan.WikiLink || !scan.IsExternal(link.Written)
+}
+
+// destination returns where a link leads from the page. It also reports whether the target is
+// a heading of the source that has another id on the page than in its file.
+func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to Destination, idChanged bool) {
+	to = Destination{
+		Link:     link.Public(),
+		Target:   public.Target(in.pack.Snapshot, target),
+		Path:     in.folder.PathTo(target.Path),
+		Fragment: link.Fragment,
+	}
+	citesAnchor := target.Type == resolve.Header || target.Type == resolve.Block
+	if !citesAnchor || target.Doc == nil || target.Doc.Index == nil {
 		return to, false
 	}
 	x := target.Doc.Index
-	i := anchorFor(anchor.Of(x, slug.GitHub), target.Span, strings.TrimPrefix(link.Fragment, "^"))
+	onGitHub := anchor.Of(x, slug.GitHub)
+	i := anchorFor(onGitHub, target.Span, strings.TrimPrefix(link.Fragment, "^"))
 	if i < 0 {
 		return to, false
 	}
@@ -86,23 +106,25 @@ func (in *inliner) destination(link *resolve.Link, target resolve.Target) (to De
 	switch id, onPage := in.ids[a.At]; {
 	case a.Kind == scan.BlockAnchor:
 		to.Fragment = "^" + a.Name
-	case a.Kind != scan.HeadingAnchor || a.ID != "":
+	case a.Kind != scan.HeadingAnchor || a.ID != "": // The author wrote the id, so it is the same everywhere.
 		to.Fragment = cmp.Or(a.ID, a.Name)
 	case onPage && to.Path == "":
 		to.Fragment = id
 		return to, id != anchor.Of(x, target.Doc.Profile.Slugs).Slugs()[i]
 	default:
-		to.Fragment = anchor.Of(x, slug.GitHub).Slugs()[i]
+		to.Fragment = onGitHub.Slugs()[i]
 	}
 	return to, false
 }
 
-// anchorFor returns the anchor of that name that cites a span, or else the heading that does, or -1.
+// anchorFor returns the index of an anchor whose target is span, or -1. It prefers one that has
+// the given name and is no heading, and else takes the first heading.
 func anchorFor(table *anchor.Table, span source.Span, name string) int {
 	heading := -1
 	for _, i := range table.StartingAt(span.Start) {
 		switch a := &table.Anchors[i]; {
 		case a.Target != span:
+			continue
 		case a.Kind != scan.HeadingAnchor && strings.EqualFold(a.Name, name):
 			return i
 		case a.Kind == scan.HeadingAnchor && heading < 0:
@@ -112,31 +134,42 @@ func anchorFor(table *anchor.Table, span source.Span, name string) int {
 	return heading
 }
 
-// unsafeInURL is what would end a destination, a cell or an attribute.
-var unsafeInURL = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `"`, "%22", "'", "%27", "|", "%7C", `\`, "%5C", "\n", "%0A", "\r", "%0D")
+// urlEscaper encodes the characters that would end a link's destination, a table cell or an
+// HTML attribute.
+var urlEscaper = strings.NewReplacer(
+	" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `"`, "%22", "'", "%27",
+	"|", "%7C", `\`, "%5C", "\n", "%0A", "\r", "%0D",
+)
 
-// withURL gives a link a destination, and makes a Markdown link or image of a wikilink.
+// withURL returns the edit that gives a link a destination. A wikilink becomes a Markdown link or image.
 func withURL(doc *excerpt.Document, link *resolve.Link, url string) source.Edit {
-	url = unsafeInURL.Replace(url)
+	url = urlEscaper.Replace(url)
 	switch link.Kind {
 	case scan.RefLink:
 		return source.Edit{Span: doc.Index.RefSpan(&link.Link), Text: url}
 	case scan.WikiLink:
-	default:
-		return source.Edit{Span: link.Destination, Text: url}
+		return source.Edit{Span: link.Span, Text: bracketedText(link) + "(" + url + ")"}
 	}
-	mark, label := "", strings.NewReplacer("[", `\[`, "]", `\]`).Replace(strings.TrimRight(link.Label, `\`))
-	if link.Text == link.Destination || label == "" {
-		label = excerpt.Literal(strings.TrimPrefix(strings.ReplaceAll(link.Written, "#", " > "), " > "))
+	return source.Edit{Span: link.Destination, Text: url}
+}
+
+// bracketedText returns a wikilink's text as Markdown writes it: "[text]", or "![text]" for an
+// image. A link with no text of its own shows its destination, as in "Note > Heading".
+func bracketedText(link *resolve.Link) string {
+	hasOwnText := link.Text != link.Destination
+	text := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(strings.TrimRight(link.Label, `\`))
+	if !hasOwnText || text == "" {
+		text = excerpt.Literal(strings.TrimPrefix(strings.ReplaceAll(link.Written, "#", " > "), " > "))
 	}
-	if link.Embed && source.KindOf(link.Path) == "image" {
-		mark = "!"
-		if link.Text == link.Destination {
-			label = excerpt.Literal(path.Base(link.Path))
-		}
-		if alt, size := path.Split(strings.ReplaceAll(label, "|", "/")); strings.Trim(size, "0123456789x ") == "" {
-			label = strings.TrimRight(alt, `/\`) // The rest is Obsidian's size.
-		}
+	if !link.Embed || source.KindOf(link.Path) != "image" {
+		return "[" + text + "]"
 	}
-	return source.Edit{Span: link.Span, Text: mark + "[" + label + "](" + url + ")"}
+	if !hasOwnText {
+		text = excerpt.Literal(path.Base(link.Path))
+	}
+	// Obsidian takes a last part such as "|100x80" for the image's size.
+	if alt, size := path.Split(strings.ReplaceAll(text, "|", "/")); strings.Trim(size, "0123456789x ") == "" {
+		text = strings.TrimRight(alt, `/\`)
+	}
+	return "![" + text + "]"
 }

@@ -5,8 +5,8 @@
 //		Format: render.Markdown, MaxTokens: 8000, CountTokens: tokens.Count,
 //	})
 //
-// A result keeps the documents behind it, and the snapshot that they came from. Only
-// Request.Portable and Request.LinkURL may read more of that.
+// Rendering works from the documents that the result keeps. Only Request.Portable and
+// Request.LinkURL may make it read further files, from the snapshot of the extraction.
 package render
 
 import (
@@ -70,12 +70,13 @@ type Request struct {
 
 	// Portable makes Inline plain CommonMark with GitHub's extensions. Wikilinks become
 	// links and images, a block's id becomes an HTML anchor, and front matter and %%
-	// comments go. A broken wikilink stays as it is written.
+	// comments are removed. A broken wikilink stays as it is written.
 	Portable bool
-	// ShiftHeadings puts the headings that Inline embeds below the one that holds the embed.
+	// ShiftHeadings changes the levels of the headings that Inline embeds, so that they
+	// rank below the heading above the embed.
 	ShiftHeadings bool
-	// LinkURL, if not nil, gives each link of Inline that leads to a file its destination.
-	// It may be asked about a link more than once.
+	// LinkURL, if not nil, returns the destination that Inline writes for a link to a file.
+	// It may be called more than once for one link.
 	LinkURL func(Destination) (string, error)
 
 	// MaxTokens, if positive, bounds the whole of Markdown and XML, and the
@@ -84,9 +85,9 @@ type Request struct {
 	MaxTokens int
 	// CountTokens is required with MaxTokens, and is not called without it.
 	CountTokens func(text string) (int, error)
-	// Ranker, if not nil, spends MaxTokens on what matters most. Excerpts of a higher
-	// priority still come first, and whole. One that does not fit gives its best parts,
-	// and its link then stands in the result once more for each.
+	// Ranker, if not nil, chooses the text that MaxTokens is spent on. Excerpts of a higher
+	// priority still come first, and whole. Of another excerpt that does not fit, the best
+	// parts are kept, and the result lists its link once more for each part.
 	Ranker Ranker
 }
 
@@ -96,9 +97,9 @@ type Output struct {
 	// Result is the one that Text shows. Under a budget it is a new one, in
 	// which the links left out are skipped and Stats.Tokens is set.
 	Result *extractor.Result
-	// Headings has those of an Inline page, in order.
+	// Headings has the headings of Text, in order, if the format is Inline.
 	Headings []Heading
-	// Findings has those of the result, and then what Inline could not expand.
+	// Findings has the result's findings, and then the links that Inline could not expand.
 	Findings []validator.Finding
 }
 
@@ -128,13 +129,14 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 		if fitted, err = r.fit(ctx); err != nil {
 			return nil, err
 		}
-		out.Text, out.Result = fitted.text, origin.ResultOf(fitted.pack)
+		out.Text = fitted.text
+		out.Result = origin.ResultOf(fitted.pack)
 		out.Result.Stats.Tokens = &fitted.tokens
 	case r.Format != JSON:
 		out.Text, err = r.write(ctx, r.pack, inFull)
 	}
 	if err == nil && r.Format == JSON {
-		out.Text, err = indented(out.Result)
+		out.Text, err = indentedJSON(out.Result)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
@@ -143,14 +145,17 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 	return out, nil
 }
 
+// renderer renders one pack for one request.
 type renderer struct {
 	Request
 	pack   *pack.Pack
 	folder excerpt.Folder
-	layout layout
-	scores map[*resolve.Link]float64 // by the ranker
+	layout layout // nil for JSON and Inline
+	// scores has the ranker's best score for a part of each link's text.
+	scores map[*resolve.Link]float64
 }
 
+// newRenderer fails if the request's fields do not go together.
 func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 	r := &renderer{Request: request, pack: p}
 	r.Format = cmp.Or(r.Format, JSON)
@@ -177,14 +182,17 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 	case r.MaxTokens > 0 && r.CountTokens == nil:
 		return nil, errors.New("Request.MaxTokens needs Request.CountTokens")
 	}
-	home := "."
+	sourceDir := "."
 	if len(p.Sources) > 0 {
-		home = path.Dir(p.Sources[0].Doc.Path)
+		sourceDir = path.Dir(p.Sources[0].Doc.Path)
 	}
 	var err error
-	r.folder, err = excerpt.NewFolder(cmp.Or(r.OutputDir, home), p.RootDir)
+	r.folder, err = excerpt.NewFolder(cmp.Or(r.OutputDir, sourceDir), p.RootDir)
 	return r, err
 }
+
+// citedStretch returns the text that a citation's link leads to.
+func citedStretch(c *pack.Citation) pack.Stretch { return pack.Stretch{Doc: c.To, Span: c.Span()} }
 
 func (r *renderer) newWriter() *excerpt.Writer {
 	return excerpt.NewWriter(excerpt.Options{Folder: r.folder, StripComments: r.StripComments})

@@ -14,21 +14,41 @@ func TestSitePages(t *testing.T) {
 		want   string
 	}{
 		"a link by URL takes its source's section": {
-			fixture.Files{"hugo.toml": "contentDir = '.'", "src.md": "[a](/earth/#clay)", "soil.md": "---\nslug: earth\n---\n## Pots {#clay}\n\nRed.\n\n## Next"},
-			render.Markdown, "## File: soil.md#clay\n\nLines 4-6\n\n## Pots {#clay}\n\nRed.\n",
+			files: fixture.Files{
+				"hugo.toml": "contentDir = '.'",
+				"src.md":    "[a](/earth/#clay)",
+				"soil.md":   "---\nslug: earth\n---\n## Pots {#clay}\n\nRed.\n\n## Next",
+			},
+			format: render.Markdown,
+			want:   "## File: soil.md#clay\n\nLines 4-6\n\n## Pots {#clay}\n\nRed.\n",
 		},
 		"code is included without its markers": {
-			fixture.Files{"book.toml": "book.src = '.'", "src.md": "```rust\n{{#include a.rs:x}}\n```\n",
-				"a.rs": "0\n// ANCHOR: x\n1\n// ANCHOR: y\n2\n// ANCHOR_END: y\n// ANCHOR_END: x\n"},
-			render.Inline, "```rust\n1\n2\n```\n",
+			files: fixture.Files{
+				"book.toml": "book.src = '.'",
+				"src.md":    "```rust\n{{#include a.rs:x}}\n```\n",
+				"a.rs":      "0\n// ANCHOR: x\n1\n// ANCHOR: y\n2\n// ANCHOR_END: y\n// ANCHOR_END: x\n",
+			},
+			format: render.Inline,
+			want:   "```rust\n1\n2\n```\n",
 		},
 		"includes nest": {
-			fixture.Files{".vitepress/config.js": "", "src.md": "<!--@include: ./p/a.md-->\n", "p/a.md": "A\n\n<!--@include: ./b.md{2,2}-->\n", "p/b.md": "1\n2\n3\n"},
-			render.Inline, "A\n\n2\n",
+			files: fixture.Files{
+				".vitepress/config.js": "",
+				"src.md":               "<!--@include: ./p/a.md-->\n",
+				"p/a.md":               "A\n\n<!--@include: ./b.md{2,2}-->\n",
+				"p/b.md":               "1\n2\n3\n",
+			},
+			format: render.Inline,
+			want:   "A\n\n2\n",
 		},
 		"a snippet keeps its indent": {
-			fixture.Files{"mkdocs.yml": "docs_dir: .\nmarkdown_extensions: [admonition, pymdownx.snippets]", "src.md": "!!! note\n\n    --8<-- \"a.md\"\n", "a.md": "1\n\n2\n"},
-			render.Inline, "!!! note\n\n    1\n\n    2\n",
+			files: fixture.Files{
+				"mkdocs.yml": "docs_dir: .\nmarkdown_extensions: [admonition, pymdownx.snippets]",
+				"src.md":     "!!! note\n\n    --8<-- \"a.md\"\n",
+				"a.md":       "1\n\n2\n",
+			},
+			format: render.Inline,
+			want:   "!!! note\n\n    1\n\n    2\n",
 		},
 	} {
 		result := extract(t, test.files, 1)

@@ -12,101 +12,118 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-// template is an excerpt cut at the links that can expand. It is made once,
+// template is the text of an excerpt, split at the links that can expand. It is made once,
 // however often the excerpt is embedded.
 type template struct {
-	slots   []slot
-	rest    string // after the last slot
-	stretch pack.Stretch
+	slots []slot
+	rest  string // the text after the last slot
 
-	prose      bool // it is one paragraph, and can stand within a line
-	interrupts bool // it can start right after a line of text
-	absorbs    bool // its last block would take in a line of text after it
+	// cited is the stretch that was asked for, and stretch the part of it that is written:
+	// that has no front matter and no blank last lines.
+	cited, stretch pack.Stretch
+	isRoot         bool // it is the source itself
+	written        bool // it has been expanded at least once
 
-	written, isRoot bool
+	isProse             bool // it is one paragraph, and can stand within a line
+	interruptsParagraph bool // it needs no blank line between it and a line of text above
+	absorbsNextLine     bool // its last block would take in a line of text right below it
 
-	// cited is the stretch that was asked for, with any front matter.
-	cited    pack.Stretch
 	headings []*scan.Anchor
-	// Its headings are moved by shift, to stand below a level. While it is being
-	// expanded, level is that of the last one.
-	below, shift, level int
+	// parentLevel is the level that the headings must rank below, or 0, and shift is what
+	// is added to their levels for that.
+	parentLevel, shift int
+	// level is that of the last heading written, while the template is being expanded.
+	level int
 }
 
 type templateKey struct {
 	pack.Stretch
-	below int
+	parentLevel int
 }
 
 func (t *template) isOneLine() bool {
-	return t.prose && len(t.slots) == 0 && !strings.ContainsAny(t.rest, "\r\n")
+	return t.isProse && len(t.slots) == 0 && !strings.ContainsAny(t.rest, "\r\n")
 }
 
 // slot is a link that can expand.
 type slot struct {
-	before   string // the text since the last slot
-	link     string // what stands there if it does not
+	before   string // the text between the previous slot and this one
+	link     string // the text to write if the link is not expanded
 	citation *pack.Citation
-	target   *template
+	target   *template // nil until it is first needed
 
-	prefix                  string // keeps later lines in the link's containers
-	textBefore, textAfter   bool   // on its line
-	lineBefore, lineAfter   bool   // in its paragraph
-	afterEmbed, beforeEmbed bool   // it and another each have one of two adjacent lines
-	inCode                  bool   // it is an include in a block of code
-	oneLine                 bool   // it is in a table or a heading
+	// prefix keeps later lines in the list items and block quotes around the link.
+	prefix                  string
+	textBefore, textAfter   bool // the link's line has text on that side of it
+	lineBefore, lineAfter   bool // the link's paragraph has a line on that side of it
+	afterEmbed, beforeEmbed bool // another slot ends the line above, or starts the line below
+	inCode                  bool // the link is an include in a block of code
+	needsOneLine            bool // the link is in a table or a heading
 }
 
-// templateOf returns the template of a citation's text, less front matter.
+// templateOf returns the template of a citation's text, to stand below a heading of a level.
 func (in *inliner) templateOf(c *pack.Citation, level int) *template {
-	stretch := pack.Stretch{Doc: c.To, Span: c.Span()}
-	key := templateKey{Stretch: stretch}
+	key := templateKey{Stretch: citedStretch(c)}
 	if in.ShiftHeadings {
-		key.below = level
+		key.parentLevel = level
 	}
-	if t := in.templates[key]; t != nil {
-		return t
+	if in.templates[key] == nil {
+		in.templates[key] = in.newEmbedTemplate(c, key.parentLevel)
 	}
+	return in.templates[key]
+}
+
+// newEmbedTemplate makes the template of a citation's text. Markdown loses its front matter
+// and the blank lines around it, and any other text goes in a fence.
+func (in *inliner) newEmbedTemplate(c *pack.Citation, parentLevel int) *template {
+	cited := citedStretch(c)
 	x := c.To.Index
 	if x == nil {
-		in.templates[key] = &template{stretch: stretch, cited: stretch, interrupts: true, rest: excerpt.Fenced(codeOf(c), c.To.Path)}
-		return in.templates[key]
+		code := excerpt.Fenced(citedCode(c), c.To.Path)
+		return &template{rest: code, cited: cited, stretch: cited, interruptsParagraph: true}
 	}
-	body := stretch
+	body := cited
 	if c.Target.Type == resolve.WholeFile {
 		body.Start = x.FrontMatter.End
 	}
-	edits, shift := shiftBelow(body, key.below)
-	t := in.cut(c.To, in.writer.StandAlone(body.Doc, body.Span, edits...))
-	t.cited, t.below, t.shift = stretch, key.below, shift
+	edits, shift := shiftHeadings(body, parentLevel)
+	t := in.newTemplate(c.To, in.writer.StandAlone(body.Doc, body.Span, edits...))
+	t.cited = cited
+	t.parentLevel = parentLevel
+	t.shift = shift
 	first := &t.rest
 	if len(t.slots) > 0 {
 		first = &t.slots[0].before
 	}
 	*first = strings.TrimLeft(*first, "\r\n")
 	t.rest = strings.TrimRight(t.rest, "\r\n")
-
-	t.describe(x, source.Trim(x.Text, body.Span))
-	in.templates[key] = t
+	t.classifyEdges(x, source.Trim(x.Text, body.Span))
 	return t
 }
 
-// describe notes how the content gets on with text around it.
-func (t *template) describe(x *scan.Index, content source.Span) {
+// classifyEdges sets isProse, interruptsParagraph and absorbsNextLine, from the first and
+// last block of the template's content.
+func (t *template) classifyEdges(x *scan.Index, content source.Span) {
 	first, last := x.BlockAt(content.Start), x.BlockAt(content.End-1)
 	if content.Len() == 0 || first == scan.None || last == scan.None {
-		t.prose, t.interrupts = content.Len() == 0, true
+		t.isProse = content.Len() == 0
+		t.interruptsParagraph = true
 		return
 	}
 	opening, closing := x.Blocks[first], x.Blocks[last]
-	t.prose = opening.Kind == scan.Paragraph && opening.Contains(content)
-	t.interrupts = t.prose || strings.IndexByte("#>`~", x.Text[content.Start]) >= 0
-	t.absorbs = (closing.Parent != scan.None || closing.Kind == scan.Paragraph) && !t.prose || closing.Kind == scan.Table || closing.Kind == scan.HTML
+	t.isProse = opening.Kind == scan.Paragraph && opening.Contains(content)
+	// Prose joins the paragraph above, and a heading, a block quote or a fence ends it.
+	t.interruptsParagraph = t.isProse || strings.IndexByte("#>`~", x.Text[content.Start]) >= 0
+	mayContinue := closing.Kind == scan.Paragraph || closing.Parent != scan.None
+	t.absorbsNextLine = mayContinue && !t.isProse || closing.Kind == scan.Table || closing.Kind == scan.HTML
 }
 
-func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
-	t, at, lead := &template{stretch: pack.Stretch{Doc: doc, Span: text.Span}}, text.Start, text.Opener
+// newTemplate splits copied text at its links that can expand.
+func (in *inliner) newTemplate(doc *excerpt.Document, text excerpt.Copy) *template {
+	t := &template{stretch: pack.Stretch{Doc: doc, Span: text.Span}}
 	t.headings = headingsIn(t.stretch)
+	at := text.Start
+	opener := text.Opener // It goes before the first text only.
 	links := in.extracted[doc]
 	from, to := source.StartingIn(links, text.Span)
 	for _, link := range links[from:to] {
@@ -114,14 +131,23 @@ func (in *inliner) cut(doc *excerpt.Document, text excerpt.Copy) *template {
 		if !ok || span.Start < at || span.End > text.End {
 			continue
 		}
-		s.before, s.link = lead+text.Part(source.Span{Start: at, End: span.Start}), text.Part(span)
-		if n := len(t.slots); n > 0 && t.slots[n-1].lineAfter && s.lineBefore && strings.Trim(s.before, " \t\r\n>") == "" {
-			t.slots[n-1].beforeEmbed, s.afterEmbed = true, true
+		s.before = opener + text.Part(source.Span{Start: at, End: span.Start})
+		s.link = text.Part(span)
+		if n := len(t.slots); n > 0 && s.isOnLineAfter(&t.slots[n-1]) {
+			t.slots[n-1].beforeEmbed = true
+			s.afterEmbed = true
 		}
-		t.slots, at, lead = append(t.slots, s), span.End, ""
+		t.slots = append(t.slots, s)
+		at = span.End
+		opener = ""
 	}
-	t.rest = lead + text.Part(source.Span{Start: at, End: text.End}) + text.Closer
+	t.rest = opener + text.Part(source.Span{Start: at, End: text.End}) + text.Closer
 	return t
+}
+
+// isOnLineAfter reports whether only a line break in a paragraph parts a slot from the previous one.
+func (s *slot) isOnLineAfter(previous *slot) bool {
+	return previous.lineAfter && s.lineBefore && strings.Trim(s.before, " \t\r\n>") == ""
 }
 
 // newSlot returns the slot for a link and the span that it replaces, if the
@@ -133,44 +159,51 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot
 	if i == scan.None {
 		return s, span, false // It is in the front matter.
 	}
-	block, line := x.Blocks[i], x.Lines.At(span.Start)
-	// Markers belong to the link, and go with it.
-	after := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
+	block := x.Blocks[i]
+	line := x.Lines.At(span.Start)
+	lead := x.Text[line.Start:span.Start]
+	tail := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
 	markers := c.Link.Public().Comments()
-	onlyMarkers := isOnly(markers, after.Of(x.Text))
-	alone := block.Kind == scan.Paragraph && span.Start == block.Start && onlyMarkers && after.End == block.End
-	if !c.IsEmbed() && (!alone || c.Link.Embed || c.Link.Kind == scan.HTMLLink) {
+	endsLine := isOnlyComments(markers, tail.Of(x.Text))
+	isParagraph := block.Kind == scan.Paragraph && span.Start == block.Start && endsLine && tail.End == block.End
+	isPlainLink := !c.Link.Embed && c.Link.Kind != scan.HTMLLink // no image, and no HTML tag
+	if expands := c.IsEmbed() || isParagraph && isPlainLink; !expands {
 		return s, span, false
 	}
 	isInclude := c.Link.Kind == scan.IncludeLink
 	s = slot{citation: c, inCode: isInclude && (block.Kind == scan.Fence || block.Kind == scan.IndentedCode)}
 	if s.inCode {
-		lead := x.Text[line.Start:span.Start]
 		s.prefix = text.Part(source.Span{Start: line.Start, End: span.Start - len(strings.TrimLeft(lead, " \t>"))})
 		return s, span, true
 	}
-	s.oneLine, s.textAfter = block.Kind != scan.Paragraph && (!isInclude || block.Kind != scan.HTML), !onlyMarkers
-	if onlyMarkers && len(markers) > 0 {
-		span.End = after.End
+	// An include that is written as a comment is an HTML block, and may become any blocks.
+	holdsBlocks := block.Kind == scan.Paragraph || isInclude && block.Kind == scan.HTML
+	s.needsOneLine = !holdsBlocks
+	s.textAfter = !endsLine
+	if endsLine && len(markers) > 0 {
+		span.End = tail.End // Markers belong to the link, and are replaced with it.
 	}
-	if !s.oneLine {
-		s.textBefore = span.Start > block.Start && strings.TrimRight(x.Text[line.Start:span.Start], " \t>") != ""
-		s.lineBefore, s.lineAfter = block.Start < line.Start, after.End < block.End
-		s.prefix = excerpt.ContinuationOf(text.Part(source.Span{Start: x.Lines.At(block.Start).Start, End: block.Start}))
+	if holdsBlocks {
+		s.textBefore = span.Start > block.Start && !excerpt.IsMargin(lead)
+		s.lineBefore = block.Start < line.Start
+		s.lineAfter = tail.End < block.End
+		blockLead := source.Span{Start: x.Lines.At(block.Start).Start, End: block.Start}
+		s.prefix = excerpt.ContinuationOf(text.Part(blockLead))
 	}
 	return s, span, true
 }
 
-// isOnly reports whether text is nothing but those comments and white space.
-func isOnly(comments []parser.Comment, text string) bool {
+// isOnlyComments reports whether text is nothing but those comments and white space.
+func isOnlyComments(comments []parser.Comment, text string) bool {
 	for _, comment := range comments {
 		text = strings.TrimPrefix(strings.TrimLeft(text, " \t"), comment.Raw)
 	}
 	return source.IsBlank(text)
 }
 
-// codeOf returns the text of a citation. An include leaves out the markers of regions.
-func codeOf(c *pack.Citation) string {
+// citedCode returns the text of a citation, for a block of code. That of an include has no
+// markers of regions, and no last line ending.
+func citedCode(c *pack.Citation) string {
 	if c.Link.Kind != scan.IncludeLink {
 		return c.Target.Text()
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 )
 
+// xmlLayout is the layout of the [XML] format.
 type xmlLayout struct{}
 
 func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
@@ -24,18 +25,20 @@ func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
 }
 
 func (xmlLayout) omission(c *pack.Citation) string {
-	way := ""
+	show := ""
 	if c.Outcome == pack.OverBudget {
-		way = xmlWay(c)
+		show = xmlShowAttributes(c)
 	}
 	return fmt.Sprintf("<omitted link=%s path=%s line=\"%d\" reason=%s%s/>\n",
-		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason), way)
+		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason), show)
 }
 
-func (xmlLayout) brief(c *pack.Citation) string { return "<omitted" + xmlWay(c) + "/>\n" }
+func (xmlLayout) briefOmission(c *pack.Citation) string {
+	return "<omitted" + xmlShowAttributes(c) + "/>\n"
+}
 
-func xmlWay(c *pack.Citation) string {
-	reference, size := showingOf(c)
+func xmlShowAttributes(c *pack.Citation) string {
+	reference, size := showArgument(c)
 	return fmt.Sprintf(" show=%s chars=\"%d\"", xmlValue(reference), size)
 }
 
@@ -47,16 +50,18 @@ func (xmlLayout) join(excerpts, omissions []string) string {
 	return "<context>\n" + strings.Join(excerpts, "") + strings.Join(omissions, "") + "</context>\n"
 }
 
-// encoding/xml also escapes every line feed, tab and quote in text, which is
-// hard to read and dear in tokens.
+// These escapers stand in for encoding/xml's, which also escapes every line feed, tab and
+// quote in text. That is hard to read, and costs tokens.
 var (
 	xmlText      = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")
-	xmlAttribute = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
+	xmlAttribute = strings.NewReplacer(
+		"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;",
+	)
 )
 
 func xmlValue(text string) string { return `"` + xmlAttribute.Replace(xmlCharacters(text)) + `"` }
 
-// xmlCharacters replaces what XML 1.0 cannot hold in any spelling.
+// xmlCharacters puts U+FFFD for each character that XML 1.0 cannot hold, even escaped.
 func xmlCharacters(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
