@@ -5,11 +5,15 @@
 //	res, err := c.Compile(ctx, compile.Request{Query: "work AND NOT private"})
 //	fmt.Print(res.Markdown())
 //
-// The query is asked of each heading, paragraph, list item, table, quote, code
-// block and HTML block. Each has its own tags, and inherits those of the front
-// matter, the headings above it, the list items around it, a paragraph of
-// nothing but tags just before its list, and, for fenced code, the paragraph
-// just before it.
+// The query is matched against each unit of a note: a heading, paragraph, list item,
+// table, block quote, code block or HTML block. A unit has its own tags, and inherits
+// the tags of:
+//
+//   - the front matter;
+//   - the headings above it;
+//   - the list items around it;
+//   - a paragraph of nothing but tags just before its list;
+//   - the paragraph just before it, if it is fenced code.
 package compile
 
 import (
@@ -27,9 +31,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Compiler compiles from one root. Goroutines may share it.
+// Compiler compiles from one root. It is safe for concurrent use.
 type Compiler struct {
-	// One of these is nil.
+	// New sets engine, and each call then takes a snapshot. FromSnapshot sets snapshot.
 	engine   *resolve.Engine
 	snapshot *resolve.Snapshot
 }
@@ -105,7 +109,8 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	files, findings, err := snapshot.ReadAll(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
+	reading := resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress}
+	files, findings, err := snapshot.ReadAll(ctx, swept, reading)
 	if err != nil {
 		return nil, err
 	}
@@ -126,5 +131,6 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 	for _, n := range notes {
 		findings = append(findings, snapshot.Severity().Weigh(n.findings)...)
 	}
-	return newResult(compilation{q, request.Group, folder, notes}, public.Findings(findings)), nil
+	compiled := compilation{query: q, group: request.Group, folder: folder, notes: notes}
+	return newResult(compiled, public.Findings(findings)), nil
 }

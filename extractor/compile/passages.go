@@ -13,25 +13,29 @@ import (
 // passage is a run of selected units with only white space between them.
 type passage struct {
 	source.Span
-	edits []source.Edit // sorted
+	// edits outdent list items and remove footnotes. They are sorted.
+	edits []source.Edit
 	tags  []string
 }
 
-// join turns the selected units into passages.
-func (n *note) join(units []unit) {
-	indents := map[int]int{} // by unit, where it is not 0
-	var scopes []*scope      // of the last passage
+// makePassages joins the selected units into passages. A unit in a list item that is not
+// selected loses that item's indent, and so do the units nested in it.
+func (n *note) makePassages(units []unit) {
+	indents := map[int]int{} // the columns that each unit loses, by its index
+	var scopes []*scope      // of the units of the last passage
 	for i, u := range units {
 		if !u.selected || n.tagCount > maxTags {
 			continue
 		}
 		span := n.doc.Lines().Whole(u.Span)
 		if len(n.passages) == 0 || !source.IsBlank(n.doc.Text[n.passages[len(n.passages)-1].End:span.Start]) {
-			scopes = n.finishPassage(scopes)
+			n.tagLastPassage(scopes)
+			scopes = scopes[:0]
 			n.passages = append(n.passages, passage{Span: span})
 		}
 		p := &n.passages[len(n.passages)-1]
-		p.End, scopes = span.End, append(scopes, u.scope)
+		p.End = span.End
+		scopes = append(scopes, u.scope)
 		if u.item == scan.None {
 			continue
 		}
@@ -40,41 +44,42 @@ func (n *note) join(units []unit) {
 			indent = excerpt.Indent(n.doc, span)
 		}
 		if indent > 0 {
-			indents[i], p.edits = indent, append(p.edits, excerpt.Outdent(n.doc, span, indent)...)
+			indents[i] = indent
+			p.edits = append(p.edits, excerpt.Outdent(n.doc, span, indent)...)
 		}
 	}
-	n.finishPassage(scopes)
+	n.tagLastPassage(scopes)
 }
 
-// finishPassage gives the last passage the tags of its units, and returns
-// scopes emptied.
-func (n *note) finishPassage(scopes []*scope) []*scope {
+// tagLastPassage gives the last passage, if there is one, the tags of its units' scopes.
+func (n *note) tagLastPassage(scopes []*scope) {
 	if len(scopes) == 0 {
-		return scopes
+		return
 	}
-	seen, tags := map[*scope]bool{}, map[string]bool{}
+	seen := map[*scope]bool{}
+	tags := map[string]bool{}
 	for _, s := range scopes {
 		for ; s != nil && !seen[s]; s = s.parent {
-			seen[s], n.tagCount = true, n.tagCount+len(s.tags)
+			seen[s] = true
+			n.tagCount += len(s.tags)
 			for _, tag := range s.tags {
 				tags[strings.ToLower(strings.TrimPrefix(tag, "#"))] = true
 			}
 		}
 	}
-	sorted := slices.AppendSeq(make([]string, 0, len(tags)), maps.Keys(tags))
+	sorted := slices.AppendSeq(make([]string, 0, len(tags)), maps.Keys(tags)) // Never nil, for JSON.
 	slices.Sort(sorted)
 	n.passages[len(n.passages)-1].tags = sorted
-	return scopes[:0]
 }
 
-// dropOthersFootnotes cuts from a copied quote the footnotes that stand in it and
-// that only text which is not copied uses.
-func (n *note) dropOthersFootnotes() {
+// dropUnusedFootnotes removes each footnote that is defined inside a passage, as in a block
+// quote, but is referred to only from text that is not copied.
+func (n *note) dropUnusedFootnotes() {
 	x := n.doc.Index
 	if len(x.References) == 0 {
 		return
 	}
-	copied := map[int]bool{} // for each definition in use
+	copied := map[int]bool{} // for each definition in use, whether copied text uses it
 	for _, reference := range x.References {
 		copied[reference.Definition] = copied[reference.Definition] || n.passageAt(reference.Start) != nil
 	}
@@ -82,7 +87,8 @@ func (n *note) dropOthersFootnotes() {
 	for i, wanted := range copied {
 		if footnote := x.Definitions[i]; footnote.Footnote && !wanted {
 			if p := n.passageAt(footnote.Start); p != nil {
-				p.edits, changed[p] = append(p.edits, source.Edit{Span: footnote.Span}), true
+				p.edits = append(p.edits, source.Edit{Span: footnote.Span})
+				changed[p] = true
 			}
 		}
 	}
@@ -91,9 +97,11 @@ func (n *note) dropOthersFootnotes() {
 	}
 }
 
+// passageAt returns the passage that holds an offset, or nil.
 func (n *note) passageAt(offset int) *passage {
-	if _, after := source.StartingIn(n.passages, source.Span{End: offset + 1}); after > 0 && offset < n.passages[after-1].End {
-		return &n.passages[after-1]
+	_, started := source.StartingIn(n.passages, source.Span{End: offset + 1})
+	if started > 0 && offset < n.passages[started-1].End {
+		return &n.passages[started-1]
 	}
 	return nil
 }

@@ -18,22 +18,24 @@ func drawQuery(t *rapid.T, depth int) string {
 	if depth == 0 || rapid.Bool().Draw(t, "leaf") {
 		return rapid.SampledFrom([]string{"a", "b", "c", "a/x", "NOT b"}).Draw(t, "tag")
 	}
-	return "(" + drawQuery(t, depth-1) + rapid.SampledFrom([]string{" AND ", " or ", " NOT "}).Draw(t, "operator") + drawQuery(t, depth-1) + ")"
+	operators := rapid.SampledFrom([]string{" AND ", " or ", " NOT "})
+	return "(" + drawQuery(t, depth-1) + operators.Draw(t, "operator") + drawQuery(t, depth-1) + ")"
 }
 
-// drawNote returns a note in which each unit, headings and carriers aside, has
-// a word of its own.
+// drawNote returns a note in which each unit has a word of its own, except headings and
+// paragraphs of nothing but tags.
 func drawNote(t *rapid.T) (note string, words []string) {
+	const heading, onlyTags = -2, -1 // drawn in place of an index of forms
 	forms := []string{
-		"\n%s\n", "\n- %s\n", "- %s\n", "  - %s\n", "    - %s\n", "1. - %s\n", "\n  %s\n", "\n> %s\n", "\n```\n%s\n```\n",
-		"\n|%s|\n|-|\n\n", "\n<div>%s</div>\n\n", "\n\n    %s\n",
+		"\n%s\n", "\n- %s\n", "- %s\n", "  - %s\n", "    - %s\n", "1. - %s\n", "\n  %s\n", "\n> %s\n",
+		"\n```\n%s\n```\n", "\n|%s|\n|-|\n\n", "\n<div>%s</div>\n\n", "\n\n    %s\n",
 	}
 	for i := range rapid.IntRange(1, 25).Draw(t, "blocks") {
 		tags := rapid.SampledFrom([]string{"", "", " #a", " #b", " #a/x #c"}).Draw(t, "tags")
-		switch form := rapid.IntRange(-2, len(forms)-1).Draw(t, "form"); form {
-		case -2:
+		switch form := rapid.IntRange(heading, len(forms)-1).Draw(t, "form"); form {
+		case heading:
 			note += "\n" + strings.Repeat("#", rapid.IntRange(1, 3).Draw(t, "level")) + " Heading" + tags + "\n"
-		case -1:
+		case onlyTags:
 			note += "\n#c" + tags + "\n\n"
 		default:
 			words = append(words, fmt.Sprintf("unit%d.", i))
@@ -46,7 +48,8 @@ func drawNote(t *rapid.T) (note string, words []string) {
 func TestQueryAndItsNegationHoldEveryUnitOnce(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		note, words := drawNote(t)
-		query, both := drawQuery(t, 3), ""
+		query := drawQuery(t, 3)
+		both := ""
 		for _, q := range []string{query, "NOT (" + query + ")"} {
 			both += compiled(t, fixture.Files{"n.md": note}, compile.Request{Query: q}).Markdown()
 		}
@@ -59,7 +62,9 @@ func TestQueryAndItsNegationHoldEveryUnitOnce(t *testing.T) {
 func TestNothingIsCopiedTwice(t *testing.T) {
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{" #a", " #b", "\r\n"})...)
 	fixture.Check(t, func(t *rapid.T) {
-		result := compiled(t, fixture.Files{"n.md": soup.Draw(t, "note")}, compile.Request{Query: drawQuery(t, 2), IncludeContext: rapid.Bool().Draw(t, "context")})
+		files := fixture.Files{"n.md": soup.Draw(t, "note")}
+		request := compile.Request{Query: drawQuery(t, 2), IncludeContext: rapid.Bool().Draw(t, "context")}
+		result := compiled(t, files, request)
 		fixture.Equal(t, "the document is empty", result.Markdown() == "", len(result.Passages) == 0)
 		for i := 1; i < len(result.Passages); i++ {
 			if a, b := result.Passages[i-1], result.Passages[i]; b.Span.Start <= a.Span.End {
@@ -76,7 +81,8 @@ func FuzzQuery(f *testing.F) {
 	f.Fuzz(func(t *testing.T, query string) {
 		result, err := try(fsys, compile.Request{Query: query})
 		if fault, ok := errors.AsType[*compile.QueryError](err); ok {
-			fixture.Equal(t, "position in the query", 1 <= fault.Position && fault.Position <= utf8.RuneCountInString(query)+1, true)
+			end := utf8.RuneCountInString(query) + 1
+			fixture.Equal(t, "position in the query", 1 <= fault.Position && fault.Position <= end, true)
 			return
 		}
 		fixture.NoError(t, err)

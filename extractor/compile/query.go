@@ -36,17 +36,17 @@ func (e *QueryError) Unwrap() error { return e.cause }
 type query struct {
 	text    string
 	root    expression
-	numbers map[string]int // by folded tag
-	negated []bool         // the tag stands under a NOT
-	longest int            // of those tags, in bytes
+	numbers map[string]int // the number of each folded tag
+	negated []bool         // by number, whether the tag stands under a NOT anywhere
+	longest int            // the length of the longest tag, in bytes
 }
 
-// expression answers for a unit, given which of the query's tags it has.
+// expression reports whether a unit matches. has says, by number, which of the query's tags the unit has.
 type expression func(has []bool) bool
 
-// named yields the numbers of the query's tags that a folded tag matches:
-// itself, and those that it is nested below.
-func (q *query) named(tag string) iter.Seq[int] {
+// matchedBy yields the numbers of the query's tags that a note's folded tag matches:
+// the same tag, and those that it is nested below.
+func (q *query) matchedBy(tag string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for end := len(tag); end > 0; end = strings.LastIndexByte(tag[:end], '/') {
 			if end > q.longest {
@@ -56,10 +56,10 @@ func (q *query) named(tag string) iter.Seq[int] {
 				return
 			}
 		}
-		// Obsidian runs a tag on through such marks as "。". Its author hardly meant to,
-		// so the part before one matches too.
+		// In Obsidian, punctuation such as "。" does not end a tag, though the author surely
+		// meant it to. So the part of the tag before it matches too.
 		if end := strings.IndexFunc(tag, endsSentence); end > 0 {
-			for n := range q.named(tag[:end]) {
+			for n := range q.matchedBy(tag[:end]) {
 				if !yield(n) {
 					return
 				}
@@ -68,13 +68,14 @@ func (q *query) named(tag string) iter.Seq[int] {
 	}
 }
 
+// endsSentence reports whether r is a stop, a bracket or a closing quote outside ASCII.
 func endsSentence(r rune) bool {
 	return r > unicode.MaxASCII && unicode.In(r, unicode.Terminal_Punctuation, unicode.Pe, unicode.Pf, unicode.Ps)
 }
 
-// excludes reports whether the query has a folded tag under a NOT.
+// excludes reports whether a note's folded tag matches one that the query has under a NOT.
 func (q *query) excludes(tag string) bool {
-	for n := range q.named(tag) {
+	for n := range q.matchedBy(tag) {
 		if q.negated[n] {
 			return true
 		}
@@ -82,12 +83,13 @@ func (q *query) excludes(tag string) bool {
 	return false
 }
 
+// queryParser is a recursive-descent parser, which fills in its query as it goes.
 type queryParser struct {
 	*query
 	token      string // empty at the end
 	start, end int    // of the token
-	depth      int
-	underNot   bool
+	depth      int    // of parentheses and NOTs
+	underNot   bool   // the token stands under an odd number of NOTs
 }
 
 func parseQuery(text string) (*query, error) {
@@ -101,6 +103,7 @@ func parseQuery(text string) (*query, error) {
 	return p.query, err
 }
 
+// advance reads the next token: a word or a parenthesis.
 func (p *queryParser) advance() {
 	rest := strings.TrimLeftFunc(p.text[p.end:], unicode.IsSpace)
 	length := strings.IndexFunc(rest, func(r rune) bool { return r == '(' || r == ')' || unicode.IsSpace(r) })
@@ -110,7 +113,8 @@ func (p *queryParser) advance() {
 		length = 1
 	}
 	p.start = len(p.text) - len(rest)
-	p.token, p.end = rest[:length], p.start+length
+	p.end = p.start + length
+	p.token = rest[:length]
 }
 
 func (p *queryParser) at(word string) bool { return strings.EqualFold(p.token, word) }
@@ -150,7 +154,7 @@ func (p *queryParser) parseAnd() (expression, error) {
 				return !slices.ContainsFunc(operands, func(e expression) bool { return !e(has) })
 			}, err
 		}
-		if p.at("AND") {
+		if p.at("AND") { // "a NOT b" means "a AND NOT b", so a NOT is left for the operand.
 			p.advance()
 		}
 	}
@@ -188,7 +192,7 @@ func (p *queryParser) parseTag() (expression, error) {
 	if foldTag(name) == "" || p.at(")") || p.at("AND") || p.at("OR") {
 		return nil, p.expected("a tag")
 	}
-	// Front matter can have a tag of nothing but digits.
+	// Only the characters are checked: "123" is no tag in a note's text, but is one in front matter.
 	if bad := strings.IndexFunc(name, func(r rune) bool { return !scan.IsTagRune(r) }); bad >= 0 {
 		r, _ := utf8.DecodeRuneInString(name[bad:])
 		return nil, p.fault(p.end-len(name)+bad, fmt.Sprintf("a tag cannot hold %q", r))
@@ -197,7 +201,9 @@ func (p *queryParser) parseTag() (expression, error) {
 	n, ok := p.numbers[name]
 	if !ok {
 		n = len(p.negated)
-		p.numbers[name], p.negated, p.longest = n, append(p.negated, false), max(p.longest, len(name))
+		p.numbers[name] = n
+		p.negated = append(p.negated, false)
+		p.longest = max(p.longest, len(name))
 	}
 	p.negated[n] = p.negated[n] || p.underNot
 	p.advance()

@@ -35,8 +35,8 @@ type Passage struct {
 	// Date is the note's day, week or month. It is empty, and null in JSON, for
 	// an undated note.
 	Date string `json:"date"`
-	// Tags has those of its blocks, inherited ones too: in lower case, sorted,
-	// and without "#".
+	// Tags has the tags of the passage's blocks, inherited ones too: in lower case,
+	// sorted, and without "#".
 	Tags []string `json:"tags"`
 	// Text is the span as it is written, except that a nested list item without
 	// its parent loses its outer indent. Links are not rebased.
@@ -52,6 +52,7 @@ func (p Passage) MarshalJSON() ([]byte, error) {
 	}{fields(p), wire.OrNull(p.Date)})
 }
 
+// compilation is what a Result keeps in order to write its Markdown.
 type compilation struct {
 	query  *query
 	group  Group
@@ -72,19 +73,24 @@ func newResult(c compilation, findings []validator.Finding) *Result {
 	for _, n := range c.notes {
 		for _, p := range n.passages {
 			first, last := n.doc.Lines().Range(p.Span)
-			text := source.Apply(n.doc.Text, p.Span, p.edits)
-			r.Passages = append(r.Passages, Passage{n.path, parser.Span(p.Span), first, last, n.date.label, p.tags, text})
+			r.Passages = append(r.Passages, Passage{
+				Path: n.path, Span: parser.Span(p.Span), StartLine: first, EndLine: last,
+				Date: n.date.label, Tags: p.tags, Text: n.textOf(p),
+			})
 		}
 	}
 	return r
 }
 
-// byDate puts a month before its first day, and undated notes last.
+// textOf returns the text of a passage, before its links are rebased.
+func (n *note) textOf(p passage) string { return source.Apply(n.doc.Text, p.Span, p.edits) }
+
+// byDate orders notes by their first day. A month comes before its first day, and undated notes last.
 func byDate(a, b *note) int {
 	switch {
-	case a.date.known() == b.date.known():
+	case a.date.isDated() == b.date.isDated():
 		return cmp.Or(a.date.first.Compare(b.date.first), b.date.last.Compare(a.date.last))
-	case a.date.known():
+	case a.date.isDated():
 		return -1
 	}
 	return 1
@@ -117,10 +123,10 @@ func (r *Result) Markdown() string {
 		}
 	}
 	blocks := []string{title + excerpt.Literal(strings.TrimSpace(c.query.text))}
-	previous := ""
+	lastHeading := ""
 	for _, n := range c.notes {
 		heading := n.date.label
-		if c.group == GroupFile || !n.date.known() {
+		if c.group == GroupFile || !n.date.isDated() {
 			heading = "From: " + excerpt.Literal(n.path)
 		}
 		for _, p := range n.passages {
@@ -128,10 +134,11 @@ func (r *Result) Markdown() string {
 			if !kept {
 				continue
 			}
-			if heading != previous {
-				blocks, previous = append(blocks, "## "+heading), heading
+			if heading != lastHeading {
+				blocks = append(blocks, "## "+heading)
+				lastHeading = heading
 			}
-			if text == source.Apply(n.doc.Text, p.Span, p.edits) {
+			if text == n.textOf(p) { // The caller has not changed it.
 				text = w.Copy(n.doc, p.Span, p.edits).String()
 			}
 			blocks = append(blocks, text)
@@ -143,15 +150,18 @@ func (r *Result) Markdown() string {
 	return strings.Join(blocks, "\n\n") + "\n"
 }
 
+// excludesFootnote reports whether a footnote has a tag that the query excludes.
 func (q *query) excludesFootnote(doc *excerpt.Document, footnote scan.Definition) bool {
 	from, to := source.StartingIn(doc.Index.Tags, footnote.Span)
-	return slices.ContainsFunc(doc.Index.Tags[from:to], func(tag source.Span) bool { return q.excludes(foldTag(tag.Of(doc.Text))) })
+	return slices.ContainsFunc(doc.Index.Tags[from:to], func(tag source.Span) bool {
+		return q.excludes(foldTag(tag.Of(doc.Text)))
+	})
 }
 
 const title = "# Compilation: "
 
-// IsCompilation reports whether a text starts as those of [Result.Markdown] do,
-// or is a result in JSON, and so can be made again if it is replaced.
+// IsCompilation reports whether a text looks like the output of [Result.Markdown], or like
+// a result in JSON. A file with such a text is safe to replace, since it can be made again.
 func IsCompilation(text string) bool {
 	first, _, rest := source.CutLine(text)
 	if strings.HasPrefix(first, title) {

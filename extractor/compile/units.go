@@ -9,14 +9,15 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// scope is a set of tags: its own, and those of its parent.
+// scope is the tags that apply to a part of a note: its own, and those of its parent.
 type scope struct {
 	parent  *scope
-	tags    []string // as written
-	has     []bool   // for each of the query's tags
-	matches bool
+	tags    []string // its own, as written
+	has     []bool   // which of the query's tags it has or inherits, by number
+	matches bool     // the query's answer for those
 }
 
+// newScope returns the scope with the tags of parent, which may be nil, and some more.
 func (q *query) newScope(parent *scope, tags []string) *scope {
 	if parent != nil && len(tags) == 0 {
 		return parent
@@ -26,7 +27,7 @@ func (q *query) newScope(parent *scope, tags []string) *scope {
 		copy(s.has, parent.has)
 	}
 	for _, tag := range tags {
-		for n := range q.named(foldTag(tag)) {
+		for n := range q.matchedBy(foldTag(tag)) {
 			s.has[n] = true
 		}
 	}
@@ -34,7 +35,7 @@ func (q *query) newScope(parent *scope, tags []string) *scope {
 	return s
 }
 
-// unit is a block that the query is asked of.
+// unit is a block that the query is matched against.
 type unit struct {
 	source.Span
 	lineage
@@ -44,8 +45,8 @@ type unit struct {
 // lineage is what a unit inherits.
 type lineage struct {
 	scope *scope
-	// item and heading are the units that head the list item and the section
-	// around it, or scan.None.
+	// item is the index of the first unit of the list item around the unit, and heading that
+	// of its section's heading. Either may be scan.None.
 	item, heading int
 }
 
@@ -54,8 +55,8 @@ type collector struct {
 	*scan.Index
 	query *query
 	units []unit
-	// idle has the paragraphs of nothing but tags that have no list to tag.
-	idle []source.Span
+	// unusedTags has the paragraphs of nothing but tags that have no list to tag.
+	unusedTags []source.Span
 }
 
 func (c *collector) tagSpans(span source.Span) []source.Span {
@@ -63,99 +64,108 @@ func (c *collector) tagSpans(span source.Span) []source.Span {
 	return c.Tags[from:to]
 }
 
-// tagged returns a lineage with the tags of a span added.
-func (c *collector) tagged(at lineage, span source.Span) lineage {
+// withTags returns a lineage with the tags in a span added.
+func (c *collector) withTags(inherited lineage, span source.Span) lineage {
 	var tags []string
 	for _, tag := range c.tagSpans(span) {
 		tags = append(tags, tag.Of(c.Text))
 	}
-	at.scope = c.query.newScope(at.scope, tags)
-	return at
+	inherited.scope = c.query.newScope(inherited.scope, tags)
+	return inherited
 }
 
-func (c *collector) add(span source.Span, at lineage) {
-	c.units = append(c.units, unit{span, at, at.scope.matches})
+func (c *collector) add(span source.Span, own lineage) {
+	c.units = append(c.units, unit{Span: span, lineage: own, selected: own.scope.matches})
 }
 
-// collect takes a block and its later siblings.
+// collect adds the units of the block with the index first, and of its later siblings.
 func (c *collector) collect(first int, outer lineage) {
 	type section struct {
 		lineage
 		level uint8
 	}
-	sections := []section{{lineage: outer}}
-	var lent lineage // by the block before, to one kind of block
-	var lentTo scan.BlockKind
+	sections := []section{{lineage: outer}} // those that are open, outermost first
+	// A paragraph passes its tags on to the next block, if that is of the kind passedTo.
+	var passed lineage
+	var passedTo scan.BlockKind
 
 	for i := first; i != scan.None; i = c.NextSibling(i) {
 		block := c.Blocks[i]
 		if block.Kind == scan.Heading {
 			sections = slices.DeleteFunc(sections, func(s section) bool { return s.level >= block.Level })
 		}
-		at := sections[len(sections)-1].lineage
-		if lent.scope != nil && lentTo == block.Kind {
-			at = lent
+		inherited := sections[len(sections)-1].lineage
+		if passed.scope != nil && passedTo == block.Kind {
+			inherited = passed
 		}
-		lent = lineage{}
+		passed = lineage{}
 
 		switch block.Kind {
 		case scan.Heading:
-			own := c.tagged(at, block.Span)
-			c.units = append(c.units, unit{block.Span, own, at.scope.matches && own.scope.matches})
+			own := c.withTags(inherited, block.Span)
+			// A heading that matches only by its own tags just labels its section, and is not copied.
+			selected := inherited.scope.matches && own.scope.matches
+			c.units = append(c.units, unit{Span: block.Span, lineage: own, selected: selected})
 			own.heading = len(c.units) - 1
 			sections = append(sections, section{own, block.Level})
 		case scan.Paragraph:
-			lent, lentTo = c.tagged(at, block.Span), scan.Fence
-			if !c.isCarrier(block.Span) {
-				c.add(block.Span, lent)
+			passed = c.withTags(inherited, block.Span)
+			if !c.isOnlyTags(block.Span) {
+				c.add(block.Span, passed)
+				passedTo = scan.Fence
 				break
 			}
-			lentTo = scan.List
+			passedTo = scan.List
 			if next := c.NextSibling(i); next == scan.None || c.Blocks[next].Kind != scan.List {
-				c.idle = append(c.idle, block.Span)
+				c.unusedTags = append(c.unusedTags, block.Span)
 			}
 		case scan.List:
 			for item := i + 1; item != scan.None; item = c.NextSibling(item) {
-				c.collectItem(item, at)
+				c.collectItem(item, inherited)
 			}
 		case scan.Table, scan.Quote, scan.Box, scan.Fence, scan.IndentedCode, scan.HTML:
-			c.add(block.Span, c.tagged(at, block.Span))
+			c.add(block.Span, c.withTags(inherited, block.Span))
 		}
 	}
 }
 
-// collectItem takes a list item, whose own text is its marker and the
-// paragraph that follows it.
-func (c *collector) collectItem(i int, at lineage) {
-	item, first, head := c.Blocks[i], i+1, len(c.units)
-	marker := source.Span{Start: item.Start, End: c.Lines.At(item.Start).End}
+// collectItem adds the units of the list item with the index i. Its first unit is its marker
+// with the paragraph that follows, whose tags the rest inherit. If another kind of block
+// starts on the marker's line, that block is the first unit, and is copied with the marker.
+func (c *collector) collectItem(i int, inherited lineage) {
+	item := c.Blocks[i]
+	child := i + 1
+	firstUnit := len(c.units)
+	markerLine := source.Span{Start: item.Start, End: c.Lines.At(item.Start).End}
 	switch {
-	case int(item.After) == first:
-		c.add(marker, at)
+	case int(item.After) == child: // The item is empty.
+		c.add(markerLine, inherited)
 		return
-	case c.Blocks[first].Kind == scan.Paragraph:
-		own := source.Span{Start: item.Start, End: c.Blocks[first].End}
-		at = c.tagged(at, own)
-		c.add(own, at)
-		first = c.NextSibling(first)
-	case c.Blocks[first].Start > marker.End:
-		c.add(marker, at)
+	case c.Blocks[child].Kind == scan.Paragraph:
+		own := source.Span{Start: item.Start, End: c.Blocks[child].End}
+		inherited = c.withTags(inherited, own)
+		c.add(own, inherited)
+		child = c.NextSibling(child)
+	case c.Blocks[child].Start > markerLine.End: // The marker has its line to itself.
+		c.add(markerLine, inherited)
 	}
-	// Otherwise the unit on the marker's line brings the marker along.
-	outer := at.item
-	at.item = head
-	c.collect(first, at)
-	if head < len(c.units) {
-		c.units[head].item = outer
+	outerItem := inherited.item
+	inherited.item = firstUnit
+	c.collect(child, inherited)
+	if firstUnit < len(c.units) {
+		c.units[firstUnit].item = outerItem // The first unit does not lie in itself.
 	}
 }
 
-// isCarrier reports whether a paragraph is nothing but tags, comments aside.
-func (c *collector) isCarrier(paragraph source.Span) bool {
+// isOnlyTags reports whether a paragraph has tags, and nothing else but comments.
+func (c *collector) isOnlyTags(paragraph source.Span) bool {
 	tags := c.tagSpans(paragraph)
+	if len(tags) == 0 {
+		return false
+	}
 	from, to := source.StartingIn(c.Comments, paragraph)
-	comments, tagged := c.Comments[from:to], len(tags) > 0
-	for at := paragraph.Start; at < paragraph.End && tagged; {
+	comments := c.Comments[from:to]
+	for at := paragraph.Start; at < paragraph.End; {
 		at = paragraph.End - len(strings.TrimLeftFunc(c.Text[at:paragraph.End], unicode.IsSpace))
 		switch {
 		case len(tags) > 0 && tags[0].Start == at:
@@ -166,5 +176,5 @@ func (c *collector) isCarrier(paragraph source.Span) bool {
 			return false
 		}
 	}
-	return tagged
+	return true
 }
