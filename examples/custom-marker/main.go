@@ -1,4 +1,4 @@
-// Command custom-marker shows a marker and a strategy of a program's own. Links
+// Command custom-marker shows how a program adds its own marker and strategy. Links
 // marked <!-- include --> are taken whole, and drafts are never taken.
 package main
 
@@ -12,13 +12,19 @@ import (
 	"github.com/mdpluck/mdpluck/strategy"
 )
 
+const plan = `[Terms](terms.md) <!-- include -->
+[Prices](prices.md#spring)
+[Old terms](terms.md)
+`
+
 var docs = fstest.MapFS{
-	"plan.md":   {Data: []byte("[Terms](terms.md) <!-- include -->\n[Prices](prices.md#spring)\n[Old terms](terms.md)\n")},
+	"plan.md":   {Data: []byte(plan)},
 	"terms.md":  {Data: []byte("Pay on delivery.")},
 	"prices.md": {Data: []byte("---\ndraft: true\n---\n## Spring\n\nNot settled.\n")},
 }
 
-// skipDrafts looks at the front matter of the file that a link cites.
+// skipDrafts skips a link whose target has "draft: true" in its front matter. For any other
+// it returns the zero Decision, which leaves the link to the next strategy.
 func skipDrafts(_ context.Context, in strategy.Input) (strategy.Decision, error) {
 	if in.Target.Document == nil {
 		return strategy.Decision{}, nil

@@ -10,9 +10,13 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// build gives write each file of the site.
-func build(ctx context.Context, files fs.FS, snapshot *validator.Snapshot, write func(name string, data []byte) error) ([]validator.Finding, error) {
-	site, err := render.Pages(ctx, snapshot, render.PagesRequest{Name: pageName})
+// writeFunc stores one file of the site.
+type writeFunc func(name string, data []byte) error
+
+// build writes a page for each Markdown file, and copies the attachments that the pages
+// use. It returns the findings about their links.
+func build(ctx context.Context, files fs.FS, v *validator.Validator, write writeFunc) ([]validator.Finding, error) {
+	site, err := render.Pages(ctx, v.Snapshot(), render.PagesRequest{Name: pageName})
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,10 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/render"
 )
 
-var markdown = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(html.WithUnsafe()))
+var markdown = goldmark.New(
+	goldmark.WithExtensions(extension.GFM, extension.Footnote),
+	goldmark.WithRendererOptions(html.WithUnsafe()),
+)
 
 func title(source string) string { return strings.TrimSuffix(path.Base(source), path.Ext(source)) }
 
@@ -25,7 +28,8 @@ var layout = template.Must(template.New("").Funcs(template.FuncMap{"title": titl
 <title>{{title .Path}}</title>
 <style>
 body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.5 system-ui, sans-serif }
-img { max-width: 100% } img[src*=".svg"] { max-height: 20rem } pre { overflow: auto; padding: .5rem; background: #f4f4f4 }
+img { max-width: 100% } img[src*=".svg"] { max-height: 20rem }
+pre { overflow: auto; padding: .5rem; background: #f4f4f4 }
 table { border-collapse: collapse } td, th { border: 1px solid #ccc; padding: .2rem .5rem }
 blockquote { margin: 1rem 0; padding-left: 1rem; border-left: 3px solid #ccc } header, nav { color: #666 }
 </style>
@@ -37,8 +41,10 @@ blockquote { margin: 1rem 0; padding-left: 1rem; border-left: 3px solid #ccc } h
 </nav>{{end}}
 `))
 
+// toHTML renders a page. Its headings get the ids that the links of the site expect.
 func toHTML(page render.Page) ([]byte, error) {
-	source, headings := []byte(page.Text), page.Headings
+	source := []byte(page.Text)
+	headings := page.Headings
 	root := markdown.Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && node.Kind() == ast.KindHeading && len(headings) > 0 {

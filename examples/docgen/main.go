@@ -1,7 +1,9 @@
 // Command docgen is a small documentation generator. It makes a site of any tree of
-// Markdown, by default its own sample: pages with their embeds expanded, attachments,
-// and the pages that link to each. It writes all even if links are broken, and then
-// exits 1. HTML in the notes is passed through, so build only trees that you trust.
+// Markdown, by default its own sample. Each page has its embeds expanded and lists the
+// pages that link to it, and attachments are copied.
+//
+// If links are broken it still writes the whole site, and then exits 1. HTML in the
+// notes is passed through, so build only trees that you trust.
 //
 //	go run ./examples/docgen OUTPUT [SOURCE]
 package main
@@ -9,8 +11,9 @@ package main
 import (
 	"context"
 	"embed"
+	"fmt"
+	"io"
 	"io/fs"
-	"log"
 	"os"
 	"path/filepath"
 
@@ -21,43 +24,52 @@ import (
 //go:embed site
 var sample embed.FS
 
-func main() {
-	log.SetFlags(0)
-	if len(os.Args) != 2 && len(os.Args) != 3 {
-		log.Fatal("usage: docgen OUTPUT [SOURCE]")
+func main() { os.Exit(run(os.Args[1:], os.Stderr)) }
+
+// run builds the site that a command line asks for, and returns the exit status.
+func run(args []string, stderr io.Writer) (status int) {
+	if len(args) != 1 && len(args) != 2 {
+		fmt.Fprintln(stderr, "usage: docgen OUTPUT [SOURCE]")
+		return 1
 	}
-	files, v, err := open(os.Args[2:])
-	if err != nil {
-		log.Fatal(err)
+	var findings []validator.Finding
+	files, v, err := open(args[1:])
+	if err == nil {
+		findings, err = build(context.Background(), files, v, writeBelow(args[0]))
 	}
-	findings, err := build(context.Background(), files, v.Snapshot(), func(name string, data []byte) error {
-		name = filepath.Join(os.Args[1], name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			return err
-		}
-		return os.WriteFile(name, data, 0o666)
-	})
-	status := 0
 	for _, finding := range findings {
-		log.Print(finding)
+		fmt.Fprintln(stderr, finding)
 		if finding.Status == validator.StatusError {
 			status = 1
 		}
 	}
 	if err != nil {
-		log.Fatal(err)
+		fmt.Fprintln(stderr, err)
+		return 1
 	}
-	os.Exit(status)
+	return status
 }
 
-// open returns the folder that is given, with its config, or else the sample.
+func writeBelow(folder string) writeFunc {
+	return func(name string, data []byte) error {
+		name = filepath.Join(folder, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		return os.WriteFile(name, data, 0o666)
+	}
+}
+
+// open returns the files of the SOURCE argument and a validator with its config. Without
+// that argument it returns the sample.
 func open(source []string) (fs.FS, *validator.Validator, error) {
 	if len(source) == 0 {
 		files, _ := fs.Sub(sample, "site")
 		v, err := validator.New(files)
 		return files, v, err
 	}
-	w, err := workspace.Options{Root: source[0], Validator: []validator.Option{validator.WithStrictSecrets()}}.Open(source[0])
+	options := workspace.Options{Root: source[0], Validator: []validator.Option{validator.WithStrictSecrets()}}
+	w, err := options.Open(source[0])
 	if err != nil {
 		return nil, nil, err
 	}

@@ -25,35 +25,36 @@ import (
 	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
-// treeCase is a small tree with its right answers. In an expected value,
-// "<null>" is null, and a string that ends in "..." is a prefix.
+// treeCase is a small tree, and what the CLI must answer about it. The cases are in
+// testdata/cases. In an expected value, "<null>" stands for null or for a missing file,
+// and a JSON string that ends in "..." matches any string that starts so.
 type treeCase struct {
 	Name, Why string
-	// In a file, {filler} stands for 500 words.
+	// These three are keyed by path. In a file, {filler} stands for 500 words.
 	Files, Symlinks, Encodings map[string]string
 
-	// Edits are made once the files have been committed. "<null>" removes one.
+	// Edits are written after Files have been committed to Git. "<null>" removes a file.
 	Edits map[string]string
 
 	// First has command lines to run before the rest.
 	First [][]string
 
-	// Verdicts and Contents are the status and the text of each link of Src.
+	// Verdicts and Contents are the status and the extracted text of each link in the file Src.
 	Src, Flavor        string
 	Verdicts, Contents []string
 
-	// The rest is held against the command line Run.
+	// Run is a command line. The fields after Stdin say what it must print and leave behind.
 	Run         []string
 	Stdin       string
 	Exit        int
 	Stdout      *string
-	StdoutHas   []string `toml:"stdout_has"`
-	StdoutLacks []string `toml:"stdout_lacks"`
-	StderrHas   []string `toml:"stderr_has"`
-	StderrLacks []string `toml:"stderr_lacks"`
-	Texts       []string
-	XMLTexts    []string `toml:"xml_texts"`
-	After       map[string]string
+	StdoutHas   []string            `toml:"stdout_has"`
+	StdoutLacks []string            `toml:"stdout_lacks"`
+	StderrHas   []string            `toml:"stderr_has"`
+	StderrLacks []string            `toml:"stderr_lacks"`
+	Texts       []string            // of each link in a JSON pack
+	XMLTexts    []string            `toml:"xml_texts"`
+	After       map[string]string   // whole files
 	AfterHas    map[string][]string `toml:"after_has"`
 	JSON        map[string]any      // by dotted path, with "*" for every item
 }
@@ -70,7 +71,7 @@ func TestCases(t *testing.T) {
 		for _, c := range suite.Case {
 			t.Run(strings.TrimSuffix(filepath.Base(name), ".toml")+"/"+c.Name, func(t *testing.T) {
 				t.Parallel()
-				c.check(t, c.plant(t, suite.Files))
+				c.check(t, c.writeTree(t, suite.Files))
 			})
 		}
 	}
@@ -83,20 +84,26 @@ func read(t *testing.T, name string) string {
 	return string(data)
 }
 
+// mdpluck runs the CLI in a folder, and ends the test unless it exits with wantExit.
 func mdpluck(t *testing.T, dir, stdin string, wantExit int, args ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, errs bytes.Buffer
 	command := exec.CommandContext(t.Context(), "mdpluck", args...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = dir, strings.NewReader(stdin), &out, &errs
+	command.Dir = dir
+	command.Stdin = strings.NewReader(stdin)
+	command.Stdout, command.Stderr = &out, &errs
 	if err := command.Run(); command.ProcessState.ExitCode() != wantExit {
 		t.Fatalf("%q: %v, want exit status %d\n%s", args, err, wantExit, &errs)
 	}
 	return out.String(), errs.String()
 }
 
-func (c treeCase) plant(t *testing.T, common map[string]string) (root string) {
+// writeTree writes the case's files over those that are common to its suite.
+func (c treeCase) writeTree(t *testing.T, common map[string]string) (root string) {
 	encodings := map[string]encoding.Encoding{
-		"": encoding.Nop, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "cp1252": charmap.Windows1252,
+		"":       encoding.Nop,
+		"utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"cp1252": charmap.Windows1252,
 	}
 	var filler []string
 	for i := range 500 {
@@ -106,7 +113,8 @@ func (c treeCase) plant(t *testing.T, common map[string]string) (root string) {
 	maps.Copy(files, common)
 	maps.Copy(files, c.Files)
 	for name, text := range files {
-		encoded, err := encodings[c.Encodings[name]].NewEncoder().String(strings.ReplaceAll(text, "{filler}", strings.Join(filler, " ")))
+		text = strings.ReplaceAll(text, "{filler}", strings.Join(filler, " "))
+		encoded, err := encodings[c.Encodings[name]].NewEncoder().String(text)
 		fixture.NoError(t, err)
 		files[name] = encoded
 	}
@@ -138,7 +146,7 @@ func (c treeCase) check(t *testing.T, root string) {
 			exit = exitFindings
 		}
 		report, _ := mdpluck(t, root, "", exit, append([]string{"validate", "--format", "json"}, source...)...)
-		expect(t, report, "links.*.validation.status", c.Verdicts)
+		expectJSON(t, report, "links.*.validation.status", c.Verdicts)
 	}
 	if c.Contents != nil {
 		result, _ := mdpluck(t, root, "", exitDone, append([]string{"extract"}, source...)...)
@@ -151,20 +159,20 @@ func (c treeCase) check(t *testing.T, root string) {
 
 func (c treeCase) checkRun(t *testing.T, root string) {
 	stdout, stderr := mdpluck(t, root, c.Stdin, c.Exit, c.Run...)
-	holds := func(text string, parts []string, want bool) {
+	expectParts := func(text string, parts []string, want bool) {
 		for _, part := range parts {
 			fixture.Equal(t, fmt.Sprintf("%q in %q", part, text), strings.Contains(text, part), want)
 		}
 	}
-	holds(stdout, c.StdoutHas, true)
-	holds(stdout, c.StdoutLacks, false)
-	holds(stderr, c.StderrHas, true)
-	holds(stderr, c.StderrLacks, false)
+	expectParts(stdout, c.StdoutHas, true)
+	expectParts(stdout, c.StdoutLacks, false)
+	expectParts(stderr, c.StderrHas, true)
+	expectParts(stderr, c.StderrLacks, false)
 	if c.Stdout != nil {
 		fixture.Equal(t, "stdout", stdout, *c.Stdout)
 	}
 	for path, want := range c.JSON {
-		expect(t, stdout, path, want)
+		expectJSON(t, stdout, path, want)
 	}
 	if c.Texts != nil {
 		fixture.Equal(t, "texts", linkTexts(t, stdout), c.Texts)
@@ -184,10 +192,11 @@ func (c treeCase) checkRun(t *testing.T, root string) {
 		fixture.Equal(t, name, got, want)
 	}
 	for name, parts := range c.AfterHas {
-		holds(read(t, filepath.Join(root, name)), parts, true)
+		expectParts(read(t, filepath.Join(root, name)), parts, true)
 	}
 }
 
+// linkTexts returns the text of each link in a JSON pack.
 func linkTexts(t *testing.T, output string) []string {
 	var result extractor.Result
 	fixture.NoError(t, json.Unmarshal([]byte(output), &result))
@@ -202,17 +211,19 @@ func linkTexts(t *testing.T, output string) []string {
 	})
 }
 
-// expect reads the JSON as YAML, whose nodes keep the order of keys.
-func expect(t *testing.T, output, path string, want any) {
+// expectJSON checks the value at a dotted path of some JSON. It parses that as YAML, whose
+// nodes keep the order of keys.
+func expectJSON(t *testing.T, output, path string, want any) {
 	var document yaml.Node
 	fixture.NoError(t, yaml.Unmarshal([]byte(output), &document))
-	var plain any
+	var plain any // want, with the types that JSON decodes to
 	data, err := json.Marshal(want)
 	fixture.NoError(t, err)
 	fixture.NoError(t, json.Unmarshal(data, &plain))
-	fixture.Equal(t, path, resemble(pick(t, document.Content[0], strings.Split(path, ".")), plain), plain)
+	fixture.Equal(t, path, normalize(pick(t, document.Content[0], strings.Split(path, ".")), plain), plain)
 }
 
+// pick returns the value that the keys lead to. The key "*" gives a list, with a value for each child.
 func pick(t *testing.T, node *yaml.Node, keys []string) (value any) {
 	if len(keys) == 0 {
 		fixture.NoError(t, node.Decode(&value))
@@ -238,8 +249,8 @@ func pick(t *testing.T, node *yaml.Node, keys []string) (value any) {
 	return all
 }
 
-// resemble spells a decoded value the way that an expected one is spelt.
-func resemble(got, want any) any {
+// normalize rewrites a decoded value in the notation of expected ones, so that the two can be compared.
+func normalize(got, want any) any {
 	switch got := got.(type) {
 	case nil:
 		return "<null>"
@@ -253,11 +264,11 @@ func resemble(got, want any) any {
 	case []any:
 		wanted, _ := want.([]any)
 		for i := range min(len(got), len(wanted)) {
-			got[i] = resemble(got[i], wanted[i])
+			got[i] = normalize(got[i], wanted[i])
 		}
 	case map[string]any:
 		for key, member := range got {
-			got[key] = resemble(member, nil)
+			got[key] = normalize(member, nil)
 		}
 	}
 	return got

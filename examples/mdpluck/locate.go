@@ -59,7 +59,8 @@ OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 	choiceVar(command, &f.format, "format", "output", formatText, formatJSON, formatMarkdown, format(render.XML))
 	flags := command.Flags()
 	flags.StringVar(&f.request.Query, "query", "", "the question")
-	flags.StringVar(&f.history, "history", "", "a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
+	flags.StringVar(&f.history, "history", "",
+		"a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
 	flags.Var(positive{&f.request.MaxChars}, "max-chars",
 		"keep at most N characters (offline, the best 4000 by default)")
 	flags.BoolVar(&f.noIgnore, "no-ignore", false, "also search likely secrets and what .gitignore excludes")

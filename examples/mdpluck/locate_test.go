@@ -27,7 +27,11 @@ func TestLocateKeepsWhatTheOtherWindowsFound(t *testing.T) {
 	t.Setenv("OPENAI_BASE_URL", server.URL)
 	t.Setenv("OPENAI_API_KEY", key)
 	dir := t.TempDir()
-	fixture.Files{"a.txt": "one\ntwo\n", "b.txt": "POISON\n", "chat.json": "\uFEFF" + `[{"role": "user", "content": "Which?"}]`}.Write(t, dir)
+	fixture.Files{
+		"a.txt":     "one\ntwo\n",
+		"b.txt":     "POISON\n", // The model's answer about this is no JSON, and repeats the key.
+		"chat.json": "\uFEFF" + `[{"role": "user", "content": "Which?"}]`,
+	}.Write(t, dir)
 
 	stdout, stderr := mdpluck(t, dir, "", exitFailed, "locate", "*.txt", "--history", "chat.json", "--model", "m")
 	fixture.Equal(t, "stdout", stdout, "# a.txt lines 2-2\ntwo\n")
@@ -52,6 +56,8 @@ func TestParallelAndTimeoutReachTheClient(t *testing.T) {
 	defer server.Close()
 	dir := t.TempDir()
 	fixture.Files{"a.txt": "one", "b.txt": "two", "c.txt": "three"}.Write(t, dir)
-	stdout, _ := mdpluck(t, dir, "", exitDone, "locate", ".", "--query", "q", "--model", "m", "--base-url", server.URL, "--parallel", "1", "--timeout", "1s")
-	fixture.Equal(t, "passages, and the most calls at once", []int{strings.Count(stdout, "# "), int(most.Load())}, []int{3, 1})
+	stdout, _ := mdpluck(t, dir, "", exitDone, "locate", ".", "--query", "q",
+		"--model", "m", "--base-url", server.URL, "--parallel", "1", "--timeout", "1s")
+	fixture.Equal(t, "passages", strings.Count(stdout, "# "), 3)
+	fixture.Equal(t, "the most calls at once", most.Load(), 1)
 }

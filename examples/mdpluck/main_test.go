@@ -32,9 +32,10 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// exits runs mdpluck with args[1:], and wants the exit status args[0].
+// exits is the scripts' command "exits STATUS ARG...". It runs mdpluck, and checks its exit status.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
-	status, err := 0, ts.Exec("mdpluck", args[1:]...)
+	status := 0
+	err := ts.Exec("mdpluck", args[1:]...)
 	if exit, ok := err.(interface{ ExitCode() int }); ok {
 		status = exit.ExitCode()
 	} else {

@@ -14,11 +14,16 @@ import (
 func TestServer(t *testing.T) {
 	root := t.TempDir()
 	fixture.Files{
-		"a.md": "# Plan\n\nSee [keys](b.md#keys), [this](gone.md) and [env](.env#L1).\n\nDig. #work\n", "b.md": "# B\n\n## Keys\n\nRotate keys weekly.\n",
-		"guide/long.md": strings.Repeat("Nineteen characters\n", 2000), ".env": "SECRET=hunter2", "k.txt": "-----BEGIN PRIVATE KEY-----\nhunter2",
+		"a.md":            "# Plan\n\nSee [keys](b.md#keys), [this](gone.md) and [env](.env#L1).\n\nDig. #work\n",
+		"b.md":            "# B\n\n## Keys\n\nRotate keys weekly.\n",
+		"guide/long.md":   strings.Repeat("Nineteen characters\n", 2000),
+		"cites-whole.md":  "[b](b.md)",
+		"cites-secret.md": "[env](.env#L1)",
+		".env":            "SECRET=hunter2",
+		"k.txt":           "-----BEGIN PRIVATE KEY-----\nhunter2",
 	}.Write(t, root)
-	command := exec.CommandContext(t.Context(), "mdpluck", "mcp", "--scope", root)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
+	transport := &mcp.CommandTransport{Command: exec.CommandContext(t.Context(), "mdpluck", "mcp", "--scope", root)}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	fixture.NoError(t, err)
 	defer func() { fixture.NoError(t, session.Close()) }()
 
@@ -44,13 +49,20 @@ func TestServer(t *testing.T) {
 	expect("show", arguments{"target": "long.md"}, true, "did you mean guide/long.md")
 	expect("show", arguments{"target": "../x.md"}, true, "outside the root")
 	expect("show", arguments{"path": "b.md"}, true, "path")
-	expect("extract", arguments{"source": "a.md", "max_tokens": -1}, true, "max_tokens")
+	expect("extract", arguments{"source": "a.md", "max_tokens": -1}, true, "max_tokens is negative")
+	expect("extract", arguments{"source": "a.md", "depth": -1}, true, "depth is negative")
 	for _, secret := range []string{".env", "k.txt"} {
 		expect("show", arguments{"target": secret}, true, "secret")
 		expect("extract", arguments{"source": secret}, true, "secret")
 		expect("locate", arguments{"query": "secret private key", "paths": []string{secret}}, false, "may be a secret")
 	}
 
+	// Messages name the tools' arguments and not the CLI's flags, but a user's words stay.
+	expect("extract", arguments{"source": "cites-whole.md"}, false, "Full-file links require full_files (1 of 1 link)")
+	expect("extract", arguments{"source": "cites-secret.md"}, false, "secret: its name starts with .env (1 of 1 link)")
+	expect("show", arguments{"target": "Options.Root --max-tokens.md"}, true, "Options.Root --max-tokens.md: ")
+
+	// Each call sees the files as they are then.
 	fixture.Files{"b.md": "# B\n\n## Keys\n\nRotate keys yearly.\n", "c.md": "[[b#Keys]]"}.Write(t, root)
 	expect("show", arguments{"target": "b.md#keys"}, false, "yearly")
 	fixture.Files{"d.md": "Text (--no-ignore allows it)."}.Write(t, root)

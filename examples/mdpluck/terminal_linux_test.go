@@ -28,7 +28,9 @@ func onTerminal(t *testing.T, dir string, args ...string) string {
 	fixture.NoError(t, err)
 
 	command := exec.CommandContext(t.Context(), "mdpluck", args...)
-	command.Dir, command.Stdout, command.Env = dir, terminal, append(os.Environ(), "NO_COLOR=1")
+	command.Dir = dir
+	command.Stdout = terminal
+	command.Env = append(os.Environ(), "NO_COLOR=1")
 	fixture.NoError(t, errors.Join(command.Start(), terminal.Close()))
 	shown, _ := io.ReadAll(master) // It ends with an error when the terminal closes.
 	fixture.NoError(t, command.Wait())
@@ -38,9 +40,13 @@ func onTerminal(t *testing.T, dir string, args ...string) string {
 func TestDocumentCannotDriveATerminal(t *testing.T) {
 	const sequences = "\x1bc\a\u009b2J"
 	dir := t.TempDir()
-	fixture.Files{"a.md": "# A\n\nword " + sequences + " [" + sequences + "](old/b.md#b) #tag\n", "b.md": "# B\n" + sequences}.Write(t, dir)
+	fixture.Files{
+		"a.md": "# A\n\nword " + sequences + " [" + sequences + "](old/b.md#b) #tag\n",
+		"b.md": "# B\n" + sequences,
+	}.Write(t, dir)
 	for _, line := range []string{
-		"show a.md", "locate a.md --query word", "locate a.md --query word --format json", "compile tag", "compile tag -o /dev/stdout",
+		"show a.md", "locate a.md --query word", "locate a.md --query word --format json",
+		"compile tag", "compile tag -o /dev/stdout",
 		"extract a.md", "extract a.md --format markdown", "validate --fix --dry-run", "validate --format json",
 	} {
 		shown := onTerminal(t, dir, strings.Fields(line)...)

@@ -9,7 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// versionOne uses all of the first format. It must load in every later release.
+// versionOne has every key of the first release. It must load in every later release.
 const versionOne = `version: 1
 flavor: github
 ignore: ["vendor/**", bür]
@@ -19,12 +19,30 @@ markers:
   force: include
 `
 
-func TestLaterKeys(t *testing.T) {
-	c, err := parseConfig("version: \"1\"\nflavor: GitHub\nignore: &skip [api/**]\nignore-links: *skip\nseverity:\n  <<: {encoding: Error}\n  undefined-label: off\n")
+func TestKeysAddedSinceTheFirstRelease(t *testing.T) {
+	c, err := parseConfig(`version: "1"
+flavor: GitHub
+ignore: &skip [api/**]
+ignore-links: *skip
+severity:
+  <<: {encoding: Error}
+  undefined-label: off
+cite-paths: true
+sites:
+  - {flavor: docusaurus, dir: website, content: docs, base: /manual/}
+  - flavor: mkdocs
+`)
 	fixture.NoError(t, err)
-	fixture.Equal(t, "config", []any{c.flavor, c.ignoreLinks, c.severity}, []any{
-		parser.GitHub, []string{"api/**"},
-		map[validator.Code]validator.Status{validator.CodeEncoding: validator.StatusError, validator.CodeUndefinedLabel: validator.StatusValid},
+	fixture.Equal(t, "flavor", c.flavor, parser.GitHub)
+	fixture.Equal(t, "ignore-links", c.ignoreLinks, []string{"api/**"})
+	fixture.Equal(t, "severity", c.severity, map[validator.Code]validator.Status{
+		validator.CodeEncoding:       validator.StatusError,
+		validator.CodeUndefinedLabel: validator.StatusValid,
+	})
+	fixture.Equal(t, "cite-paths", c.citePaths, true)
+	fixture.Equal(t, "sites", c.sites, []validator.Site{
+		{Flavor: parser.Docusaurus, Dir: "website", Content: "docs", Base: "/manual/"},
+		{Flavor: parser.MkDocs},
 	})
 }
 
@@ -42,7 +60,9 @@ func TestConfigAsPeopleSaveIt(t *testing.T) {
 	} {
 		c, err := parseConfig(text)
 		fixture.NoError(t, err)
-		fixture.Equal(t, name, []any{c.flavor, c.ignore, len(c.strategies)}, []any{parser.GitHub, []string{"vendor/**", "bür"}, 5})
+		fixture.Equal(t, name+": flavor", c.flavor, parser.GitHub)
+		fixture.Equal(t, name+": ignore", c.ignore, []string{"vendor/**", "bür"})
+		fixture.Equal(t, name+": strategies", len(c.strategies), 5)
 	}
 }
 
@@ -61,6 +81,11 @@ func TestConfigFaultsAreNamed(t *testing.T) {
 		"ignore-links: [“a/**”]":         "curly",
 		"```yaml\nflavor: github\n```":   "fence",
 		"flavor:\u00A0github\nignore: a": "no-break space",
+		"cite-paths: maybe":              "true or false",
+		"sites: [{dir: docs}]":           "the flavor of its generator",
+		"sites: [{flavor: github}]":      "the flavor of its generator",
+		"sites: {flavor: hugo, dir: ..}": "inside it",
+		"sites: {flavor: hugo, url: x}":  `unknown key "url" in sites`,
 		"version: 2":                     "version 2",
 		"flavor: a\nflavor: b":           "twice",
 		"markers: {stop: [{{skip}}]}":    "quotes",

@@ -6,8 +6,8 @@ import (
 	"os"
 )
 
-// Intercept calls hook before each step of a write, which fails if hook does. A
-// failed "write" leaves half of the text in its file.
+// Intercept calls hook with the name of each step of a write, before that step. If hook
+// returns an error, the step fails with it. A failed "write" leaves half of the text in its file.
 func (w *Workspace) Intercept(hook func(step string) error) {
 	w.volumeOf = func(root *os.Root) volume { return hookedVolume{rootVolume{root}, hook} }
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// withoutUsersGit keeps the user's own settings out of a test, and returns the
-// folder that stands for theirs.
-func withoutUsersGit(t *testing.T) (home string) {
+// isolateGit keeps the user's own Git settings out of a test. It returns the empty
+// folder that becomes the home folder.
+func isolateGit(t *testing.T) (home string) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("Git is not installed")
 	}
@@ -33,7 +33,8 @@ func withoutUsersGit(t *testing.T) (home string) {
 
 func git(t fixture.T, dir string, args ...string) string {
 	t.Helper()
-	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	identity := []string{"-c", "user.name=test", "-c", "user.email=test@example.com"}
+	command := exec.Command("git", append(identity, args...)...)
 	command.Dir = dir
 	output, err := command.CombinedOutput()
 	if err != nil {
@@ -42,6 +43,7 @@ func git(t fixture.T, dir string, args ...string) string {
 	return string(output)
 }
 
+// swept returns the files that a sweep of a root takes.
 func swept(t fixture.T, root string) []string {
 	t.Helper()
 	w, err := workspace.Options{Root: root}.Open(root)
@@ -52,17 +54,20 @@ func swept(t fixture.T, root string) []string {
 }
 
 func TestSweepIgnoresWhatGitIgnores(outer *testing.T) {
-	home := withoutUsersGit(outer)
+	home := isolateGit(outer)
 	folders := []string{"", "docs/", "docs/build/", "docs/build/x/", "docs/Deep/", "build/", "a b/"}
 	names := []string{"a.md", "B.md", "note 1.md", "x.draft.md", "#h.md"}
 	patterns := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
-		"a.md", "b.md", "/a.md", "*.draft.md", "!a.md", "!B.md", "build", "build/", "/build", "!build/", "build/*", "**/x", "docs/build/**",
-		"deep/", "Deep/a.md", "docs/*.md", "*.md", "!*/", "[ab].md", "[A-C].md", "note ?.md", "a\\ b/", "\\#h.md", "#h.md", "a.md  ", "**/build/**/B.md", "*/a.md",
+		"a.md", "b.md", "/a.md", "*.draft.md", "!a.md", "!B.md",
+		"build", "build/", "/build", "!build/", "build/*", "**/x", "docs/build/**", "deep/",
+		"Deep/a.md", "docs/*.md", "*.md", "!*/", "[ab].md", "[A-C].md", "note ?.md",
+		"a\\ b/", "\\#h.md", "#h.md", "a.md  ", "**/build/**/B.md", "*/a.md",
 	}), 0, 3), func(lines []string) string { return strings.Join(lines, "\n") })
 
 	fixture.Check(outer, func(t *rapid.T) {
-		top, files, tracked := outer.TempDir(), fixture.Files{}, []string{"add", "--force", "--", "docs/kept.txt"}
-		files["docs/kept.txt"], files[".git/info/exclude"] = "", patterns.Draw(t, "exclude")
+		top := outer.TempDir()
+		files := fixture.Files{"docs/kept.txt": "", ".git/info/exclude": patterns.Draw(t, "exclude")}
+		tracked := []string{"docs/kept.txt"}
 		for _, folder := range folders {
 			files[folder+".gitignore"] = patterns.Draw(t, folder+".gitignore")
 			for _, name := range names {
@@ -74,16 +79,21 @@ func TestSweepIgnoresWhatGitIgnores(outer *testing.T) {
 		}
 		git(t, top, "init", "--template=")
 		files.Write(outer, top)
-		git(t, top, tracked...)
+		git(t, top, append([]string{"add", "--force", "--"}, tracked...)...)
 		settings := fmt.Sprintf("[core]\nignorecase = %t\n", rapid.Bool().Draw(t, "ignorecase"))
 		if rapid.Bool().Draw(t, "own file") {
 			settings += "excludesFile = ~/mine\n"
 		}
-		fixture.Files{".gitconfig": settings, "mine": patterns.Draw(t, "mine"), ".config/git/ignore": patterns.Draw(t, "default")}.Write(outer, home)
+		fixture.Files{
+			".gitconfig":         settings,
+			"mine":               patterns.Draw(t, "mine"),
+			".config/git/ignore": patterns.Draw(t, "default"),
+		}.Write(outer, home)
 
 		root := filepath.Join(top, rapid.SampledFrom([]string{".", "docs"}).Draw(t, "root"))
 		var want []string
-		for name := range strings.SplitSeq(git(t, root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+		notIgnored := git(t, root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		for name := range strings.SplitSeq(notIgnored, "\x00") {
 			if strings.HasSuffix(name, ".md") {
 				want = append(want, name)
 			}
@@ -94,9 +104,12 @@ func TestSweepIgnoresWhatGitIgnores(outer *testing.T) {
 }
 
 func TestEachRepositoryHasItsOwnRules(t *testing.T) {
-	withoutUsersGit(t)
+	isolateGit(t)
 	top := filepath.Join(t.TempDir(), "main")
-	fixture.Files{".gitignore": "a.md\nvendor/\n", "b.md": "", "inner/a.md": "", "inner/b.md": "", "vendor/v/b.md": ""}.Write(t, top)
+	fixture.Files{
+		".gitignore": "a.md\nvendor/\n",
+		"b.md":       "", "inner/a.md": "", "inner/b.md": "", "vendor/v/b.md": "",
+	}.Write(t, top)
 	git(t, top, "init")
 	git(t, top, "add", "b.md")
 	git(t, top, "commit", "-m", "First")

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -17,9 +18,20 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
+// One tree, before and after the plan of planMove.
 var (
-	unmoved = fixture.Files{"a.md": "[b](d/b.md)", "c.md": "[b](d/b.md) [e](e.md)", "d/b.md": "[a](../a.md)", "e.md": ""}
-	moved   = fixture.Files{"a.md": "[b](x/y/d/b.md)", "c.md": "[b](x/y/d/b.md) [e](x/y/e.md)", "x/y/d/b.md": "[a](../../../a.md)", "x/y/e.md": ""}
+	unmoved = fixture.Files{
+		"a.md":   "[b](d/b.md)",
+		"c.md":   "[b](d/b.md) [e](e.md)",
+		"d/b.md": "[a](../a.md)",
+		"e.md":   "",
+	}
+	moved = fixture.Files{
+		"a.md":       "[b](x/y/d/b.md)",
+		"c.md":       "[b](x/y/d/b.md) [e](x/y/e.md)",
+		"x/y/d/b.md": "[a](../../../a.md)",
+		"x/y/e.md":   "",
+	}
 )
 
 func planMove(t *testing.T, w *workspace.Workspace) *validator.Plan {
@@ -31,10 +43,11 @@ func planMove(t *testing.T, w *workspace.Workspace) *validator.Plan {
 
 func TestPlanMoveTakesAUsersPaths(t *testing.T) {
 	w := open(t, fixture.Files{"d/a.md": "", "link": "-> d"})
-	plan, err := w.PlanMove(t.Context(), []string{filepath.Join(w.Root(), "link")}, filepath.Join(w.Root(), "new")+"/")
+	target := filepath.Join(w.Root(), "new") + "/"
+	plan, err := w.PlanMove(t.Context(), []string{filepath.Join(w.Root(), "link")}, target)
 	fixture.NoError(t, err)
 	fixture.Equal(t, "a symlink", plan.Moves, []validator.Move{{From: "link", To: "new"}})
-	plan, err = w.PlanMove(t.Context(), []string{filepath.Join(w.Root(), "link", "a.md")}, filepath.Join(w.Root(), "new")+"/")
+	plan, err = w.PlanMove(t.Context(), []string{filepath.Join(w.Root(), "link", "a.md")}, target)
 	fixture.NoError(t, err)
 	fixture.Equal(t, "a file behind it", plan.Moves, []validator.Move{{From: "d/a.md", To: "new/a.md"}})
 }
@@ -51,7 +64,8 @@ func TestMovingTheRootIsRefusedAsSuch(t *testing.T) {
 func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 	full := errors.New("the disk is full")
 	for _, stop := range []error{full, context.Canceled} {
-		for failing, done := int32(1), false; !done; failing++ {
+		// Step 1 fails, then step 2, and so on until the plan has no such step.
+		for failing := int32(1); ; failing++ {
 			w := open(t, unmoved)
 			ctx, cancel := context.WithCancel(t.Context())
 			var steps atomic.Int32
@@ -67,16 +81,50 @@ func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 			})
 			err := w.ApplyPlan(ctx, planMove(t, w))
 			cancel()
-			done = steps.Load() < failing
-			if done {
+			if steps.Load() < failing {
 				fixture.NoError(t, err)
 				fixture.Equal(t, "with no failure", fixture.Read(t, "."), moved)
 				fixture.Equal(t, "three files were written", failing > 18, true)
 				break
 			}
-			_, missing := os.Stat("x")
-			fixture.Equal(t, fmt.Sprint("the error at step ", failing), errors.Is(err, stop) && errors.Is(missing, fs.ErrNotExist), true)
+			fixture.Equal(t, fmt.Sprint("the error at step ", failing), errors.Is(err, stop), true)
+			_, err = os.Stat("x")
+			fixture.Equal(t, "the new folder is gone", errors.Is(err, fs.ErrNotExist), true)
 			fixture.Equal(t, fmt.Sprint("the files after step ", failing), fixture.Read(t, "."), unmoved)
+		}
+	}
+}
+
+func TestFailedUndoLosesNoText(t *testing.T) {
+	gone := errors.New("the disk is gone")
+	// The plan takes five renames: three for its edits, and two for its moves. Once one
+	// of them has failed, so does each rename that would undo the earlier ones.
+	for succeeding := 1; succeeding < 5; succeeding++ {
+		w := open(t, unmoved)
+		renames := 0
+		w.Intercept(func(step string) error {
+			if step != "rename" {
+				return nil
+			}
+			if renames++; renames > succeeding {
+				return gone
+			}
+			return nil
+		})
+		err := w.ApplyPlan(t.Context(), planMove(t, w))
+		if !errors.Is(err, gone) || !strings.Contains(err.Error(), "could not be undone") {
+			t.Errorf("after %d renames: error %v", succeeding, err)
+		}
+		left := fixture.Read(t, ".")
+		for oldName, oldText := range unmoved {
+			isKept := false
+			for name, text := range left {
+				isBackup := strings.HasPrefix(path.Base(name), ".mdpluck-")
+				isKept = isKept || text == oldText && (isBackup || strings.HasSuffix(name, oldName))
+			}
+			if !isKept {
+				t.Errorf("after %d renames the old %s is not among %q", succeeding, oldName, left)
+			}
 		}
 	}
 }
@@ -95,7 +143,8 @@ func TestPlanIsRefusedIfTheTreeHasChanged(t *testing.T) {
 func TestPastSaysWhatIsMissing(t *testing.T) {
 	w := open(t, unmoved)
 	expect := func(revision, want string) {
-		if _, err := w.Past(t.Context(), revision); !errors.Is(err, workspace.ErrNoHistory) || !strings.Contains(err.Error(), want) {
+		_, err := w.Past(t.Context(), revision)
+		if !errors.Is(err, workspace.ErrNoHistory) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", revision, err, want)
 		}
 	}
@@ -113,24 +162,26 @@ func TestPastSaysWhatIsMissing(t *testing.T) {
 	expect("HEAD", `"git"`)
 }
 
-func TestFixFollowsGitsLogBelowTheTop(t *testing.T) {
+func TestFixFollowsGitsHistoryWhenTheRootIsASubfolder(t *testing.T) {
 	t.Chdir(t.TempDir())
-	fixture.Files{"docs/s.md": "[a](one.md) [b](link.md#b)", "docs/one.md": "The first text.", "docs/b.md": "# B\nSome words.", "docs/link.md": "-> b.md"}.Write(t, ".")
+	fixture.Files{
+		"docs/s.md":    "[a](one.md) [b](link.md#b)",
+		"docs/one.md":  "The first text.",
+		"docs/b.md":    "# B\nSome words.",
+		"docs/link.md": "-> b.md",
+	}.Write(t, ".")
 	fixture.Commit(t, ".")
 	fixture.NoError(t, os.Rename("docs/one.md", "docs/two.md"))
 	fixture.Commit(t, ".")
 	fixture.Files{"docs/b.md": "# C\nSome words."}.Write(t, ".")
 	w, err := workspace.Options{Root: "docs"}.Open("docs")
 	fixture.NoError(t, err)
-	past, err := w.Past(t.Context(), "HEAD")
-	fixture.NoError(t, err)
-	report, err := w.Validator().Validate(t.Context(), validator.Request{Fix: true, Past: past})
-	fixture.NoError(t, err)
-	fixture.NoError(t, errors.Join(w.ApplyFix(report.Fixes[0]), w.Close()))
+	_, _, err = w.FixLinks(t.Context(), validator.Request{}, workspace.FixOptions{})
+	fixture.NoError(t, errors.Join(err, w.Close()))
 	fixture.Equal(t, "fixed", fixture.Read(t, "docs")["s.md"], "[a](two.md) [b](link.md#c)")
 }
 
-// BenchmarkChange compares a move and a look at the last commit with a validation.
+// BenchmarkChange times a plain validation, one that compares with the last commit, and a move.
 func BenchmarkChange(b *testing.B) {
 	b.Chdir(b.TempDir())
 	files := fixture.Manual(200)

@@ -34,7 +34,7 @@ func TestOwnerModeAndAttributesStay(t *testing.T) {
 	}
 }
 
-func TestOpenFileIsAddedTo(t *testing.T) {
+func TestOutputAppendsToAnOpenDescriptor(t *testing.T) {
 	w := open(t, fixture.Files{"log.txt": "Earlier.\n"})
 	log, err := os.OpenFile("log.txt", os.O_WRONLY|os.O_APPEND, 0)
 	fixture.NoError(t, err)
@@ -42,5 +42,6 @@ func TestOpenFileIsAddedTo(t *testing.T) {
 	fixture.NoError(t, os.Symlink(fmt.Sprintf("/dev/fd/%d", log.Fd()), "stream"))
 	out := w.Output("stream")
 	fixture.NoError(t, out.Write("Later.\n"))
-	fixture.Equal(t, "path and log", []string{out.Path, fixture.Read(t, ".")["log.txt"]}, []string{"", "Earlier.\nLater.\n"})
+	fixture.Equal(t, "path", out.Path, "")
+	fixture.Equal(t, "log", fixture.Read(t, ".")["log.txt"], "Earlier.\nLater.\n")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
@@ -36,9 +37,13 @@ func onlyFix(t *testing.T, w *workspace.Workspace) validator.Fix {
 
 // writes has each way to replace a.md.
 var writes = map[string]func(*testing.T, *workspace.Workspace) error{
-	"a fix":                 func(t *testing.T, w *workspace.Workspace) error { return w.ApplyFix(onlyFix(t, w)) },
-	"an output":             func(_ *testing.T, w *workspace.Workspace) error { return w.Output("a.md").Write("[b](b.md)") },
-	"an output in the root": func(_ *testing.T, w *workspace.Workspace) error { return w.OutputInRoot("a.md").Write("[b](b.md)") },
+	"a fix": func(t *testing.T, w *workspace.Workspace) error { return w.ApplyFix(onlyFix(t, w)) },
+	"an output": func(_ *testing.T, w *workspace.Workspace) error {
+		return w.Output("a.md").Write("[b](b.md)")
+	},
+	"an output in the root": func(_ *testing.T, w *workspace.Workspace) error {
+		return w.OutputInRoot("a.md").Write("[b](b.md)")
+	},
 }
 
 var unfixed = fixture.Files{"a.md": "[b](B.md)", "b.md": ""}
@@ -86,25 +91,63 @@ func TestReadOnlyFileIsLeft(t *testing.T) {
 }
 
 func TestOutputSparesSourcesAndNotes(t *testing.T) {
-	w := open(t, fixture.Files{"note.md": "Mine.", "blank.md": "\n", "old.md": "made", "log.txt": "Mine.", "alias.txt": "-> note.md"})
-	got := map[string]bool{}
-	for _, name := range []string{"note.md", "alias.txt", "blank.md", "old.md", "log.txt", "new.md"} {
+	w := open(t, fixture.Files{
+		"note.md": "Mine.", "blank.md": "\n", "old.md": "made", "log.txt": "Mine.", "alias.txt": "-> note.md",
+	})
+	for name, isRefused := range map[string]bool{
+		"note.md": true, "alias.txt": true, "blank.md": false, "old.md": false, "log.txt": false, "new.md": false,
+	} {
 		out := w.Output(name)
 		out.IsEarlierResult = func(text string) bool { return text == "made" }
-		got[name] = errors.Is(out.Check(), workspace.ErrNotEarlierResult) && errors.Is(out.Write("New."), workspace.ErrNotEarlierResult)
+		fixture.Equal(t, "Check refuses "+name, errors.Is(out.Check(), workspace.ErrNotEarlierResult), isRefused)
+		fixture.Equal(t, "Write refuses "+name, errors.Is(out.Write("New."), workspace.ErrNotEarlierResult), isRefused)
 	}
-	fixture.Equal(t, "refused", got, map[string]bool{"note.md": true, "alias.txt": true, "blank.md": false, "old.md": false, "log.txt": false, "new.md": false})
 
 	out := w.Output("alias.txt")
 	out.Sources = []string{"note.md"}
-	fixture.Equal(t, "a source", fmt.Sprint(out.Write("New.")), "cannot write alias.txt: refusing to overwrite note.md, which this run takes text from")
+	fixture.Equal(t, "a source", fmt.Sprint(out.Write("New.")),
+		"cannot write alias.txt: refusing to overwrite note.md, which this run takes text from")
 	fixture.Equal(t, "the note", fixture.Read(t, ".")["note.md"], "Mine.")
+}
+
+func TestOutputOfAnExtraction(t *testing.T) {
+	files := fixture.Files{
+		".mdpluck.yaml": "severity: {anchor-not-found: warning}",
+		"good.md":       "[b](b.md#b) [gone](gone.md)",
+		"broken.md":     "[gone](gone.md)",
+		"warned.md":     "[b](b.md#gone)",
+		"no-links.md":   "",
+		"b.md":          "# B",
+		"pack.txt":      "The last good pack.",
+	}
+	emptied := "cannot write pack.txt: " + workspace.ErrNothingExtracted.Error()
+	for _, test := range []struct{ source, output, wantError string }{
+		{"good.md", "pack.txt", "<nil>"},
+		{"no-links.md", "pack.txt", "<nil>"},
+		{"broken.md", "pack.txt", emptied},
+		{"warned.md", "pack.txt", emptied},
+		{"broken.md", os.DevNull, "<nil>"},
+		{"good.md", "b.md", "cannot write b.md: refusing to overwrite b.md, which this run takes text from"},
+	} {
+		w := open(t, files)
+		result, err := w.Extractor().Extract(t.Context(), extractor.Request{Path: test.source})
+		fixture.NoError(t, err)
+		out := w.Output(test.output)
+		out.Extraction = result
+		err = out.Write("New.")
+		fixture.Equal(t, test.source+" to "+test.output, fmt.Sprint(err), test.wantError)
+		if err != nil {
+			fixture.Equal(t, "the files", fixture.Read(t, "."), files)
+		}
+	}
 }
 
 func TestDiff(t *testing.T) {
 	w := open(t, fixture.Files{"my note.md": "\uFEFFOne\n<a href=\"old\n/x.md\">t</a> [y](X.md)\nLast", "new/x.md": ""})
-	diff, err := w.DiffFix(validator.Fix{Path: "my note.md", Edits: []validator.Edit{{Span: parser.Span{Start: 13, End: 22}, Text: "new/x.md"}}})
+	edit := validator.Edit{Span: parser.Span{Start: 13, End: 22}, Text: "new/x.md"}
+	diff, err := w.DiffFix(validator.Fix{Path: "my note.md", Edits: []validator.Edit{edit}})
 	fixture.NoError(t, err)
 	fixture.Equal(t, "diff", diff, "--- a/my note.md\t\n+++ b/my note.md\t\n@@ -1,4 +1,3 @@\n \uFEFFOne\n"+
-		"-<a href=\"old\n-/x.md\">t</a> [y](X.md)\n+<a href=\"new/x.md\">t</a> [y](X.md)\n Last\n\\ No newline at end of file\n")
+		"-<a href=\"old\n-/x.md\">t</a> [y](X.md)\n+<a href=\"new/x.md\">t</a> [y](X.md)\n"+
+		" Last\n\\ No newline at end of file\n")
 }
