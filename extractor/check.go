@@ -7,21 +7,21 @@ import (
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// checkAll validates links on all cores. It also reads the Markdown files that
-// they cite whole, if those are likely to be taken or a strategy may want their
-// front matter.
+// checkAll checks links on all cores. It also parses the Markdown files that they
+// cite whole, if those are likely to be taken or a strategy may want their text.
 func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]resolve.Verdict, error) {
 	verdicts := make([]resolve.Verdict, len(batch))
-	order, readAll := spreadOverFiles(batch), w.request.FullFiles || demand.NeedsText(w.strategy)
+	order := spreadOverFiles(batch)
+	needsAll := w.request.FullFiles || demand.NeedsText(w.strategy)
 	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
 		c, verdict := &batch[order[n]], &verdicts[order[n]]
 		*verdict, err = w.snapshot.Check(ctx, c.From.Document, c.Link)
-		if err == nil && verdict.Resolved && source.IsMarkdown(verdict.Target.Real) && (readAll || c.Link.Embed) {
-			_, _ = w.snapshot.Open(ctx, verdict.Target.Entry) // The snapshot keeps the outcome for later.
+		if err == nil && verdict.Resolved && source.IsMarkdown(verdict.Target.Real) && (needsAll || c.Link.Embed) {
+			_, _ = w.read(ctx, c.Link, verdict.Target) // The snapshot keeps the outcome for later.
 		}
 		return err
 	})
@@ -36,30 +36,23 @@ func spreadOverFiles(batch []pack.Citation) []int {
 		if name := batch[i].Link.Path; seen[name] {
 			repeats = append(repeats, i)
 		} else {
-			seen[name], firsts = true, append(firsts, i)
+			seen[name] = true
+			firsts = append(firsts, i)
 		}
 	}
 	return append(firsts, repeats...)
 }
 
-// read gives a whole-file target its document and span.
-func (w *walk) read(ctx context.Context, link *resolve.Link, target *resolve.Target) (err error) {
-	if target.Doc != nil {
-		return nil
+// read returns a link's target with its text, if the secret guard allows that.
+func (w *walk) read(ctx context.Context, link *resolve.Link, target resolve.Target) (resolve.Target, error) {
+	if own := w.pack.SourceAt(target.Real); own != nil && target.Doc == nil && !link.Literal {
+		target.Doc = own.Document // A source is Markdown, whatever its name.
+		target.Span = own.Whole()
 	}
-	var doc *resolve.Document
-	switch own := w.pack.SourceAt(target.Real); {
-	case link.Literal:
-		doc, err = w.snapshot.Text(ctx, target.Entry)
-	case own != nil: // It is Markdown whatever its name.
-		doc = own.Document
-	case link.Kind == scan.ImportLink && source.IsMarkdown(target.Real):
-		doc, err = w.snapshot.Imported(ctx, target.Entry)
-	default:
-		doc, err = w.snapshot.Open(ctx, target.Entry)
-	}
-	if err == nil {
-		target.Doc, target.Span = doc, doc.Whole()
-	}
-	return err
+	return w.snapshot.ReadTarget(ctx, link, target, w.accessTo(target.Entry))
+}
+
+// accessTo lifts the secret guard for a source, since the caller has named it.
+func (w *walk) accessTo(entry tree.Entry) tree.Access {
+	return tree.Guarded.Unless(w.request.NoIgnore || w.pack.SourceAt(entry.Real) != nil)
 }

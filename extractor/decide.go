@@ -20,83 +20,101 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 		w.report(verdict.At(c.FromPath, c.Link))
 	}
 	if verdict.Status == resolve.Error || !verdict.Resolved {
-		c.Outcome, c.Reason = pack.Broken, "Link failed validation: "+verdict.Message
+		c.Outcome = pack.Broken
+		c.Reason = "Link failed validation: " + verdict.Message
 		return nil
 	}
 	target := verdict.Target
-	decision := w.forbid(c, target.Entry)
-	if decision.Action == strategy.ActionAbstain {
-		if demand.NeedsText(w.strategy) {
-			_ = w.read(ctx, c.Link, &target) // A failure matters only if the link is taken.
-		}
-		var err error
-		if decision, err = w.ask(ctx, c, target); err != nil {
-			return fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
-		}
+	if w.forbid(c, target.Entry) {
+		return ctx.Err()
 	}
-	if decision.Action == strategy.ActionExtract {
-		switch err := w.read(ctx, c.Link, &target); {
-		case err == nil && w.guards(target.Entry) && target.Doc.CheckKeys() != nil:
-			decision = skipSecret(c, target.Doc.CheckKeys())
-		case err == nil:
-			c.To, c.Target, c.TargetFile = w.documentOf(target.Path, target.Doc).Document, target, w.snapshot.Absolute(target.Path)
-			c.Outcome, c.Reason, c.Priority = pack.Extracted, decision.Reason, decision.Priority
-			return ctx.Err()
-		case !errors.Is(err, source.ErrBinary) || source.IsMarkdown(target.Real):
-			unread := resolve.UnreadTarget(target.Path, err)
-			c.Outcome, c.Reason = pack.Unreadable, unread.Message
-			w.report(unread.At(c.FromPath, c.Link))
-			return ctx.Err()
-		default:
-			decision = strategy.Skip("Target is not text: it is a binary file")
-		}
+	if target.Doc != nil || demand.NeedsText(w.strategy) {
+		target, _ = w.read(ctx, c.Link, target) // A failure matters only if the link is taken.
 	}
-	c.Outcome, c.Reason = pack.Ineligible, "Link not eligible for extraction: "+decision.Reason
+	decision, err := w.ask(ctx, c, target)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
+	case decision.Action == strategy.ActionExtract:
+		w.take(ctx, c, target, decision)
+	default:
+		skip(c, decision.Reason)
+	}
 	return ctx.Err()
 }
 
-// forbid skips what no strategy may take, and otherwise abstains.
-func (w *walk) forbid(c *pack.Citation, entry tree.Entry) strategy.Decision {
+// forbid skips a link whose target no strategy may take, as far as its name tells.
+func (w *walk) forbid(c *pack.Citation, target tree.Entry) (isSkipped bool) {
 	switch {
-	case entry.Type.IsDir():
-		return strategy.Skip("Target is not text: it is a folder with no README")
-	case source.IsMedia(entry.Real):
-		return strategy.Skip("Target is not text: it is an image or other media")
-	case !w.guards(entry):
-		return strategy.Decision{}
+	case target.Type.IsDir():
+		skip(c, "Target is not text: it is a folder with no README")
+	case source.IsMedia(target.Real):
+		skip(c, "Target is not text: it is an image or other media")
+	default:
+		return skipSecret(c, w.snapshot.Tree().GuardName(target, w.accessTo(target)))
 	}
-	if reason := w.snapshot.Tree().CheckSecret(entry); reason != nil {
-		return skipSecret(c, reason)
-	}
-	return strategy.Decision{}
+	return true
 }
 
-// guards reports whether the secret guard applies to a file.
-func (w *walk) guards(entry tree.Entry) bool {
-	return !w.request.NoIgnore && w.pack.SourceAt(entry.Real) == nil
+// take gives a link its target's text, or says why it cannot have that.
+func (w *walk) take(ctx context.Context, c *pack.Citation, target resolve.Target, decision strategy.Decision) {
+	target, err := w.read(ctx, c.Link, target)
+	if skipSecret(c, err) {
+		return
+	}
+	switch {
+	case err == nil:
+		c.Outcome = pack.Extracted
+		c.Reason, c.Priority = decision.Reason, decision.Priority
+		c.To = w.documentOf(target.Path, target.Doc).Document
+		c.Target = target
+		c.TargetFile = w.snapshot.Absolute(target.Path)
+	case errors.Is(err, source.ErrBinary) && !source.IsMarkdown(target.Real):
+		skip(c, "Target is not text: it is a binary file")
+	default:
+		unread := resolve.UnreadTarget(target.Path, err)
+		c.Outcome = pack.Unreadable
+		c.Reason = unread.Message
+		w.report(unread.At(c.FromPath, c.Link))
+	}
 }
 
-func skipSecret(c *pack.Citation, reason error) strategy.Decision {
-	c.SecretCause = reason.Error()
-	return strategy.Skip(fmt.Sprintf("Target may be a secret: %v (--no-ignore allows it)", reason))
+func skip(c *pack.Citation, reason string) {
+	c.Outcome = pack.Ineligible
+	c.Reason = "Link not eligible for extraction: " + reason
+}
+
+// skipSecret skips a link if an error is the secret guard's.
+func skipSecret(c *pack.Citation, err error) (isSkipped bool) {
+	secret, ok := errors.AsType[*tree.SecretError](err)
+	if ok {
+		c.SecretCause = secret.Reason
+		skip(c, fmt.Sprintf("Target may be a secret: %s (--no-ignore allows it)", secret.Reason))
+	}
+	return ok
 }
 
 // ask returns the strategies' decision, which is never to abstain.
 func (w *walk) ask(ctx context.Context, c *pack.Citation, target resolve.Target) (strategy.Decision, error) {
 	decision, err := w.strategy.Decide(ctx, strategy.Input{
-		Link: c.Link.Public(), SourceFile: c.FromPath, Flavor: c.From.Flavor, Target: public.Target(w.snapshot, target), Depth: c.Depth,
-		FullFiles: w.request.FullFiles, MaxDepth: w.request.Depth,
+		Link:       c.Link.Public(),
+		SourceFile: c.FromPath,
+		Flavor:     c.From.Flavor,
+		Target:     public.Target(w.snapshot, target),
+		Depth:      c.Depth,
+		FullFiles:  w.request.FullFiles,
+		MaxDepth:   w.request.Depth,
 	})
 	switch {
 	case err != nil:
+		return decision, err
 	case decision.Action > strategy.ActionSkip:
-		err = fmt.Errorf("unknown action %d", decision.Action)
+		return decision, fmt.Errorf("unknown action %d", decision.Action)
 	case decision.Action != strategy.ActionAbstain:
+		return decision, nil
 	case target.Type == resolve.WholeFile && !w.request.FullFiles:
 		c.NeedsFullFiles = true
-		decision = strategy.Skip("Full-file links require --full-files flag")
-	default:
-		decision = strategy.Skip("No strategy chose this link")
+		return strategy.Skip("Full-file links require --full-files flag"), nil
 	}
-	return decision, err
+	return strategy.Skip("No strategy chose this link"), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -30,14 +31,14 @@ type walk struct {
 
 	documents     map[documentKey]*document
 	faultyConfigs map[string]bool
-	// leftOut has the links of the sources. It is true for those within a source,
-	// which are visited only if they turn up inside an excerpt.
-	leftOut map[*resolve.Link]bool
-	// current has links to visit at this depth, and deeper those for the next.
+	// sourceLinks has the links of the sources. It is true for one that cites a part of
+	// its own source: such a link is visited only if it turns up inside an excerpt.
+	sourceLinks map[*resolve.Link]bool
+	// current has the links to visit at this depth, and deeper those for the next.
 	current, deeper []pack.Citation
 }
 
-// documentKey tells the readings of a file apart.
+// documentKey tells apart the documents of one file.
 type documentKey struct {
 	path  string
 	host  *resolve.Document
@@ -48,16 +49,26 @@ func keyOf(doc *resolve.Document) documentKey { return documentKey{doc.At, doc.H
 
 type document struct {
 	*excerpt.Document
-	seen   source.Sieve  // of its links
-	copied []source.Span // what a renderer may copy
+	links    []resolve.Link // nil until findLinks is called
+	followed source.Sieve   // indexes of links
+	copied   []source.Span  // what a renderer may copy
 }
 
 func newWalk(snapshot *resolve.Snapshot, s strategy.Strategy, request Request) *walk {
 	return &walk{
-		snapshot: snapshot, strategy: s, request: request,
-		pack: &pack.Pack{Snapshot: snapshot, RootDir: snapshot.RootDir(), Severity: snapshot.Severity(),
-			MaxDepth: request.Depth, Nested: request.Dedupe != DedupeExact},
-		documents: map[documentKey]*document{}, leftOut: map[*resolve.Link]bool{}, faultyConfigs: map[string]bool{},
+		snapshot: snapshot,
+		strategy: s,
+		request:  request,
+		pack: &pack.Pack{
+			Snapshot: snapshot,
+			RootDir:  snapshot.RootDir(),
+			Severity: snapshot.Severity(),
+			MaxDepth: request.Depth,
+			Nested:   request.Dedupe != DedupeExact,
+		},
+		documents:     map[documentKey]*document{},
+		faultyConfigs: map[string]bool{},
+		sourceLinks:   map[*resolve.Link]bool{},
 	}
 }
 
@@ -78,7 +89,9 @@ func (w *walk) run(ctx context.Context) error {
 			}
 		}
 		for i := first; i < len(w.pack.Citations); i++ {
-			w.follow(&w.pack.Citations[i])
+			if err := w.follow(ctx, &w.pack.Citations[i]); err != nil {
+				return err
+			}
 		}
 		if len(w.current) == 0 {
 			w.current, w.deeper = w.deeper, nil
@@ -93,31 +106,30 @@ func (w *walk) visit(ctx context.Context, batch []pack.Citation) error {
 		return err
 	}
 	for i, verdict := range verdicts {
+		c := &batch[i]
 		if verdict.Status == resolve.Unchecked && !verdict.Resolved {
-			c := &batch[i]
-			w.pack.Unchecked = append(w.pack.Unchecked, validator.Unchecked{
-				SourceFile: c.FromPath, Line: c.Link.Line, Column: c.Link.Column, Raw: c.Link.Raw, Destination: c.Link.Written, Reason: verdict.Message,
-			})
+			unchecked := resolve.ExportUnchecked(c.FromPath, c.Link, &verdict)
+			w.pack.Unchecked = append(w.pack.Unchecked, validator.Unchecked(unchecked))
 			continue
 		}
 		list := &w.pack.Citations
-		if batch[i].InSource && verdict.SameFile && w.isInSource(&batch[i], verdict.Target) {
-			w.leftOut[batch[i].Link] = true
-			if !batch[i].IsEmbed() || !verdict.Resolved {
+		if c.InSource && verdict.SameFile && w.isInSource(c, verdict.Target) {
+			w.sourceLinks[c.Link] = true
+			if !c.IsEmbed() || !verdict.Resolved {
 				continue
 			}
 			list = &w.pack.OwnEmbeds
 		}
-		if err := w.decide(ctx, &batch[i], verdict); err != nil {
+		if err := w.decide(ctx, c, verdict); err != nil {
 			return err
 		}
-		*list = append(*list, batch[i])
+		*list = append(*list, *c)
 	}
 	return nil
 }
 
 // learnLandings looks up the files of the links in all that may be copied. A
-// renderer needs them to rebase those links, and cannot read the tree itself.
+// renderer needs them to rebase those links.
 func (w *walk) learnLandings(ctx context.Context) error {
 	documents := slices.Collect(maps.Values(w.documents))
 	return parallel.Each(ctx, len(documents), func(i int) error {
@@ -137,62 +149,87 @@ func (w *walk) isInSource(c *pack.Citation, target resolve.Target) bool {
 }
 
 func (w *walk) openSource(ctx context.Context, given Reference) error {
-	entry, err := w.snapshot.Named(ctx, given.Path, w.request.NoIgnore)
+	entry, err := w.snapshot.Stat(ctx, given.Path)
 	var file *resolve.Document
 	if err == nil {
-		file, err = w.snapshot.Markdown(ctx, entry)
+		file, err = w.snapshot.Markdown(ctx, entry, tree.Named.Unless(w.request.NoIgnore))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", given.Path, err)
 	}
+	name := entry.Path
 	match, err := w.snapshot.Find(ctx, file, given.Fragment)
 	switch {
 	case err != nil:
 		return err
 	case !match.Found:
-		return &validator.AnchorError{Path: entry.Path, Fragment: given.Fragment, Suggestion: match.Suggestion}
+		return &validator.AnchorError{Path: name, Fragment: given.Fragment, Suggestion: match.Suggestion}
 	case match.Doc != nil && match.Doc.Path != file.Path && match.Doc.Index != nil: // The page includes it.
-		file, entry.Path = match.Doc, match.Doc.At
+		file = match.Doc
+		name = file.At
 	}
-	doc := w.documentOf(entry.Path, file)
+	doc := w.documentOf(name, file)
 	if w.pack.InSource(file.Path, match.Span) {
 		return nil
 	}
 	w.pack.AddSource(pack.Source{
-		Stretch: pack.Stretch{Doc: doc.Document, Span: match.Span}, Path: entry.Path, Anchor: strings.TrimSuffix("#"+given.Fragment, "#"),
+		Stretch: pack.Stretch{Doc: doc.Document, Span: match.Span},
+		Path:    name,
+		Anchor:  strings.TrimSuffix("#"+given.Fragment, "#"),
 	})
-	w.queueLinks(ctx, doc, entry.Path, match.Span)
-	return nil
+	if err := w.reportSource(ctx, name, resolve.Segment{Doc: file, Span: match.Span}); err != nil {
+		return err
+	}
+	return w.queueSource(ctx, doc, name, match.Span)
 }
 
-func (w *walk) queueLinks(ctx context.Context, doc *document, name string, span source.Span) {
-	file, first := doc.Document.Document, len(w.current)
-	doc.copied = append(doc.copied, span)
-	misses, borrowed := w.snapshot.Misses(ctx, resolve.Segment{Doc: file, Span: span})
-	for _, miss := range misses {
-		w.report(miss.At(name, &miss.Link))
+// reportSource reports a source's near misses, and the config of its site if that is faulty.
+func (w *walk) reportSource(ctx context.Context, name string, in resolve.Segment) error {
+	misses, err := w.snapshot.LinksIn(ctx, in, resolve.NearMisses)
+	for i := 0; i < len(misses) && err == nil; i++ {
+		var verdict resolve.Verdict
+		if verdict, err = w.snapshot.Check(ctx, in.Doc, &misses[i]); verdict.Code != "" {
+			w.report(verdict.At(name, &misses[i]))
+		}
 	}
-	for _, fault := range w.snapshot.SiteFaults(file) {
+	for _, fault := range w.snapshot.SiteFaults(in.Doc.Entry()) {
 		if !w.faultyConfigs[fault.Path] {
 			w.faultyConfigs[fault.Path] = true
 			w.report(fault)
 		}
 	}
-	from, to := source.StartingIn(doc.Index.Links, span)
+	return err
+}
+
+// queueSource queues the links in a source that no other source has.
+func (w *walk) queueSource(ctx context.Context, doc *document, name string, span source.Span) error {
+	doc.copied = append(doc.copied, span)
+	if err := w.findLinks(ctx, doc); err != nil {
+		return err
+	}
+	from, to := source.StartingIn(doc.links, span)
 	w.current = slices.Grow(w.current, to-from)
-	for _, links := range [][]resolve.Link{doc.Links()[from:to], borrowed} {
-		for i := range links {
-			link := &links[i]
-			if _, seen := w.leftOut[link]; seen {
-				continue
-			}
-			w.leftOut[link] = link.Path == "" && !link.Embed && span == file.Whole()
-			if !w.leftOut[link] {
-				w.current = append(w.current, pack.Citation{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true})
-			}
+	for i := from; i < to; i++ {
+		link := &doc.links[i]
+		if _, seen := w.sourceLinks[link]; seen {
+			continue
+		}
+		citesItsSource := link.Path == "" && !link.Embed && span == doc.Whole()
+		w.sourceLinks[link] = citesItsSource
+		if !citesItsSource {
+			c := pack.Citation{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true}
+			w.current = append(w.current, c)
 		}
 	}
-	slices.SortStableFunc(w.current[first:], func(a, b pack.Citation) int { return a.Link.Start - b.Link.Start })
+	return nil
+}
+
+// findLinks fills doc.links, once.
+func (w *walk) findLinks(ctx context.Context, doc *document) (err error) {
+	if doc.links == nil {
+		doc.links, err = w.snapshot.LinksIn(ctx, doc.All(), resolve.Followable)
+	}
+	return err
 }
 
 func (w *walk) documentOf(name string, file *resolve.Document) *document {
@@ -205,17 +242,21 @@ func (w *walk) documentOf(name string, file *resolve.Document) *document {
 	return doc
 }
 
-// follow queues the links inside a citation's text that were not seen before.
-func (w *walk) follow(c *pack.Citation) {
+// follow queues the links inside a taken text that were not seen before. An embed
+// is part of that text, and so has the same depth.
+func (w *walk) follow(ctx context.Context, c *pack.Citation) error {
 	if c.To == nil || c.To.Index == nil {
-		return
+		return nil
 	}
 	doc := w.documents[keyOf(c.To.Document)]
 	doc.copied = append(doc.copied, c.Span())
-	for i := range doc.seen.Take(source.StartingIn(doc.Index.Links, c.Span())) {
-		link := &doc.Links()[i]
-		if leftOut, inSource := w.leftOut[link]; inSource && !leftOut {
-			continue
+	if err := w.findLinks(ctx, doc); err != nil {
+		return err
+	}
+	for i := range doc.followed.Take(source.StartingIn(doc.links, c.Span())) {
+		link := &doc.links[i]
+		if citesItsSource, isInSource := w.sourceLinks[link]; isInSource && !citesItsSource {
+			continue // It has been visited.
 		}
 		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
 		if next.IsEmbed() {
@@ -225,6 +266,7 @@ func (w *walk) follow(c *pack.Citation) {
 			w.deeper = append(w.deeper, next)
 		}
 	}
+	return nil
 }
 
 func (w *walk) report(findings ...resolve.Finding) {

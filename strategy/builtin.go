@@ -5,8 +5,8 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/parser"
 )
 
 // Default returns the chain of [StopMarker], [ForceMarker], [SectionLinks],
@@ -18,7 +18,8 @@ func Default() Strategy {
 // StopMarker skips a link that is marked stop-extract-link, stop-extract, or
 // with one of more markers.
 func StopMarker(more ...string) Strategy {
-	return Marker(Skip("Stop marker prevents extraction"), append([]string{"stop-extract-link", "stop-extract"}, more...)...)
+	markers := append([]string{"stop-extract-link", "stop-extract"}, more...)
+	return Marker(Skip("Stop marker prevents extraction"), markers...)
 }
 
 // ForceMarker extracts, with priority, a link that is marked force-extract,
@@ -30,7 +31,8 @@ func ForceMarker(more ...string) Strategy {
 
 // SectionLinks extracts a link to a heading, a block, lines, a declaration or a region.
 func SectionLinks() Strategy {
-	return when(Extract("Section links eligible by default"), func(in Input) bool { return in.Target.AnchorType != "" })
+	hasAnchor := func(in Input) bool { return in.Target.AnchorType != "" }
+	return when(Extract("Section links eligible by default"), hasAnchor)
 }
 
 // Embeds extracts an embedded Markdown file: ![[note]], or ![](note.md) as
@@ -38,8 +40,9 @@ func SectionLinks() Strategy {
 // also extracts what an include or an @import takes, from a file of any kind.
 func Embeds() Strategy {
 	return when(Extract("Embeds eligible by default"), func(in Input) bool {
-		return in.Link.Kind == parser.LinkInclude || in.Link.Kind == parser.LinkImport ||
-			in.Link.Embed && resolve.LinkOf(in.Link, "").IsEmbed(in.Flavor) && source.IsMarkdown(in.Target.Path)
+		kind := scan.LinkKindOf(in.Link.Kind)
+		isEmbed := in.Link.Embed && resolve.EmbedsText(kind, in.Link.Path, in.Flavor)
+		return kind.AlwaysEmbeds() || isEmbed && source.IsMarkdown(in.Target.Path)
 	})
 }
 

@@ -80,7 +80,8 @@ func askRule(ctx context.Context, rule AnchorRule, doc *resolve.Document, link *
 	case !match.Found || span == source.Span{}:
 		return resolve.Match{Found: match.Found, Suggestion: match.Suggestion}, nil
 	case span.Len() < 0 || !isBoundary(doc.Text, span.Start) || !isBoundary(doc.Text, span.End):
-		return resolve.Match{}, fmt.Errorf("anchor rule: bytes %d to %d are no span of %s", span.Start, span.End, doc.Path)
+		const format = "anchor rule: bytes %d to %d are no span of %s"
+		return resolve.Match{}, fmt.Errorf(format, span.Start, span.End, doc.Path)
 	}
 	return resolve.Match{Found: true, Span: span, Type: resolve.AnchorType(cmp.Or(match.Type, AnchorHeader))}, nil
 }

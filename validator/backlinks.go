@@ -20,10 +20,13 @@ type Backlinks struct {
 }
 
 // Backlinks returns the links to a file, or to a folder and all in it. With a fragment,
-// as for Find, it returns those that cite that span or a part of it. It looks in the
-// same files as PlanMove.
+// as for Find, it returns those that cite that span or a part of it.
+//
+// It sees the links that PlanMove does, so a definition that no link uses counts too.
+// The first call reads the whole tree. Later calls, on this snapshot or on a successor
+// with edited Markdown, look only at the files concerned.
 func (s *Snapshot) Backlinks(ctx context.Context, path, fragment string) (*Backlinks, error) {
-	entry, err := s.engine().Named(ctx, path, true)
+	entry, err := s.engine().Stat(ctx, path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -33,19 +36,29 @@ func (s *Snapshot) Backlinks(ctx context.Context, path, fragment string) (*Backl
 			return nil, err
 		}
 	}
-	links, findings, err := s.allLinks(ctx)
+	swept, err := s.engine().SweepCiters(ctx, target.Entry)
+	if err != nil {
+		return nil, err
+	}
+	citations, findings, err := s.citationsIn(ctx, swept)
 	if err != nil {
 		return nil, err
 	}
 	found := &Backlinks{Links: []Link{}, Findings: findings}
-	for i := range links {
-		cited := &links[i].Target
-		inside := target.Type == resolve.WholeFile || cited.AnchorType != "" && target.Span.Contains(source.Span(cited.Span))
-		if inside && cited.Path != "" && tree.Holds(target.Real, s.realPath(cited.Path)) {
-			found.Links = append(found.Links, links[i])
+	for _, c := range citations {
+		if liesIn(c.Verdict.Target, target) {
+			found.Links = append(found.Links, s.newLink(c))
 		}
 	}
 	return found, nil
+}
+
+// liesIn reports whether what a link cites is a target, or a part of it.
+func liesIn(cited, target resolve.Target) bool {
+	if cited.Real == "" || !tree.Holds(target.Real, cited.Real) {
+		return false
+	}
+	return target.Type == resolve.WholeFile || cited.Type != resolve.WholeFile && target.Span.Contains(cited.Span)
 }
 
 // Orphans is the outcome of [Snapshot.Orphans]. Its JSON form is what the CLI prints.
@@ -56,27 +69,29 @@ type Orphans struct {
 	Findings []Finding `json:"-"`
 }
 
-// Orphans returns the Markdown and media files that no other file links to, less the
-// pages of folders, such as README.md. It sweeps the paths, or else the root.
+// Orphans returns the Markdown and media files that have no backlink from another file,
+// less the pages of folders, such as README.md. It sweeps the paths, or else the root.
 func (s *Snapshot) Orphans(ctx context.Context, paths ...string) (*Orphans, error) {
-	swept, err := s.engine().Sweep(ctx, tree.Selection{Paths: paths, Wanted: func(entry tree.Entry) bool {
-		return entry.IsMarkdown() && !source.IsFolderPage(entry.Path) && path.Base(entry.Path) != "_index.md" || source.IsMedia(entry.Path)
-	}})
+	candidates, err := s.engine().Sweep(ctx, tree.Selection{Paths: paths, Wanted: needsBacklink})
 	if err != nil {
 		return nil, err
 	}
-	links, findings, err := s.allLinks(ctx)
+	swept, err := s.engine().SweepAll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	citations, findings, err := s.citationsIn(ctx, swept)
 	if err != nil {
 		return nil, err
 	}
 	cited := map[string]bool{}
-	for i := range links {
-		if !links[i].SameFile && links[i].Target.Path != "" {
-			cited[s.realPath(links[i].Target.Path)] = true
+	for _, c := range citations {
+		if !c.Verdict.SameFile {
+			cited[c.Verdict.Target.Real] = true
 		}
 	}
 	orphans := &Orphans{Paths: []string{}, Findings: findings}
-	for _, file := range swept {
+	for _, file := range candidates {
 		if file.Err == nil && !cited[file.Real] {
 			orphans.Paths = append(orphans.Paths, file.Path)
 		}
@@ -84,21 +99,19 @@ func (s *Snapshot) Orphans(ctx context.Context, paths ...string) (*Orphans, erro
 	return orphans, nil
 }
 
-func (s *Snapshot) realPath(name string) string {
-	entry, _ := s.engine().Tree().Stat(name)
-	return entry.Real
+// needsBacklink reports whether a reader can come to a file only by a link.
+func needsBacklink(entry tree.Entry) bool {
+	isFolderPage := source.IsFolderPage(entry.Path) || path.Base(entry.Path) == "_index.md"
+	return entry.IsMarkdown() && !isFolderPage || source.IsMedia(entry.Path)
 }
 
-// allLinks returns the links of the whole tree, unchecked ones too.
-func (s *Snapshot) allLinks(ctx context.Context) ([]Link, []Finding, error) {
-	swept, err := s.engine().Sweep(ctx, tree.Selection{Paths: s.engine().Everywhere(), Wanted: tree.Entry.IsMarkdown})
+// citationsIn returns all that names a file in the swept files, unchecked links too,
+// and a finding for each file whose links could not be seen.
+func (s *Snapshot) citationsIn(ctx context.Context, swept []tree.Swept) ([]*resolve.Citation, []Finding, error) {
+	collection, err := s.engine().Collect(ctx, swept, resolve.ReadOptions{}, resolve.Citing)
 	if err != nil {
 		return nil, nil, err
 	}
-	read, err := s.readAll(ctx, swept, resolve.Reading{})
-	if err != nil {
-		return nil, nil, err
-	}
-	c, err := s.checkAll(ctx, &read)
-	return c.links, newFindings(slices.DeleteFunc(read.findings, func(f resolve.Finding) bool { return f.Code == resolve.Encoding })), err
+	unread := slices.DeleteFunc(collection.Findings, func(f resolve.Finding) bool { return f.Code == resolve.Encoding })
+	return s.engine().Merge(collection), newFindings(unread), nil
 }

@@ -44,41 +44,47 @@ func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, err
 	return &Found{s.newTarget(target), findings}, nil
 }
 
-func (s *Snapshot) find(ctx context.Context, path, fragment string) (target resolve.Target, findings []Finding, err error) {
+func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Target, []Finding, error) {
 	entry, doc, err := s.openNamed(ctx, path, s.engine().Open)
 	if err != nil {
-		return target, nil, err
+		return resolve.Target{}, nil, err
 	}
 	match, err := s.engine().Find(ctx, doc, fragment)
-	findings = s.warnings(entry.Path, doc)
 	switch {
 	case err != nil:
-		return target, nil, err
+		return resolve.Target{}, nil, err
 	case !match.Found && match.Judgement.Code != "":
-		return target, nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
+		return resolve.Target{}, nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
 	case !match.Found:
-		return target, nil, &AnchorError{entry.Path, fragment, match.Suggestion}
-	case match.Judgement.Code != "":
-		findings = append(findings, newFindings(s.engine().Severity().Weigh([]resolve.Finding{{Path: entry.Path, Judgement: match.Judgement}}))...)
+		return resolve.Target{}, nil, &AnchorError{entry.Path, fragment, match.Suggestion}
 	}
-	if match.Doc != doc {
-		entry = tree.Entry{Path: match.Doc.At, Real: match.Doc.Path}
+	findings := s.warnings(entry.Path, doc)
+	if match.Judgement.Code != "" {
+		warning := resolve.Finding{Path: entry.Path, Judgement: match.Judgement}
+		findings = append(findings, newFindings(s.engine().Severity().Weigh([]resolve.Finding{warning}))...)
+	}
+	if match.Doc != doc { // The anchor is in a file that the page includes.
+		entry = match.Doc.Entry()
 	}
 	return resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type}, findings, nil
 }
 
 // warnings returns what the reader of one file should know.
 func (s *Snapshot) warnings(name string, doc *resolve.Document) []Finding {
-	return newFindings(append(s.engine().Warnings(name, doc), s.engine().SiteFaults(doc)...))
+	return newFindings(append(s.engine().Warnings(name, doc), s.engine().SiteFaults(doc.Entry())...))
 }
 
-func (s *Snapshot) openNamed(ctx context.Context, name string, read func(context.Context, tree.Entry) (*resolve.Document, error)) (entry tree.Entry, doc *resolve.Document, err error) {
-	entry, err = s.engine().Named(ctx, name, false)
+type opener func(context.Context, tree.Entry, tree.Access) (*resolve.Document, error)
+
+// openNamed opens the file that a caller named, or a folder's README.
+func (s *Snapshot) openNamed(ctx context.Context, name string, open opener) (tree.Entry, *resolve.Document, error) {
+	entry, err := s.engine().Stat(ctx, name)
 	if err == nil {
 		entry, err = s.engine().FileOf(entry)
 	}
+	var doc *resolve.Document
 	if err == nil {
-		doc, err = read(ctx, entry)
+		doc, err = open(ctx, entry, tree.Named)
 	}
 	if err != nil {
 		return entry, nil, fmt.Errorf("%s: %w", name, err)

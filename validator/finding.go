@@ -82,5 +82,5 @@ func newFindings(inner []resolve.Finding) (findings []Finding) {
 }
 
 func newFinding(f resolve.Finding) Finding {
-	return Finding{f.Path, f.Line, f.Column, Status(f.Status), Code(f.Code), f.Message, f.Suggestion}
+	return Finding(resolve.ExportFinding[Status, Code](f))
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -26,11 +28,22 @@ type Fix struct {
 	// Edits are in order and do not overlap.
 	Edits []Edit
 
-	content *string // that the edits were made for, if it is known
+	content *string // the text that the edits were made for, if it is known
 }
 
 // NewFix returns a fix that applies only while the file's text is content.
 func NewFix(path, content string, edits ...Edit) Fix { return Fix{path, edits, &content} }
+
+func newFixes(files change.EditedFiles) (fixes []Fix) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		fix := NewFix(name, files[name].Text)
+		for _, edit := range files[name].Edits() {
+			fix.Edits = append(fix.Edits, Edit{parser.Span(edit.Span), edit.Text})
+		}
+		fixes = append(fixes, fix)
+	}
+	return fixes
+}
 
 // Edit replaces a span of a document's content with Text.
 type Edit struct {

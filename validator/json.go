@@ -57,14 +57,17 @@ func (l Link) MarshalJSON() ([]byte, error) {
 		out.Scope = "internal"
 	}
 	out.Target.Path.Raw = scan.SplitDestination(l.written, scan.LinkKindOf(l.Kind)).Path
-	out.Target.Path.Relative, out.Target.Path.Absolute = wire.OrNull(l.Target.Path), wire.OrNull(l.Target.AbsPath)
+	out.Target.Path.Relative = wire.OrNull(l.Target.Path)
+	out.Target.Path.Absolute = wire.OrNull(l.Target.AbsPath)
 	out.Target.Anchor = wire.OrNull(l.Fragment)
 	if comments := l.Comments(); len(comments) > 0 {
 		out.Marker = &markerJSON{comments[0].Raw, comments[0].Text}
 	}
 
 	verdict := &out.Validation
-	verdict.Status, verdict.Code, verdict.Suggestion = l.Status, l.Code, l.Suggestion
+	verdict.Status = l.Status
+	verdict.Code = l.Code
+	verdict.Suggestion = l.Suggestion
 	if l.Status == StatusError {
 		verdict.Error = l.Message
 	} else {
@@ -76,9 +79,11 @@ func (l Link) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(out)
 }
 
-// writtenAnchorType tells the type from the spelling where nothing was found.
+// writtenAnchorType returns the type of the target. For a broken link it goes by
+// the spelling of the fragment.
 func (l Link) writtenAnchorType() AnchorType {
-	if l.Target.StartLine > 0 || l.Fragment == "" || l.Status != StatusError && l.Code != CodeAnchorNotFound && l.Target.Path != "" {
+	isBroken := l.Status == StatusError || l.Code == CodeAnchorNotFound || l.Target.Path == ""
+	if l.Target.StartLine > 0 || l.Fragment == "" || !isBroken {
 		return l.Target.AnchorType
 	}
 	return AnchorType(resolve.WrittenType(l.Fragment))

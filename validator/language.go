@@ -43,9 +43,10 @@ func WithLanguages(languages map[string]Language) Option {
 			if err := option.NotNil(language); err != nil {
 				return err
 			}
-			c.Languages[strings.ToLower(extension)] = func(ctx context.Context, text string) ([]symbol.Declaration, error) {
+			ask := func(ctx context.Context, text string) ([]symbol.Declaration, error) {
 				return askLanguage(ctx, language, text)
 			}
+			c.Languages[strings.ToLower(extension)] = ask
 		}
 		return nil
 	})}
@@ -56,14 +57,19 @@ func askLanguage(ctx context.Context, language Language, text string) ([]symbol.
 	if err != nil {
 		return nil, err
 	}
-	lines, declarations := source.NewLines(text), make([]symbol.Declaration, len(given))
+	lines := source.NewLines(text)
+	declarations := make([]symbol.Declaration, len(given))
 	for i, d := range given {
 		if d.Span.Start < 0 || d.Span.End <= d.Span.Start || d.Span.End > len(text) {
-			return nil, fmt.Errorf("its language gave bytes %d to %d for %s, which are no span of the file", d.Span.Start, d.Span.End, d.Name)
+			const format = "its language gave bytes %d to %d for %s, which are no span of the file"
+			return nil, fmt.Errorf(format, d.Span.Start, d.Span.End, d.Name)
 		}
 		name := strings.ReplaceAll(d.Name, "::", ".")
 		declarations[i] = symbol.Declaration{
-			Name: name, Depth: strings.Count(name, ".") + 1, Span: lines.Cover(lines.Range(source.Span(d.Span))), Doubtful: d.Uncertain,
+			Name:     name,
+			Depth:    strings.Count(name, ".") + 1,
+			Span:     lines.Whole(source.Span(d.Span)),
+			Doubtful: d.Uncertain,
 		}
 	}
 	slices.SortStableFunc(declarations, func(a, b symbol.Declaration) int { return a.Span.Start - b.Span.Start })

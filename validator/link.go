@@ -2,7 +2,6 @@ package validator
 
 import (
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/wire"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -25,13 +24,8 @@ type Link struct {
 	// RecommendedPath is the path to write instead, if a fallback found the file.
 	RecommendedPath string
 
-	written string // the destination
-	flaw    scan.Flaw
-	// shared is set if the destination is not this file's alone to change.
-	shared bool
-	// hosted is set if it was judged as part of another page.
-	hosted  bool
-	earlier string // what it cited in the past
+	written string // the destination as it stands in the file
+	earlier string // the text that it cited in the past, for Diff
 }
 
 // Finding returns the link's verdict with its position.
@@ -65,7 +59,8 @@ type Target struct {
 	AnchorType AnchorType
 
 	// The rest is set once the file has been read. Validate does not read a file
-	// that is cited without an anchor.
+	// that is cited without an anchor. Text and Document stay empty for a file that
+	// may be a secret, unless the request allows those.
 
 	// Span is the cited part of the file's content, and Text is that part.
 	Span               parser.Span
@@ -75,25 +70,22 @@ type Target struct {
 	Document parser.ParsedDocument
 }
 
-func (s *Snapshot) newLink(name string, link *resolve.Link, v *resolve.Verdict) Link {
+func (s *Snapshot) newLink(c *resolve.Citation) Link {
+	v := &c.Verdict
 	return Link{
-		Link: link.Public(), SourceFile: name, SameFile: v.SameFile, Target: s.newTarget(v.Target),
-		Status: Status(v.Status), Code: Code(v.Code), Message: v.Message, Suggestion: v.Suggestion,
-		RecommendedPath: v.RecommendedPath, written: link.Written, flaw: link.Flaw,
+		Link:            c.Link.Public(),
+		SourceFile:      c.File,
+		SameFile:        v.SameFile,
+		Target:          s.newTarget(v.Target),
+		Status:          Status(v.Status),
+		Code:            Code(v.Code),
+		Message:         v.Message,
+		Suggestion:      v.Suggestion,
+		RecommendedPath: v.RecommendedPath,
+		written:         c.Link.Written,
 	}
-}
-
-// inner returns the link as the engine reads it.
-func (l *Link) inner() *resolve.Link {
-	link := resolve.LinkOf(l.Link, l.written)
-	link.Flaw = l.flaw
-	return link
 }
 
 func (s *Snapshot) newTarget(t resolve.Target) Target {
-	if t.Path == "" {
-		return Target{}
-	}
-	first, last := t.Lines()
-	return Target{t.Path, s.engine().Absolute(t.Path), AnchorType(t.Type), parser.Span(t.Span), t.Text(), first, last, t.Parsed()}
+	return Target(resolve.ExportTarget[AnchorType](s.engine(), t))
 }

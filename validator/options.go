@@ -141,14 +141,16 @@ type Site struct {
 func WithSites(sites ...Site) Option {
 	return Option{option.New("WithSites", func(c *config) error {
 		for _, given := range sites {
-			if resolve.GeneratorOf(given.Flavor) == nil {
+			generator := resolve.GeneratorOf(given.Flavor)
+			if generator == nil {
 				return fmt.Errorf("%s is no generator of sites", given.Flavor)
 			}
 			dir := path.Clean(given.Dir)
 			if tree.Escapes(dir) {
 				return fmt.Errorf("%s: %w", given.Dir, ErrOutsideRoot)
 			}
-			c.Sites = append(c.Sites, site.Declared{Generator: resolve.GeneratorOf(given.Flavor), Dir: dir, Content: given.Content, Base: given.Base})
+			declared := site.Declared{Generator: generator, Dir: dir, Content: given.Content, Base: given.Base}
+			c.Sites = append(c.Sites, declared)
 		}
 		return nil
 	})}

@@ -50,7 +50,8 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 		return nil, err
 	}
 	for i, anchor := range anchors.Anchors {
-		if anchor.Level == 0 || anchors.Home(doc, i) != doc || anchor.Kind == scan.HTMLAnchor && !doc.Index.Has(scan.HTMLHeadings) {
+		isHeading := anchor.Level > 0 && (anchor.Kind != scan.HTMLAnchor || doc.Index.Has(scan.HTMLHeadings))
+		if !isHeading || anchors.Home(doc, i) != doc {
 			continue
 		}
 		heading := Heading{
@@ -92,17 +93,19 @@ func (s *Snapshot) outlineNames(ctx context.Context, outline *Outline, doc *reso
 		}
 		heading.StartLine, heading.EndLine = doc.Lines().Range(name.Span)
 		heading.Length = last.Length
-		if i == 0 || name.Span != names.All[i-1].Span { // Minified code has thousands on one line.
+		if i == 0 || name.Span != names.All[i-1].Span { // Minified code has thousands with one span.
 			heading.Length = utf8.RuneCountInString(name.Span.Of(doc.Text))
 		}
 		if name.Doubtful {
-			doubt := name.Doubt(doc)
-			outline.Findings = append(outline.Findings, Finding{Path: outline.Path, Line: heading.StartLine, Status: StatusWarning, Code: CodeUncertainEnd, Message: doubt.Message})
+			doubt := resolve.Finding{Path: outline.Path, Line: heading.StartLine, Judgement: name.Doubt(doc)}
+			doubt.Status = resolve.Warning
+			outline.Findings = append(outline.Findings, newFinding(doubt))
 		}
 		if !isFirst || name.Doubtful {
 			heading.Anchor = fmt.Sprintf("L%d-L%d", heading.StartLine, heading.EndLine)
 		}
-		outline.Headings, last = append(outline.Headings, heading), heading
+		outline.Headings = append(outline.Headings, heading)
+		last = heading
 	}
 	return outline, nil
 }

@@ -1,7 +1,6 @@
 package validator
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/mdpluck/mdpluck/internal/engine/change"
-	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -25,7 +22,7 @@ type Past struct {
 	Renames func(context.Context) ([]Move, error)
 }
 
-// compare returns nil if the request has no past.
+// compare returns the comparison with the request's past, or nil if it has none.
 func (s *Snapshot) compare(ctx context.Context, request Request) (*change.Comparison, error) {
 	past := request.Past
 	switch {
@@ -46,35 +43,8 @@ func (s *Snapshot) compare(ctx context.Context, request Request) (*change.Compar
 	}), nil
 }
 
-// review gives the links that have gone stale their warning.
-func (s *Snapshot) review(ctx context.Context, history *change.Comparison, links []Link) error {
-	var byFile [][]Link // A worker to a file, since the first link of each does most of the work.
-	for start, i := 0, 1; i <= len(links); i++ {
-		if i == len(links) || links[i].SourceFile != links[start].SourceFile {
-			byFile, start = append(byFile, links[start:i]), i
-		}
-	}
-	return parallel.Each(ctx, len(byFile), func(n int) error {
-		entry, _ := s.engine().Tree().Stat(byFile[n][0].SourceFile)
-		from, err := s.engine().Open(ctx, entry)
-		for i := 0; err == nil && from.Index != nil && i < len(byFile[n]); i++ {
-			if link := &byFile[n][i]; !link.hosted && (link.Status == StatusValid || link.Status == StatusWarning) {
-				s.weighStale(link, history.Review(ctx, from, link.inner()))
-			}
-		}
-		return ctx.Err()
-	})
-}
-
-func (s *Snapshot) weighStale(link *Link, stale change.Stale) {
-	if status := cmp.Or(s.engine().Severity()[stale.Code], stale.Status); stale.Code != "" && status != resolve.Valid {
-		link.Status, link.Code, link.Message, link.Suggestion = Status(status), Code(stale.Code), stale.Message, stale.Suggestion
-		link.earlier = stale.Text
-	}
-}
-
 // Diff returns how the cited text has changed, as a unified diff. It is empty unless
-// the code is [CodeTargetChanged].
+// the code is [CodeTargetChanged], and for a file that may be a secret.
 func (l Link) Diff() string {
 	if l.Code != CodeTargetChanged {
 		return ""

@@ -3,12 +3,9 @@ package validator
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/parser"
 )
 
 // Plan is a change to a tree after which every link cites what it cited before. That
@@ -56,16 +53,9 @@ func newPlan(inner *change.Plan, err error) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Findings: newFindings(inner.Findings)}
+	plan := &Plan{Fixes: newFixes(inner.Files), Findings: newFindings(inner.Findings)}
 	for _, move := range inner.Moves.All {
 		plan.Moves = append(plan.Moves, Move(move))
-	}
-	for _, name := range slices.Sorted(maps.Keys(inner.Files)) {
-		fix := NewFix(name, inner.Files[name].Text)
-		for _, edit := range inner.Files[name].Edits() {
-			fix.Edits = append(fix.Edits, Edit{parser.Span(edit.Span), edit.Text})
-		}
-		plan.Fixes = append(plan.Fixes, fix)
 	}
 	return plan, nil
 }

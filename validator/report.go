@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 )
 
@@ -53,53 +54,58 @@ type Unchecked struct {
 	Reason string `json:"reason"`
 }
 
-// setUncheckedApart moves the unchecked links to their own list.
-func (r *Report) setUncheckedApart() {
-	r.Unchecked = []Unchecked{}
-	r.Links = slices.DeleteFunc(r.Links, func(l Link) bool {
-		if l.Status == StatusUnchecked {
-			r.Unchecked = append(r.Unchecked, Unchecked{l.SourceFile, l.Line, l.Column, l.Raw, l.written, l.Message})
-		}
-		return l.Status == StatusUnchecked
-	})
-}
-
-func (s *Snapshot) newReport(ctx context.Context, read reading, c checked) *Report {
-	d := c.digest()
-	r := &Report{Summary: d.Summary, Links: c.links}
-	r.setUncheckedApart()
-	for _, doc := range read.docs {
-		if doc != nil {
-			r.Summary.Checked++
-		}
+// newReport returns a report that has the summary and the findings, and no links yet.
+func (s *Snapshot) newReport(ctx context.Context, collection *resolve.Collection, citations []*resolve.Citation) *Report {
+	var tally resolve.Tally
+	for _, c := range citations {
+		tally.Count(c)
 	}
-	later := slices.Concat(s.targetWarnings(ctx, d.read, read.docs), s.engine().SiteFaults(read.docs...))
-	r.Files = append([]Finding{}, slices.Concat(newFindings(read.findings), d.misses, newFindings(later))...)
+	for _, skimmed := range collection.Tallies {
+		tally.Add(skimmed)
+	}
+	r := &Report{Links: []Link{}, Files: []Finding{}, Unchecked: []Unchecked{}}
+	r.Summary = Summary{
+		Total:     tally.Valid + tally.Warnings + tally.Errors,
+		Valid:     tally.Valid,
+		Warnings:  tally.Warnings,
+		Errors:    tally.Errors,
+		Unchecked: tally.Unchecked,
+		Checked:   len(collection.Read),
+	}
+	r.Files = append(r.Files, newFindings(slices.Concat(
+		collection.Findings,
+		tally.AtNearMisses,
+		s.engine().TargetWarnings(ctx, &tally, collection.Read),
+		s.engine().SiteFaults(collection.Read...),
+	))...)
 	slices.SortStableFunc(r.Files, byPosition)
-	r.Findings = append(slices.Clone(r.Files), d.atLinks...)
+	r.Findings = append(slices.Clone(r.Files), newFindings(tally.AtLinks)...)
 	slices.SortStableFunc(r.Findings, byPosition)
 	return r
 }
 
-// targetWarnings returns the warnings about the files that were read only as targets.
-func (s *Snapshot) targetWarnings(ctx context.Context, targets []string, sources []*resolve.Document) (findings []resolve.Finding) {
-	seen := map[string]bool{}
-	for _, doc := range sources {
-		if doc != nil {
-			seen[doc.Path] = true
-		}
-	}
-	for _, name := range targets {
-		if seen[name] {
+// addLinks fills in a report's links. stale has what the links that were found to be
+// stale cited in the past.
+func (s *Snapshot) addLinks(r *Report, citations []*resolve.Citation, stale change.Stale, allowSecrets bool) {
+	r.Links = slices.Grow(r.Links, r.Summary.Total)
+	for _, c := range citations {
+		if !c.Link.Role.Has(resolve.Followable) {
 			continue
 		}
-		entry, _ := s.engine().Tree().Stat(name)
-		if doc, err := s.engine().Open(ctx, entry); err == nil && !seen[entry.Real] {
-			findings = append(findings, s.engine().Warnings(entry.Path, doc)...)
+		if c.Verdict.Status == resolve.Unchecked {
+			r.Unchecked = append(r.Unchecked, Unchecked(resolve.ExportUnchecked(c.File, &c.Link, &c.Verdict)))
+			continue
 		}
-		seen[entry.Path], seen[entry.Real] = true, true
+		earlier := stale[c]
+		if allowSecrets {
+			c.Verdict.Target.Secret, earlier.Secret = nil, nil
+		}
+		link := s.newLink(c)
+		if c.Verdict.Target.Secret == nil {
+			link.earlier = earlier.Text()
+		}
+		r.Links = append(r.Links, link)
 	}
-	return findings
 }
 
 func byPosition(a, b Finding) int {

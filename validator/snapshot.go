@@ -26,8 +26,9 @@ func (s *Snapshot) engine() *resolve.Snapshot { return (*resolve.Snapshot)(s) }
 // for every link and sweep. The file and its folders need not exist. Nil content
 // drops the buffer. It fails if the path leaves the root.
 //
-// Its cost does not depend on the size of the tree. Only a buffer for a new file
-// makes the next look-up by name index the tree's names again.
+// Its cost does not depend on the size of the tree, and neither does that of checking
+// the file afterwards. The indexes of names, routes and backlinks are built again only
+// if the file is new, is not Markdown, or is a page whose front matter has changed.
 func (s *Snapshot) WithBuffer(path string, content []byte) (*Snapshot, error) {
 	next, err := s.engine().WithBuffer(path, content)
 	return (*Snapshot)(next), err
@@ -77,10 +78,9 @@ func (s *Snapshot) Resolve(ctx context.Context, path string, link parser.Link) (
 	if err != nil {
 		return Link{}, err
 	}
-	inner := from.Adopt(link)
-	verdict, err := s.engine().Check(ctx, from, inner)
-	if err != nil {
+	c := resolve.Citation{File: entry.Path, From: from, Link: *from.Adopt(link)}
+	if c.Verdict, err = s.engine().Check(ctx, from, &c.Link); err != nil {
 		return Link{}, err
 	}
-	return s.newLink(entry.Path, inner, &verdict), nil
+	return s.newLink(&c), nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -24,9 +25,9 @@ type Request struct {
 	Content []byte
 
 	// FindingsOnly leaves Report.Links and Report.Unchecked empty. The summary and the
-	// findings are the same, and take less time and far less memory: most files are
-	// let go as soon as they are checked, and neither a snapshot nor the cache keeps
-	// them. With Fix or WarnStale all are kept.
+	// findings are the same, and take less time. [Validator.Validate] then also needs
+	// far less memory, since it frees most files as soon as they are checked. A
+	// [Snapshot] keeps what it reads, and so does a request with Fix or WarnStale.
 	FindingsOnly bool
 
 	// Fix asks for Report.Fixes.
@@ -42,7 +43,7 @@ type Request struct {
 }
 
 // Validate checks every local link in the requested files, on all cores. The
-// same files always give the same report, but that Hugo publishes pages by date.
+// same files always give the same report, except where Hugo publishes pages by date.
 //
 // It fails if a requested path does not exist. A file that cannot be read is a
 // finding, and does not stop the others.
@@ -51,35 +52,44 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	open := s.readAll
-	if request.FindingsOnly && !request.Fix && !request.WarnStale {
-		open = s.skim
-	}
-	read, err := open(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress})
+	collection, err := s.collect(ctx, swept, request)
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.checkAll(ctx, &read)
-	if err != nil {
-		return nil, err
-	}
+	citations := s.engine().Merge(collection)
 	history, err := s.compare(ctx, request)
-	if err == nil && request.WarnStale {
-		err = s.review(ctx, history, c.links)
-	}
 	if err != nil {
 		return nil, err
 	}
-	report := s.newReport(ctx, read, c)
-	if request.Fix {
-		if report.Fixes, err = s.fixes(ctx, history, report.Links, c.malformed()); err != nil {
+	var stale change.Stale
+	if request.WarnStale {
+		if stale, err = history.Review(ctx, citations); err != nil {
 			return nil, err
 		}
 	}
-	if request.FindingsOnly {
-		report.Links, report.Unchecked = []Link{}, []Unchecked{}
+	report := s.newReport(ctx, collection, citations)
+	if request.Fix {
+		repairs, err := change.Repair(ctx, s.engine(), history, citations)
+		if err != nil {
+			return nil, err
+		}
+		report.Fixes = newFixes(repairs)
+	}
+	if !request.FindingsOnly {
+		s.addLinks(report, citations, stale, request.NoIgnore)
 	}
 	return report, ctx.Err()
+}
+
+// needsNoLinks reports whether counts and findings are all that the request needs.
+func (r Request) needsNoLinks() bool { return r.FindingsOnly && !r.Fix && !r.WarnStale }
+
+func (s *Snapshot) collect(ctx context.Context, swept []tree.Swept, request Request) (*resolve.Collection, error) {
+	options := resolve.ReadOptions{AllowSecrets: request.NoIgnore, Progress: request.Progress}
+	if request.needsNoLinks() {
+		return s.engine().Skim(ctx, swept, options)
+	}
+	return s.engine().Collect(ctx, swept, options, resolve.Followable|resolve.NearMisses)
 }
 
 // sources returns the files of a request, and a snapshot that has its content.

@@ -37,6 +37,9 @@ func (v *Validator) Snapshot() *Snapshot { return (*Snapshot)((*resolve.Engine)(
 
 // Validate is [Snapshot.Validate] on the files as they are now.
 func (v *Validator) Validate(ctx context.Context, request Request) (*Report, error) {
+	if request.needsNoLinks() {
+		return (*Snapshot)((*resolve.Engine)(v).FrugalSnapshot()).Validate(ctx, request)
+	}
 	return v.Snapshot().Validate(ctx, request)
 }
 

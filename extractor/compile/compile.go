@@ -109,7 +109,7 @@ func (c *Compiler) Compile(ctx context.Context, request Request) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	reading := resolve.Reading{AllowSecrets: request.NoIgnore, Progress: request.Progress}
+	reading := resolve.ReadOptions{AllowSecrets: request.NoIgnore, Progress: request.Progress}
 	files, findings, err := snapshot.ReadAll(ctx, swept, reading)
 	if err != nil {
 		return nil, err

@@ -56,7 +56,8 @@ func ReadFilesFrom(
 	if err != nil {
 		return nil, nil, err
 	}
-	docs, findings, err := engine.ReadAll(ctx, swept, resolve.Reading{AnyText: true, AllowSecrets: selection.NoIgnore})
+	options := resolve.ReadOptions{AnyText: true, AllowSecrets: selection.NoIgnore}
+	docs, findings, err := engine.ReadAll(ctx, swept, options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // draft is what one round of syncing works out for a quote.
@@ -45,7 +46,7 @@ type drafter struct {
 // draftFile returns a draft for each quote of a file that has not been given up.
 func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 	var places []place
-	host, err := r.snapshot.Markdown(ctx, f.entry)
+	host, err := r.snapshot.Markdown(ctx, f.entry, tree.Unguarded) // The sweep has let it through.
 	if err == nil {
 		if places, _ = findPlaces(host); len(places) != len(f.places) {
 			err = errors.New("its quotes would not be found again")
@@ -106,18 +107,15 @@ func (r drafter) read(ctx context.Context, d *draft) (err error) {
 		return fmt.Errorf("%s is not text", target.Path)
 	case target.Doc == nil && d.place.link.Fragment != "":
 		return fmt.Errorf("#%s names no part of %s", d.place.link.Fragment, target.Path)
-	case target.Doc == nil:
-		if target.Doc, err = r.snapshot.Open(ctx, target.Entry); err != nil {
-			return fmt.Errorf("%s: %w", target.Path, err)
-		}
-		target.Span = target.Doc.Whole()
 	}
-	if r.allowSecrets || target.Real == d.host.Path {
-		return nil
-	}
-	if secret := cmp.Or(r.snapshot.Tree().CheckSecret(target.Entry), target.Doc.CheckKeys()); secret != nil {
+	access := tree.Guarded.Unless(r.allowSecrets || target.Real == d.host.Path)
+	*target, err = r.snapshot.ReadTarget(ctx, &d.place.link, *target, access)
+	if secret, ok := errors.AsType[*tree.SecretError](err); ok {
 		d.citesSecret = true
-		return fmt.Errorf("%s may be a secret: %w", target.Path, secret)
+		return fmt.Errorf("%s may be a secret: %s", target.Path, secret.Reason)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", target.Path, err)
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 	if err != nil {
 		return nil, err
 	}
-	docs, findings, err := engine.ReadAll(ctx, swept, resolve.Reading{AllowSecrets: request.NoIgnore})
+	docs, findings, err := engine.ReadAll(ctx, swept, resolve.ReadOptions{AllowSecrets: request.NoIgnore})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -56,11 +57,11 @@ func Excerpts(ctx context.Context, snapshot *validator.Snapshot, excerpts []Exce
 }
 
 func openDocument(ctx context.Context, engine *resolve.Snapshot, name string) (*excerpt.Document, error) {
-	entry, err := engine.Named(ctx, name, false)
+	entry, err := engine.Stat(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	doc, err := engine.Open(ctx, entry)
+	doc, err := engine.Open(ctx, entry, tree.Named)
 	if err != nil {
 		return nil, err
 	}

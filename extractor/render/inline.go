@@ -91,8 +91,13 @@ func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Outp
 
 // mayLinkToOwnHeadings reports whether the page has embedded text, or the source a link with a fragment.
 func (in *inliner) mayLinkToOwnHeadings() bool {
-	hasFragment := func(link resolve.Link) bool { return link.Fragment != "" }
-	return len(in.templates) > 0 || slices.ContainsFunc(in.pack.Sources[0].Doc.Links(), hasFragment)
+	doc := in.pack.Sources[0].Doc
+	for _, link := range doc.Links(doc.Whole()) {
+		if link.Fragment != "" {
+			return true
+		}
+	}
+	return len(in.templates) > 0
 }
 
 // run returns the text of the page.

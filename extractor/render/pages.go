@@ -15,7 +15,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
@@ -233,13 +232,8 @@ func (b *builder) write(ctx context.Context, page *draftPage) error {
 func (b *builder) attach(name string) {
 	files := b.engine.Tree()
 	entry, err := files.Stat(name)
-	if err != nil || !entry.Type.IsRegular() || files.CheckSecret(entry) != nil {
+	if err != nil || !entry.Type.IsRegular() || files.Guard(entry) != nil {
 		return
-	}
-	if !source.IsMedia(name) {
-		if file, err := files.Read(entry); err == nil && file.CheckKeys() != nil {
-			return
-		}
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()

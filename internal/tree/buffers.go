@@ -3,7 +3,6 @@ package tree
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"maps"
 	"path"
 
@@ -11,48 +10,53 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// buffer is unsaved text, which stands in for the file at its path.
-type buffer struct {
-	file *File
-	err  error
-}
-
-// WithBuffer returns a tree in which the file at a clean path has that content,
-// whether or not it exists. Nil content stands for the file as it is saved.
-func (t *Tree) WithBuffer(name string, content []byte) (*Tree, error) {
-	name, err := t.RealPath(name)
+// WithBuffer returns a successor in which the file at a clean path has that text,
+// whether or not it exists. Nil text stands for the file as it is saved. It also
+// returns the file's real path.
+func (t *Tree) WithBuffer(name string, text []byte) (next *Tree, realPath string, err error) {
+	name, err = t.RealPath(name)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if name == "." {
-		return nil, errFolder
+		return nil, "", errFolder
 	}
-	buffers := make(map[string]buffer, len(t.buffers)+1)
-	for other, b := range t.buffers {
+	buffers := make(map[string]*content, len(t.buffers)+1)
+	for other, buffer := range t.buffers {
 		// A path cannot be both a file and a folder.
-		if !Holds(name, other) && (content == nil || !Holds(other, name)) {
-			buffers[other] = b
+		if !Holds(name, other) && (text == nil || !Holds(other, name)) {
+			buffers[other] = buffer
 		}
 	}
-	if len(content) > source.MaxSize {
-		buffers[name] = buffer{err: source.ErrTooLarge}
-	} else if content != nil {
-		file, err := decode(name, string(content))
-		buffers[name] = buffer{file, err}
+	if len(text) > source.MaxSize {
+		buffers[name] = &content{err: source.ErrTooLarge}
+	} else if text != nil {
+		buffers[name] = decode(name, string(text))
 	}
-	return t.successor(t.Saved(), buffers), nil
+	return t.successor(t.saved(), buffers), name, nil
 }
 
-// Saved returns the tree without its buffers.
-func (t *Tree) Saved() *Tree {
+// saved returns the tree without its buffers.
+func (t *Tree) saved() *Tree {
 	if len(t.buffers) == 0 {
 		return t
 	}
-	return &Tree{fsys: t.fsys, files: t.files, shape: t.savedShape, savedShape: t.savedShape, repositories: t.repositories}
+	return t.withBuffers(nil)
 }
 
-// Buffers yields the real paths of the buffers.
-func (t *Tree) Buffers() iter.Seq[string] { return maps.Keys(t.buffers) }
+// withBuffers returns a copy that has other buffers, and the shape of the saved files.
+func (t *Tree) withBuffers(buffers map[string]*content) *Tree {
+	return &Tree{
+		fsys:         t.fsys,
+		frugal:       t.frugal,
+		buffers:      buffers,
+		edited:       t.edited,
+		files:        t.files,
+		shape:        t.savedShape,
+		savedShape:   t.savedShape,
+		repositories: t.repositories,
+	}
+}
 
 // RealPath follows the symlinks in as much of a clean path as exists.
 func (t *Tree) RealPath(name string) (string, error) {
@@ -66,27 +70,35 @@ func (t *Tree) RealPath(name string) (string, error) {
 
 // successor lays buffers over a saved tree. It keeps t's shape if the same paths
 // exist in both.
-func (t *Tree) successor(saved *Tree, buffers map[string]buffer) *Tree {
-	next := &Tree{fsys: saved.fsys, files: saved.files, shape: saved.shape, savedShape: saved.shape, repositories: saved.repositories, buffers: buffers}
+func (t *Tree) successor(saved *Tree, buffers map[string]*content) *Tree {
+	next := saved.withBuffers(buffers)
 	unsaved := map[string]map[string]fs.FileMode{}
 	for name := range buffers {
-		for kind := fs.FileMode(0); name != "."; name, kind = path.Dir(name), fs.ModeDir {
-			if entry, err := saved.Stat(name); err == nil && entry.Type == kind && entry.Real == name {
-				break
-			}
-			dir := path.Dir(name)
-			if unsaved[dir] == nil {
-				unsaved[dir] = map[string]fs.FileMode{}
-			}
-			unsaved[dir][path.Base(name)] = kind
-		}
+		saved.addUnsaved(unsaved, name)
 	}
-	switch {
-	case len(unsaved) == 0:
-	case t.savedShape == saved.shape && maps.EqualFunc(unsaved, t.shape.unsaved, maps.Equal):
+	if len(unsaved) == 0 {
+		return next
+	}
+	if t.savedShape == saved.shape && maps.EqualFunc(unsaved, t.shape.unsaved, maps.Equal) {
 		next.shape = t.shape
-	default:
+	} else {
 		next.shape = &shape{listings: new(memo.Map[string, *listing]), unsaved: unsaved}
 	}
 	return next
+}
+
+// addUnsaved notes a file, and each folder above it, that the tree does not have.
+func (t *Tree) addUnsaved(unsaved map[string]map[string]fs.FileMode, name string) {
+	kind := fs.FileMode(0) // a regular file
+	for ; name != "."; name = path.Dir(name) {
+		if entry, err := t.Stat(name); err == nil && entry.Type == kind && entry.Real == name {
+			return
+		}
+		dir := path.Dir(name)
+		if unsaved[dir] == nil {
+			unsaved[dir] = map[string]fs.FileMode{}
+		}
+		unsaved[dir][path.Base(name)] = kind
+		kind = fs.ModeDir
+	}
 }

@@ -3,36 +3,43 @@ package tree
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
-// changes is what a tree knew that no longer holds, by real path.
+// changes lists, by real path, what a tree knew that no longer holds.
 type changes struct {
 	files    map[string]bool
 	listings map[string]bool
-	// below has the paths at and below which nothing is known any more.
-	below map[string]bool
+	// subtrees has the paths at and below which nothing is known any more.
+	subtrees map[string]bool
 }
 
-func newChanges() changes { return changes{map[string]bool{}, map[string]bool{}, map[string]bool{}} }
+func newChanges() changes {
+	return changes{files: map[string]bool{}, listings: map[string]bool{}, subtrees: map[string]bool{}}
+}
 
+// covers reports whether a path lies in one of the subtrees.
 func (c changes) covers(name string) bool {
-	for len(c.below) > 0 {
-		if c.below[name] || name == "." {
-			return c.below[name]
+	for len(c.subtrees) > 0 {
+		if c.subtrees[name] || name == "." {
+			return c.subtrees[name]
 		}
 		name = path.Dir(name)
 	}
 	return false
 }
 
-// Changed returns the tree after the files or folders at clean paths were
-// edited, made or removed. It shares all else with t, and keeps its buffers.
-func (t *Tree) Changed(names ...string) *Tree {
-	saved, c := t.Saved(), newChanges()
+// Changed returns the tree after the files or folders at clean paths were edited,
+// made or removed. It shares all else with t, and keeps its buffers. It also
+// returns the real paths of the files that it will read again.
+func (t *Tree) Changed(names ...string) (next *Tree, edited []string) {
+	saved := t.saved()
+	c := newChanges()
 	for _, name := range names {
 		if Escapes(name) {
 			continue
@@ -42,12 +49,13 @@ func (t *Tree) Changed(names ...string) *Tree {
 			saved.noteChange(c, behind)
 		}
 	}
-	return t.after(c)
+	return t.after(c), slices.Collect(maps.Keys(c.files))
 }
 
+// noteChange compares a path, and each folder above it, with the tree's listings.
 func (t *Tree) noteChange(c changes, name string) {
 	c.files[name] = true
-	edited := false
+	isEdit := false
 	for at := name; at != "."; at = path.Dir(at) {
 		folder, listed := t.shape.listings.Peek(path.Dir(at))
 		if !listed {
@@ -56,47 +64,59 @@ func (t *Tree) noteChange(c changes, name string) {
 		was, existed := folder.find(path.Base(at))
 		now, err := fs.Lstat(t.fsys, at)
 		if existed != (err == nil) || existed && was.kind != kindOf(now.Mode()) || folder.err != nil {
-			c.listings[path.Dir(at)], c.below[at] = true, true
+			c.listings[path.Dir(at)] = true
+			c.subtrees[at] = true
 		} else if at == name {
-			edited = was.kind.IsRegular()
+			isEdit = was.kind.IsRegular()
 		}
 	}
-	if !edited {
-		// The file system may take another letter case for the same name.
-		c.listings[path.Dir(name)], c.below[name] = true, true
+	if !isEdit {
+		// List the folder again in any case: the file system may ignore letter case.
+		c.listings[path.Dir(name)] = true
+		c.subtrees[name] = true
 	}
 }
 
-// Refresh looks again at each folder that t has listed and each file that it
-// has read, and returns the tree as it is now. It keeps the buffers.
-func (t *Tree) Refresh(ctx context.Context) (*Tree, error) {
+// Refresh is like Changed for all that has changed. It looks again at each folder
+// that t has listed and each file that it has read.
+func (t *Tree) Refresh(ctx context.Context) (next *Tree, edited []string, err error) {
 	c := newChanges()
 	for dir, was := range t.savedShape.listings.All() {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		t.compareListing(c, dir, was)
 	}
 	for name, was := range t.savedShape.symlinks.All() {
-		if now, _ := fs.ReadLink(t.fsys, name); now != was {
-			c.below[name] = true
+		if now, _ := fs.ReadLink(t.fsys, name); filepath.ToSlash(now) != was {
+			c.subtrees[name] = true
 		}
 	}
-	for name, was := range t.files.All() {
+	for name, was := range t.savedContents() {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if was == nil || !was.isCurrent(t.fsys) {
+		if !was.isCurrent(t.fsys, name) {
 			c.files[name] = true
 		}
 	}
-	return t.after(c), nil
+	return t.after(c), slices.Collect(maps.Keys(c.files)), nil
+}
+
+// savedContents returns the saved files that have been read, by real path.
+func (t *Tree) savedContents() map[string]*content {
+	contents := maps.Collect(t.files.All())
+	for name, store := range t.edited {
+		delete(contents, name)
+		maps.Insert(contents, store.All())
+	}
+	return contents
 }
 
 func (t *Tree) compareListing(c changes, dir string, was *listing) {
 	// Listing what has become a named pipe would block.
 	if info, err := fs.Stat(t.fsys, dir); err != nil || !info.IsDir() {
-		c.below[dir] = true
+		c.subtrees[dir] = true
 		return
 	}
 	now := readListing(t.fsys, dir)
@@ -106,19 +126,34 @@ func (t *Tree) compareListing(c changes, dir string, was *listing) {
 	c.listings[dir] = true
 	for _, before := range was.children {
 		if after, _ := now.find(before.name); after != before {
-			c.below[join(dir, before.name)] = true
+			c.subtrees[join(dir, before.name)] = true
 		}
 	}
 }
 
+// after returns the successor that has forgotten what changed.
 func (t *Tree) after(c changes) *Tree {
-	saved := &Tree{fsys: t.fsys, shape: t.savedShape, repositories: new(memo.Map[string, *repository])}
-	saved.files = t.files.Without(func(name string) bool { return c.files[name] || c.covers(name) })
-	if len(c.listings)+len(c.below) > 0 {
-		saved.shape = &shape{
-			listings: t.savedShape.listings.Without(func(dir string) bool { return c.listings[dir] || c.covers(dir) }),
-			symlinks: t.savedShape.symlinks.Without(c.covers),
+	saved := t.withBuffers(nil)
+	saved.repositories = new(memo.Map[string, *repository])
+	saved.edited = map[string]*contentStore{}
+	if len(c.listings)+len(c.subtrees) == 0 {
+		maps.Copy(saved.edited, t.edited)
+		for name := range c.files {
+			saved.edited[name] = new(contentStore)
 		}
+		return t.successor(saved, t.buffers)
+	}
+	saved.files = t.files.Without(func(name string) bool {
+		return c.files[name] || c.covers(name) || t.edited[name] != nil
+	})
+	for name, store := range t.edited {
+		if !c.files[name] && !c.covers(name) {
+			saved.edited[name] = store
+		}
+	}
+	saved.shape = &shape{
+		listings: t.savedShape.listings.Without(func(dir string) bool { return c.listings[dir] || c.covers(dir) }),
+		symlinks: t.savedShape.symlinks.Without(c.covers),
 	}
 	saved.savedShape = saved.shape
 	return t.successor(saved, t.buffers)

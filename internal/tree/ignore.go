@@ -59,7 +59,8 @@ func (t *Tree) inheritedRules(dir string) (*ignoreRules, error) {
 }
 
 func (r ignoreRules) with(more ...IgnoreFile) *ignoreRules {
-	r.files, r.matcher = slices.Concat(r.files, more), gitignore.New("")
+	r.files = slices.Concat(r.files, more)
+	r.matcher = gitignore.New("")
 	for _, file := range r.files {
 		if r.repository != nil {
 			file = IgnoreFile{r.repository.fold(file.Dir), r.repository.fold(file.Patterns)}
@@ -72,6 +73,7 @@ func (r ignoreRules) with(more ...IgnoreFile) *ignoreRules {
 	return &r
 }
 
+// key returns a path from the root as the patterns see it.
 func (r *ignoreRules) key(name string) string {
 	if r.repository == nil {
 		return name
@@ -80,10 +82,10 @@ func (r *ignoreRules) key(name string) string {
 }
 
 func (t *Tree) readPatterns(name string) (string, error) {
-	file, err := t.ReadPath(name)
+	file, err := t.ReadUnguarded(name)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrOutside): // Git follows no symlink here either.
-		return "", nil
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, ErrOutside):
+		return "", nil // Git does not follow a symlink here either.
 	case err != nil:
 		return "", err
 	}

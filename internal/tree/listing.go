@@ -14,7 +14,7 @@ import (
 type listing struct {
 	children []child // sorted by name
 	err      error
-	// folded maps the folded names to their spellings.
+	// folded maps each name, as source.Fold gives it, to the ways in which it is spelt.
 	folded func() map[string][]string
 }
 
@@ -68,7 +68,7 @@ func (t *Tree) list(dir string) *listing {
 	}
 	folder, _ := t.shape.listings.Get(dir, func() (*listing, error) {
 		var children []child
-		if entry, err := t.Saved().Stat(dir); err == nil && entry.Type.IsDir() {
+		if entry, err := t.saved().Stat(dir); err == nil && entry.Type.IsDir() {
 			children = slices.DeleteFunc(slices.Clone(t.listSaved(entry.Real).children), func(c child) bool {
 				_, replaced := unsaved[c.name]
 				return replaced

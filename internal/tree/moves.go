@@ -12,22 +12,26 @@ type Move struct {
 	From, To string
 }
 
-// Moves are made at once. None lies inside another. The zero value has none.
+// Moves is a set of moves that are made together. None lies inside another. The
+// zero value is empty.
 type Moves struct {
 	All []Move
 
-	to, from map[string]string // by From, and by To
-	// The rest is by folder.
-	leaving  map[string]string // a From anywhere below it
-	arriving map[string][]Move // those whose To is anywhere below it
+	to       map[string]string // each To, by its From
+	from     map[string]string // each From, by its To
+	leaving  map[string]string // by folder: some From that lies below it
+	arriving map[string][]Move // by folder: the moves whose To lies below it
 }
 
 // Add adds a move.
 func (m *Moves) Add(move Move) {
 	if m.All == nil {
-		m.to, m.from, m.leaving, m.arriving = map[string]string{}, map[string]string{}, map[string]string{}, map[string][]Move{}
+		m.to, m.from = map[string]string{}, map[string]string{}
+		m.leaving, m.arriving = map[string]string{}, map[string][]Move{}
 	}
-	m.All, m.to[move.From], m.from[move.To] = append(m.All, move), move.To, move.From
+	m.All = append(m.All, move)
+	m.to[move.From] = move.To
+	m.from[move.To] = move.From
 	for dir := move.From; dir != path.Dir(dir); {
 		dir = path.Dir(dir)
 		m.leaving[dir] = move.From
@@ -38,7 +42,7 @@ func (m *Moves) Add(move Move) {
 	}
 }
 
-// Colliding returns the From of a move beside which another cannot be made, or "".
+// Colliding returns the From of an earlier move that rules this one out, or "".
 func (m *Moves) Colliding(move Move) string {
 	return cmp.Or(m.from[move.To], m.leaving[move.From], nearestKey(m.to, move.From))
 }

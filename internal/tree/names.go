@@ -18,7 +18,8 @@ import (
 type Names struct {
 	// Paths has every file, sorted.
 	Paths []string
-	// Beyond, if not nil, is a symlink out of the root that may be to a folder.
+	// Beyond, if not nil, is a symlink that leaves the root and may lead to a folder.
+	// Files in that folder are missing from Paths.
 	Beyond *SymlinkError
 
 	all     *Namesakes
@@ -42,7 +43,8 @@ func (t *Tree) Names(ctx context.Context) (*Names, error) {
 			return true
 		})
 		slices.Sort(names.Paths)
-		names.all, names.stems = &Namesakes{Paths: names.Paths}, sync.OnceValue(names.indexStems)
+		names.all = &Namesakes{Paths: names.Paths}
+		names.stems = sync.OnceValue(names.indexStems)
 		return names, err
 	})
 }
@@ -64,10 +66,12 @@ func (t *Tree) Only(ctx context.Context, bases ...string) (Entry, error) {
 	return t.Stat(found[0])
 }
 
-// Similar returns the files that a missing one may be a slip for: those of its
-// kind that differ only in their extension, or else one that is misspelt.
+// Similar returns the files that may have been meant by the name of a missing one:
+// those that differ only in their extension, or else those with the closest spelling.
 func (n *Names) Similar(name string) []string {
-	found, _ := memo.GetByText(&n.similar, name, func(name string) ([]string, error) { return n.findSimilar(name), nil })
+	found, _ := memo.GetByText(&n.similar, name, func(name string) ([]string, error) {
+		return n.findSimilar(name), nil
+	})
 	return found
 }
 
@@ -83,10 +87,10 @@ func (n *Names) findSimilar(name string) []string {
 	if len(found) > 0 {
 		return found
 	}
-	if extension == "" || index.kinds[extension] == nil && !source.IsMedia(name) {
+	if extension == "" || index.byExtension[extension] == nil && !source.IsMedia(name) {
 		stem, extension = stem+extension, ".md" // A note, as in [[Version 1.2]].
 	}
-	if k := index.kinds[extension]; k != nil {
+	if k := index.byExtension[extension]; k != nil {
 		if i, ok := k.set.Closest(stem); ok {
 			return n.EndingWith(k.stems[i] + extension).Paths
 		}
@@ -94,31 +98,31 @@ func (n *Names) findSimilar(name string) []string {
 	return nil
 }
 
-// stemIndex has the folded base names, less their extensions.
+// stemIndex finds files by their stem: the folded base name without its extension.
 type stemIndex struct {
-	paths map[string][]string
-	kinds map[string]*kind // by extension
+	paths       map[string][]string // by stem
+	byExtension map[string]*stemSet
 }
 
-type kind struct {
+type stemSet struct {
 	stems []string
 	set   *similar.Set
 }
 
 func (n *Names) indexStems() stemIndex {
-	index := stemIndex{map[string][]string{}, map[string]*kind{}}
+	index := stemIndex{map[string][]string{}, map[string]*stemSet{}}
 	for _, name := range n.Paths {
 		stem, extension := cutExtension(path.Base(source.Fold(name)))
 		if stem == "" {
 			continue
 		}
-		if index.kinds[extension] == nil {
-			index.kinds[extension] = new(kind)
+		if index.byExtension[extension] == nil {
+			index.byExtension[extension] = new(stemSet)
 		}
 		index.paths[stem] = append(index.paths[stem], name)
-		index.kinds[extension].stems = append(index.kinds[extension].stems, stem)
+		index.byExtension[extension].stems = append(index.byExtension[extension].stems, stem)
 	}
-	for _, k := range index.kinds {
+	for _, k := range index.byExtension {
 		k.set = similar.NewSet(k.stems)
 	}
 	return index

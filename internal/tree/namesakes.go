@@ -10,12 +10,12 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// Namesakes are the files whose paths have the same last steps, whatever the letter
-// case and Unicode form. There may be thousands, so what is asked of them is kept.
+// Namesakes are files whose paths end alike, whatever the letter case and Unicode
+// form. There may be thousands, such as each README.md, so the methods cache their results.
 type Namesakes struct {
 	Paths []string // sorted
 
-	steps    int
+	steps    int                              // how many last steps they share
 	narrowed memo.Cell[map[string]*Namesakes] // by the folded step before those
 	shortest memo.Map[[2]string, string]
 	spelt    memo.Map[string, int]
@@ -72,7 +72,9 @@ func (n *Namesakes) Shortest(prefix, tail string) string {
 
 // Spelt counts the paths that end with tail exactly.
 func (n *Namesakes) Spelt(tail string) int {
-	count, _ := memo.GetByText(&n.spelt, tail, func(tail string) (int, error) { return countEnding(tail, n.Paths...), nil })
+	count, _ := memo.GetByText(&n.spelt, tail, func(tail string) (int, error) {
+		return countEnding(tail, n.Paths...), nil
+	})
 	return count
 }
 

@@ -17,15 +17,17 @@ func (t *Tree) Planned(moves *Moves, texts map[string]string) *Tree {
 	return New(&plannedFS{t, moves, texts})
 }
 
-// plannedFS is known to the tree that stands on it, which asks it for listings
-// and files and so shares what is known of them.
+// plannedFS shows a base tree as it would be after a plan. A Tree on it calls list
+// and read in place of Open, and so shares the listings and files of the base.
 type plannedFS struct {
 	base  *Tree
 	moves *Moves
 	texts map[string]string
 }
 
-func (p *plannedFS) Open(name string) (fs.File, error) { return p.base.fsys.Open(p.moves.before(name)) }
+func (p *plannedFS) Open(name string) (fs.File, error) {
+	return p.base.fsys.Open(p.moves.before(name))
+}
 
 func (p *plannedFS) ReadLink(name string) (string, error) {
 	return fs.ReadLink(p.base.fsys, p.moves.before(name))
@@ -50,7 +52,8 @@ func (p *plannedFS) list(dir string) *listing {
 	if p.moves.leaving[dir] == "" && p.moves.arriving[dir] == nil {
 		return old
 	}
-	children := slices.DeleteFunc(slices.Clone(old.children), func(c child) bool { return p.moves.to[join(dir, c.name)] != "" })
+	leaves := func(c child) bool { return p.moves.to[join(dir, c.name)] != "" }
+	children := slices.DeleteFunc(slices.Clone(old.children), leaves)
 	for _, move := range p.moves.arriving[dir] {
 		moved, _ := p.base.list(path.Dir(move.From)).find(path.Base(move.From))
 		name, _, isAbove := strings.Cut(Relative(dir, move.To), "/")
@@ -70,7 +73,7 @@ func (p *plannedFS) read(name string) (*File, error) {
 	} else if ok {
 		return &File{Path: name, Text: text}, nil
 	}
-	file, err := p.base.Read(Entry{Path: old, Real: old})
+	file, err := p.base.Read(Entry{Path: old, Real: old}, Unguarded) // The planned tree has its own guard.
 	if err != nil || old == name {
 		return file, err
 	}

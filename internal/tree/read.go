@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -36,15 +37,13 @@ func (e Entry) CheckRegular() error {
 	return nil
 }
 
-// File is a text file. It is immutable, and outlives its tree if it is unchanged
-// in the next.
+// File is a text file. It is immutable, and a tree's successors share it for as
+// long as it is unchanged.
 type File struct {
 	Path     string // from the root, with symlinks followed
 	Text     string
 	Encoding source.Encoding
 	Facts    memo.Facts
-
-	stamp atomic.Pointer[stamp]
 }
 
 // Whole returns the span of all the text.
@@ -58,60 +57,90 @@ func (f *File) Lines() source.Lines {
 	return lines
 }
 
-// Read returns a regular file that is text and within the size limit.
-func (t *Tree) Read(entry Entry) (*File, error) {
-	if b, ok := t.buffers[entry.Real]; ok {
-		return b.file, b.err
-	}
-	if err := entry.CheckRegular(); err != nil {
+// content is the result of reading a file: its text, or why it has none.
+type content struct {
+	file  *File
+	err   error
+	stamp atomic.Pointer[stamp] // nil for a buffer, or if the file could not be opened
+}
+
+// Read returns a regular file that is text and within the size limit. It fails
+// with a *SecretError if the access does not allow the file.
+func (t *Tree) Read(entry Entry, access Access) (*File, error) {
+	if err := t.GuardName(entry, access); err != nil {
 		return nil, err
 	}
-	return t.files.Get(entry.Real, func() (*File, error) { return readFile(t.fsys, entry.Real) })
-}
-
-// Borrow is like Read, but keeps no file that the tree does not have already.
-func (t *Tree) Borrow(entry Entry) (file *File, kept bool, err error) {
-	_, kept = t.files.Peek(entry.Real)
-	if _, unsaved := t.buffers[entry.Real]; kept || unsaved || entry.CheckRegular() != nil {
-		file, err = t.Read(entry)
-		return file, true, err
+	c := t.contentOf(entry)
+	if c.err == nil && access == Guarded && c.file.holdsPrivateKey() {
+		return nil, errPrivateKey
 	}
-	file, err = readFile(t.fsys, entry.Real)
-	return file, false, err
+	return c.file, c.err
 }
 
-// ReadPath is Stat and then Read.
-func (t *Tree) ReadPath(name string) (*File, error) {
+// ReadUnguarded returns the file at a clean path, even if it may be a secret. It
+// is for configs, and for comparing files, where the text reaches no output.
+func (t *Tree) ReadUnguarded(name string) (*File, error) {
 	entry, err := t.Stat(name)
 	if err != nil {
 		return nil, err
 	}
-	return t.Read(entry)
+	return t.Read(entry, Unguarded)
 }
 
-func readFile(fsys fs.FS, name string) (*File, error) {
+// BorrowUnguarded is like ReadUnguarded, for a caller that needs the file only
+// briefly. A tree from NewFrugal does not keep the file, unless it has it already.
+func (t *Tree) BorrowUnguarded(name string) (file *File, kept bool, err error) {
+	entry, err := t.Stat(name)
+	if err != nil {
+		return nil, false, err
+	}
+	if t.frugal && entry.Type.IsRegular() && !t.hasContent(entry.Real) {
+		c := load(t.fsys, entry.Real)
+		return c.file, false, c.err
+	}
+	file, err = t.Read(entry, Unguarded)
+	return file, true, err
+}
+
+func (t *Tree) hasContent(name string) bool {
+	_, wasRead := t.files.Peek(name)
+	return wasRead || t.buffers[name] != nil || t.edited[name] != nil
+}
+
+func (t *Tree) contentOf(entry Entry) *content {
+	if buffer := t.buffers[entry.Real]; buffer != nil {
+		return buffer
+	}
+	if err := entry.CheckRegular(); err != nil {
+		return &content{err: err}
+	}
+	store := cmp.Or(t.edited[entry.Real], t.files)
+	c, _ := store.Get(entry.Real, func() (*content, error) { return load(t.fsys, entry.Real), nil })
+	return c
+}
+
+func load(fsys fs.FS, name string) *content {
 	if planned, ok := fsys.(*plannedFS); ok {
-		return planned.read(name)
+		file, err := planned.read(name)
+		return &content{file: file, err: err}
 	}
 	opened, err := fsys.Open(name)
 	if err != nil {
-		return nil, Cause(err)
+		return &content{err: Cause(err)}
 	}
 	defer func() { _ = opened.Close() }()
 	info, err := opened.Stat()
 	if err != nil {
-		return nil, Cause(err)
+		return &content{err: Cause(err)}
 	}
-	seen := newStamp(info)
+	before := newStamp(info)
 	raw, err := readAll(opened, info.Size())
 	if err != nil {
-		return nil, err
+		return &content{err: err}
 	}
-	file, err := decode(name, raw)
-	if err == nil {
-		file.stamp.Store(seen)
-	}
-	return file, err
+	c := decode(name, raw)
+	c.stamp.Store(before)
+	return c
 }
 
 func readAll(file io.Reader, size int64) (string, error) {
@@ -135,10 +164,10 @@ func readAll(file io.Reader, size int64) (string, error) {
 	}
 }
 
-func decode(name, raw string) (*File, error) {
+func decode(name, raw string) *content {
 	text, encoding, err := source.Decode(raw)
 	if err != nil {
-		return nil, err
+		return &content{err: err}
 	}
-	return &File{Path: name, Text: text, Encoding: encoding}, nil
+	return &content{file: &File{Path: name, Text: text, Encoding: encoding}}
 }

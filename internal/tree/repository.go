@@ -43,7 +43,7 @@ type IgnoreFile struct {
 type repository struct {
 	Repository
 	dir     string
-	tracked func() map[string]bool // with their folders, as key spells them
+	tracked func() map[string]bool // Tracked and the folders above them, as key spells them
 }
 
 func (t *Tree) repositoryAt(dir string) *repository {
@@ -129,14 +129,16 @@ func (t *Tree) AbsentSubmodule(name string) (dir string, ok bool) {
 func (t *Tree) submodulesOf(top string) []string {
 	dirs, _ := t.submodules.Get(top, func() (dirs []string, _ error) {
 		text, prefix := "", "."
-		if file, err := t.ReadPath(join(top, ".gitmodules")); err == nil {
+		if file, err := t.ReadUnguarded(join(top, ".gitmodules")); err == nil {
 			text = file.Text
 		} else if top == "." && !t.hasGit(top) && t.repositoryAt(top) != nil {
-			text, prefix = t.repositoryAt(top).Gitmodules, t.repositoryAt(top).Prefix
+			text = t.repositoryAt(top).Gitmodules
+			prefix = t.repositoryAt(top).Prefix
 		}
 		for line := range strings.Lines(text) {
 			if key, value, _ := strings.Cut(line, "="); strings.EqualFold(strings.TrimSpace(key), "path") {
-				dirs = append(dirs, path.Join(top, Relative(prefix, path.Clean(strings.Trim(value, " \t\r\n\"")))))
+				dir := path.Clean(strings.Trim(value, " \t\r\n\""))
+				dirs = append(dirs, path.Join(top, Relative(prefix, dir)))
 			}
 		}
 		return dirs, nil

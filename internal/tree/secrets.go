@@ -8,87 +8,151 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// CheckSecret returns why a file is likely to be a secret, by either of its
-// paths, or nil. It does not read the file; see CheckKeys.
-func (t *Tree) CheckSecret(entry Entry) error {
-	for _, name := range slices.Compact([]string{entry.Path, entry.Real}) {
-		if err := checkSecretName(strings.ToLower(name)); err != nil {
-			return err
-		}
-		if source.IsMarkdown(entry.Real) {
-			continue
-		}
-		if ignored, err := t.Ignored(name, false); err != nil {
-			return fmt.Errorf("git may ignore it: %w", err)
-		} else if ignored {
-			return errors.New("git ignores it")
-		}
+// Access says how the secret guard applies to a read. Every read names one.
+type Access uint8
+
+const (
+	// Guarded refuses a likely secret: a file that is named like one, a file that
+	// holds a private key, and a file that Git ignores unless it is Markdown.
+	Guarded Access = iota
+	// Named is for a file that a user named outright, and so means. It refuses only
+	// a secret that a symlink disguises under another name.
+	Named
+	// Unguarded refuses nothing. It is for a user who allowed secrets, and for reads
+	// whose text reaches no output.
+	Unguarded
+)
+
+// Unless returns Unguarded if the user allowed secrets, and else the access itself.
+func (a Access) Unless(allowSecrets bool) Access {
+	if allowSecrets {
+		return Unguarded
+	}
+	return a
+}
+
+// SecretError is the guard's refusal of a file.
+type SecretError struct {
+	Reason string
+}
+
+func (e *SecretError) Error() string { return "it may be a secret: " + e.Reason }
+
+var errPrivateKey = &SecretError{"it holds a private key"}
+
+// Guard returns the *SecretError with which a guarded read would refuse a file,
+// or nil. It is for a file that is passed on without its text, such as a picture.
+func (t *Tree) Guard(entry Entry) error {
+	if source.IsMedia(entry.Real) || source.IsMarkdown(entry.Real) {
+		return t.GuardName(entry, Guarded)
+	}
+	_, err := t.Read(entry, Guarded)
+	if secret, ok := errors.AsType[*SecretError](err); ok {
+		return secret
 	}
 	return nil
 }
 
-// CheckNamedSecret is for a file that a user named outright, and so means. It
-// refuses only a secret that a symlink disguises under another name.
-func (t *Tree) CheckNamedSecret(entry Entry) error {
-	if path.Base(entry.Path) == path.Base(entry.Real) {
+// GuardName is the part of the guard that needs no reading. It lets a caller refuse
+// a file early; only Read and Guard can tell that a file is allowed.
+func (t *Tree) GuardName(entry Entry, access Access) error {
+	reason := ""
+	switch {
+	case access == Guarded:
+		reason = t.whySecret(entry.Path, entry.Real)
+		if reason == "" && entry.Real != entry.Path {
+			reason = t.whySecret(entry.Real, entry.Real)
+		}
+	case access == Named && path.Base(entry.Path) != path.Base(entry.Real):
+		if reason = t.whySecret(entry.Real, entry.Real); reason != "" {
+			reason = fmt.Sprintf("it is a symlink to %s, and %s", entry.Real, reason)
+		}
+	}
+	if reason == "" {
 		return nil
 	}
-	if err := t.CheckSecret(Entry{Path: entry.Real, Real: entry.Real}); err != nil {
-		return fmt.Errorf("it is a symlink to %s, and %w", entry.Real, err)
+	return &SecretError{reason}
+}
+
+// whySecret judges one path of the file whose real path is realPath. It returns ""
+// if nothing speaks against the file.
+func (t *Tree) whySecret(name, realPath string) string {
+	if reason := whySecretName(strings.ToLower(name)); reason != "" || source.IsMarkdown(realPath) {
+		return reason
 	}
-	return nil
+	switch ignored, err := t.Ignored(name, false); {
+	case err != nil:
+		return "git may ignore it: " + err.Error()
+	case ignored:
+		return "git ignores it"
+	}
+	return ""
 }
 
 var (
 	secretFolders = [...]string{".git", ".ssh", ".gnupg", ".aws", ".kube"}
 	secretNames   = [...]string{
-		".git-credentials", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd", ".dockercfg", ".s3cfg",
-		".boto", ".vault-token", ".terraformrc", ".dev.vars", "kubeconfig", "credentials", "credentials.json", "credentials.toml",
-		"credentials.yml", "credentials.yaml", "secrets.json", "secrets.toml", "secrets.yml", "secrets.yaml",
+		".git-credentials", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd",
+		".dockercfg", ".s3cfg", ".boto", ".vault-token", ".terraformrc", ".dev.vars", "kubeconfig",
+		"credentials", "credentials.json", "credentials.toml", "credentials.yml", "credentials.yaml",
+		"secrets.json", "secrets.toml", "secrets.yml", "secrets.yaml",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk",
 	}
 	secretEndings = [...]string{
-		".env", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".tfstate", ".tfstate.backup", ".tfvars",
-		"/.docker/config.json", "/gh/hosts.yml",
+		".env", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx",
+		".tfstate", ".tfstate.backup", ".tfvars", "/.docker/config.json", "/gh/hosts.yml",
 	}
 )
 
-func checkSecretName(name string) error {
+// whySecretName judges a path in lower case.
+func whySecretName(name string) string {
 	for step := range strings.SplitSeq(name, "/") {
 		if slices.Contains(secretFolders[:], step) {
-			return fmt.Errorf("it is under %s", step)
+			return "it is under " + step
 		}
 	}
-	base := path.Base(name)
-	switch {
+	switch base := path.Base(name); {
 	case strings.HasPrefix(base, ".env"):
-		return errors.New("its name starts with .env")
-	case source.IsMarkdown(base):
-	case slices.Contains(secretNames[:], base), strings.HasPrefix(base, "client_secret") && path.Ext(base) == ".json",
-		slices.ContainsFunc(secretEndings[:], func(ending string) bool { return strings.HasSuffix("/"+name, ending) }):
-		return errors.New("its name is that of a file of credentials")
+		return "its name starts with .env"
+	case !source.IsMarkdown(base) && isCredentialsFile(name):
+		return "its name is that of a file of credentials"
 	}
-	return nil
+	return ""
 }
 
-// CheckKeys refuses a file that holds a private key, whatever its name. Markdown
-// is let through, since manuals show specimens.
-func (f *File) CheckKeys() error {
+func isCredentialsFile(name string) bool {
+	base := path.Base(name)
+	hasEnding := func(ending string) bool { return strings.HasSuffix("/"+name, ending) }
+	return slices.Contains(secretNames[:], base) ||
+		strings.HasPrefix(base, "client_secret") && path.Ext(base) == ".json" ||
+		slices.ContainsFunc(secretEndings[:], hasEnding)
+}
+
+type privateKeyFact struct{}
+
+// holdsPrivateKey is false for Markdown, since manuals show sample keys.
+func (f *File) holdsPrivateKey() bool {
 	if source.IsMarkdown(f.Path) {
-		return nil
+		return false
 	}
+	holds, _ := memo.Fact(&f.Facts, privateKeyFact{}, func() (bool, error) { return hasPrivateKey(f.Text), nil })
+	return holds
+}
+
+func hasPrivateKey(text string) bool {
 	for _, marker := range [...]string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"} {
-		for rest := f.Text; rest != ""; {
+		for rest := text; rest != ""; {
 			_, rest, _ = strings.Cut(rest, marker)
-			// Code that merely knows the header has a quote after it.
+			// In a key, a line break follows the header. In code that only names it, a quote does.
 			body, escaped := strings.CutPrefix(rest, `\n`)
 			if body != "" && (escaped && unicode.IsLetter(rune(body[0])) || body[0] == '\n' || body[0] == '\r') {
-				return errors.New("it holds a private key")
+				return true
 			}
 		}
 	}
-	return nil
+	return false
 }

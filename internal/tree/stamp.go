@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"io/fs"
 	"reflect"
 	"time"
@@ -10,33 +11,52 @@ import (
 type stamp struct {
 	size     int64
 	modified time.Time
-	system   any // of fs.FileInfo
+	system   any // fs.FileInfo.Sys
 	// settled is set if any later write must change the file's time. Some file
-	// systems keep none, and some count in steps of two seconds.
+	// systems keep no time, and some count it in steps of two seconds.
 	settled bool
 }
 
 func newStamp(info fs.FileInfo) *stamp {
 	const coarsestStep = 2 * time.Second
-	return &stamp{info.Size(), info.ModTime(), info.Sys(), !info.ModTime().IsZero() && time.Since(info.ModTime()) > coarsestStep}
+	modified := info.ModTime()
+	return &stamp{
+		size:     info.Size(),
+		modified: modified,
+		system:   info.Sys(),
+		settled:  !modified.IsZero() && time.Since(modified) > coarsestStep,
+	}
 }
 
-// isCurrent reports whether the file still has this text. It reads the file
-// only if its stamp cannot tell.
-func (f *File) isCurrent(fsys fs.FS) bool {
-	now, err := fs.Stat(fsys, f.Path)
-	if err != nil || !IsFile(now.Mode()) {
+// provesUnchanged reports whether a file with that info is the one that was stamped.
+func (s *stamp) provesUnchanged(now fs.FileInfo) bool {
+	if s == nil || !s.settled || s.size != now.Size() || !s.modified.Equal(now.ModTime()) {
 		return false
 	}
-	was := f.stamp.Load()
-	// Sys has the inode, which tells apart files that were swapped.
-	if was.settled && was.size == now.Size() && was.modified.Equal(now.ModTime()) && reflect.DeepEqual(was.system, now.Sys()) {
+	return reflect.DeepEqual(s.system, now.Sys()) // It has the inode, which tells swapped files apart.
+}
+
+// isCurrent reports whether reading the file again would give the same result.
+// It reads the file only if the stamp cannot tell.
+func (c *content) isCurrent(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	if err != nil || !IsFile(info.Mode()) {
+		return false
+	}
+	if c.stamp.Load().provesUnchanged(info) {
 		return true
 	}
-	again, err := readFile(fsys, f.Path)
-	if err != nil || again.Text != f.Text || again.Encoding != f.Encoding {
+	again := load(fsys, name)
+	if !c.equals(again) {
 		return false
 	}
-	f.stamp.Store(again.stamp.Load())
+	c.stamp.Store(again.stamp.Load())
 	return true
+}
+
+func (c *content) equals(other *content) bool {
+	if c.err != nil || other.err != nil {
+		return fmt.Sprint(c.err) == fmt.Sprint(other.err)
+	}
+	return c.file.Text == other.file.Text && c.file.Encoding == other.file.Encoding
 }

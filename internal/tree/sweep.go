@@ -79,7 +79,8 @@ func (s *sweep) addPath(ctx context.Context, name string) error {
 
 func (s *sweep) addGlob(ctx context.Context, glob string) error {
 	// The glob starts at the deepest folder that exists under its literal name.
-	base, rest := Entry{Path: ".", Real: ".", Type: fs.ModeDir}, glob
+	base := Entry{Path: ".", Real: ".", Type: fs.ModeDir}
+	rest := glob
 	for {
 		step, tail, more := strings.Cut(rest, "/")
 		entry, err := s.tree.Stat(join(base.Path, step))
@@ -101,18 +102,22 @@ func (s *sweep) addGlob(ctx context.Context, glob string) error {
 // addFolder takes the files below dir that match glob, or lie in a folder that
 // does. A folder that was asked for by name is swept even if it is ignored.
 func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched bool, err error) {
-	byGit := !s.NoIgnore && !s.ignoredByGit(dir)
-	byGlobs := dir.Path == "." || !MatchesAny(s.ignore, dir.Path)
-	globs, isLeftOut := []string{glob}, MatchesAny
+	obeysGit := !s.NoIgnore && !s.ignoredByGit(dir)
+	obeysGlobs := dir.Path == "." || !MatchesAny(s.ignore, dir.Path)
+	globs := []string{glob}
+	matchesIgnore := MatchesAny
 	if glob == "" {
-		isLeftOut = matchesOne // The walk has asked about the folders above.
+		matchesIgnore = matchesOne // The walk has already tried the folders above.
+	}
+	isIgnored := func(entry Entry) bool {
+		return obeysGlobs && matchesIgnore(s.ignore, entry.Path) || obeysGit && s.ignoredByGit(entry)
 	}
 	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {
 		if glob != "" && !MatchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
-			return !byGit || !s.ignoredByGit(entry)
+			return !obeysGit || !s.ignoredByGit(entry)
 		}
 		matched = true
-		if !entry.Type.IsDir() && !s.Wanted(entry) || byGlobs && isLeftOut(s.ignore, entry.Path) || byGit && s.ignoredByGit(entry) {
+		if !entry.Type.IsDir() && !s.Wanted(entry) || isIgnored(entry) {
 			return false
 		}
 		if !entry.Type.IsDir() {

@@ -29,35 +29,63 @@ var (
 // Tree lists each folder and reads each file once, when it is first needed, and
 // never sees a later change to it. Goroutines may share it.
 type Tree struct {
-	fsys  fs.FS
-	files *memo.Map[string, *File] // as saved
-	// shape has the buffers that have no file yet, and savedShape does not.
-	shape, savedShape *shape
-	buffers           map[string]buffer // by real path
+	fsys   fs.FS
+	frugal bool // see NewFrugal
 
-	ignores    memo.Map[string, *ignoreRules]
-	tops       memo.Map[string, string]
-	submodules memo.Map[string, []string]
-	// repositories is shared for as long as no saved file changes.
+	// A file's content comes from the first of these three that has its real path.
+	// A successor shares files whole, and so costs the same however large the tree is.
+	buffers map[string]*content      // unsaved text
+	edited  map[string]*contentStore // saved files that changed after files was made
+	files   *contentStore
+
+	// shape includes the buffers that have no file yet, and savedShape does not.
+	shape, savedShape *shape
+
+	ignores    memo.Map[string, *ignoreRules] // by folder
+	tops       memo.Map[string, string]       // by folder; see Top
+	submodules memo.Map[string, []string]     // by the top of their repository
+	// repositories is shared with successors that differ only in their buffers.
 	repositories *memo.Map[string, *repository]
 }
+
+// contentStore has the files that were read, by real path.
+type contentStore = memo.Map[string, *content]
 
 // shape is what is known of which paths exist. Trees that differ only in the
 // text of files share one.
 type shape struct {
-	listings *memo.Map[string, *listing]
-	symlinks *memo.Map[string, string]
+	listings *memo.Map[string, *listing] // by folder
+	symlinks *memo.Map[string, string]   // where each points
 	entries  memo.Map[string, Entry]
 	names    memo.Cell[*Names]
-	// unsaved has, by folder, what the buffers add to it.
+	// unsaved has, by folder, the names and types that the buffers add to it.
 	unsaved map[string]map[string]fs.FileMode
 }
 
 // New returns the tree at the root of fsys. It reads nothing yet.
 func New(fsys fs.FS) *Tree {
 	s := &shape{listings: new(memo.Map[string, *listing]), symlinks: new(memo.Map[string, string])}
-	return &Tree{fsys: fsys, files: new(memo.Map[string, *File]), shape: s, savedShape: s, repositories: new(memo.Map[string, *repository])}
+	return &Tree{
+		fsys:         fsys,
+		files:        new(contentStore),
+		shape:        s,
+		savedShape:   s,
+		repositories: new(memo.Map[string, *repository]),
+	}
 }
+
+// NewFrugal is like New, but the tree does not keep the files that are borrowed
+// from it. It may therefore read a file twice, and see a change in between, so it
+// must serve only one call.
+func NewFrugal(fsys fs.FS) *Tree {
+	t := New(fsys)
+	t.frugal = true
+	return t
+}
+
+// HasSamePaths reports whether one tree is a successor of the other in which only
+// the text of files has changed.
+func (t *Tree) HasSamePaths(other *Tree) bool { return t.shape == other.shape }
 
 // Entry is a file or folder that exists.
 type Entry struct {
@@ -89,13 +117,16 @@ func (t *Tree) Stat(name string) (Entry, error) {
 	return memo.GetByText(&t.shape.entries, name, t.follow)
 }
 
+// follow walks a path step by step, through any symlinks.
 func (t *Tree) follow(name string) (Entry, error) {
 	at := Entry{Path: name, Real: ".", Type: fs.ModeDir}
-	outside, rest := ErrOutside, name
+	outside := ErrOutside // becomes the error that names the last symlink
+	rest := name
 	// A folder that was reached without a symlink need not be followed again.
 	if slash := strings.LastIndexByte(name, '/'); slash > 0 {
 		if dir, _ := t.shape.entries.Peek(name[:slash]); dir.Real == name[:slash] {
-			at.Real, at.Type, rest = dir.Real, dir.Type, name[slash+1:]
+			at.Real, at.Type = dir.Real, dir.Type
+			rest = name[slash+1:]
 		}
 	}
 	for symlinks := 0; rest != ""; {
@@ -129,17 +160,24 @@ func (t *Tree) follow(name string) (Entry, error) {
 			return Entry{}, errSymlinkLoop
 		}
 		symlink := join(at.Real, step)
-		target, err := t.savedShape.symlinks.Get(symlink, func() (string, error) { return fs.ReadLink(t.fsys, symlink) })
+		target, err := t.readSymlink(symlink)
 		if err != nil {
 			return Entry{}, Cause(err)
 		}
-		target, outside = filepath.ToSlash(target), &SymlinkError{symlink, false}
+		outside = &SymlinkError{Path: symlink}
 		if path.IsAbs(target) || filepath.VolumeName(target) != "" {
-			return Entry{}, &SymlinkError{symlink, true}
+			return Entry{}, &SymlinkError{Path: symlink, Absolute: true}
 		}
 		rest = target + "/" + rest
 	}
 	return at, nil
+}
+
+func (t *Tree) readSymlink(name string) (string, error) {
+	return t.savedShape.symlinks.Get(name, func() (string, error) {
+		target, err := fs.ReadLink(t.fsys, name)
+		return filepath.ToSlash(target), err
+	})
 }
 
 // SymlinkError is ErrOutside, with the symlink that leads there.
@@ -168,7 +206,7 @@ func join(dir, name string) string {
 // Spellings returns the existing paths that equal a clean path but for letter
 // case and Unicode form.
 func (t *Tree) Spellings(name string) []string {
-	const mostSpellings = 16 // Symlink loops could multiply them without end.
+	const maxSpellings = 16 // Symlink loops could multiply them without end.
 	found := []string{"."}
 	for step := range strings.SplitSeq(source.Fold(name), "/") {
 		var next []string
@@ -177,7 +215,7 @@ func (t *Tree) Spellings(name string) []string {
 				next = append(next, join(dir, spelling))
 			}
 		}
-		found = next[:min(len(next), mostSpellings)]
+		found = next[:min(len(next), maxSpellings)]
 		if len(found) == 0 {
 			break
 		}

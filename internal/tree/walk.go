@@ -40,7 +40,8 @@ func isHidden(folder string) bool {
 
 // IsPassedOver reports whether a walk from the root would not reach a file.
 func IsPassedOver(name string) bool {
-	for step, rest, isFolder := strings.Cut(name, "/"); isFolder; step, rest, isFolder = strings.Cut(rest, "/") {
+	folders := name[:max(0, strings.LastIndexByte(name, '/'))]
+	for step := range strings.SplitSeq(folders, "/") {
 		if isHidden(step) {
 			return true
 		}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -19,8 +18,6 @@ import (
 // the document is read-only.
 type Document struct {
 	*resolve.Document
-	// Links returns the links of a Markdown file, in the order of Index.Links.
-	Links func() []resolve.Link
 
 	// landings has the file that each link leads to, by the offset of the link's destination.
 	landings map[int]flavor.Landing
@@ -32,15 +29,7 @@ type Document struct {
 }
 
 // NewDocument returns a document in which no link has been looked up yet.
-func NewDocument(doc *resolve.Document) *Document {
-	return &Document{Document: doc, Links: sync.OnceValue(func() []resolve.Link {
-		links := make([]resolve.Link, len(doc.Index.Links))
-		for i, link := range doc.Links(doc.Whole()) {
-			links[i] = link
-		}
-		return links
-	})}
-}
+func NewDocument(doc *resolve.Document) *Document { return &Document{Document: doc} }
 
 // Learn looks up where the links in a span lead. It also looks up those in all footnotes,
 // since any span may take a footnote along. A broken link is not an error: it is later
@@ -59,7 +48,7 @@ func (d *Document) Learn(ctx context.Context, snapshot *resolve.Snapshot, span s
 		}
 	}
 	for i := range d.lookedUp.Take(source.StartingIn(d.Index.Links, span)) {
-		link := &d.Links()[i]
+		link := d.LinkAt(&d.Index.Links[i])
 		if link.Path == "" || ctx.Err() != nil {
 			continue
 		}

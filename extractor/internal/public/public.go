@@ -7,16 +7,12 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
 // Finding returns a finding as package validator gives it.
 func Finding(f resolve.Finding) validator.Finding {
-	return validator.Finding{
-		Path: f.Path, Line: f.Line, Column: f.Column,
-		Status: validator.Status(f.Status), Code: validator.Code(f.Code), Message: f.Message, Suggestion: f.Suggestion,
-	}
+	return validator.Finding(resolve.ExportFinding[validator.Status, validator.Code](f))
 }
 
 // Findings does so for several, and sorts them by path.
@@ -31,11 +27,7 @@ func Findings(inner []resolve.Finding) []validator.Finding {
 
 // Target returns a target as package validator gives it.
 func Target(snapshot *resolve.Snapshot, t resolve.Target) validator.Target {
-	first, last := t.Lines()
-	return validator.Target{
-		Path: t.Path, AbsPath: snapshot.Absolute(t.Path), AnchorType: validator.AnchorType(t.Type),
-		Span: parser.Span(t.Span), Text: t.Text(), StartLine: first, EndLine: last, Document: t.Parsed(),
-	}
+	return validator.Target(resolve.ExportTarget[validator.AnchorType](snapshot, t))
 }
 
 // Engine returns the inside of a caller's snapshot.

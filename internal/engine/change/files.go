@@ -14,14 +14,15 @@ import (
 
 // pairing says which files moved between the two states.
 type pairing struct {
-	to, from map[string]string
+	to   map[string]string // the present path, by the earlier one
+	from map[string]string // the reverse
 }
 
-// version is a file in one state, as far as it is needed to recognise it in the other.
+// version is what is needed to recognise a file of one state in the other.
 type version struct {
-	path string
-	gist gist
-	// digest is set in place of gist if it is not text.
+	path    string
+	bigrams bigrams
+	// digest is set in place of bigrams if the file is not text.
 	digest string
 }
 
@@ -31,8 +32,8 @@ func versionOf(s *resolve.Snapshot, name string) version {
 	if err != nil || entry.Real != name {
 		return v
 	}
-	if file, err := s.Tree().Read(entry); err == nil {
-		v.gist = gistOf(file.Text)
+	if file, err := s.Tree().Read(entry, tree.Unguarded); err == nil {
+		v.bigrams = bigramsOf(file.Text)
 	} else {
 		v.digest, _ = s.Tree().Digest(entry)
 	}
@@ -90,9 +91,12 @@ func (c *Comparison) isRewritten(name string) bool {
 		if source.IsMedia(name) {
 			return false, nil
 		}
-		before, errBefore := c.then.Tree().ReadPath(name)
-		after, errAfter := c.now.Tree().ReadPath(name)
-		return errBefore == nil && errAfter == nil && before.Text != after.Text && likeness(gistOf(before.Text), gistOf(after.Text)) < alike, nil
+		before, errBefore := c.then.Tree().ReadUnguarded(name)
+		after, errAfter := c.now.Tree().ReadUnguarded(name)
+		if errBefore != nil || errAfter != nil || before.Text == after.Text {
+			return false, nil
+		}
+		return similarity(bigramsOf(before.Text), bigramsOf(after.Text)) < minSimilarity, nil
 	})
 	return rewritten
 }
@@ -112,7 +116,9 @@ func (c *Comparison) pair(ctx context.Context, kind string) pairing {
 // onlyIn returns the files of a kind that one state has, and the other has not.
 func (c *Comparison) onlyIn(ctx context.Context, has, lacks *resolve.Snapshot, kind string) (versions []version) {
 	swept, _ := has.Tree().Sweep(ctx, tree.Selection{
-		Paths: has.Everywhere(), NoIgnore: has == c.then, Wanted: func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind },
+		Paths:    has.Everywhere(),
+		NoIgnore: has == c.then, // All of that state is tracked.
+		Wanted:   func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind },
 	})
 	for _, file := range swept {
 		if _, err := lacks.Tree().Stat(file.Real); file.Err == nil && (err != nil || c.isRewritten(file.Real)) {
@@ -127,32 +133,32 @@ type candidate struct {
 	score    float64
 }
 
-// candidates returns the pairs that are alike. Among equal texts, a kept name or
-// folder tells; and a file that is blank must keep its name.
+// candidates returns the pairs of a gone and a new file that may be one file. It scores
+// only the pairs that share a key, or an eighth of the old file's bigrams.
 func candidates(gone, come []version) (found []candidate) {
-	byPair, byWhole := map[uint64][]int{}, map[string][]int{}
+	byBigram, byKey := map[uint64][]int{}, map[string][]int{}
 	for i, v := range come {
-		for _, hash := range v.gist {
-			byPair[hash] = append(byPair[hash], i)
+		for _, hash := range v.bigrams {
+			byBigram[hash] = append(byBigram[hash], i)
 		}
 		for _, key := range v.keys() {
-			byWhole[key] = append(byWhole[key], i)
+			byKey[key] = append(byKey[key], i)
 		}
 	}
 	for _, old := range gone {
 		near := map[int]int{}
-		for _, hash := range old.gist {
-			for _, i := range byPair[hash][:min(len(byPair[hash]), commonest)] {
+		for _, hash := range old.bigrams {
+			for _, i := range byBigram[hash][:min(len(byBigram[hash]), maxFrequency)] {
 				near[i]++
 			}
 		}
 		for _, key := range old.keys() {
-			for _, i := range byWhole[key][:min(len(byWhole[key]), commonest)] {
-				near[i] += len(old.gist) + 1
+			for _, i := range byKey[key][:min(len(byKey[key]), maxFrequency)] {
+				near[i] += len(old.bigrams) + 1
 			}
 		}
 		for i, shared := range near {
-			if 8*shared < len(old.gist) {
+			if 8*shared < len(old.bigrams) {
 				continue
 			}
 			if score := old.score(come[i]); score > 0 {
@@ -163,43 +169,50 @@ func candidates(gone, come []version) (found []candidate) {
 	return found
 }
 
-// keys returns what a file has in common with itself after a move, if it kept its name or its bytes.
+// keys returns what a moved file is likely to keep: its bytes, or else its name.
 func (v version) keys() []string {
 	if v.digest != "" {
 		return []string{"bytes " + v.digest}
 	}
-	return []string{"name " + path.Base(v.path), "path " + path.Base(path.Dir(v.path)) + "/" + path.Base(v.path)}
+	name := path.Base(v.path)
+	return []string{"name " + name, "path " + path.Base(path.Dir(v.path)) + "/" + name}
 }
 
+// score is the similarity of two files, or 0 if they are not the same file.
 func (v version) score(other version) float64 {
-	const nudge = 0.001
-	score := likeness(v.gist, other.gist)
 	sameName := path.Base(v.path) == path.Base(other.path)
-	if v.digest == other.digest && len(v.gist)+len(other.gist) == 0 && (v.digest != "" || sameName) {
-		score = 1
+	score := similarity(v.bigrams, other.bigrams)
+	if v.digest == other.digest && len(v.bigrams)+len(other.bigrams) == 0 && (v.digest != "" || sameName) {
+		score = 1 // They are equal binary files, or blank files of one name.
 	}
-	isScrap := v.digest == "" && len(v.gist) < 3 && !sameName && path.Dir(v.path) != path.Dir(other.path)
-	if score < alike || isScrap || v.path == other.path {
+	// A text of a word or two must keep its name or its folder.
+	isTooShort := v.digest == "" && len(v.bigrams) < 3 && !sameName && path.Dir(v.path) != path.Dir(other.path)
+	if score < minSimilarity || isTooShort || v.path == other.path {
 		return 0
 	}
-	for weight, kept := range [...]bool{path.Base(path.Dir(v.path)) == path.Base(path.Dir(other.path)), sameName} {
-		if kept {
-			score += nudge * float64(weight+1)
-		}
+	// Among equal texts, the file's name decides, and then that of its folder.
+	const tieBreak = 0.001
+	if path.Base(path.Dir(v.path)) == path.Base(path.Dir(other.path)) {
+		score += tieBreak
+	}
+	if sameName {
+		score += 2 * tieBreak
 	}
 	return score
 }
 
-// bestPairs gives each file its best match, unless another is as good.
+// bestPairs gives each file its best match. If two matches are equally good, it gets none.
 func bestPairs(found []candidate) pairing {
 	slices.SortFunc(found, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	p, usedFrom, usedTo := pairing{map[string]string{}, map[string]string{}}, map[string]bool{}, map[string]bool{}
+	p := pairing{to: map[string]string{}, from: map[string]string{}}
+	usedFrom, usedTo := map[string]bool{}, map[string]bool{}
+	isUsed := func(c candidate) bool { return usedFrom[c.from] || usedTo[c.to] }
 	for len(found) > 0 {
 		n := slices.IndexFunc(found, func(c candidate) bool { return c.score < found[0].score })
 		if n < 0 {
 			n = len(found)
 		}
-		equals := slices.DeleteFunc(slices.Clone(found[:n]), func(c candidate) bool { return usedFrom[c.from] || usedTo[c.to] })
+		equals := slices.DeleteFunc(slices.Clone(found[:n]), isUsed)
 		froms, tos := map[string]int{}, map[string]int{}
 		for _, c := range equals {
 			froms[c.from]++

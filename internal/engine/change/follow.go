@@ -10,13 +10,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-func open(ctx context.Context, s *resolve.Snapshot, name string) (*resolve.Document, error) {
-	entry, err := s.Tree().Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	return s.Open(ctx, entry)
-}
+// margin is how much more similar the best match must be than the second best.
+const margin = 0.05
 
 // follow returns where what a link cited is now. It fails if that is gone, or
 // cannot be told from something else.
@@ -28,15 +23,13 @@ func (c *Comparison) follow(ctx context.Context, was *resolve.Verdict) (aim, boo
 		if exists {
 			a.file = file
 		}
-		switch old.kind {
-		case resolve.WholeFile:
-		case resolve.Lines:
+		if old.kind == resolve.Lines {
 			a = c.followLines(ctx, was.Target, a)
-		default:
+		} else if old.kind != resolve.WholeFile {
 			a = c.followPart(ctx, was.Target, a)
 		}
 		a.via = a.file
-		if a.file == file && old.via != old.file {
+		if a.file == file && old.via != old.file { // Keep going through the same symlink, folder or page.
 			a.via, _ = c.fileNow(ctx, old.via)
 		}
 		return a, ctx.Err()
@@ -44,33 +37,22 @@ func (c *Comparison) follow(ctx context.Context, was *resolve.Verdict) (aim, boo
 	return a, a.file != ""
 }
 
-// followPart prefers the part of the same name, unless another has its text. Failing
-// that it looks for one with a new name, and in the other files that changed.
+// followPart finds a named part, given an aim at its file as that is now. It prefers
+// the part of the same name, unless another has the old text. Failing that, it looks
+// for the text under a new name, and in the other files that changed.
 func (c *Comparison) followPart(ctx context.Context, was resolve.Target, a aim) aim {
-	earlier, present := c.parts(ctx, c.then, was.Real, was.Type), c.parts(ctx, c.now, a.file, was.Type)
+	earlier := c.parts(ctx, c.then, was.Real, was.Type)
+	present := c.parts(ctx, c.now, a.file, was.Type)
 	i, ok := earlier.bySpan[was.Span]
-	if !ok { // an HTML anchor, which is known by its name alone
+	if !ok { // It is an HTML anchor, which is known by its name alone.
 		a.fileOnly = true
 		return a
 	}
 	old := earlier.all[i]
-	namesakes, count := present.byName[old.name], len(earlier.byName[old.name])
-	isSole := len(namesakes) == 1 && count == 1
-	if isSole && likeness(old.body(), namesakes[0].body()) >= alike/2 {
-		return namesakes[0].aim()
-	}
-	mayBeIt := func(p *part) bool { return p.name == old.name || earlier.byName[p.name] == nil }
-	best := mostAlike(old, present.near(old, mayBeIt), earlier)
-	if best == nil && len(present.all) == len(earlier.all) {
-		if p := present.all[i]; p.name == old.name && len(namesakes) == count || mayBeIt(p) && slices.Equal(p.body(), old.body()) && !isSole {
-			best = p // It has kept its place.
-		}
-	}
-	if best == nil && isSole {
-		best = namesakes[0]
-	}
-	if len(namesakes) < count && (best == nil || best.name != old.name) {
-		best = c.choose(ctx, old, best, c.elsewhere(ctx, old, earlier), earlier)
+	best := followInFile(i, earlier, present)
+	hasLostItsName := len(present.byName[old.name]) < len(earlier.byName[old.name])
+	if hasLostItsName && (best == nil || best.name != old.name) {
+		best = c.renamedOrMoved(ctx, old, best, c.inOtherFile(ctx, old, earlier), earlier)
 	}
 	if best == nil {
 		return aim{}
@@ -78,99 +60,146 @@ func (c *Comparison) followPart(ctx context.Context, was resolve.Target, a aim) 
 	return best.aim()
 }
 
-// elsewhere returns the part, new to any file that changed, that old has become, or nil.
-func (c *Comparison) elsewhere(ctx context.Context, old *part, earlier *partSet) *part {
-	return mostAlike(old, c.arrivals(ctx, old).near(old, func(p *part) bool {
-		if p.name != old.name && len(old.body()) < telling || likeness(old.body(), p.body()) < alike/2 {
-			return false // One with little text must have kept its name.
+// followInFile returns the present part that earlier part i has become, or nil.
+func followInFile(i int, earlier, present *partSet) *part {
+	old := earlier.all[i]
+	namesakes := present.byName[old.name]
+	hasAsManyNamesakes := len(namesakes) == len(earlier.byName[old.name])
+	isUnique := len(namesakes) == 1 && hasAsManyNamesakes
+	if isUnique && similarity(old.body(), namesakes[0].body()) >= minSimilarity/2 {
+		return namesakes[0]
+	}
+	// A part that bears another old name is that part, and not this one.
+	isEligible := func(p *part) bool { return p.name == old.name || earlier.byName[p.name] == nil }
+	if best := mostSimilar(old, present.near(old, isEligible), earlier); best != nil {
+		return best
+	}
+	if len(present.all) == len(earlier.all) {
+		inPlace := present.all[i]
+		keptName := inPlace.name == old.name && hasAsManyNamesakes
+		keptText := isEligible(inPlace) && slices.Equal(inPlace.body(), old.body()) && !isUnique
+		if keptName || keptText {
+			return inPlace
 		}
-		// A file that had such a text already, as another version of a page has, only renamed its own.
-		name, existed := c.fileThen(ctx, p.doc.Path)
-		return !existed || name == old.doc.Path || !hasRival(old, p, c.parts(ctx, c.then, name, old.kind))
-	}), earlier)
+	}
+	if isUnique {
+		return namesakes[0]
+	}
+	return nil
 }
 
-// choose decides between a part with a new name in old's file and one that arrived
-// elsewhere. Either may be nil. The second wins only if it has old's name and more of its
-// text, and came alone: with all its neighbours it is in a copy of the file.
-func (c *Comparison) choose(ctx context.Context, old, renamed, arrived *part, earlier *partSet) *part {
-	if renamed == nil || arrived == nil || arrived.name != old.name || likeness(old.body(), arrived.body()) <= likeness(old.body(), renamed.body()) {
-		return cmp.Or(renamed, arrived)
+// inOtherFile returns the part that old has become, among those that are new to any
+// file, or nil.
+func (c *Comparison) inOtherFile(ctx context.Context, old *part, earlier *partSet) *part {
+	isEligible := func(p *part) bool {
+		needsItsName := len(old.body()) < minBigrams // Its text is too short to know it by.
+		if needsItsName && p.name != old.name || similarity(old.body(), p.body()) < minSimilarity/2 {
+			return false
+		}
+		// If that file had such a text already, as another version of a page has, it
+		// has only renamed its own part.
+		name, existed := c.fileThen(ctx, p.doc.Path)
+		return !existed || name == old.doc.Path || !hasRival(old, p, c.parts(ctx, c.then, name, old.kind))
 	}
-	there := c.parts(ctx, c.now, arrived.doc.Path, old.kind)
+	return mostSimilar(old, c.arrivals(ctx, old).near(old, isEligible), earlier)
+}
+
+// renamedOrMoved decides between a part with a new name in old's file and a part in
+// another file. Either may be nil. The second wins only if it has old's name and more
+// of its text, and came alone: if all its neighbours came too, the file was copied.
+func (c *Comparison) renamedOrMoved(ctx context.Context, old, renamed, moved *part, earlier *partSet) *part {
+	if renamed == nil || moved == nil {
+		return cmp.Or(renamed, moved)
+	}
+	if moved.name != old.name || similarity(old.body(), moved.body()) <= similarity(old.body(), renamed.body()) {
+		return renamed
+	}
+	there := c.parts(ctx, c.now, moved.doc.Path, old.kind)
 	switch {
-	case len(earlier.all) == 1:
+	case len(earlier.all) == 1: // With no neighbours, a move cannot be told from a copy.
 		return nil
 	case slices.ContainsFunc(earlier.all, func(p *part) bool { return there.byName[p.name] == nil }):
-		return arrived
+		return moved
 	}
 	return renamed
 }
 
-// margin is how much more alike one text must be than the next.
-const margin = 0.05
-
-// mostAlike returns the one part whose text is most like that of old, or nil.
-func mostAlike(old *part, parts []*part, earlier *partSet) (best *part) {
-	top, second := 0.0, 0.0
+// mostSimilar returns the part whose text is most like that of old. If two match
+// about equally well, or none matches well, it returns nil.
+func mostSimilar(old *part, parts []*part, earlier *partSet) (best *part) {
+	var top, second float64
 	for _, p := range parts {
-		score := likeness(old.body(), p.body())
-		switch {
-		case score >= alike && (p.name != old.name || len(earlier.byName[old.name]) > 1) && hasRival(old, p, earlier):
-		case score > top:
-			best, top, second = p, score, top
-		default:
+		score := similarity(old.body(), p.body())
+		isKnownByName := p.name == old.name && len(earlier.byName[old.name]) == 1
+		if score >= minSimilarity && !isKnownByName && hasRival(old, p, earlier) {
+			continue
+		}
+		if score > top {
+			second = top
+			best, top = p, score
+		} else {
 			second = max(second, score)
 		}
 	}
-	// A new name needs more to go on, and boilerplate is alike everywhere.
-	if top < alike || top-second < margin || best.name != old.name && (top < alike+2*margin || len(old.body()) < telling && top < 1) {
+	if top < minSimilarity || top-second < margin {
+		return nil
+	}
+	// A new name needs more evidence, and short texts resemble each other by chance.
+	isWeak := top < minSimilarity+2*margin || len(old.body()) < minBigrams && top < 1
+	if best.name != old.name && isWeak {
 		return nil
 	}
 	return best
 }
 
-// hasRival reports whether a part that its name does not tell could as well have come from another
-// earlier one, as among sections or functions that are written to one pattern.
+// hasRival reports whether found matches another earlier part as well as it matches
+// old. That happens among sections or functions that are written to one pattern.
 func hasRival(old, found *part, earlier *partSet) bool {
-	bar := likeness(old.body(), found.body())
+	bar := similarity(old.body(), found.body())
 	if bar < 1 {
 		bar -= margin
 	}
-	return len(earlier.near(found, func(p *part) bool {
-		isKin := p.doc == old.doc && (p.span.Contains(old.span) || old.span.Contains(p.span))
-		return !isKin && likeness(p.body(), found.body()) >= bar
-	})) > 0
+	rivals := earlier.near(found, func(p *part) bool {
+		isNested := p.doc == old.doc && (p.span.Contains(old.span) || old.span.Contains(p.span))
+		return !isNested && similarity(p.body(), found.body()) >= bar
+	})
+	return len(rivals) > 0
 }
 
 type arrivalsKey struct {
-	files string // their kind
-	parts resolve.AnchorType
+	fileKind string
+	partKind resolve.AnchorType
 }
 
-// arrivals returns the parts like old that are new to the files like its own.
+// arrivals returns the parts of old's kind that are new to their file, in the files
+// of the same kind as old's.
 func (c *Comparison) arrivals(ctx context.Context, old *part) *partSet {
 	kind := source.KindOf(old.doc.Path)
+	isWanted := func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind }
 	set, _ := c.arrived.Get(arrivalsKey{kind, old.kind}, func() (*partSet, error) {
-		var all []*part
-		swept, err := c.now.Sweep(ctx, tree.Selection{Wanted: func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind }})
+		var arrived []*part
+		swept, err := c.now.Sweep(ctx, tree.Selection{Wanted: isWanted})
 		for _, file := range swept {
 			var known map[string][]*part
-			if name, ok := c.fileThen(ctx, file.Real); ok {
-				if c.isSame(name, file.Real) {
+			if name, existed := c.fileThen(ctx, file.Real); existed {
+				if c.hasSameText(name, file.Real) {
 					continue
 				}
 				known = c.parts(ctx, c.then, name, old.kind).byName
 			}
-			all = append(all, slices.DeleteFunc(slices.Clone(c.parts(ctx, c.now, file.Real, old.kind).all), func(p *part) bool { return known[p.name] != nil })...)
+			for _, p := range c.parts(ctx, c.now, file.Real, old.kind).all {
+				if known[p.name] == nil {
+					arrived = append(arrived, p)
+				}
+			}
 		}
-		return newPartSet(all), err
+		return newPartSet(arrived), err
 	})
 	return set
 }
 
-func (c *Comparison) isSame(then, now string) bool {
-	before, errBefore := c.then.Tree().ReadPath(then)
-	after, errAfter := c.now.Tree().ReadPath(now)
+func (c *Comparison) hasSameText(then, now string) bool {
+	before, errBefore := c.then.Tree().ReadUnguarded(then)
+	after, errAfter := c.now.Tree().ReadUnguarded(now)
 	return errBefore == nil && errAfter == nil && before.Text == after.Text
 }

@@ -16,10 +16,13 @@ import (
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // fragmentsFor yields the fragments, as written, that may name an aim. The link's own is first.
-func fragmentsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) iter.Seq[string] {
+func fragmentsFor(
+	ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim,
+) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		own := link.Parts().Fragment
 		if !yield(own) || a.kind == resolve.WholeFile || link.Fragment == "" {
@@ -33,8 +36,11 @@ func fragmentsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Docume
 	}
 }
 
-func otherFragments(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) (fragments []string) {
-	own, isInclude := cmp.Or(link.Parts().Fragment, "#"), link.Kind == scan.IncludeLink
+func otherFragments(
+	ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim,
+) (fragments []string) {
+	own := cmp.Or(link.Parts().Fragment, "#")
+	isInclude := link.Kind == scan.IncludeLink
 	switch {
 	case a.kind == resolve.Lines && isInclude:
 		return spellRanges(own, a)
@@ -48,12 +54,18 @@ func otherFragments(ctx context.Context, s *resolve.Snapshot, from *resolve.Docu
 	if err != nil {
 		return nil
 	}
-	doc, err := s.Open(ctx, entry)
+	doc, err := s.Open(ctx, entry, tree.Unguarded) // Only the name of what was cited is taken.
 	if err != nil {
 		return nil
 	}
-	for _, name := range namesFor(ctx, s, from, doc, link, a) {
-		if isInclude { // It keeps its own mark, and the lines that it highlights.
+	var names []string
+	if a.kind == resolve.Symbol || a.kind == resolve.Region {
+		names = declaredNames(ctx, s, doc, a)
+	} else {
+		names = anchorNames(ctx, s, from, doc, link, a)
+	}
+	for _, name := range names {
+		if isInclude { // It keeps its ":" or "#", and the lines in braces after the name.
 			fragments = append(fragments, own[:1]+name+own[strings.IndexByte(own+"{", '{'):])
 		} else {
 			fragments = append(fragments, link.SpellFragment(name))
@@ -79,8 +91,10 @@ func spellRanges(like string, a aim) []string {
 	return nil
 }
 
+// spellLines writes an aim's lines in the style of a fragment such as #L2-L4, #L2-4 or :2-4.
 func spellLines(like string, a aim) string {
-	start, dash := "#L", "-L"
+	start := "#L"
+	dash := "-L"
 	if like[0] == ':' {
 		start = ":"
 	}
@@ -93,47 +107,69 @@ func spellLines(like string, a aim) string {
 	return fmt.Sprintf("%s%d%s%d", start, a.first, dash, a.last)
 }
 
-// namesFor returns the decoded fragments by which a document may know an aim.
-func namesFor(ctx context.Context, s *resolve.Snapshot, from, doc *resolve.Document, link *resolve.Link, a aim) (names []string) {
-	isAim := func(home *resolve.Document, span source.Span) bool {
-		if home.Path != a.file {
-			return false
-		}
-		first, last := home.Lines().Range(span)
-		return first == a.first && last == a.last
+// isAt reports whether a span of a document is what is aimed at.
+func (a aim) isAt(doc *resolve.Document, span source.Span) bool {
+	if doc.Path != a.file {
+		return false
 	}
-	file, err := s.Tree().ReadPath(a.file)
+	first, last := doc.Lines().Range(span)
+	return first == a.first && last == a.last
+}
+
+// firstLine returns the aim's first line, with its ending.
+func (a aim) firstLine(s *resolve.Snapshot) (line source.Span, ok bool) {
+	file, err := s.Tree().ReadUnguarded(a.file)
 	if err != nil || a.first < 1 || a.first > file.Lines().Count() {
+		return line, false
+	}
+	return source.Span{Start: file.Lines().Line(a.first).Start, End: file.Lines().Next(a.first)}, true
+}
+
+// declaredNames returns the names of the declarations and regions at an aim.
+func declaredNames(ctx context.Context, s *resolve.Snapshot, doc *resolve.Document, a aim) (names []string) {
+	line, ok := a.firstLine(s)
+	declared, err := s.Names(ctx, doc)
+	if !ok || err != nil {
 		return nil
 	}
-	start, next := file.Lines().Line(a.first).Start, file.Lines().Next(a.first)
-	if a.kind == resolve.Symbol || a.kind == resolve.Region {
-		declared, _ := s.Names(ctx, doc)
-		for i := 0; declared != nil && i < len(declared.All); i++ {
-			if name := &declared.All[i]; name.Span.End >= start && name.Span.Start <= next && isAim(doc, name.Span) {
-				names = append(names, name.Name)
-			}
+	for i := range declared.All {
+		name := &declared.All[i]
+		touchesLine := name.Span.End >= line.Start && name.Span.Start <= line.End // a cheap test first
+		if touchesLine && a.isAt(doc, name.Span) {
+			names = append(names, name.Name)
 		}
-		return names
 	}
-	if doc.Index == nil {
+	return names
+}
+
+// anchorNames returns the decoded fragments of the headings and blocks at an aim: by
+// the rules of doc's site and by those off it, the linking document's own first.
+func anchorNames(
+	ctx context.Context, s *resolve.Snapshot, from, doc *resolve.Document, link *resolve.Link, a aim,
+) (names []string) {
+	line, ok := a.firstLine(s)
+	if !ok || doc.Index == nil {
 		return nil
 	}
 	own, err := s.Anchors(ctx, doc)
 	if err != nil {
 		return nil
 	}
-	plain := from.OffSite().Profile
-	tables := []*resolve.PageAnchors{own, {Table: anchor.Of(doc.Index, plain.Slugs)}}
-	rules := []flavor.AnchorRule{doc.Profile.Anchors, plain.Anchors}
-	if from.Site == nil {
-		slices.Reverse(tables)
-		slices.Reverse(rules)
+	offSite := from.OffSite().Profile
+	views := []struct {
+		*resolve.PageAnchors
+		rule flavor.AnchorRule
+	}{
+		{own, doc.Profile.Anchors},
+		{&resolve.PageAnchors{Table: anchor.Of(doc.Index, offSite.Slugs)}, offSite.Anchors},
 	}
-	for n, table := range tables {
-		for _, i := range table.StartingAt(start) {
-			if isAim(table.Home(doc, i), table.Anchors[i].Target) {
-				names = append(names, spellAnchor(table.Table, i, rules[n], link)...)
+	if from.Site == nil {
+		slices.Reverse(views)
+	}
+	for _, view := range views {
+		for _, i := range view.StartingAt(line.Start) {
+			if a.isAt(view.Home(doc, i), view.Anchors[i].Target) {
+				names = append(names, spellAnchor(view.Table, i, view.rule, link)...)
 			}
 		}
 	}
@@ -151,7 +187,8 @@ func spellAnchor(table *anchor.Table, i int, rule flavor.AnchorRule, like *resol
 		for above := range table.Ancestors(i) {
 			nested = append(nested, rule.Spell(table, above, kind)+"#"+nested[len(nested)-1])
 		}
-		names = append(append(names, nested[min(len(nested)-1, strings.Count(like.Fragment, "#"))]), nested...)
+		asDeep := nested[min(len(nested)-1, strings.Count(like.Fragment, "#"))] // as the link is now
+		names = slices.Concat(names, []string{asDeep}, nested)
 	}
 	return names
 }

@@ -12,11 +12,10 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// renameLog has the renames before the earlier state, oldest first, with their places
-// in that order by path.
+// renameLog has the renames from before the earlier state.
 type renameLog struct {
-	moves        []tree.Move
-	byFrom, byTo map[string][]int
+	moves        []tree.Move         // oldest first; To is empty for a deletion
+	byFrom, byTo map[string][]int    // indexes of moves
 	byBase       map[string][]string // each From once, by its folded base name
 }
 
@@ -26,7 +25,8 @@ func newRenameLog(moves []tree.Move) *renameLog {
 		if base := path.Base(source.Fold(move.From)); log.byFrom[move.From] == nil {
 			log.byBase[base] = append(log.byBase[base], move.From)
 		}
-		log.byFrom[move.From], log.byTo[move.To] = append(log.byFrom[move.From], i), append(log.byTo[move.To], i)
+		log.byFrom[move.From] = append(log.byFrom[move.From], i)
+		log.byTo[move.To] = append(log.byTo[move.To], i)
 	}
 	return log
 }
@@ -43,7 +43,7 @@ func (log *renameLog) endOf(i int) string {
 	}
 }
 
-// formerPaths returns those of the file that is at a path in the end, the latest first.
+// formerPaths returns the paths that a file had before it came to this one, latest first.
 func (log *renameLog) formerPaths(name string) (paths []string) {
 	for i := len(log.moves); ; {
 		n, _ := slices.BinarySearch(log.byTo[name], i)
@@ -56,9 +56,12 @@ func (log *renameLog) formerPaths(name string) (paths []string) {
 	}
 }
 
-// Renamed returns the one file that a broken link named before that file, or the
-// link's own, was renamed. It also reports whether history bears on the link.
-func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *resolve.Link) (entry tree.Entry, renamed bool, err error) {
+// renamedTarget returns the one file that a broken link named before that file, or the
+// link's own, was renamed. known is set if some file ever stood where the link points,
+// even if that file is gone or there were several.
+func (c *Comparison) renamedTarget(
+	ctx context.Context, from *resolve.Document, link *resolve.Link,
+) (entry tree.Entry, known bool, err error) {
 	log, err := c.renames()
 	if err != nil {
 		return entry, false, err
@@ -67,14 +70,7 @@ func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *
 	var found []string
 	for _, name := range c.placesMeant(ctx, from, lookup, log) {
 		for _, last := range c.endsOf(name, log) {
-			now, exists := "", false
-			if last != "" {
-				now, exists = c.fileNow(ctx, last)
-			}
-			if !exists {
-				now = ""
-			}
-			found = append(found, now)
+			found = append(found, c.pathNow(ctx, last))
 		}
 	}
 	slices.Sort(found)
@@ -82,6 +78,17 @@ func (c *Comparison) Renamed(ctx context.Context, from *resolve.Document, link *
 		entry, _ = c.now.Tree().Stat(found[0])
 	}
 	return entry, len(found) > 0, nil
+}
+
+// pathNow is like fileNow, and gives "" for a file that is gone or for "".
+func (c *Comparison) pathNow(ctx context.Context, name string) string {
+	if name == "" {
+		return ""
+	}
+	if now, exists := c.fileNow(ctx, name); exists {
+		return now
+	}
+	return ""
 }
 
 // endsOf returns, for each file that ever had a path, its path in the earlier state, or
@@ -97,7 +104,9 @@ func (c *Comparison) endsOf(name string, log *renameLog) (ends []string) {
 }
 
 // placesMeant returns the paths that a link may have led to in the past.
-func (c *Comparison) placesMeant(ctx context.Context, from *resolve.Document, lookup flavor.Lookup, log *renameLog) (places []string) {
+func (c *Comparison) placesMeant(
+	ctx context.Context, from *resolve.Document, lookup flavor.Lookup, log *renameLog,
+) (places []string) {
 	byName := from.Profile.Paths.ByName(lookup.Kind)
 	if byName && !tree.IsRelative(lookup.Path) {
 		for _, tail := range flavor.NoteFiles(source.Fold(tree.Join(".", lookup.Name()))) {

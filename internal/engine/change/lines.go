@@ -15,14 +15,15 @@ import (
 // revision is a file in both states, as lines without their trailing space.
 type revision struct {
 	before, after []string
-	places        map[string][]int // of each text in after
+	places        map[string][]int // the indexes in after of each line's text
 	hunks         func() []hunk
 }
 
 // hunk is a run of earlier lines that was replaced.
 type hunk struct {
-	start, removed, added int
-	shift                 int // of the lines after it
+	start          int // the first earlier line, from 1
+	removed, added int // numbers of lines
+	shift          int // how far the lines after the hunk have moved
 }
 
 func newRevision(before, after string) *revision {
@@ -34,33 +35,41 @@ func newRevision(before, after string) *revision {
 	return r
 }
 
-// followLines looks for the same text, and else for where a diff puts its ends.
+// followLines finds cited lines, given an aim at their file as that is now. It looks
+// for the same text first, and else for where a diff puts the first and the last line.
 func (c *Comparison) followLines(ctx context.Context, was resolve.Target, a aim) aim {
 	doc, err := open(ctx, c.now, a.file)
 	if err != nil || a.file == "" {
 		return aim{}
 	}
-	r, _ := c.revisions.Get([2]string{was.Real, a.file}, func() (*revision, error) { return newRevision(was.Doc.Text, doc.Text), nil })
+	r, _ := c.revisions.Get([2]string{was.Real, a.file}, func() (*revision, error) {
+		return newRevision(was.Doc.Text, doc.Text), nil
+	})
+	cited := bigramsOf(was.UnguardedText())
 	first, last := was.Lines()
 	at := func(start int) aim {
 		a.first, a.last = start, start+last-first
 		return a
 	}
 	starts := r.copiesOf(r.before[first-1 : last])
-	if len(starts) == 1 && (starts[0] == first || len(gistOf(was.Text())) > 1) {
+	if len(starts) == 1 && (starts[0] == first || len(cited) > 1) { // One word, such as "}", proves nothing.
 		return at(starts[0])
 	}
 	if start, ok := byContext(r.before, r.after, first, last-first+1, starts); ok {
 		return at(start)
 	}
 	a.first, a.last = r.shifted(first), r.shifted(last)
-	if a.first == 0 || a.last == 0 || likeness(gistOf(was.Text()), gistOf(strings.Join(r.after[a.first-1:a.last], " "))) < alike {
+	if a.first == 0 || a.last == 0 {
+		return aim{}
+	}
+	if similarity(cited, bigramsOf(strings.Join(r.after[a.first-1:a.last], " "))) < minSimilarity {
 		return aim{}
 	}
 	return a
 }
 
-// copiesOf returns the lines at which the cited ones stand now. It looks where the rarest does.
+// copiesOf returns the first line of each present copy of some lines. To be quick, it
+// tries only the places of the rarest of them.
 func (r *revision) copiesOf(cited []string) (starts []int) {
 	rarest := slices.MinFunc(cited, func(a, b string) int { return len(r.places[a]) - len(r.places[b]) })
 	offset := slices.Index(cited, rarest)
@@ -75,6 +84,7 @@ func (r *revision) copiesOf(cited []string) (starts []int) {
 // byContext returns the one copy of some lines that has the most of their old neighbours.
 func byContext(before, after []string, first, count int, starts []int) (best int, ok bool) {
 	const reach = 20
+	// same counts the equal lines from before[i] and after[j], upwards or downwards.
 	same := func(i, j, step int) (n int) {
 		for ; n < reach && min(i, j) >= 0 && i < len(before) && j < len(after) && before[i] == after[j]; n++ {
 			i, j = i+step, j+step
@@ -83,8 +93,12 @@ func byContext(before, after []string, first, count int, starts []int) (best int
 	}
 	most := 0
 	for _, start := range starts {
-		if n := same(first-2, start-2, -1) + same(first-1+count, start-1+count, 1); n >= most {
-			best, ok, most = start, n > most, n
+		above := same(first-2, start-2, -1)
+		below := same(first-1+count, start-1+count, 1)
+		if above+below >= most {
+			best = start
+			ok = above+below > most // A tie decides nothing.
+			most = above + below
 		}
 	}
 	return best, ok
@@ -100,7 +114,8 @@ func trimmedLines(text string) []string {
 
 func (r *revision) diff() (hunks []hunk) {
 	text := strings.Join(r.before, "\n") + "\n"
-	lines, shift := source.NewLines(text), 0
+	lines := source.NewLines(text)
+	shift := 0
 	for _, edit := range udiff.Lines(text, strings.Join(r.after, "\n")+"\n") {
 		if edit.Start < len(text) {
 			removed, added := strings.Count(text[edit.Start:edit.End], "\n"), strings.Count(edit.New, "\n")
@@ -111,8 +126,8 @@ func (r *revision) diff() (hunks []hunk) {
 	return hunks
 }
 
-// shifted returns the new number of a line, or 0 if it is gone. A line that was
-// edited in place, with as many around it, counts as the same.
+// shifted returns the new number of a line, or 0 if it is gone. If a hunk adds as
+// many lines as it removes, each counts as edited in place.
 func (r *revision) shifted(line int) int {
 	hunks := r.hunks()
 	n, _ := slices.BinarySearchFunc(hunks, line+1, func(h hunk, line int) int { return h.start - line })

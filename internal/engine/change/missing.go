@@ -12,19 +12,21 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// keepMissing returns a link that leads to no file, so that it points where it did.
-// A place in a folder that moves with the link goes along.
-func (p *Plan) keepMissing(ctx context.Context, was, doc *resolve.Document, c *Citation) *resolve.Link {
+// keepMissing returns a link to a missing file as doc, its document after the plan,
+// needs it to point at the same place. A place in a folder that moves together with
+// the link moves too.
+func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolve.Document) *resolve.Link {
 	link := &c.Link
-	before, after := was.Lookup(link), doc.Lookup(link)
-	if was.At == doc.At || !startsAtItsFile(was, c) {
+	if c.From.At == doc.At || !startsAtItsFile(c) {
 		return link
 	}
-	if extension := path.Ext(link.Path); was.Site != nil && (extension == "" || extension == ".html" || link.Kind == scan.HTMLLink) {
-		before.Dir, after.Dir = folderOfURL(ctx, was), folderOfURL(ctx, doc)
+	before, after := c.From.Lookup(link), doc.Lookup(link)
+	if c.From.Site != nil && looksLikeURL(link) {
+		before.Dir, after.Dir = folderOfURL(ctx, c.From), folderOfURL(ctx, doc)
 	}
 	place := before.FromFolder()
-	if before.Dir == "" || after.Dir == "" || place == after.FromFolder() || p.Moves.After(place) == after.FromFolder() {
+	stillPointsThere := place == after.FromFolder() || p.Moves.After(place) == after.FromFolder()
+	if before.Dir == "" || after.Dir == "" || stillPointsThere {
 		return link
 	}
 	parts := link.Parts()
@@ -33,31 +35,32 @@ func (p *Plan) keepMissing(ctx context.Context, was, doc *resolve.Document, c *C
 }
 
 // startsAtItsFile reports whether a destination is known to be a relative path.
-func startsAtItsFile(doc *resolve.Document, c *Citation) bool {
+func startsAtItsFile(c *resolve.Citation) bool {
+	link := &c.Link
 	switch {
-	case doc.Host != nil, c.Path == "", resolve.IsTemplate(c.Written):
+	case c.From.Host != nil, link.Path == "", resolve.IsTemplate(link.Written):
 		return false
-	case tree.IsRelative(c.Path):
+	case tree.IsRelative(link.Path):
 		return true
-	case strings.ContainsAny(c.Path[:1], "/@~$"), scan.HasDrive(c.Written), scan.IsExternal(c.Written):
+	case strings.ContainsAny(link.Path[:1], "/@~$"), scan.HasDrive(link.Written), scan.IsExternal(link.Written):
 		return false
 	case c.Verdict.Status == resolve.Unchecked: // A plugin may make anything of a bare word.
-		return path.Ext(c.Path) != "" && c.Kind != scan.IncludeLink
+		return path.Ext(link.Path) != "" && link.Kind != scan.IncludeLink
 	}
-	isName := c.Kind == scan.PathLink || c.Kind == scan.RefLink || doc.Site != nil && c.Kind == scan.IncludeLink
-	return !isName && !doc.OffSite().Profile.Paths.ByName(c.Kind)
+	// These are looked for in several places, so a bare path need not start at the file.
+	isSearched := link.Kind == scan.PathLink || link.Kind.IsDirective() && c.From.Site != nil
+	return !isSearched && !c.From.OffSite().Profile.Paths.ByName(link.Kind)
+}
+
+// looksLikeURL reports whether a link on a site is left for the browser to follow.
+func looksLikeURL(link *resolve.Link) bool {
+	extension := path.Ext(link.Path)
+	return extension == "" || extension == ".html" || link.Kind == scan.HTMLLink
 }
 
 // folderOfURL returns where a browser starts a page's links, or "" if that is not known.
 func folderOfURL(ctx context.Context, page *resolve.Document) string {
-	if page.Site == nil {
-		return ""
-	}
-	table, err := page.Site.Table(ctx)
-	if err != nil {
-		return ""
-	}
-	url, known := table.URL(page.At)
+	url, known := page.URL(ctx)
 	if !known {
 		return ""
 	}

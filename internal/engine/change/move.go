@@ -18,9 +18,12 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 	if len(from) == 0 || to == "" {
 		return nil, errors.New("a move needs a path to move, and one to move it to")
 	}
-	files, p := s.Tree(), &Plan{Files: map[string]*Edited{}}
-	into := len(from) > 1 || files.IsFolder(path.Clean(to)) || strings.HasSuffix(to, "/") && !files.IsFolder(path.Clean(from[0]))
-	var swept []string
+	files := s.Tree()
+	p := newPlan()
+	// A last "/" makes a new folder for a file, and is just a new name for a folder.
+	namesNewFolder := strings.HasSuffix(to, "/") && !files.IsFolder(path.Clean(from[0]))
+	into := len(from) > 1 || files.IsFolder(path.Clean(to)) || namesNewFolder
+	var moved []string
 	for _, name := range from {
 		move := tree.Move{From: path.Clean(name), To: path.Clean(to)}
 		if into {
@@ -32,15 +35,19 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 		}
 		p.Moves.Add(move)
 		if _, err := files.Stat(move.From); err == nil {
-			swept = append(swept, move.From)
+			moved = append(moved, move.From)
 		}
 	}
-	readings, findings, err := ReadAll(ctx, s, swept...)
+	// Any link may be affected: a moved note can take over a name from another.
+	swept, err := s.SweepAll(ctx, moved...)
 	if err != nil {
 		return nil, err
 	}
-	p.Findings = findings
-	return p, p.complete(ctx, s, readings)
+	groups, err := p.linksToKeep(ctx, s, swept)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.complete(ctx, s, groups)
 }
 
 // checkMove returns a move with the symlinks among its folders followed, if it can be
@@ -79,12 +86,15 @@ func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move,
 	return move, nil
 }
 
-// checkContent refuses to take a page off its site with the whole folder that the
-// config names. Its links would be respelt for a site that is about to find it again.
-func (p *Plan) checkContent(page *resolve.Document) error {
+// checkContentFolder refuses to move the folder in which a site's config looks for its
+// pages. Their links would be rewritten for files on no site, although the user will
+// next point the config at the new folder.
+func (p *Plan) checkContentFolder(page *resolve.Document) error {
 	for dir := path.Dir(page.At); dir != "." && p.Moves.After(dir) != dir; dir = path.Dir(dir) {
 		if !page.Site.Holds(path.Join(path.Dir(dir), "index.md")) {
-			return fmt.Errorf("cannot move %s: the config of the site in %s looks for its pages there; move it by hand, and change the config", dir, page.Site.Dir())
+			const format = "cannot move %s: the config of the site in %s looks for its pages there; " +
+				"move it by hand, and change the config"
+			return fmt.Errorf(format, dir, page.Site.Dir())
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,14 +11,14 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// part is a section, a block, a declaration or a region.
+// part is a named piece of a file: a section, a block, a declaration or a region.
 type part struct {
 	doc  *resolve.Document
 	kind resolve.AnchorType
 	name string
 	span source.Span
-	// body leaves out a heading's own line.
-	body func() gist
+	// body is the part's text without its name, so that it survives a rename.
+	body func() bigrams
 }
 
 func (p *part) aim() aim {
@@ -31,49 +32,57 @@ type partsKey struct {
 	kind  resolve.AnchorType
 }
 
-// parts returns those of one kind in a file in one state.
+// parts returns the parts of one kind that a file has in one state.
 func (c *Comparison) parts(ctx context.Context, s *resolve.Snapshot, name string, wanted resolve.AnchorType) *partSet {
 	set, _ := c.partsOf.Get(partsKey{s, name, wanted}, func() (*partSet, error) {
 		doc, err := open(ctx, s, name)
 		if err != nil || name == "" {
 			return newPartSet(nil), ctx.Err()
 		}
-		var parts []*part
-		add := func(kind resolve.AnchorType, name string, span, body source.Span) {
-			if kind != wanted {
-				return
-			}
-			parts = append(parts, &part{doc, kind, name, span, sync.OnceValue(func() gist {
-				text := essence(doc, body)
-				if kind == resolve.Symbol { // It is the same under another name.
-					text = strings.ReplaceAll(text, resolve.Tail(name), "_")
-				}
-				return gistOf(text)
-			})})
-		}
-		for i := 0; doc.Index != nil && i < len(doc.Index.Anchors); i++ {
-			switch a := doc.Index.Anchors[i]; a.Kind {
-			case scan.HeadingAnchor:
-				add(resolve.Header, a.Name, a.Target, source.Span{Start: min(a.Target.End, doc.Lines().At(a.At).End), End: a.Target.End})
-			case scan.BlockAnchor:
-				add(resolve.Block, a.Name, a.Target, a.Target)
-			}
-		}
-		names, err := s.Names(ctx, doc)
-		for i := 0; err == nil && i < len(names.All); i++ {
-			add(names.All[i].Type, names.All[i].Name, names.All[i].Span, names.All[i].Span)
-		}
-		return newPartSet(parts), err
+		parts, err := partsIn(ctx, s, doc)
+		return newPartSet(slices.DeleteFunc(parts, func(p *part) bool { return p.kind != wanted })), err
 	})
 	return set
 }
 
+func partsIn(ctx context.Context, s *resolve.Snapshot, doc *resolve.Document) (parts []*part, err error) {
+	if doc.Index != nil {
+		for _, a := range doc.Index.Anchors {
+			switch a.Kind {
+			case scan.HeadingAnchor:
+				body := source.Span{Start: min(a.Target.End, doc.Lines().At(a.At).End), End: a.Target.End}
+				parts = append(parts, newPart(doc, resolve.Header, a.Name, a.Target, body))
+			case scan.BlockAnchor:
+				parts = append(parts, newPart(doc, resolve.Block, a.Name, a.Target, a.Target))
+			}
+		}
+	}
+	names, err := s.Names(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names.All {
+		parts = append(parts, newPart(doc, name.Type, name.Name, name.Span, name.Span))
+	}
+	return parts, nil
+}
+
+func newPart(doc *resolve.Document, kind resolve.AnchorType, name string, span, body source.Span) *part {
+	return &part{doc: doc, kind: kind, name: name, span: span, body: sync.OnceValue(func() bigrams {
+		text := withoutDestinations(doc, body)
+		if kind == resolve.Symbol {
+			text = strings.ReplaceAll(text, resolve.Tail(name), "_")
+		}
+		return bigramsOf(text)
+	})}
+}
+
 // partSet finds parts by name, by span and by their words.
 type partSet struct {
-	all    []*part
-	byName map[string][]*part
-	bySpan map[source.Span]int // the first
-	byPair func() map[uint64][]*part
+	all      []*part
+	byName   map[string][]*part
+	bySpan   map[source.Span]int // the index of the first part with that span
+	byBigram func() map[uint64][]*part
 }
 
 func newPartSet(parts []*part) *partSet {
@@ -84,21 +93,21 @@ func newPartSet(parts []*part) *partSet {
 			set.bySpan[p.span] = i
 		}
 	}
-	set.byPair = sync.OnceValue(func() map[uint64][]*part {
-		byPair := map[uint64][]*part{}
+	set.byBigram = sync.OnceValue(func() map[uint64][]*part {
+		byBigram := map[uint64][]*part{}
 		for _, p := range parts {
 			for _, hash := range p.body() {
-				if len(byPair[hash]) < commonest {
-					byPair[hash] = append(byPair[hash], p)
+				if len(byBigram[hash]) < maxFrequency {
+					byBigram[hash] = append(byBigram[hash], p)
 				}
 			}
 		}
-		return byPair
+		return byBigram
 	})
 	return set
 }
 
-// near returns the parts that have another's name or some of its words, and that are wanted.
+// near returns the wanted parts that share their name or a bigram with another part.
 func (set *partSet) near(other *part, wanted func(*part) bool) (found []*part) {
 	seen := map[*part]bool{}
 	add := func(parts []*part) {
@@ -110,9 +119,9 @@ func (set *partSet) near(other *part, wanted func(*part) bool) (found []*part) {
 		}
 	}
 	namesakes := set.byName[other.name]
-	add(namesakes[:min(len(namesakes), commonest)])
+	add(namesakes[:min(len(namesakes), maxFrequency)])
 	for _, hash := range other.body() {
-		add(set.byPair()[hash])
+		add(set.byBigram()[hash])
 	}
 	return found
 }

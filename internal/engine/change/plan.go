@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -18,199 +16,194 @@ import (
 // Plan is a change after which every link cites what it does now.
 type Plan struct {
 	Moves tree.Moves
-	// Files is by the real path before the moves.
-	Files map[string]*Edited
+	Files EditedFiles
 	// Findings names the files whose links could not be seen.
 	Findings []resolve.Finding
+
+	// mended has the mend of each destination that is edited.
+	mended map[destinationKey]*mend
 }
 
-// Edited is a file with the new text for some of its spans.
-type Edited struct {
-	Text  string
-	texts map[source.Span]string
+// destinationKey is where a destination is written. Several links may share one: the
+// uses of a definition, or one link as read by each page that includes it.
+type destinationKey struct {
+	path string
+	span source.Span
 }
 
-// Edits returns them in order.
-func (e *Edited) Edits() (edits []source.Edit) {
-	for span, text := range e.texts {
-		if text != span.Of(e.Text) {
-			edits = append(edits, source.Edit{Span: span, Text: text})
-		}
+// mend is a new destination for a link.
+type mend struct {
+	*resolve.Citation
+	link *resolve.Link // with the new destination; nil if none would do
+	edit source.Edit
+}
+
+var errNoSpelling = errors.New("no spelling of this link would cite what it does now")
+
+func newPlan() *Plan { return &Plan{Files: EditedFiles{}, mended: map[destinationKey]*mend{}} }
+
+// linksToKeep returns the links of the swept files that a plan can rewrite.
+func (p *Plan) linksToKeep(ctx context.Context, s *resolve.Snapshot, swept []tree.Swept) ([]*resolve.Group, error) {
+	collection, err := s.Collect(ctx, swept, resolve.ReadOptions{}, resolve.Rewritable)
+	if err != nil {
+		return nil, err
 	}
-	source.SortEdits(edits)
-	return edits
+	p.Findings = collection.Findings
+	return collection.Groups, nil
 }
 
-func (p *Plan) edit(doc *resolve.Document, span source.Span, text string) {
-	if p.Files[doc.Path] == nil {
-		p.Files[doc.Path] = &Edited{doc.Text, map[source.Span]string{}}
-	}
-	p.Files[doc.Path].texts[span] = text
-}
-
-// tree returns the snapshot as it is once the plan has been carried out.
-func (p *Plan) tree(s *resolve.Snapshot) *resolve.Snapshot {
+// planned returns the snapshot as it is once the plan has been carried out.
+func (p *Plan) planned(s *resolve.Snapshot) *resolve.Snapshot {
 	texts := map[string]string{}
 	for name, file := range p.Files {
-		texts[name] = source.Apply(file.Text, source.Span{End: len(file.Text)}, file.Edits())
+		texts[name] = file.newText()
 	}
 	return s.Planned(&p.Moves, texts)
 }
 
-// mend is a new destination for a link, or why it can have none.
-type mend struct {
-	*Citation
-	edit source.Edit
-	err  error
-}
-
 // complete adds the edits that the links need. It judges every link in the planned
-// tree, and mends, until a round finds nothing: one edit may change what another link
-// needs, as when a heading holds a link, or a book's summary lists a page.
-func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, readings []*Reading) error {
+// tree and mends those that went astray, until a round finds none. One round is not
+// enough, since an edit may change what another link needs: a heading may hold a
+// link, and a book's summary decides which pages are published.
+func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, groups []*resolve.Group) error {
 	const maxRounds = 6
 	for round := 1; ; round++ {
-		planned, found := p.tree(s), make([][]mend, len(readings))
-		err := parallel.Each(ctx, len(readings), func(i int) (err error) {
-			found[i], err = p.check(ctx, planned, readings[i])
+		planned := p.planned(s)
+		found := make([][]*mend, len(groups))
+		err := parallel.Each(ctx, len(groups), func(i int) (err error) {
+			found[i], err = p.mendsFor(ctx, planned, groups[i])
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		var refusal error
-		progress := false
-		for i, mends := range found {
-			for _, m := range mends {
-				if m.err == nil {
-					p.edit(readings[i].Doc, m.edit.Span, m.edit.Text)
-					m.err, progress = errNoSpelling, true // Its pages may disagree on it.
-				}
-				if refusal == nil {
-					refusal = fmt.Errorf("%s:%d: %s: %w", readings[i].Doc.Path, m.Line, m.Raw, m.err)
-				}
-			}
+		mends := slices.Concat(found...)
+		if len(mends) == 0 {
+			maps.DeleteFunc(p.Files, func(_ string, file *EditedFile) bool { return len(file.Edits()) == 0 })
+			return nil
 		}
-		if !progress || round == maxRounds {
-			maps.DeleteFunc(p.Files, func(_ string, file *Edited) bool { return len(file.Edits()) == 0 })
-			return refusal
+		// Rounds never end if the pages that include a link each need another spelling.
+		if !p.apply(mends) || round == maxRounds {
+			first := mends[0]
+			return fmt.Errorf("%s:%d: %s: %w", first.From.Path, first.Link.Line, first.Link.Raw, errNoSpelling)
 		}
 	}
 }
 
-var errNoSpelling = errors.New("no spelling of this link would cite what it does now")
+// apply adds the edits of the mends, and reports whether there were any.
+func (p *Plan) apply(mends []*mend) (progress bool) {
+	for _, m := range mends {
+		if m.link != nil {
+			p.Files.add(m.From, m.edit)
+			p.mended[destinationKey{m.From.Path, m.Link.Destination}] = m
+			progress = true
+		}
+	}
+	return progress
+}
 
-// check returns what the links of a reading need in the planned tree.
-func (p *Plan) check(ctx context.Context, planned *resolve.Snapshot, r *Reading) (mends []mend, err error) {
-	if len(r.Citations) == 0 && (r.Doc.Site == nil || p.Moves.After(r.Doc.At) == r.Doc.At) {
+// mendsFor returns what the links of a group need in the planned tree.
+func (p *Plan) mendsFor(ctx context.Context, planned *resolve.Snapshot, g *resolve.Group) (mends []*mend, err error) {
+	isMovedPage := g.Doc.Site != nil && p.Moves.After(g.Doc.At) != g.Doc.At
+	if len(g.Citations) == 0 && !isMovedPage {
 		return nil, nil
 	}
-	doc, err := p.reread(ctx, planned, r)
+	doc, err := planned.Counterpart(ctx, g.Doc, &p.Moves)
 	if err != nil {
-		return nil, fmt.Errorf("%s could not be read after the change: %w", r.entry.Path, err)
+		return nil, fmt.Errorf("%s could not be read after the change: %w", g.File, err)
 	}
-	if r.Doc.Site != nil && doc.Site == nil {
-		if err := p.checkContent(r.Doc.Page()); err != nil {
+	if g.Doc.Site != nil && doc.Site == nil {
+		if err := p.checkContentFolder(g.Doc.Page()); err != nil {
 			return nil, err
 		}
 	}
-	edited := p.readBack(r, doc)
-	for i := range r.Citations {
-		c := &r.Citations[i]
-		link, isEdited := edited[c.Destination]
+	edited, err := p.readBack(ctx, planned, g, doc)
+	if err != nil {
+		return nil, err
+	}
+	for i := range g.Citations {
+		c := &g.Citations[i]
+		link, isEdited := edited[c]
 		if !isEdited {
 			link = &c.Link
 		}
-		better := link
-		switch a := p.after(aimOf(&c.Verdict)); {
-		case link == nil:
-		case a.file == "" && !isEdited:
-			better = p.keepMissing(ctx, r.Doc, doc, c)
-		case a.file != "":
-			v, err := planned.Judge(ctx, doc, link)
-			if err != nil {
-				return nil, err
-			}
-			if !a.isMet(&v) {
-				better = respell(ctx, planned, doc, link, a)
-			}
+		better, err := p.keep(ctx, planned, doc, c, link)
+		if err != nil {
+			return nil, err
 		}
 		if better == nil || better != link {
-			mends = append(mends, newMend(r.Doc, c, better))
+			mends = append(mends, newMend(c, better))
 		}
 	}
 	return mends, nil
 }
 
-func newMend(doc *resolve.Document, c *Citation, better *resolve.Link) mend {
+// keep returns a link of doc, in the planned tree, that cites what c does now. That
+// is link itself if it needs no change, and nil if no spelling would do.
+func (p *Plan) keep(
+	ctx context.Context, planned *resolve.Snapshot, doc *resolve.Document, c *resolve.Citation, link *resolve.Link,
+) (*resolve.Link, error) {
+	wanted := aimOf(&c.Verdict).after(&p.Moves)
+	switch {
+	case link == nil:
+		return nil, nil
+	case wanted.file == "" && link == &c.Link:
+		return p.keepMissing(ctx, c, doc), nil
+	case wanted.file == "":
+		return link, nil
+	}
+	v, err := planned.Judge(ctx, doc, link)
+	if err != nil || wanted.isMet(&v) {
+		return link, err
+	}
+	return respell(ctx, planned, doc, link, wanted), nil
+}
+
+func newMend(c *resolve.Citation, better *resolve.Link) *mend {
 	if better != nil {
-		if edit, ok := Edit(doc, better); ok {
-			return mend{Citation: c, edit: edit}
+		if edit, ok := c.From.Respell(better); ok {
+			return &mend{Citation: c, link: better, edit: edit}
 		}
 	}
-	return mend{Citation: c, err: errNoSpelling}
+	return &mend{Citation: c}
 }
 
-func (p *Plan) after(a aim) aim {
-	a.via, a.file = p.Moves.After(a.via), p.Moves.After(a.file)
-	return a
-}
-
-// reread returns a reading's document in the planned tree.
-func (p *Plan) reread(ctx context.Context, planned *resolve.Snapshot, r *Reading) (*resolve.Document, error) {
-	find := func(old tree.Entry) tree.Entry {
-		file := p.Moves.After(old.Real)
-		if entry, err := planned.Tree().Stat(p.Moves.After(old.Path)); err == nil && entry.Real == file {
-			return entry
-		}
-		return tree.Entry{Path: file, Real: file}
-	}
-	if r.Doc.Host == nil {
-		return planned.Markdown(ctx, find(r.entry))
-	}
-	page, err := planned.Markdown(ctx, find(r.host))
-	if err != nil {
-		return nil, err
-	}
-	return planned.Included(ctx, find(r.entry), page)
-}
-
-// readBack returns, by their old destination, the links that have been edited. One is
-// nil if the new text is no longer read as that link.
-func (p *Plan) readBack(r *Reading, doc *resolve.Document) map[source.Span]*resolve.Link {
-	file := p.Files[r.Doc.Path]
+// readBack returns the links of a group that have been edited, with their new
+// destinations. A link is nil if doc, the edited document, does not read it so.
+func (p *Plan) readBack(
+	ctx context.Context, planned *resolve.Snapshot, g *resolve.Group, doc *resolve.Document,
+) (map[*resolve.Citation]*resolve.Link, error) {
+	file := p.Files[g.Doc.Path]
 	if file == nil {
+		return nil, nil
+	}
+	paths := map[int]string{} // by where the destination starts
+	err := planned.EachLink(ctx, doc.All(), resolve.Rewritable, func(link *resolve.Link) error {
+		paths[link.Destination.Start] = link.Path
 		return nil
-	}
-	starts, shift := map[source.Span]int{}, 0
-	for _, edit := range file.Edits() {
-		starts[edit.Span], shift = edit.Start+shift, shift+len(edit.Text)-edit.Len()
-	}
-	before, after := destinations(r.Doc.Index), destinations(doc.Index)
-	links := map[source.Span]*resolve.Link{}
-	for i := range r.Citations {
-		c := &r.Citations[i]
-		span, between := slot(r.Doc, &c.Link)
-		start, ok := starts[span]
-		if !ok {
+	})
+	starts := file.newStarts()
+	links := map[*resolve.Citation]*resolve.Link{}
+	for i := range g.Citations {
+		c := &g.Citations[i]
+		m := p.mended[destinationKey{g.Doc.Path, c.Link.Destination}]
+		if m == nil {
 			continue
 		}
-		text := file.texts[span]
-		links[c.Destination] = nil
-		if between != "" || !before[span] || after[source.Span{Start: start, End: start + len(text)}] || r.Doc.Index.Dialect != doc.Index.Dialect {
-			if c.Start < r.Doc.Index.FrontMatter.End && r.Doc.Text[c.Start-1] == '\'' {
-				text = strings.ReplaceAll(text, "''", "'")
-			}
-			links[c.Destination] = c.With(scan.SplitDestination(strings.Replace(text, between, "", 1), c.Kind))
+		start, isChanged := starts[m.edit.Span]
+		if !isChanged {
+			continue
+		}
+		links[c] = nil
+		if name, found := paths[start]; found && name == m.link.Path || mayBeNoLink(c, doc) {
+			links[c] = c.Link.With(m.link.Parts())
 		}
 	}
-	return links
+	return links, err
 }
 
-func destinations(x *scan.Index) map[source.Span]bool {
-	spans := map[source.Span]bool{}
-	for _, link := range slices.Concat(x.Links, x.Mentions) {
-		spans[link.Destination] = true
-	}
-	return spans
+// mayBeNoLink reports whether a link may rightly be none in doc, its document after
+// the change: it has left the site that knows its syntax, or it mentions no file.
+func mayBeNoLink(c *resolve.Citation, doc *resolve.Document) bool {
+	return c.From.Index.Dialect != doc.Index.Dialect || c.Link.Kind.IsMention() && c.Verdict.Target.Real == ""
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// A heading's HTML anchors are no part of its title.
+// htmlAnchor matches an anchor in a heading, which is no part of its title.
 const htmlAnchor = `<(?:a|span) +(?:id|name)=[^>]*>(?:</(?:a|span)>)?`
 
 var (
@@ -24,7 +24,8 @@ var (
 	trailingAnchors = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?: *` + htmlAnchor + `)+$`) })
 )
 
-// Rename plans to give the heading or the block that a fragment has found another name.
+// Rename plans to give a heading another title, or a block another id. The target is
+// what the fragment has found.
 func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fragment, text string) (*Plan, error) {
 	doc := target.Doc
 	old, err := anchorOf(target, fragment)
@@ -35,57 +36,84 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 	if old.Kind == scan.BlockAnchor {
 		text = strings.TrimPrefix(text, "^")
 	}
-	if marks, _, _ := strings.Cut(text, " "); marks != text && strings.Trim(marks, "#") == "" && (len(marks) > 1 || old.Level == 1) {
-		return nil, fmt.Errorf(`%q starts like a heading: give its text alone, or write \# for a "#" that belongs to it`, text)
+	if startsWithHeadingMarks(text, old.Level) {
+		const format = `%q starts like a heading: give its text alone, or write \# for a "#" that belongs to it`
+		return nil, fmt.Errorf(format, text)
 	}
-	name := old.Title()
-	if _, id := doc.Profile.Slugs.Braces.Cut(old); id != "" && old.Kind == scan.HeadingAnchor {
-		name = strings.TrimRight(old.Name[:strings.LastIndexByte(old.Name, '{')], " ")
-	}
-	lead := len(leadingAnchors().FindString(name))
-	name = trailingAnchors().ReplaceAllString(name[lead:], "")
-	at := strings.Index(doc.Text[old.At:old.Target.End], old.Name[:lead]+name)
-	if at < 0 || strings.ContainsAny(name, "\r\n") {
+	title := titleOf(doc, old)
+	at := strings.Index(doc.Text[old.At:old.Target.End], old.Name[:title.End])
+	if at < 0 || strings.ContainsAny(title.Of(old.Name), "\r\n") {
 		return nil, errors.New("a heading of several lines cannot be renamed")
 	}
-	span := source.Span{Start: old.At + at + lead, End: old.At + at + lead + len(name)}
-	p := &Plan{Files: map[string]*Edited{}}
-	p.edit(doc, span, text)
-	if err := checkName(ctx, p.tree(s), doc, old, old.Name[:lead]+text+old.Name[lead+len(name):]); err != nil || text == "" {
+	span := source.Span{Start: old.At + at + title.Start, End: old.At + at + title.End}
+	p := newPlan()
+	p.Files.add(doc, source.Edit{Span: span, Text: text})
+	newName := old.Name[:title.Start] + text + old.Name[title.End:]
+	if err := checkName(ctx, p.planned(s), doc, old, newName); err != nil || text == "" {
 		return nil, cmp.Or(err, errors.New("the new name is empty"))
 	}
-	readings, findings, err := ReadAll(ctx, s, doc.Path)
+	swept, err := sweepAround(ctx, s, doc)
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range readings {
-		if r.Doc.Path == doc.Path { // Links in the old name go with it.
-			r.Citations = slices.DeleteFunc(r.Citations, func(c Citation) bool { return span.Contains(c.Span) })
+	groups, err := p.linksToKeep(ctx, s, swept)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range groups {
+		if g.Doc.Path == doc.Path { // Links in the old title go with it.
+			isInTitle := func(c resolve.Citation) bool { return span.Contains(c.Link.Span) }
+			g.Citations = slices.DeleteFunc(g.Citations, isInTitle)
 		}
 	}
-	p.Findings = findings
-	return p, p.complete(ctx, s, readings)
+	return p, p.complete(ctx, s, groups)
 }
 
+// sweepAround returns a document's own file, and the files that may cite it.
+func sweepAround(ctx context.Context, s *resolve.Snapshot, doc *resolve.Document) ([]tree.Swept, error) {
+	swept, err := s.SweepCiters(ctx, doc.Entry())
+	swept = slices.DeleteFunc(swept, func(file tree.Swept) bool { return file.Real == doc.Path })
+	return append(swept, tree.Swept{Entry: tree.Entry{Path: doc.Path, Real: doc.Path}, Named: true}), err
+}
+
+// startsWithHeadingMarks reports whether a user has given the "##" along with a title.
+// A single "#" is taken so only for a heading of level 1.
+func startsWithHeadingMarks(text string, level uint8) bool {
+	marks, _, hasMore := strings.Cut(text, " ")
+	return hasMore && strings.Trim(marks, "#") == "" && (len(marks) > 1 || level == 1)
+}
+
+// titleOf returns the span of an anchor's name that a rename replaces. It leaves out
+// an {#id}, and HTML anchors at either end.
+func titleOf(doc *resolve.Document, a *scan.Anchor) source.Span {
+	name := a.Title()
+	if _, id := doc.Profile.Slugs.Braces.Cut(a); id != "" && a.Kind == scan.HeadingAnchor {
+		name = strings.TrimRight(a.Name[:strings.LastIndexByte(a.Name, '{')], " ")
+	}
+	start := len(leadingAnchors().FindString(name))
+	return source.Span{Start: start, End: len(name) - len(trailingAnchors().FindString(name[start:]))}
+}
+
+// anchorOf returns the heading or the block id that a target stands for.
 func anchorOf(target resolve.Target, fragment string) (*scan.Anchor, error) {
-	var found *scan.Anchor
-	for i := 0; target.Doc.Index != nil && i < len(target.Doc.Index.Anchors); i++ {
-		switch a := &target.Doc.Index.Anchors[i]; {
-		case a.Target != target.Span:
-		case target.Type == resolve.Header && a.Kind == scan.HeadingAnchor,
-			target.Type == resolve.Block && a.Kind == scan.BlockAnchor && strings.EqualFold("^"+a.Name, fragment):
-			found = cmp.Or(found, a)
+	if target.Doc.Index != nil {
+		anchors := target.Doc.Index.Anchors
+		for i, a := range anchors {
+			isHeading := target.Type == resolve.Header && a.Kind == scan.HeadingAnchor
+			isBlock := target.Type == resolve.Block && a.Kind == scan.BlockAnchor
+			if a.Target == target.Span && (isHeading || isBlock && strings.EqualFold("^"+a.Name, fragment)) {
+				return &anchors[i], nil
+			}
 		}
 	}
-	if found == nil {
-		return nil, errors.New("only a Markdown heading or a block's id can be renamed")
-	}
-	return found, nil
+	return nil, errors.New("only a Markdown heading or a block's id can be renamed")
 }
 
 // checkName makes sure that the anchor is read back with its new name.
-func checkName(ctx context.Context, planned *resolve.Snapshot, before *resolve.Document, old *scan.Anchor, name string) error {
-	after, err := planned.Markdown(ctx, tree.Entry{Path: before.At, Real: before.Path})
+func checkName(
+	ctx context.Context, planned *resolve.Snapshot, before *resolve.Document, old *scan.Anchor, name string,
+) error {
+	after, err := planned.Counterpart(ctx, before, new(tree.Moves))
 	if err != nil {
 		return err
 	}

@@ -17,27 +17,25 @@ type aliasIndex map[string][]string
 
 // notesCalled returns the notes that have an alias, sorted.
 func (s *Snapshot) notesCalled(ctx context.Context, alias string) ([]string, error) {
-	saved, err := s.aliases.Get(func() (aliasIndex, error) { return readAliases(ctx, s.files.Saved()) })
+	index, stale, err := s.aliases.get(s, func() (aliasIndex, error) { return s.indexAliases(ctx) })
 	if err != nil {
 		return nil, err
 	}
 	alias = source.Fold(alias)
-	found := slices.AppendSeq(slices.Clone(saved[alias][:min(len(saved[alias]), mostCompared)]), s.files.Buffers())
-	found = slices.DeleteFunc(found, func(name string) bool {
-		return tree.IsPassedOver(name) || !slices.Contains(aliasesOf(s.files, name), alias)
-	})
-	slices.Sort(found)
-	return slices.Compact(found), nil
+	found := index[alias][:min(len(index[alias]), maxCompared)]
+	return slices.DeleteFunc(union(found, stale), func(name string) bool {
+		return tree.IsPassedOver(name) || !slices.Contains(s.aliasesOf(name), alias)
+	}), nil
 }
 
-func readAliases(ctx context.Context, files *tree.Tree) (aliasIndex, error) {
-	names, err := files.Names(ctx)
+func (s *Snapshot) indexAliases(ctx context.Context) (aliasIndex, error) {
+	names, err := s.files.Names(ctx)
 	if err != nil {
 		return nil, err
 	}
 	found := make([][]string, len(names.Paths))
 	err = parallel.Each(ctx, len(found), func(i int) error {
-		found[i] = aliasesOf(files, names.Paths[i])
+		found[i] = s.aliasesOf(names.Paths[i])
 		return nil
 	})
 	index := aliasIndex{}
@@ -51,12 +49,12 @@ func readAliases(ctx context.Context, files *tree.Tree) (aliasIndex, error) {
 
 type aliasesFact struct{}
 
-// aliasesOf returns a note's folded aliases. One that cannot be read has none.
-func aliasesOf(files *tree.Tree, name string) []string {
+// aliasesOf returns a note's folded aliases. A note that cannot be read has none.
+func (s *Snapshot) aliasesOf(name string) []string {
 	if !source.IsMarkdown(name) {
 		return nil
 	}
-	file, err := files.ReadPath(name)
+	file, _, err := s.files.BorrowUnguarded(name)
 	if err != nil {
 		return nil
 	}
@@ -64,7 +62,7 @@ func aliasesOf(files *tree.Tree, name string) []string {
 		properties, _ := scan.FindFrontMatter(file.Text).Properties("aliases", "alias")
 		aliases := append(properties["aliases"], properties["alias"]...)
 		for i, alias := range aliases {
-			aliases[i] = source.Fold(strings.TrimSpace(alias))
+			aliases[i] = strings.Clone(source.Fold(strings.TrimSpace(alias)))
 		}
 		return aliases, nil
 	})

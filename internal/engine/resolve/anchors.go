@@ -29,7 +29,7 @@ const (
 // Match is what a fragment cites. The zero value is no match.
 type Match struct {
 	Found bool
-	// Doc is the document that Span is of: the one that was asked about, or one
+	// Doc is the document that Span lies in: the one that was asked about, or one
 	// that it includes.
 	Doc  *Document
 	Span source.Span
@@ -40,46 +40,58 @@ type Match struct {
 	Judgement Judgement
 }
 
-// match finds a link's fragment in a file, by the rule of the linking document.
+// match finds a link's fragment in a file, by the rules of the linking document.
+// Anchors come first, and then lines or, off a site, the regions of a Markdown file.
 func (s *Snapshot) match(ctx context.Context, from, doc *Document, link *Link) (match Match, err error) {
 	lines := citesLines(from.Profile, link)
-	switch {
-	case lines && (doc.Index == nil || link.Kind == scan.PathLink):
-	case lines && strings.Contains(link.Query, "plain=1"): // GitHub's source view has no other anchors.
-	case doc.Index == nil:
-		match, err = s.matchName(ctx, doc, link.Fragment)
-	case s.config.Match != nil:
-		match, err = s.config.Match(ctx, doc, link)
-	case from.Site == nil:
-		match, err = s.matchOffSite(ctx, doc, link)
-	default:
-		match, err = s.matchAssembled(ctx, doc, link)
+	if !lines || !showsSource(doc, link) {
+		match, err = s.matchAnchor(ctx, from, doc, link)
 	}
-	if !match.Found && !lines && doc.Index != nil && from.Site == nil && err == nil {
+	switch {
+	case match.Found && match.Type == WholeFile:
+		match.Span = doc.Whole()
+	case match.Found || err != nil:
+	case lines:
+		match = matchLines(doc, link.Fragment)
+	case doc.Index != nil && from.Site == nil:
 		if marked, _ := s.matchName(ctx, doc, link.Fragment); marked.Found || marked.Judgement.Code != "" {
 			match = marked
 		}
-	}
-	if !match.Found && lines {
-		match = matchLines(doc, link.Fragment)
-	} else if match.Found && match.Type == WholeFile {
-		match.Span = doc.Whole()
 	}
 	match.Doc = cmp.Or(match.Doc, doc)
 	return match, err
 }
 
-// matchOffSite reads a file as its own, even if it is also a page. Only where
-// that finds nothing may its site, or its includes, have a say.
+// showsSource reports whether a link's reader sees the file as plain lines, with no
+// other anchors. GitHub shows Markdown so if the query has plain=1.
+func showsSource(doc *Document, link *Link) bool {
+	return doc.Index == nil || link.Kind == scan.PathLink || strings.Contains(link.Query, "plain=1")
+}
+
+func (s *Snapshot) matchAnchor(ctx context.Context, from, doc *Document, link *Link) (Match, error) {
+	switch {
+	case doc.Index == nil:
+		return s.matchName(ctx, doc, link.Fragment)
+	case s.config.Match != nil:
+		return s.config.Match(ctx, doc, link)
+	case from.Site == nil:
+		return s.matchOffSite(ctx, doc, link)
+	}
+	return s.matchAssembled(ctx, doc, link)
+}
+
+// matchOffSite looks at the file by itself, even if it is also a page. If that
+// finds nothing, the ids that its site gives it, or that its imports bring, may count.
 func (s *Snapshot) matchOffSite(ctx context.Context, doc *Document, link *Link) (match Match, err error) {
 	plain := doc
 	if doc.Site != nil {
-		if plain, err = s.offSite(ctx, doc); err != nil {
+		if plain, err = s.parsedOffSite(ctx, doc); err != nil {
 			return Match{}, ctx.Err()
 		}
 	}
 	match = MatchIn(anchor.Of(plain.Index, plain.Profile.Slugs), plain.Profile.Anchors, link.Fragment, link.Kind)
-	if match.Found || !doc.FallsBack() && (doc.Site != nil || !doc.Index.Has(scan.MDX)) {
+	isLoneMDX := doc.Site == nil && doc.Index.Has(scan.MDX)
+	if match.Found || !doc.FallsBack() && !isLoneMDX {
 		return match, nil
 	}
 	if assembled, err := s.matchAssembled(ctx, doc, link); err != nil || assembled.Found {
@@ -88,6 +100,7 @@ func (s *Snapshot) matchOffSite(ctx context.Context, doc *Document, link *Link) 
 	return match, nil
 }
 
+// matchAssembled looks at a page together with all that it includes.
 func (s *Snapshot) matchAssembled(ctx context.Context, page *Document, link *Link) (Match, error) {
 	anchors, err := s.assembledAnchors(ctx, page)
 	if err != nil {
@@ -161,12 +174,15 @@ func (s *Snapshot) find(ctx context.Context, doc *Document, fragment string) (Ma
 }
 
 // FragmentFor returns the shortest fragment that finds one of a page's headings, or "".
+// If the heading's own name finds another, it puts the headings above it first, as in a#b.
 func (s *Snapshot) FragmentFor(ctx context.Context, page *Document, anchors *PageAnchors, heading int) (string, error) {
+	wanted := Segment{anchors.Home(page, heading), anchors.Anchors[heading].Target}
 	fragment := ""
 	for _, i := range slices.AppendSeq([]int{heading}, anchors.Ancestors(heading)) {
-		fragment = strings.TrimSuffix(page.Profile.Anchors.Spell(anchors.Table, i, scan.MarkdownLink)+"#"+fragment, "#")
+		name := page.Profile.Anchors.Spell(anchors.Table, i, scan.MarkdownLink)
+		fragment = strings.TrimSuffix(name+"#"+fragment, "#")
 		match, err := s.Find(ctx, page, fragment)
-		if err != nil || match.Found && match.Doc == anchors.Home(page, heading) && match.Span == anchors.Anchors[heading].Target {
+		if err != nil || match.Found && (Segment{match.Doc, match.Span}) == wanted {
 			return fragment, err
 		}
 	}

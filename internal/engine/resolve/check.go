@@ -3,7 +3,6 @@ package resolve
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
@@ -13,18 +12,32 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// check is the verdict on one link, in the making.
+// check works out the verdict on one link by one set of rules: first its path, and
+// then its fragment.
 type check struct {
-	snapshot *Snapshot
-	from     *Document
-	link     *Link
+	snapshot    *Snapshot
+	from        *Document
+	link        *Link
+	assumptions *assumptions // nil unless Skim asks
 	Verdict
 }
 
-func (c *check) run(ctx context.Context) error {
-	if judgement, settled := c.byItsLook(); settled {
+// verdict runs a copy of the check, and so can be called again.
+func (c check) verdict(ctx context.Context) (Verdict, error) {
+	c.Status = Valid
+	var err error
+	if c.findFile(ctx) {
+		err = c.findFragment(ctx)
+	}
+	c.Resolved = c.Status == Valid || c.Status == Warning
+	return c.Verdict, err
+}
+
+// findFile follows the link's path. If it reports false, the judgement says why.
+func (c *check) findFile(ctx context.Context) bool {
+	if judgement, settled := c.bySpelling(ctx); settled {
 		c.Judgement = judgement
-		return nil
+		return false
 	}
 	lookup := c.from.Lookup(c.link)
 	landing, err := c.snapshot.Locate(ctx, c.from, lookup)
@@ -34,37 +47,71 @@ func (c *check) run(ctx context.Context) error {
 	}
 	if err != nil {
 		c.rejectPath(ctx, lookup, err)
-		return nil
+		return false
 	}
-	c.Landing, c.Target.Entry, c.SameFile = landing, entry, entry.Real == c.from.Path
+	c.Landing = landing
+	c.Target.Entry = entry
+	c.SameFile = entry.Real == c.from.Path
 	c.warnAboutPath(lookup)
+	return true
+}
 
+// bySpelling settles the links for which no file need be looked at.
+func (c *check) bySpelling(ctx context.Context) (j Judgement, settled bool) {
+	link := c.link
+	onSite := c.from.Site != nil
+	switch {
+	case link.Flaw == scan.NoDefinition:
+		return unchecked(c.snapshot.gapFor(ctx, c.from, site.Labels, link.Written)), true
+	case link.Kind == scan.WikiLink && onSite:
+		return errorf(FileNotFound, "It shows a wikilink as text"), true
+	case !link.Kind.CanBeExternal():
+		return j, false
+	case scan.HasDrive(link.Written):
+		return errorf(OutsideRoot, "Target is outside the root, on one computer's drive: %s", link.Parts().Path), true
+	case onSite && IsTemplate(link.Written):
+		return unchecked("It holds a template"), true
+	case !onSite && needsSite(link):
+		return unchecked("Only a site can tell where it leads, and none was found"), true
+	}
+	return j, false
+}
+
+// needsSite reports whether a link means nothing without a router or a bundler.
+func needsSite(link *Link) bool {
+	isAliasedInclude := link.Kind == scan.IncludeLink && !tree.IsRelative(link.Path)
+	return link.Kind == scan.RouteLink || isAliasedInclude || strings.HasPrefix(link.Written, "pathname:")
+}
+
+// findFragment finds the part of the target that the link cites, if it cites one.
+//
+// The target is read even if it may be a secret, since a verdict shows none of its
+// text. setTarget records the guard's refusal for those who would.
+func (c *check) findFragment(ctx context.Context) error {
+	entry := c.Target.Entry
 	switch {
 	case c.link.Kind == scan.IncludeLink:
-		c.findPart(ctx)
+		c.findIncludedPart(ctx)
 		return nil
 	case c.link.Fragment == "":
 		return nil
 	case c.link.Path == "" && c.from.Site != nil:
 		return c.findAnchor(ctx, c.from.Page())
 	case entry.Type.IsDir():
-		c.reject(AnchorNotFound, fmt.Sprintf("Anchor not found: #%s (the folder has no README)", c.link.Fragment))
-		if dir, ok := c.snapshot.files.AbsentSubmodule(entry.Real); ok {
-			c.Judgement = unchecked(flavor.InAbsentSubmodule(dir).Error())
-		}
+		c.rejectFolder()
 		return nil
 	case !c.SameFile && !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link):
 		return c.findName(ctx)
-	case c.from.skimmed != nil && entry.Path == c.from.Path:
+	case c.leadsToItself():
 		return c.findAnchor(ctx, c.from)
-	case c.from.skimmed != nil && c.from.skimmed.trusts(entry, c.link):
+	case c.assumptions != nil && c.assumptions.assumes(c.from, c.link, entry):
 		return nil
 	}
 	open := c.snapshot.Open
-	if c.SameFile {
+	if c.SameFile { // It is Markdown, whatever its name.
 		open = c.snapshot.Markdown
 	}
-	doc, err := open(ctx, entry)
+	doc, err := open(ctx, entry, tree.Unguarded)
 	switch {
 	case errors.Is(err, source.ErrBinary) && !source.IsMarkdown(entry.Real):
 		return nil
@@ -72,42 +119,35 @@ func (c *check) run(ctx context.Context) error {
 		c.Judgement = UnreadTarget(entry.Path, err)
 		return nil
 	case c.from.Site != nil && doc.Site == nil:
-		return nil // It is served as it is.
+		return nil // The site serves the file as it is, so its headings are no anchors.
 	}
 	return c.findAnchor(ctx, doc)
 }
 
-// byItsLook settles the links for which no file need be looked at.
-func (c *check) byItsLook() (j Judgement, settled bool) {
-	link, onSite := c.link, c.from.Site != nil
-	switch {
-	case link.Flaw == scan.NoDefinition:
-		return unchecked("Its label has no definition, and a plugin may know it"), true
-	case link.Kind == scan.WikiLink && onSite:
-		return Judgement{Status: Error, Code: FileNotFound, Message: "It shows a wikilink as text"}, true
-	case link.Kind == scan.WikiLink || link.Kind.IsMention():
-	case scan.HasDrive(link.Written):
-		return Judgement{Status: Error, Code: OutsideRoot, Message: "Target is outside the root, on one computer's drive: " + link.Parts().Path}, true
-	case onSite && IsTemplate(link.Written):
-		return unchecked("It holds a template"), true
-	case !onSite && (link.Kind == scan.RouteLink || link.Kind == scan.IncludeLink && !tree.IsRelative(link.Path) || strings.HasPrefix(link.Written, "pathname:")):
-		return unchecked("Only a site can tell where it leads, and none was found"), true
+// leadsToItself reports whether a skimmed document can stand for the link's target,
+// which saves opening the file again. The off-site view of a page cannot.
+func (c *check) leadsToItself() bool {
+	return c.assumptions != nil && c.Target.Path == c.from.Path && c.from.Site == c.snapshot.sites.Of(c.from.Path)
+}
+
+func (c *check) rejectFolder() {
+	c.Judgement = errorf(AnchorNotFound, "Anchor not found: #%s (the folder has no README)", c.link.Fragment)
+	if dir, ok := c.snapshot.files.AbsentSubmodule(c.Target.Real); ok {
+		c.Judgement = unchecked(flavor.InAbsentSubmodule(dir).Error())
 	}
-	return j, false
 }
 
-// IsTemplate reports whether a destination holds something that a build fills in.
-func IsTemplate(written string) bool {
-	return strings.Contains(written, "{") && (strings.Contains(written, "{{") || strings.Contains(written, "{%") || strings.Contains(written, "${"))
-}
-
-// findName finds the fragment in a file that is not Markdown, if that has names.
+// findName finds the fragment among the declarations and regions of a file that is
+// not Markdown. If the file can have none, the fragment is for a viewer to read.
 func (c *check) findName(ctx context.Context) error {
 	entry := c.Target.Entry
-	if source.IsMedia(entry.Real) || WrittenType(c.link.Fragment) == Lines || c.Landing.ByURL && c.isRendered(ctx) {
+	if source.IsMedia(entry.Real) || WrittenType(c.link.Fragment) == Lines {
 		return nil
 	}
-	doc, err := c.snapshot.Text(ctx, entry)
+	if c.Landing.ByURL && publishes(ctx, c.from.Site, entry.Path) {
+		return nil // It is the source of a page, such as a React component.
+	}
+	doc, err := c.snapshot.Text(entry, tree.Unguarded)
 	switch {
 	case err == nil && c.snapshot.hasNames(ctx, doc) && !hasElementID(doc, c.link.Fragment):
 		return c.findAnchor(ctx, doc)
@@ -117,28 +157,22 @@ func (c *check) findName(ctx context.Context) error {
 	return nil
 }
 
-// isRendered reports whether the target is the source of a page, such as a React
-// component, whose anchors are not its declarations.
-func (c *check) isRendered(ctx context.Context) bool {
-	table, err := c.from.Site.Table(ctx)
-	return err != nil || table.Publishes(c.Target.Path)
-}
-
-// findPart finds what an include takes.
-func (c *check) findPart(ctx context.Context) {
+// findIncludedPart finds what an include takes.
+func (c *check) findIncludedPart(ctx context.Context) {
 	if c.link.Literal && c.link.Fragment == "" {
 		return
 	}
-	doc, match, err := c.snapshot.include(ctx, c.from, c.link, c.Target.Entry)
+	match, err := c.snapshot.matchInclude(ctx, c.from, c.link, c.Target.Entry)
 	switch {
 	case err != nil:
 		c.Judgement = UnreadTarget(c.Target.Path, err)
 	case match.Found:
-		c.Target.Doc, c.Target.Span, c.Target.Type = doc, match.Span, match.Type
+		c.setTarget(match)
 	case site.IsLineRange(c.link.Fragment):
-		c.reject(AnchorNotFound, fmt.Sprintf("Lines not found: %s (the last line is %d)", c.link.Written, doc.Lines().Count()))
+		last := match.Doc.Lines().Count()
+		c.Judgement = errorf(AnchorNotFound, "Lines not found: %s (the last line is %d)", c.link.Written, last)
 	default:
-		c.reject(AnchorNotFound, "Region not found: "+c.link.Written)
+		c.Judgement = errorf(AnchorNotFound, "Region not found: %s", c.link.Written)
 	}
 }
 
@@ -149,24 +183,45 @@ func (c *check) findAnchor(ctx context.Context, doc *Document) error {
 	case err != nil:
 		return err
 	case match.Found:
-		if match.Doc != doc {
-			c.Target.Entry = tree.Entry{Path: match.Doc.At, Real: match.Doc.Path}
+		if match.Doc != doc { // The anchor is in a file that the page includes.
+			c.Target.Entry = match.Doc.Entry()
 		}
-		c.Target.Doc, c.Target.Span, c.Target.Type = match.Doc, match.Span, match.Type
+		c.setTarget(match)
 		if c.Code == "" && match.Judgement.Code != "" {
 			c.Judgement = match.Judgement
 		}
 	case match.Judgement.Code != "":
 		c.Judgement = match.Judgement
-	case c.from.Site != nil && (c.snapshot.isFilled(ctx, doc) || isHooked(doc, c.link.Fragment)):
-		c.Judgement = unchecked("Its anchor is not in the files, and a build adds some to that page")
-	case citesLines(c.from.Profile, c.link) && match.Suggestion == "":
-		c.reject(AnchorNotFound, fmt.Sprintf("Anchor not found: #%s (the last line is %d)", c.link.Fragment, doc.Lines().Count()))
 	default:
-		c.reject(AnchorNotFound, "Anchor not found: #"+c.link.Fragment)
-		if match.Suggestion != "" {
-			c.Suggestion = c.link.SpellFragment(match.Suggestion)
-		}
+		c.rejectAnchor(ctx, doc, match.Suggestion)
 	}
 	return nil
+}
+
+func (c *check) setTarget(match Match) {
+	c.Target.Doc = match.Doc
+	c.Target.Span = match.Span
+	c.Target.Type = match.Type
+	if c.Target.Real != c.from.Path && c.Target.Real != c.from.Page().Path {
+		c.Target.Secret = c.snapshot.files.Guard(c.Target.Entry)
+	}
+}
+
+func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion string) {
+	fragment := c.link.Fragment
+	if c.from.Site != nil {
+		if reason := c.snapshot.gapFor(ctx, doc, site.Anchors, fragment); reason != "" {
+			c.Judgement = unchecked(reason)
+			return
+		}
+	}
+	if citesLines(c.from.Profile, c.link) && suggestion == "" {
+		last := doc.Lines().Count()
+		c.Judgement = errorf(AnchorNotFound, "Anchor not found: #%s (the last line is %d)", fragment, last)
+		return
+	}
+	c.Judgement = errorf(AnchorNotFound, "Anchor not found: #%s", fragment)
+	if suggestion != "" {
+		c.Suggestion = c.link.SpellFragment(suggestion)
+	}
 }

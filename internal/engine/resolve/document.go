@@ -3,9 +3,6 @@ package resolve
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"path"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
@@ -15,10 +12,9 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-var errNoPath = errors.New("no path is given")
-
-// Document is a text file with the rules by which it is read. It is immutable,
-// and belongs to one snapshot.
+// Document is a text file with the rules by which it is read. One file can be
+// several documents: alone, and as a part of each page that includes it. A document
+// is immutable, and belongs to one snapshot.
 type Document struct {
 	*tree.File
 	Flavor  parser.Flavor
@@ -35,24 +31,25 @@ type Document struct {
 	// is only ever handed back to the caller.
 	Parsed parser.ParsedDocument
 
-	// Site, if not nil, is the one that the document is a page of, or a part of one.
+	// Site, if not nil, is the site that has the document as a page, or as a part of one.
 	Site *site.Site
-	// Host, if not nil, is the page that includes it, and that it is read for.
+	// Host, if not nil, is the page that the document is read as a part of.
 	Host *Document
 
 	page *pageFacts
-	// skimmed is set while Skim visits the document, and isHusk on what it leaves.
-	skimmed *skimmed
-	isHusk  bool
 }
 
-// documentKey tells the readings of a file apart.
-type documentKey struct {
-	real, at string
-	host     *Document
-	offSite  bool
-	imports  bool
+// Segment is a span of a document.
+type Segment struct {
+	Doc *Document
+	source.Span
 }
+
+// All returns the segment that is the whole document.
+func (d *Document) All() Segment { return Segment{d, d.Whole()} }
+
+// Entry returns the document's file.
+func (d *Document) Entry() tree.Entry { return tree.Entry{Path: d.At, Real: d.Path} }
 
 // Lines returns where the document's lines start.
 func (d *Document) Lines() source.Lines {
@@ -62,120 +59,46 @@ func (d *Document) Lines() source.Lines {
 	return d.File.Lines()
 }
 
-// Page returns the document that a reader sees this one in.
+// Page returns the document that a reader sees this one in: its host, or itself.
 func (d *Document) Page() *Document { return cmp.Or(d.Host, d) }
 
-// OffSite returns the document with the rules that it would have on no site. Its
-// links are still those that the site's syntax finds.
+// OffSite returns the document with the rules that it would have on no site. It is
+// not parsed again, so its links are still those that the site's syntax finds.
 func (d *Document) OffSite() *Document {
 	if d.Site == nil {
 		return d
 	}
 	off := *d
-	off.Profile, off.At, off.Site, off.Host = offSiteProfile(d.Flavor), d.Path, nil, nil
+	off.Site, off.Host = nil, nil
+	off.Profile = flavors[d.Flavor].offSite
+	off.At = d.Path
 	return &off
 }
 
-// FallsBack reports whether a link that fails on the document's site may still
-// work by other rules.
-func (d *Document) FallsBack() bool {
-	return d.Site != nil && GeneratorOf(d.Flavor) == nil
+// FallsBack reports whether a link that fails on the document's site is then tried
+// as if the document were on no site.
+func (d *Document) FallsBack() bool { return d.Site != nil && flavors[d.Flavor].findsAllSites }
+
+// IsPublished reports whether the document is a page that its site serves.
+func (d *Document) IsPublished(ctx context.Context) bool { return publishes(ctx, d.Site, d.At) }
+
+// publishes reports whether a site, which may be nil, serves a file as a page.
+func publishes(ctx context.Context, on *site.Site, name string) bool {
+	if on == nil {
+		return false
+	}
+	table, err := on.Table(ctx)
+	return err == nil && table.Publishes(name)
 }
 
-// Named finds a path that a caller gave.
-func (s *Snapshot) Named(ctx context.Context, name string, allowSecrets bool) (tree.Entry, error) {
-	if name == "" {
-		return tree.Entry{}, errNoPath
+// URL returns where the document's site puts it, if it is on a site that can tell.
+func (d *Document) URL(ctx context.Context) (url string, ok bool) {
+	if d.Site == nil {
+		return "", false
 	}
-	entry, err := s.files.Stat(path.Clean(name))
-	if err == nil {
-		err = s.NeedSite(ctx, tree.Swept{Entry: entry})
-	}
-	if err != nil || allowSecrets {
-		return entry, err
-	}
-	if err := s.checkNamedSecret(entry); err != nil {
-		return entry, fmt.Errorf("it may be a secret: %w", err)
-	}
-	return entry, nil
-}
-
-func (s *Snapshot) checkNamedSecret(entry tree.Entry) error {
-	if !s.config.GuardNamed {
-		return s.files.CheckNamedSecret(entry)
-	}
-	if err := s.files.CheckSecret(entry); err != nil {
-		return err
-	}
-	if file, err := s.files.Read(entry); err == nil {
-		return file.CheckKeys()
-	}
-	return nil
-}
-
-// Open returns a file, parsed if its name says that it is Markdown.
-func (s *Snapshot) Open(ctx context.Context, entry tree.Entry) (*Document, error) {
-	if source.IsMarkdown(entry.Real) {
-		return s.Markdown(ctx, entry)
-	}
-	return s.Text(ctx, entry)
-}
-
-// Text returns a file without parsing it.
-func (s *Snapshot) Text(_ context.Context, entry tree.Entry) (*Document, error) {
-	file, err := s.files.Read(entry)
+	table, err := d.Site.Table(ctx)
 	if err != nil {
-		return nil, err
+		return "", false
 	}
-	return s.unparsed(file), nil
-}
-
-func (s *Snapshot) unparsed(file *tree.File) *Document {
-	return &Document{File: file, Flavor: s.config.Flavor, Profile: offSiteProfile(s.config.Flavor), At: file.Path, Top: s.files.Top(path.Dir(file.Path))}
-}
-
-// Markdown returns a file parsed as Markdown, whatever its name, and as a page if
-// it is one.
-func (s *Snapshot) Markdown(ctx context.Context, entry tree.Entry) (*Document, error) {
-	return s.markdown(ctx, entry, s.isAgentFile(entry))
-}
-
-func (s *Snapshot) markdown(ctx context.Context, entry tree.Entry, imports bool) (*Document, error) {
-	imports = imports && offSiteProfile(s.config.Flavor).Imports
-	if entry.Path != entry.Real {
-		if site := s.siteOf(entry.Path); site != nil {
-			return s.document(ctx, entry, documentKey{at: entry.Path, imports: imports}, site)
-		}
-	}
-	return s.document(ctx, entry, documentKey{at: entry.Real, imports: imports}, s.siteOf(entry.Real))
-}
-
-// Included returns a file parsed as a part of a page.
-func (s *Snapshot) Included(ctx context.Context, entry tree.Entry, page *Document) (*Document, error) {
-	switch {
-	case page.Site == nil:
-		return s.Markdown(ctx, entry)
-	case entry.Real == page.Path:
-		return page, nil
-	}
-	return s.document(ctx, entry, documentKey{at: entry.Path, host: page}, page.Site)
-}
-
-// offSite returns a page parsed as if it were on no site.
-func (s *Snapshot) offSite(ctx context.Context, page *Document) (*Document, error) {
-	return s.document(ctx, tree.Entry{Path: page.Path, Real: page.Path}, documentKey{at: page.Path, offSite: true}, nil)
-}
-
-func (s *Snapshot) document(ctx context.Context, entry tree.Entry, key documentKey, site *site.Site) (*Document, error) {
-	key.real = entry.Real
-	return s.documents.Get(key, func() (*Document, error) {
-		doc, err := s.Text(ctx, entry)
-		if err != nil {
-			return nil, err
-		}
-		if err := s.parseAs(ctx, doc, key, site); err != nil {
-			return nil, err
-		}
-		return doc, nil
-	})
+	return table.URL(d.At)
 }

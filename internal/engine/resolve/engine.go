@@ -1,9 +1,12 @@
-// Package resolve is the engine: it reads the documents of a snapshot, and takes
-// each link to its target's span or says what is wrong with it. Validation,
-// extraction, compiling and locating all run on it.
+// Package resolve is the engine. It reads the documents of a snapshot, collects
+// their links, and takes each link to its target's span or says what is wrong with
+// it. Validating, extracting, moving, compiling and locating all run on it.
+//
+// Start with [Snapshot.Collect], which gathers links from each [Source], and
+// [Snapshot.Judge], which gives the verdict on one.
 //
 // The public validator.Validator and validator.Snapshot are defined as Engine and
-// Snapshot, so a package of this module reaches the inside by a conversion.
+// Snapshot, so a package of this module reaches the engine by a conversion.
 package resolve
 
 import (
@@ -17,11 +20,11 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-// Config is all that a verdict depends on, but for the files.
+// Config is all that a verdict depends on, apart from the files.
 type Config struct {
 	Flavor parser.Flavor
 	Cache  cache.Cache
-	// Match, if not nil, replaces the profile's anchor rule.
+	// Match, if not nil, is a caller's anchor rule. It replaces the profile's.
 	Match func(ctx context.Context, doc *Document, link *Link) (Match, error)
 	// RootDir is the root's folder on disk, with "/", or "" if it is unknown.
 	RootDir string
@@ -31,7 +34,7 @@ type Config struct {
 	IgnoreLinks *regexp.Regexp
 	Severity    Severity
 	Sites       []site.Declared
-	// Languages is by extension in lower case, and wins over the built-in ones.
+	// Languages are a caller's, by extension in lower case. They win over the built-in ones.
 	Languages map[string]Language
 	// CitePaths makes links of the code spans that name a file.
 	CitePaths bool
@@ -52,6 +55,8 @@ func New(fsys fs.FS, config Config) *Engine { return &Engine{fsys, &config} }
 func (e *Engine) Over(fsys fs.FS) *Engine { return &Engine{fsys, e.config} }
 
 // Snapshot returns the files as they will be when each is first needed.
-func (e *Engine) Snapshot() *Snapshot {
-	return newSnapshot(e.config, tree.New(e.fsys))
-}
+func (e *Engine) Snapshot() *Snapshot { return newSnapshot(e.config, tree.New(e.fsys)) }
+
+// FrugalSnapshot returns a snapshot for one call of Skim, which can then let go of
+// each file's text. See tree.NewFrugal.
+func (e *Engine) FrugalSnapshot() *Snapshot { return newSnapshot(e.config, tree.NewFrugal(e.fsys)) }

@@ -48,24 +48,34 @@ const (
 	UnusedTag       Code = "unused-tag"
 )
 
-// CodeNames lists the codes.
+// CodeNames lists the codes whose severity a user can set.
 func CodeNames() (names []string) {
 	for _, code := range []Code{
-		FileNotFound, AnchorNotFound, OutsideRoot, Unreadable, PathMismatch, AmbiguousPath, MalformedLink, UndefinedLabel,
-		BrokenOnSite, SiteConfig, AmbiguousAnchor, UncertainEnd, MissingPath, TargetChanged, TargetMoved,
-		Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
+		FileNotFound, AnchorNotFound, OutsideRoot, Unreadable, PathMismatch, AmbiguousPath, MalformedLink,
+		UndefinedLabel, BrokenOnSite, SiteConfig, AmbiguousAnchor, UncertainEnd, MissingPath, TargetChanged,
+		TargetMoved, Encoding, SkippedFile, FrontMatter, NotExpanded, UnusedTag,
 	} {
 		names = append(names, string(code))
 	}
 	return names
 }
 
-// Judgement is what a finding says, wherever it stands.
+// Judgement is what a finding says, without its position.
 type Judgement struct {
 	Status              Status
 	Code                Code
 	Message, Suggestion string
 }
+
+func errorf(code Code, format string, args ...any) Judgement {
+	return Judgement{Status: Error, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func warningf(code Code, format string, args ...any) Judgement {
+	return Judgement{Status: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func unchecked(reason string) Judgement { return Judgement{Status: Unchecked, Message: reason} }
 
 // Finding is a judgement at a link or, on line 0, about a whole file.
 type Finding struct {
@@ -81,7 +91,7 @@ func (j Judgement) At(name string, link *Link) Finding {
 
 // UnreadTarget is the judgement on a link whose target could not be read.
 func UnreadTarget(name string, err error) Judgement {
-	return Judgement{Status: Error, Code: Unreadable, Message: fmt.Sprintf("Cannot read target file: %s: %v", name, err)}
+	return errorf(Unreadable, "Cannot read target file: %s: %v", name, err)
 }
 
 func unreadFile(name string, err error) Finding {
@@ -89,14 +99,18 @@ func unreadFile(name string, err error) Finding {
 	if errors.Is(err, tree.ErrOutside) {
 		code = OutsideRoot
 	}
-	return Finding{Path: name, Judgement: Judgement{Status: Error, Code: code, Message: "Cannot read file: " + err.Error()}}
+	return Finding{Path: name, Judgement: errorf(code, "Cannot read file: %v", err)}
 }
 
 // Warnings returns what a reader of the document, called name, should know.
 func (s *Snapshot) Warnings(name string, doc *Document) []Finding {
-	if doc.Encoding != source.Windows1252 {
+	return s.config.Severity.Weigh(encodingWarnings(name, doc.Encoding))
+}
+
+func encodingWarnings(name string, encoding source.Encoding) []Finding {
+	if encoding != source.Windows1252 {
 		return nil
 	}
-	message := name + " is not valid UTF-8, and was read as Windows-1252"
-	return s.config.Severity.Weigh([]Finding{{Path: name, Judgement: Judgement{Status: Warning, Code: Encoding, Message: message}}})
+	warning := warningf(Encoding, "%s is not valid UTF-8, and was read as Windows-1252", name)
+	return []Finding{{Path: name, Judgement: warning}}
 }

@@ -11,53 +11,50 @@ import (
 	"github.com/mdpluck/mdpluck/parser"
 )
 
-// generators has the generator of each flavour that is named after one.
-var generators = [...]*site.Generator{
-	parser.MkDocs:     mkdocs.Generator,
-	parser.Docusaurus: docusaurus.Generator,
-	parser.Hugo:       hugo.Generator,
-	parser.MdBook:     mdbook.Generator,
-	parser.VitePress:  vitepress.Generator,
-}
-
-// plainFlavors has the other flavours, each with the generators whose sites it looks for.
-var plainFlavors = [...]struct {
-	profile    *flavor.Profile
-	generators []*site.Generator
+// flavors says how each flavour reads a tree.
+var flavors = [...]struct {
+	// offSite reads the files that are no page of a site.
+	offSite *flavor.Profile
+	// generator is set in a generator's own flavour. The tree must then have such a
+	// site, and its pages are judged by that site's rules alone.
+	generator *site.Generator
+	// findsAllSites looks for the sites of every generator. A link that fails on
+	// its site is then tried by the offSite profile too.
+	findsAllSites bool
 }{
-	parser.Mixed:    {flavor.Mixed, generators[parser.MkDocs:]},
-	parser.GitHub:   {profile: flavor.GitHub},
-	parser.Obsidian: {profile: flavor.Obsidian},
+	parser.Mixed:      {offSite: flavor.Mixed, findsAllSites: true},
+	parser.GitHub:     {offSite: flavor.GitHub},
+	parser.Obsidian:   {offSite: flavor.Obsidian},
+	parser.MkDocs:     {offSite: flavor.GitHub, generator: mkdocs.Generator},
+	parser.Docusaurus: {offSite: flavor.GitHub, generator: docusaurus.Generator},
+	parser.Hugo:       {offSite: flavor.GitHub, generator: hugo.Generator},
+	parser.MdBook:     {offSite: flavor.GitHub, generator: mdbook.Generator},
+	parser.VitePress:  {offSite: flavor.GitHub, generator: vitepress.Generator},
 }
 
 // GeneratorOf returns the generator that a flavour is named after, or nil.
 func GeneratorOf(f parser.Flavor) *site.Generator {
-	if int(f) >= len(generators) {
+	if int(f) >= len(flavors) {
 		return nil
 	}
-	return generators[f]
+	return flavors[f].generator
 }
 
-// ProfileOf returns how a valid flavour reads a lone text.
+// ProfileOf returns the profile by which a flavour reads a text that stands alone,
+// with no config at hand. The flavour must be a known one.
 func ProfileOf(f parser.Flavor) *flavor.Profile {
 	if generator := GeneratorOf(f); generator != nil {
 		return generator.Profile
 	}
-	return plainFlavors[f].profile
-}
-
-// offSiteProfile returns how a flavour reads the files that are no page of a site.
-func offSiteProfile(f parser.Flavor) *flavor.Profile {
-	if GeneratorOf(f) != nil {
-		return flavor.GitHub
-	}
-	return plainFlavors[f].profile
+	return flavors[f].offSite
 }
 
 // generatorsOf returns the generators whose sites a flavour looks for.
-func generatorsOf(f parser.Flavor) []*site.Generator {
-	if generator := GeneratorOf(f); generator != nil {
-		return []*site.Generator{generator}
+func generatorsOf(f parser.Flavor) (generators []*site.Generator) {
+	for other, rules := range flavors {
+		if rules.generator != nil && (other == int(f) || flavors[f].findsAllSites) {
+			generators = append(generators, rules.generator)
+		}
 	}
-	return plainFlavors[f].generators
+	return generators
 }

@@ -13,75 +13,93 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// maxSegments ends includes that multiply.
-const maxSegments = 100_000
+// These limits end includes that multiply or nest without end.
+const (
+	maxSegments     = 100_000
+	maxIncludeDepth = 64
+)
 
-// Segment is a stretch of a page's text that stands in one file.
-type Segment struct {
-	Doc *Document
-	source.Span
-}
-
-// pageFacts is what is worked out about a page with all that it includes.
+// pageFacts is what is worked out about a page together with all that it includes.
 type pageFacts struct {
 	assembled memo.Cell[assembly]
 	anchors   memo.Cell[*PageAnchors]
-	filled    memo.Cell[bool]
 	labels    memo.Cell[map[string]string]
+	gaps      memo.Map[*site.Gap, bool]
 }
 
 // assembly is a page as its generator puts it together.
 type assembly struct {
-	segments []Segment
-	// hasGaps is set if some of it is for a build to tell.
-	hasGaps bool
+	segments []Segment // in the order in which a reader meets them
+	// incomplete is set if an include could not be followed, though it may work.
+	incomplete bool
 }
 
-// include finds what an include takes, in a file that exists. Text that becomes
-// part of the page is read as such.
-func (s *Snapshot) include(ctx context.Context, from *Document, link *Link, entry tree.Entry) (doc *Document, match Match, err error) {
+// isPart reports whether a link brings in Markdown that becomes part of its page.
+func isPart(link scan.Link) bool { return link.Kind == scan.IncludeLink && !link.Literal }
+
+// includesFiles reports whether the document's page has Markdown from other files.
+func (d *Document) includesFiles() bool {
+	return d.Site != nil && len(d.Site.Appended) > 0 || slices.ContainsFunc(d.Index.Links, isPart)
+}
+
+// matchInclude finds what an include takes of a file.
+func (s *Snapshot) matchInclude(ctx context.Context, from *Document, link *Link, entry tree.Entry) (Match, error) {
+	var doc *Document
+	var err error
 	if link.Literal {
-		doc, err = s.Text(ctx, entry)
+		doc, err = s.Text(entry, tree.Unguarded)
 	} else {
-		doc, err = s.Included(ctx, entry, from.Page())
+		doc, err = s.Included(ctx, entry, tree.Unguarded, from.Page())
 	}
+	if err != nil {
+		return Match{}, err
+	}
+	if link.Fragment == "" || from.Site == nil {
+		return Match{Found: true, Doc: doc, Span: doc.Whole()}, nil
+	}
+	part, found := from.Site.Part(doc.File, link.Fragment)
 	switch {
-	case err != nil:
-		return nil, Match{}, err
-	case link.Fragment == "" || from.Site == nil:
-		return doc, Match{Found: true, Span: doc.Whole()}, nil
+	case part.Heading != "" && doc.Index != nil:
+		own := newPageAnchors([]Segment{doc.All()}, from.Profile.Slugs)
+		match := own.match(from.Profile.Anchors, part.Heading, link.Kind)
+		match.Doc = doc
+		return match, nil
+	case !found || part.Heading != "":
+		return Match{Doc: doc}, nil
+	case part.Lines:
+		return Match{Found: true, Doc: doc, Span: part.Span, Type: Lines}, nil
 	}
-	part, ok := from.Site.Part(doc.File, link.Fragment)
-	if ok {
-		if part.Lines {
-			return doc, Match{Found: true, Span: part.Span, Type: Lines}, nil
-		}
-		return doc, Match{Found: true, Span: part.Span, Type: Region}, nil
-	}
-	if part.Heading != "" && doc.Index != nil {
-		own := newPageAnchors([]Segment{{doc, doc.Whole()}}, from.Profile.Slugs)
-		return doc, own.match(from.Profile.Anchors, part.Heading, link.Kind), nil
-	}
-	return doc, Match{}, nil
+	return Match{Found: true, Doc: doc, Span: part.Span, Type: Region}, nil
 }
 
-// Segments returns a page's text in the order in which a reader meets it.
-func (s *Snapshot) Segments(ctx context.Context, page *Document) ([]Segment, error) {
-	a, err := s.assemble(ctx, page)
-	return a.segments, err
+// partsOf returns the segments that a page of a site takes from other files, each
+// once. None is of a file that the secret guard refuses.
+func (s *Snapshot) partsOf(ctx context.Context, page *Document) (parts []Segment, err error) {
+	if page.Site == nil || !page.includesFiles() {
+		return nil, nil
+	}
+	assembled, err := s.assemble(ctx, page)
+	seen := map[Segment]bool{}
+	for _, segment := range assembled.segments {
+		if segment.Doc.Host != nil && !seen[segment] {
+			seen[segment] = true
+			parts = append(parts, segment)
+		}
+	}
+	return parts, err
 }
 
 func (s *Snapshot) assemble(ctx context.Context, page *Document) (assembly, error) {
 	return page.page.assembled.Get(func() (assembly, error) {
 		a := assembler{snapshot: s}
-		a.add(ctx, Segment{page, page.Whole()})
+		a.add(ctx, page.All())
 		if page.Site == nil {
 			return a.assembly, ctx.Err()
 		}
 		for _, name := range page.Site.Appended {
 			entry, _ := s.files.Stat(name)
-			if doc, err := s.Included(ctx, entry, page); err == nil && doc != page {
-				a.add(ctx, Segment{doc, doc.Whole()})
+			if doc, err := s.Included(ctx, entry, tree.Guarded, page); err == nil && doc != page {
+				a.add(ctx, doc.All())
 			}
 		}
 		return a.assembly, ctx.Err()
@@ -94,89 +112,111 @@ type assembler struct {
 	open     []Segment // being added, outermost first
 }
 
-// add appends a segment, cut at its includes, with what each takes between.
+// add appends a segment, cut at its includes, with what each of those takes in between.
 func (a *assembler) add(ctx context.Context, whole Segment) {
-	const maxDepth = 64
-	if len(a.segments) > maxSegments || len(a.open) == maxDepth {
-		a.hasGaps = true
+	if len(a.segments) > maxSegments || len(a.open) == maxIncludeDepth {
+		a.incomplete = true
 		return
 	}
 	if slices.Contains(a.open, whole) {
 		return // a cycle
 	}
 	a.open = append(a.open, whole)
-	doc, at := whole.Doc, whole.Start
-	from, to := source.StartingIn(doc.Index.Links, whole.Span)
-	for _, found := range doc.Index.Links[from:to] {
-		if found.Kind != scan.IncludeLink || found.Literal || a.hasGaps && len(a.segments) > maxSegments {
-			continue
+	rest := whole
+	from, to := source.StartingIn(whole.Doc.Index.Links, whole.Span)
+	for _, link := range whole.Doc.Index.Links[from:to] {
+		if a.incomplete && len(a.segments) > maxSegments {
+			break
 		}
-		link := doc.newLink(&found)
-		verdict, _ := a.snapshot.Judge(ctx, doc, &link) // The caller sees the end of ctx.
-		a.hasGaps = a.hasGaps || verdict.Status == Unchecked
-		if target := verdict.Target; verdict.Resolved && target.Doc != nil && target.Doc.Index != nil {
-			a.segments, at = append(a.segments, Segment{doc, source.Span{Start: at, End: found.Start}}), found.Start
-			if target.Type == Header { // VitePress 1 knows no sections, and takes the whole file.
-				target.Span = target.Doc.Whole()
-			}
-			a.add(ctx, Segment{target.Doc, target.Span})
+		if part, ok := a.partOf(ctx, whole.Doc, link); ok {
+			a.segments = append(a.segments, Segment{whole.Doc, source.Span{Start: rest.Start, End: link.Start}})
+			rest.Start = link.Start
+			a.add(ctx, part)
 		}
 	}
-	a.segments = append(a.segments, Segment{doc, source.Span{Start: at, End: whole.End}})
+	a.segments = append(a.segments, rest)
 	a.open = a.open[:len(a.open)-1]
 }
 
-// Hosts returns the parts of a file that the pages of nearby sites include. It
-// reads all of those pages.
-func (s *Snapshot) Hosts(ctx context.Context, doc *Document) (segments []Segment, err error) {
-	const includes = scan.Snippets | scan.BookIncludes | scan.ViteIncludes | scan.MDX | scan.Shortcodes
+// partOf returns the Markdown that a link includes, if it includes any.
+func (a *assembler) partOf(ctx context.Context, doc *Document, link scan.Link) (part Segment, ok bool) {
+	if !isPart(link) {
+		return Segment{}, false
+	}
+	verdict, _ := a.snapshot.Judge(ctx, doc, doc.LinkAt(&link)) // The caller sees the end of ctx.
+	target := verdict.Target
+	switch {
+	case verdict.Status == Unchecked || target.Secret != nil:
+		a.incomplete = true
+		return Segment{}, false
+	case !verdict.Resolved || target.Doc == nil || target.Doc.Index == nil:
+		return Segment{}, false
+	case target.Type == Header: // VitePress 1 knows no sections, and takes the whole file.
+		return target.Doc.All(), true
+	}
+	return Segment{target.Doc, target.Span}, true
+}
+
+// hostedPartsOf returns the parts of a file that the pages of nearby sites include.
+// The first call reads all pages of those sites.
+func (s *Snapshot) hostedPartsOf(ctx context.Context, file tree.Entry) (parts []Segment, err error) {
+	const includeSyntax = scan.Snippets | scan.BookIncludes | scan.ViteIncludes | scan.MDX | scan.Shortcodes
 	seen := map[*site.Site]bool{}
-	for _, site := range s.sites.Near(path.Dir(doc.At)) {
-		if seen[site] || !site.Profile.Syntax.Has(includes) {
+	for _, near := range s.sites.Near(path.Dir(file.Path)) {
+		if seen[near] || !near.Profile.Syntax.Has(includeSyntax) {
 			continue
 		}
-		seen[site] = true
-		included, err := s.hosts.Get(site, func() (map[string][]Segment, error) { return s.includedBy(ctx, site) })
+		seen[near] = true
+		byFile, err := s.hostedParts.Get(near, func() (map[string][]Segment, error) { return s.partsOfSite(ctx, near) })
 		if err != nil {
 			return nil, err
 		}
-		segments = append(segments, included[doc.Path]...)
+		parts = append(parts, byFile[file.Real]...)
 	}
-	return segments, nil
+	return parts, nil
 }
 
-// includedBy returns, by file, what a site's pages include.
-func (s *Snapshot) includedBy(ctx context.Context, site *site.Site) (map[string][]Segment, error) {
-	table, err := site.Table(ctx)
+// partsOfSite returns what a site's pages include, by the real path of the included file.
+func (s *Snapshot) partsOfSite(ctx context.Context, on *site.Site) (map[string][]Segment, error) {
+	table, err := on.Table(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pages := table.Pages()
-	found := make([][]Segment, len(pages))
+	index, _ := s.assemblers.Get(on, func() (*sharedIndex[[]string], error) { return new(sharedIndex[[]string]), nil })
+	pages, stale, err := index.get(s, func() ([]string, error) { return s.findAssemblers(ctx, table.Pages()) })
+	if err != nil {
+		return nil, err
+	}
+	pages = union(pages, slices.DeleteFunc(stale, func(name string) bool { return !table.Publishes(name) }))
+	parts := make([][]Segment, len(pages))
 	err = parallel.Each(ctx, len(pages), func(i int) error {
-		entry, err := s.files.Stat(pages[i])
-		if err != nil || !source.IsMarkdown(entry.Path) {
-			return nil
-		}
-		if page, err := s.Markdown(ctx, entry); err == nil {
-			found[i], _ = s.Segments(ctx, page)
-		}
+		entry, _ := s.files.Stat(pages[i])
+		parts[i] = s.partsOfSwept(ctx, tree.Swept{Entry: entry})
 		return nil
 	})
-	included := map[string][]Segment{}
-	for _, segment := range slices.Concat(found...) {
-		if segment.Doc.Host != nil {
-			included[segment.Doc.Path] = append(included[segment.Doc.Path], segment)
-		}
+	byFile := map[string][]Segment{}
+	for _, part := range slices.Concat(parts...) {
+		byFile[part.Doc.Path] = append(byFile[part.Doc.Path], part)
 	}
-	return included, err
+	return byFile, err
 }
 
-// IsPublished reports whether a document is a page that its site serves.
-func (d *Document) IsPublished(ctx context.Context) bool {
-	if d.Site == nil {
-		return false
-	}
-	table, err := d.Site.Table(ctx)
-	return err == nil && table.Publishes(d.At)
+// findAssemblers returns those of some pages that may include other files.
+func (s *Snapshot) findAssemblers(ctx context.Context, pages []string) ([]string, error) {
+	found := make([]string, len(pages))
+	err := parallel.Each(ctx, len(pages), func(i int) error {
+		entry, err := s.files.Stat(pages[i])
+		if known, _ := s.summaries.Peek(entry.Real); known != nil || err != nil || !entry.IsMarkdown() {
+			return nil
+		}
+		_ = s.borrow(ctx, s.keyOf(entry, false), func(doc *Document) error { // An unreadable page includes nothing.
+			// An edit is known by its real path, so a symlink is always looked at.
+			if doc.includesFiles() || entry.Path != entry.Real {
+				found[i] = pages[i]
+			}
+			return nil
+		})
+		return nil
+	})
+	return slices.DeleteFunc(found, func(name string) bool { return name == "" }), err
 }

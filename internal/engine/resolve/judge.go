@@ -16,27 +16,39 @@ type Verdict struct {
 	Judgement
 	// Resolved is set if all that the link cites was found, whatever its status.
 	Resolved bool
+	// SameFile is set if the link leads to the file that holds it.
+	SameFile bool
 	// Landing is where the path leads, if it leads anywhere.
 	Landing flavor.Landing
 	// Target is as much as was found: a link to a missing anchor has its file.
-	Target   Target
-	SameFile bool
+	Target Target
 	// RecommendedPath is the path to write instead, if a fallback found the file.
 	RecommendedPath string
 }
 
-// Judge gives the verdict of the files on a link of a document. It fails only if ctx ends or
-// a caller's anchor rule does.
+// Judge returns what the files say about a link of a document. Check adds the
+// user's wishes. It fails only if ctx ends or a caller's anchor rule fails.
 func (s *Snapshot) Judge(ctx context.Context, from *Document, link *Link) (Verdict, error) {
-	if link.Kind.IsMention() {
+	return s.judgeAssuming(ctx, from, link, nil)
+}
+
+// judgeAssuming is Judge with the assumptions of Skim, which may be nil.
+func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link, a *assumptions) (Verdict, error) {
+	if link.Role == Undefined {
+		return Verdict{Judgement: undefined(from, link)}, nil
+	}
+	if link.Kind.IsMention() { // People and agents follow these, and no generator does.
 		from = from.OffSite()
 	}
-	v, err := s.judge(ctx, from, link)
-	if link.Kind == scan.PathLink && v.Code == FileNotFound { // A plan names files that are yet to be written.
-		v.Status, v.Code = Warning, MissingPath
+	c := check{snapshot: s, from: from, link: link, assumptions: a}
+	v, err := c.verdict(ctx)
+	if link.Kind == scan.PathLink && v.Code == FileNotFound {
+		// Only a warning, since a plan names files that are yet to be written.
+		v.Status = Warning
+		v.Code = MissingPath
 	}
-	if err == nil && v.Status == Error && from.FallsBack() && link.Kind != scan.IncludeLink && link.Kind != scan.RefLink {
-		v, err = s.fallBack(ctx, from, link, v)
+	if err == nil && v.Status == Error && from.FallsBack() && !link.Kind.IsDirective() {
+		v, err = c.fallBack(ctx, v)
 	}
 	if err != nil {
 		return Verdict{}, fmt.Errorf("%s:%d: %w", from.Path, link.Line, err)
@@ -50,34 +62,32 @@ func (s *Snapshot) Judge(ctx context.Context, from *Document, link *Link) (Verdi
 	return v, ctx.Err()
 }
 
-func (s *Snapshot) judge(ctx context.Context, from *Document, link *Link) (Verdict, error) {
-	c := check{snapshot: s, from: from, link: link, Verdict: Verdict{Judgement: Judgement{Status: Valid}}}
-	err := c.run(ctx)
-	c.Resolved = c.Status == Valid || c.Status == Warning
-	return c.Verdict, err
-}
-
-// fallBack tries a link that fails on its site by the flavour's other rules.
-func (s *Snapshot) fallBack(ctx context.Context, from *Document, link *Link, onSite Verdict) (Verdict, error) {
-	v, err := s.judge(ctx, from.OffSite(), link)
-	switch isWiki := link.Kind == scan.WikiLink; {
-	case isWiki && len(gapsOf(from.Site, site.Wikilinks)) > 0:
+// fallBack tries a link that fails on its site as if it stood on no site.
+func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
+	isWikilink := c.link.Kind == scan.WikiLink
+	pluginFollowsIt := isWikilink && c.snapshot.gapFor(ctx, c.from, site.Wikilinks, c.link.Path) != ""
+	c.from = c.from.OffSite()
+	v, err := c.verdict(ctx)
+	switch {
+	case pluginFollowsIt:
+		// The verdict as in a vault stands.
 	case v.Resolved:
-		v.Judgement = Judgement{Warning, BrokenOnSite, "Broken on the built site: " + onSite.Message, onSite.Suggestion}
+		v.Judgement = warningf(BrokenOnSite, "Broken on the built site: %s", onSite.Message)
+		v.Suggestion = onSite.Suggestion
 		v.RecommendedPath = ""
-	case isWiki && v.Code == FileNotFound:
+	case isWikilink && v.Code == FileNotFound:
 		v.Judgement = unchecked("No note has that name, and the site shows a wikilink as text")
-	case !isWiki:
+	case !isWikilink:
 		v = onSite
 	}
 	return v, err
 }
 
-// Locate finds the file or folder that a link of a document leads to.
+// Locate finds the file or folder that the path of a document's link leads to.
 func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Lookup) (flavor.Landing, error) {
 	switch {
 	case lookup.Path == "":
-		return flavor.Landing{Entry: tree.Entry{Path: from.Page().At, Real: from.Page().Path}}, nil
+		return flavor.Landing{Entry: from.Page().Entry()}, nil
 	case lookup.Kind.IsMention():
 		return s.locateMention(lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:

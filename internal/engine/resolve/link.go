@@ -16,36 +16,55 @@ import (
 type Link struct {
 	scan.Link
 	Line, Column int
-	// Raw is the whole link and Label its text, as written.
+	// Raw is the whole link, and Label is the text that a reader sees. Both are as written.
 	Raw, Label string
-	// Written is the destination as it stands, and the rest are its decoded parts.
-	Written               string
+	// Written is the destination as it stands in the file.
+	Written string
+	// Path, Query and Fragment are the decoded parts of the destination.
 	Path, Query, Fragment string
+
+	// Role and source are set by Snapshot.EachLink.
+	Role   Role
+	source Source
 }
 
 // Public returns the link as callers see it.
 func (l *Link) Public() parser.Link {
 	return parser.Link{
-		Kind: parser.LinkKind(l.Kind.String()), Embed: l.Embed, Span: parser.Span(l.Span), Raw: l.Raw, Line: l.Line, Column: l.Column,
-		Text: l.Label, Destination: parser.Span(l.Destination), Path: l.Path, Query: l.Query, Fragment: l.Fragment, Trailing: l.Trailing,
+		Kind:        parser.LinkKind(l.Kind.String()),
+		Embed:       l.Embed,
+		Span:        parser.Span(l.Span),
+		Raw:         l.Raw,
+		Line:        l.Line,
+		Column:      l.Column,
+		Text:        l.Label,
+		Destination: parser.Span(l.Destination),
+		Path:        l.Path,
+		Query:       l.Query,
+		Fragment:    l.Fragment,
+		Trailing:    l.Trailing,
 	}
 }
 
-// LinkOf reverses Public. The destination is spelt afresh if written is empty.
-func LinkOf(given parser.Link, written string) *Link {
-	l := &Link{Line: given.Line, Column: given.Column, Raw: given.Raw, Label: given.Text, Written: written}
-	l.Kind, l.Embed, l.Trailing = scan.LinkKindOf(given.Kind), given.Embed, given.Trailing
-	l.Span, l.Destination = source.Span(given.Span), source.Span(given.Destination)
-	l.Path, l.Query, l.Fragment = given.Path, given.Query, given.Fragment
-	if written == "" {
-		l.Written = scan.Encode(l.Path, l.Kind) + l.Query + strings.TrimSuffix(l.SpellFragment(l.Fragment), "#")
-	}
-	return l
-}
-
-// Adopt takes a link that a caller made, or read from some version of the document.
+// Adopt reverses Public, for a link that a caller made or read from some version
+// of the document. If the document does not have its destination, that is spelt anew.
 func (d *Document) Adopt(given parser.Link) *Link {
-	link := LinkOf(given, "")
+	link := &Link{
+		Link: scan.Link{
+			Kind:        scan.LinkKindOf(given.Kind),
+			Embed:       given.Embed,
+			Span:        source.Span(given.Span),
+			Destination: source.Span(given.Destination),
+			Trailing:    given.Trailing,
+		},
+		Line: given.Line, Column: given.Column,
+		Raw: given.Raw, Label: given.Text,
+		Path: given.Path, Query: given.Query, Fragment: given.Fragment,
+	}
+	link.Written = scan.Encode(link.Path, link.Kind) + link.Query
+	if link.Fragment != "" {
+		link.Written += link.SpellFragment(link.Fragment)
+	}
 	if at := link.Destination; at.Len() > 0 && d.Whole().Contains(at) {
 		name, query, fragment := scan.DecodeDestination(at.Of(d.Text), link.Kind)
 		if name == link.Path && query == link.Query && fragment == link.Fragment {
@@ -55,11 +74,13 @@ func (d *Document) Adopt(given parser.Link) *Link {
 	return link
 }
 
-// Links yields the links in a span of a Markdown document, numbered from its first.
+// Links yields the links that the scanner found in a span of a Markdown document,
+// numbered from the span's first. Snapshot.EachLink has those of every source.
 func (d *Document) Links(span source.Span) iter.Seq2[int, Link] {
 	return d.describe(d.Index.Links, span)
 }
 
+// describe yields those of some sorted links that start in a span.
 func (d *Document) describe(links []scan.Link, span source.Span) iter.Seq2[int, Link] {
 	from, to := source.StartingIn(links, span)
 	links = links[from:to]
@@ -75,12 +96,17 @@ func (d *Document) describe(links []scan.Link, span source.Span) iter.Seq2[int, 
 	}
 }
 
-// LinkAt returns a link of the index, or a definition's destination, without its position.
+// LinkAt describes a link of the index, or a definition's destination. It leaves
+// out the line and the column.
 func (d *Document) LinkAt(found *scan.Link) *Link { return new(d.newLink(found)) }
 
-// newLink gives all but the position.
 func (d *Document) newLink(found *scan.Link) Link {
-	link := Link{Link: *found, Raw: found.Of(d.Text), Label: found.Text.Of(d.Text), Written: found.Destination.Of(d.Text)}
+	link := Link{
+		Link:    *found,
+		Raw:     found.Of(d.Text),
+		Label:   found.Text.Of(d.Text),
+		Written: found.Destination.Of(d.Text),
+	}
 	link.Path, link.Query, link.Fragment = d.Index.Address(found)
 	return link
 }
@@ -96,32 +122,49 @@ func (l Link) With(destination scan.Destination) *Link {
 	}
 	query, fragment := l.Query, l.Fragment
 	l.Path, l.Query, l.Fragment = scan.DecodeDestination(l.Written, l.Kind)
-	if l.Kind == scan.RefLink { // These may stand outside the argument.
-		l.Query, l.Fragment = query, cmp.Or(l.Fragment, fragment)
+	if l.Kind == scan.RefLink { // Its language and fragment may stand outside the destination.
+		l.Query = query
+		l.Fragment = cmp.Or(l.Fragment, fragment)
 	}
 	return &l
 }
 
-// SpellFragment returns a decoded fragment as this link would write it.
+// SpellFragment returns a decoded fragment as this link would write it, with its "#".
 func (l *Link) SpellFragment(fragment string) string { return "#" + scan.Encode(fragment, l.Kind) }
 
 // Lookup returns what a path rule needs to know about a link of the document.
 func (d *Document) Lookup(link *Link) flavor.Lookup {
 	lookup := flavor.Lookup{Dir: path.Dir(d.At), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
 	if d.Site != nil {
-		lookup.From, lookup.Page, lookup.Embed = d.At, d.Page().At, link.Embed
+		lookup.From, lookup.Page = d.At, d.Page().At
+		lookup.Embed = link.Embed
 	}
 	return lookup
 }
 
-// IsEmbed reports whether the link's target is part of the text that holds it:
-// an include, an import, ![[note]], or ![](note.md) as Obsidian writes it when wikilinks are turned off.
-// Other images are no embeds.
-func (l *Link) IsEmbed(f parser.Flavor) bool {
-	if !l.Embed || int(f) >= len(generators) {
+// IsEmbed reports whether the link's target is part of the text that holds it.
+func (l *Link) IsEmbed(f parser.Flavor) bool { return l.Embed && EmbedsText(l.Kind, l.Path, f) }
+
+// EmbedsText reports whether a link that shows its target in place brings in text:
+// an include, an import, ![[note]], or ![](note.md) as Obsidian writes it when
+// wikilinks are turned off. Other images do not.
+func EmbedsText(kind scan.LinkKind, name string, f parser.Flavor) bool {
+	if int(f) >= len(flavors) {
 		return false
 	}
-	syntax := ProfileOf(f).Syntax
-	return l.Kind == scan.IncludeLink || l.Kind == scan.ImportLink || l.Kind == scan.WikiLink && syntax.Has(scan.Wikilinks) ||
-		l.Kind == scan.MarkdownLink && syntax.Has(scan.NoteImages) && source.IsMarkdown(l.Path)
+	switch syntax := ProfileOf(f).Syntax; kind {
+	case scan.WikiLink:
+		return syntax.Has(scan.Wikilinks)
+	case scan.MarkdownLink:
+		return syntax.Has(scan.NoteImages) && source.IsMarkdown(name)
+	}
+	return kind.AlwaysEmbeds()
+}
+
+// IsTemplate reports whether a destination holds something that a build fills in.
+func IsTemplate(written string) bool {
+	if !strings.Contains(written, "{") {
+		return false
+	}
+	return strings.Contains(written, "{{") || strings.Contains(written, "{%") || strings.Contains(written, "${")
 }

@@ -16,64 +16,83 @@ import (
 
 var agentFiles = []string{"CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
-// isAgentFile reports whether a file has the instructions of an agent that knows
-// imports. An AGENTS.md does if such a file beside it is a symlink to it.
+// isAgentFile reports whether a file holds the instructions of an agent that reads
+// @path as an import. An AGENTS.md does if such a file beside it is a symlink to it.
 func (s *Snapshot) isAgentFile(entry tree.Entry) bool {
 	dir, name := path.Split(entry.Real)
-	return slices.ContainsFunc(agentFiles, func(agents string) bool {
+	return slices.ContainsFunc(agentFiles, func(agentFile string) bool {
 		if name != "AGENTS.md" {
-			return name == agents || path.Base(entry.Path) == agents
+			return name == agentFile || path.Base(entry.Path) == agentFile
 		}
-		other, err := s.files.Stat(dir + agents)
+		other, err := s.files.Stat(dir + agentFile)
 		return err == nil && other.Real == entry.Real
 	})
 }
 
-// Imported returns a Markdown file as it is read when an agent's file imports it.
-func (s *Snapshot) Imported(ctx context.Context, entry tree.Entry) (*Document, error) {
-	doc, err := s.markdown(ctx, entry, true)
+// imported returns a Markdown file as it is read when an agent's file imports it:
+// its own @paths are imports too.
+func (s *Snapshot) imported(ctx context.Context, entry tree.Entry, access tree.Access) (*Document, error) {
+	doc, err := s.document(ctx, entry, access, s.keyOf(entry, true))
 	if err != nil || slices.ContainsFunc(doc.Index.Links, isImport) {
 		return doc, err
 	}
-	return s.Markdown(ctx, entry) // One reading of a file lets its excerpts merge.
+	return s.Markdown(ctx, entry, access) // Excerpts merge only if they are of the same document.
 }
 
 func isImport(link scan.Link) bool { return link.Kind == scan.ImportLink }
 
-// WithImports reads as such the swept files that agents' instructions import, and adds
-// those that were not swept if they import more.
-func (s *Snapshot) WithImports(ctx context.Context, swept []tree.Swept, docs []*Document) ([]tree.Swept, []*Document) {
-	for _, imported := range s.imports(ctx, docs) {
-		if i := slices.IndexFunc(docs, func(doc *Document) bool { return doc != nil && doc.Path == imported.Path }); i >= 0 {
-			docs[i] = imported
-			continue
+// withImports follows the imports of some files, however indirectly. An imported file
+// that imports more takes the place of its plain document, or is added.
+func (s *Snapshot) withImports(ctx context.Context, files []*Group) []*Group {
+	var pending []*Document
+	for _, file := range files {
+		if file.Doc.Index.Has(scan.Imports) {
+			pending = append(pending, file.Doc)
 		}
-		i, _ := slices.BinarySearchFunc(swept, imported.Path, func(file tree.Swept, name string) int { return strings.Compare(file.Path, name) })
-		swept, docs = slices.Insert(swept, i, tree.Swept{Entry: tree.Entry{Path: imported.Path, Real: imported.Path}}), slices.Insert(docs, i, imported)
 	}
-	return swept, docs
+	if len(pending) == 0 {
+		return files
+	}
+	byPath := map[string]*Group{}
+	for _, file := range files {
+		byPath[file.Doc.Path] = file
+	}
+	seen := map[*Document]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		for _, doc := range s.importsOf(ctx, pending[0]) {
+			if seen[doc] || !doc.Index.Has(scan.Imports) {
+				continue
+			}
+			seen[doc] = true
+			pending = append(pending, doc)
+			if byPath[doc.Path] == nil {
+				byPath[doc.Path] = &Group{File: doc.Path}
+				files = append(files, byPath[doc.Path])
+			}
+			byPath[doc.Path].Segment = doc.All()
+		}
+	}
+	slices.SortFunc(files, byFile)
+	return files
 }
 
-// imports returns what the documents import, however indirectly, and that itself
-// imports more. Nil documents are passed over.
-func (s *Snapshot) imports(ctx context.Context, docs []*Document) (found []*Document) {
-	seen := map[*Document]bool{}
-	pending := slices.DeleteFunc(slices.Clone(docs), func(doc *Document) bool { return doc == nil || doc.isHusk || !doc.Index.Has(scan.Imports) })
-	for ; len(pending) > 0; pending = pending[1:] {
-		for _, link := range pending[0].Links(pending[0].Whole()) {
-			if !isImport(link.Link) {
-				continue
-			}
-			landing, err := s.locateMention(pending[0].Lookup(&link))
-			if err != nil || !source.IsMarkdown(landing.Real) || s.files.CheckSecret(landing.Entry) != nil {
-				continue
-			}
-			if doc, err := s.Imported(ctx, landing.Entry); err == nil && doc.Index.Has(scan.Imports) && !seen[doc] {
-				seen[doc], found, pending = true, append(found, doc), append(pending, doc)
-			}
+func byFile(a, b *Group) int { return strings.Compare(a.File, b.File) }
+
+// importsOf returns the Markdown files that a document imports, as far as they can be read.
+func (s *Snapshot) importsOf(ctx context.Context, from *Document) (docs []*Document) {
+	for _, link := range from.Links(from.Whole()) {
+		if !isImport(link.Link) {
+			continue
+		}
+		landing, err := s.locateMention(from.Lookup(&link))
+		if err != nil || !source.IsMarkdown(landing.Real) {
+			continue
+		}
+		if doc, err := s.imported(ctx, landing.Entry, tree.Guarded); err == nil {
+			docs = append(docs, doc)
 		}
 	}
-	return found
+	return docs
 }
 
 // withMentions returns a document's index with the mentions that prove to be links.
@@ -97,18 +116,25 @@ func (s *Snapshot) isLink(mention flavor.Lookup) bool {
 		return false
 	case err == nil && !landing.Type.IsDir():
 		return true
-	case mention.Kind == scan.ImportLink:
-		return strings.HasPrefix(name, "~/") || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") || path.Ext(name) == ".md"
-	case !errors.Is(err, fs.ErrNotExist) || path.IsAbs(name) || strings.ContainsAny(name, " \t{}$=,;:\\") || strings.Contains(name, "..."):
+	case mention.Kind == scan.ImportLink: // Without these signs it may be a person or a package.
+		hasStart := strings.HasPrefix(name, "~/") || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
+		return hasStart || path.Ext(name) == ".md"
+	case !errors.Is(err, fs.ErrNotExist) || !looksLikePath(name):
 		return false
 	}
+	// A missing file counts if its folder exists.
 	mention.Path, _ = path.Split(name)
 	landing, err = s.locateMention(mention)
 	return mention.Path != "" && err == nil && landing.Type.IsDir()
 }
 
-// locateMention tries the document's folder and then, for a path, the root. It has
-// no fallbacks, since most mentions are mere words.
+// looksLikePath is false for a command, a pattern, and a path of the machine's.
+func looksLikePath(code string) bool {
+	return !path.IsAbs(code) && !strings.ContainsAny(code, " \t{}$=,;:\\") && !strings.Contains(code, "...")
+}
+
+// locateMention starts at the document's folder. For a code span it then tries the
+// root. It has no other fallback, since most mentions are mere words.
 func (s *Snapshot) locateMention(mention flavor.Lookup) (flavor.Landing, error) {
 	if mention.Kind == scan.ImportLink && (path.IsAbs(mention.Path) || strings.HasPrefix(mention.Path, "~/")) {
 		return flavor.Landing{}, flavor.Unknowable("It names a file of one computer")
@@ -116,7 +142,7 @@ func (s *Snapshot) locateMention(mention flavor.Lookup) (flavor.Landing, error) 
 	entry, err := s.files.Stat(mention.FromFolder())
 	if mention.Kind == scan.PathLink && (err != nil || entry.Type.IsDir()) {
 		if fromRoot, failure := s.files.Stat(path.Join(mention.Top, mention.Path)); failure == nil {
-			entry, err = fromRoot, nil
+			return flavor.Landing{Entry: fromRoot}, nil
 		}
 	}
 	return flavor.Landing{Entry: entry}, err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -18,8 +17,8 @@ type PageAnchors struct {
 	*anchor.Table
 	// homes has the document of each anchor. It is nil if all are the page's own.
 	homes []*Document
-	// mayHaveMore is set if a build adds some.
-	mayHaveMore bool
+	// incomplete is set if the built page may have more anchors than these.
+	incomplete bool
 }
 
 // Home returns the document that an anchor of a page stands in.
@@ -30,7 +29,7 @@ func (p *PageAnchors) Home(page *Document, i int) *Document {
 	return p.homes[i]
 }
 
-// Anchors returns those that a Markdown document has by its own profile.
+// Anchors returns the anchors that a Markdown document has by its own profile.
 func (s *Snapshot) Anchors(ctx context.Context, page *Document) (*PageAnchors, error) {
 	if page.Site == nil {
 		return &PageAnchors{Table: anchor.Of(page.Index, page.Profile.Slugs)}, nil
@@ -45,39 +44,8 @@ func (s *Snapshot) assembledAnchors(ctx context.Context, page *Document) (*PageA
 			return nil, err
 		}
 		anchors := newPageAnchors(a.segments, page.Profile.Slugs)
-		anchors.mayHaveMore = anchors.mayHaveMore || a.hasGaps
+		anchors.incomplete = anchors.incomplete || a.incomplete
 		return anchors, nil
-	})
-}
-
-// isFilled reports whether a build may give a page anchors that its files do not
-// show: a template stands in a heading, or a plugin has a part in it.
-func (s *Snapshot) isFilled(ctx context.Context, page *Document) bool {
-	if page.Site == nil {
-		return false
-	}
-	filled, _ := page.page.filled.Get(func() (bool, error) {
-		anchors, err := s.assembledAnchors(ctx, page)
-		if err != nil {
-			return false, err
-		}
-		segments, err := s.Segments(ctx, page)
-		seen := map[*Document]bool{}
-		return anchors.mayHaveMore || slices.ContainsFunc(segments, func(segment Segment) bool {
-			first := !seen[segment.Doc]
-			seen[segment.Doc] = true
-			return first && slices.ContainsFunc(gapsOf(page.Site, site.Anchors), func(gap *site.Gap) bool {
-				return gap.ForName == nil && (gap.OnPage == nil || gap.OnPage(segment.Doc.Index))
-			})
-		}), err
-	})
-	return filled
-}
-
-// isHooked reports whether a hook may make an anchor of a comment that ends with its name.
-func isHooked(page *Document, fragment string) bool {
-	return slices.ContainsFunc(gapsOf(page.Site, site.Anchors), func(gap *site.Gap) bool {
-		return gap.ForName != nil && gap.ForName(page.Index, fragment)
 	})
 }
 
@@ -85,40 +53,55 @@ func newPageAnchors(segments []Segment, rule *slug.Rule) *PageAnchors {
 	const maxAnchors = 1_000_000
 	p := new(PageAnchors)
 	var anchors []scan.Anchor
-	var ids []string
 	for _, segment := range segments {
 		if len(anchors) > maxAnchors {
-			p.mayHaveMore = true
+			p.incomplete = true
 			break
 		}
 		own := anchorsIn(segment, rule)
-		anchors, p.homes = append(anchors, own...), append(p.homes, slices.Repeat([]*Document{segment.Doc}, len(own))...)
+		anchors = append(anchors, own...)
+		p.homes = append(p.homes, slices.Repeat([]*Document{segment.Doc}, len(own))...)
 	}
-	if rule.PerFile {
-		ids = idsPerFile(anchors, p.homes, rule)
+	p.incomplete = p.incomplete || slices.ContainsFunc(anchors, isTemplateHeading)
+	p.Table = newPageTable(anchors, p.homes, rule)
+	return p
+}
+
+// isTemplateHeading reports whether a build fills in part of a heading, and so of its id.
+func isTemplateHeading(a scan.Anchor) bool {
+	return a.Kind == scan.HeadingAnchor && strings.Contains(a.Name, "{{") && !strings.Contains(a.Name, "`")
+}
+
+// newPageTable works out the ids of a page's anchors, and changes the anchors so
+// that only those ids count. homes is nil if all are of one file.
+func newPageTable(anchors []scan.Anchor, homes []*Document, rule *slug.Rule) *anchor.Table {
+	var ids []string
+	if rule.PerFile && homes != nil {
+		ids = idsPerFile(anchors, homes, rule)
 	} else {
 		ids = rule.IDs(anchors)
 	}
-	// Only the ids count from here on, so that the table needs no rule.
 	for i := range anchors {
 		a := &anchors[i]
-		a.ID, a.Above = "", scan.None
+		a.ID = ""
+		a.Above = scan.None
 		switch a.Kind {
 		case scan.HeadingAnchor:
 			a.Text, _ = rule.Braces.Cut(a)
-			p.mayHaveMore = p.mayHaveMore || strings.Contains(a.Name, "{{") && !strings.Contains(a.Name, "`")
 		case scan.TermAnchor, scan.TabAnchor:
-			a.Kind, a.Name = scan.HTMLAnchor, ids[i]
+			a.Kind = scan.HTMLAnchor
+			a.Name = ids[i]
 		case scan.AttributeAnchor, scan.FootnoteAnchor:
 			a.Kind = scan.HTMLAnchor
 		}
 	}
-	p.Table = anchor.WithIDs(anchors, ids)
-	return p
+	return anchor.WithIDs(anchors, ids)
 }
 
+// idsPerFile numbers repeated ids within each file, and not across the page.
 func idsPerFile(anchors []scan.Anchor, homes []*Document, rule *slug.Rule) []string {
-	ids, members := make([]string, len(anchors)), map[*Document][]int{}
+	ids := make([]string, len(anchors))
+	members := map[*Document][]int{}
 	for i, home := range homes {
 		members[home] = append(members[home], i)
 	}
@@ -140,12 +123,16 @@ func anchorsIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
 	anchors = slices.Concat(scan.AnchorsIn(x.Anchors, segment.Span), scan.AnchorsIn(x.Extras, segment.Span))
 	from, to := source.StartingIn(x.Definitions, segment.Span)
 	for _, definition := range x.Definitions[from:to] {
+		if !definition.Footnote {
+			continue
+		}
 		for _, prefix := range rule.Footnotes {
-			if definition.Footnote {
-				anchors = append(anchors, scan.Anchor{
-					Kind: scan.FootnoteAnchor, Name: prefix + definition.Label.Of(x.Text), At: definition.Start, Target: x.Lines.Whole(definition.Span),
-				})
-			}
+			anchors = append(anchors, scan.Anchor{
+				Kind:   scan.FootnoteAnchor,
+				Name:   prefix + definition.Label.Of(x.Text),
+				At:     definition.Start,
+				Target: x.Lines.Whole(definition.Span),
+			})
 		}
 	}
 	if len(x.Extras)+to-from > 0 {

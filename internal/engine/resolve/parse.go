@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/cache"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -19,37 +18,47 @@ import (
 
 var errNoDocument = errors.New("the cache returned no document, or one for another text or flavor")
 
-// parseAs makes one reading of a document that nothing else holds yet.
-func (s *Snapshot) parseAs(ctx context.Context, doc *Document, key documentKey, site *site.Site) (err error) {
-	if doc.Parsed, err = s.parseOnce(ctx, doc.File, s.place(doc, key, site)); err != nil {
-		return err
+func (s *Snapshot) parse(ctx context.Context, file *tree.File, key documentKey) (*Document, error) {
+	doc, dialect := s.place(file, key)
+	parsed, err := s.parseOnce(ctx, file, dialect)
+	if err != nil {
+		return nil, err
 	}
-	doc.Index = scan.Of(doc.Parsed)
+	doc.Parsed = parsed
+	doc.Index = scan.Of(parsed)
 	doc.Index = s.withMentions(doc)
-	return nil
+	return doc, nil
 }
 
-// lend is like parseAs off a site, but the document holds only until use returns.
-func (s *Snapshot) lend(doc *Document, at string, use func() error) error {
+// parseBriefly is like parse, but goes round the cache, and the document is valid
+// only until use returns.
+func (s *Snapshot) parseBriefly(file *tree.File, key documentKey, use func(*Document) error) error {
+	doc, dialect := s.place(file, key)
 	doc.Index = new(scan.Index)
-	return doc.Index.Lend(doc.Text, s.place(doc, documentKey{at: at}, nil), func() error {
+	return doc.Index.Lend(file.Text, dialect, func() error {
 		doc.Index = s.withMentions(doc)
-		return use()
+		return use(doc)
 	})
 }
 
-// place says where a document stands, and returns how it is read there.
-func (s *Snapshot) place(doc *Document, key documentKey, site *site.Site) scan.Dialect {
-	doc.At, doc.Site, doc.Host, doc.page = key.at, site, key.host, new(pageFacts)
-	dialect := scan.Dialect{Syntax: doc.Profile.Syntax}
-	if site != nil {
-		doc.Profile, dialect = &site.Profile, site.Dialect(doc.File)
-	}
-	if doc.FallsBack() { // A "#tag" is no heading there.
-		dialect.Syntax = dialect.Syntax&^scan.TightHeadings | offSiteProfile(doc.Flavor).Syntax
-	}
-	if site == nil && strings.EqualFold(path.Ext(doc.Path), ".mdx") {
+// place returns a document that is yet to be parsed, and the dialect to parse it in.
+func (s *Snapshot) place(file *tree.File, key documentKey) (*Document, scan.Dialect) {
+	doc := s.unparsed(file)
+	doc.At = key.at
+	doc.Site, doc.Host = key.site, key.host
+	doc.page = new(pageFacts)
+
+	offSite := doc.Profile.Syntax
+	dialect := scan.Dialect{Syntax: offSite}
+	if doc.Site != nil {
+		doc.Profile = &doc.Site.Profile
+		dialect = doc.Site.Dialect(file)
+	} else if strings.EqualFold(path.Ext(doc.Path), ".mdx") {
 		dialect.Syntax |= scan.MDX
+	}
+	if doc.FallsBack() {
+		dialect.Syntax |= offSite
+		dialect.Syntax &^= scan.TightHeadings // Off the site, "#word" is a tag and no heading.
 	}
 	if s.config.CitePaths {
 		dialect.Syntax |= scan.PathSpans
@@ -57,26 +66,22 @@ func (s *Snapshot) place(doc *Document, key documentKey, site *site.Site) scan.D
 	if key.imports {
 		dialect.Syntax |= scan.Imports
 	}
-	return dialect
-}
-
-// parse fills an empty document, since package parser knows only flavours.
-func (s *Snapshot) parse(text string, dialect scan.Dialect) (parser.ParsedDocument, error) {
-	doc, err := parser.ParseString("", s.config.Flavor)
-	if err != nil {
-		return nil, err
-	}
-	return doc, scan.Of(doc).Scan(text, dialect)
+	return doc, dialect
 }
 
 // parseOnce asks the cache, and keeps its answer with the file.
-func (s *Snapshot) parseOnce(ctx context.Context, file *tree.File, dialect scan.Dialect) (parser.ParsedDocument, error) {
+func (s *Snapshot) parseOnce(
+	ctx context.Context, file *tree.File, dialect scan.Dialect,
+) (parser.ParsedDocument, error) {
 	return memo.Fact(&file.Facts, dialect, func() (parser.ParsedDocument, error) {
-		f, keyed := s.config.Flavor, file.Text
-		if dialect != (scan.Dialect{Syntax: ProfileOf(f).Syntax}) {
-			keyed = fmt.Sprintf("%x %v", source.Hash(file.Text), dialect)
-		}
-		doc, err := s.config.Cache.Load(ctx, cache.NewKey(keyed, f), func() (parser.ParsedDocument, error) { return s.parse(file.Text, dialect) })
+		doc, err := s.config.Cache.Load(ctx, s.cacheKey(file.Text, dialect), func() (parser.ParsedDocument, error) {
+			// Package parser knows flavours and no dialects, so fill an empty document.
+			doc, err := parser.ParseString("", s.config.Flavor)
+			if err != nil {
+				return nil, err
+			}
+			return doc, scan.Of(doc).Scan(file.Text, dialect)
+		})
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
@@ -85,4 +90,13 @@ func (s *Snapshot) parseOnce(ctx context.Context, file *tree.File, dialect scan.
 		}
 		return doc, nil
 	})
+}
+
+// cacheKey is the key that a caller would make for the text, unless the dialect is
+// not the flavour's own.
+func (s *Snapshot) cacheKey(text string, dialect scan.Dialect) cache.Key {
+	if dialect != (scan.Dialect{Syntax: ProfileOf(s.config.Flavor).Syntax}) {
+		text = fmt.Sprintf("%x %v", source.Hash(text), dialect)
+	}
+	return cache.NewKey(text, s.config.Flavor)
 }

@@ -10,10 +10,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-func (c *check) reject(code Code, message string) {
-	c.Judgement = Judgement{Status: Error, Code: code, Message: message}
-}
-
+// rejectPath words the error of a look-up.
 func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error) {
 	written := c.link.Parts().Path
 	reason, unknowable := errors.AsType[flavor.Unknowable](err)
@@ -27,16 +24,16 @@ func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error)
 			c.Message = fmt.Sprintf("Target is not on the site: %s (%v)", written, why)
 		}
 	case symlink != nil:
-		c.reject(OutsideRoot, fmt.Sprintf("Target is outside the root: %s (%v)", written, symlink))
+		c.Judgement = errorf(OutsideRoot, "Target is outside the root: %s (%v)", written, symlink)
 	case errors.Is(err, tree.ErrOutside):
-		c.reject(OutsideRoot, "Target is outside the root: "+written)
+		c.Judgement = errorf(OutsideRoot, "Target is outside the root: %s", written)
 	default:
 		c.Judgement = UnreadTarget(written, err)
 	}
 }
 
 func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written string) {
-	c.reject(FileNotFound, "Target file does not exist: "+written)
+	c.Judgement = errorf(FileNotFound, "Target file does not exist: %s", written)
 	if mended, ok := c.snapshot.WithSlashes(ctx, c.from, c.link); ok {
 		c.Suggestion = mended.Parts().Path
 	} else {
@@ -45,25 +42,28 @@ func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written
 	if lookup.Kind.IsMention() || !c.from.Profile.Paths.ByName(lookup.Kind) {
 		return
 	}
-	written += lookup.Query // It is part of the name.
+	written += lookup.Query // To a look-up by name, "?" is part of the name.
 	c.Message = "Target file does not exist: " + written
 	if names, err := c.snapshot.files.Names(ctx); err == nil && names.Beyond != nil {
-		c.Message = fmt.Sprintf("Target file is not in the root: %s (%v, so it is not searched)", written, names.Beyond)
+		const format = "Target file is not in the root: %s (%v, so it is not searched)"
+		c.Message = fmt.Sprintf(format, written, names.Beyond)
 	}
 }
 
+// warnAboutPath warns of a file that only a fallback found, or that has rivals.
 func (c *check) warnAboutPath(lookup flavor.Lookup) {
 	landing := c.Landing
 	if !landing.Fallback && !landing.Ambiguous {
 		return
 	}
 	written := c.link.Parts().Path
-	c.Status, c.Suggestion = Warning, c.from.Profile.Paths.Spell(lookup, landing.Entry, flavor.AsWritten)
+	exact := c.from.Profile.Paths.Spell(lookup, landing.Entry, flavor.AsWritten)
 	if landing.Fallback {
-		c.RecommendedPath = c.Suggestion
-		c.Code, c.Message = PathMismatch, fmt.Sprintf("No file at %s; using %s", written, landing.Path)
+		c.RecommendedPath = exact
+		c.Judgement = warningf(PathMismatch, "No file at %s; using %s", written, landing.Path)
 	}
 	if landing.Ambiguous {
-		c.Code, c.Message = AmbiguousPath, fmt.Sprintf("%d files match %s; using %s", landing.Rivals+1, written, landing.Path)
+		c.Judgement = warningf(AmbiguousPath, "%d files match %s; using %s", landing.Rivals+1, written, landing.Path)
 	}
+	c.Suggestion = exact
 }

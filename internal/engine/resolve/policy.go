@@ -28,8 +28,8 @@ func (s Severity) Weigh(findings []Finding) []Finding {
 // Severity returns Config.Severity.
 func (s *Snapshot) Severity() Severity { return s.config.Severity }
 
-// LinkPattern joins globs in which "*" stops at "/", "**" does not, and all else
-// is literal. It is nil if there are none.
+// LinkPattern returns an expression that matches any of the globs, or nil if there
+// are none. In a glob "*" stops at "/", "**" does not, and all else is literal.
 func LinkPattern(globs []string) (*regexp.Regexp, error) {
 	if len(globs) == 0 {
 		return nil, nil
@@ -46,22 +46,31 @@ func LinkPattern(globs []string) (*regexp.Regexp, error) {
 // matter more or less. The target of an excused link is still looked for.
 func (s *Snapshot) Check(ctx context.Context, from *Document, link *Link) (Verdict, error) {
 	v, err := s.Judge(ctx, from, link)
+	return s.weigh(link, v), err
+}
+
+// weigh turns a verdict of Judge into one of Check. That on a near miss has no
+// code if the user does not want to hear of it.
+func (s *Snapshot) weigh(link *Link, v Verdict) Verdict {
+	if link.Role == Malformed { // To a reader it is no link, wherever it would lead.
+		v.Judgement = malformed(link)
+	}
 	if reason := s.excuse(link); reason != "" {
-		v.Judgement, v.RecommendedPath = unchecked(reason), ""
-		return v, err
+		v.Judgement = unchecked(reason)
+		v.RecommendedPath = ""
+		return v
 	}
 	switch status := s.config.Severity[v.Code]; {
 	case status == Valid && v.Resolved:
-		v.Judgement, v.RecommendedPath = Judgement{Status: Valid}, ""
+		v.Judgement = Judgement{Status: Valid}
+		v.RecommendedPath = ""
 	case status == Valid:
 		v.Judgement = unchecked(fmt.Sprintf("The severity of %s is off", v.Code))
 	case status != "":
 		v.Status = status
 	}
-	return v, err
+	return v
 }
-
-func unchecked(reason string) Judgement { return Judgement{Status: Unchecked, Message: reason} }
 
 // excuse returns why the user does not want a link judged, or "".
 func (s *Snapshot) excuse(link *Link) string {

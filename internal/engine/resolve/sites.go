@@ -12,51 +12,81 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// siteOf returns the nearest site that has a file as a page, or nil.
-func (s *Snapshot) siteOf(name string) *site.Site { return s.sites.Of(name) }
-
-// gapsOf returns the gaps of one aspect that a site has. The site may be nil.
-func gapsOf(on *site.Site, aspect site.Aspect) []*site.Gap {
-	if on == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(on.Gaps), func(gap *site.Gap) bool { return gap.Of != aspect })
-}
-
-// NeedSite fails if the flavour is a generator's, and the tree has no such site.
+// needSite fails if the flavour is a generator's, and the tree has no such site.
 // It walks the tree only if there is none near the files.
-func (s *Snapshot) NeedSite(ctx context.Context, files ...tree.Swept) error {
-	isNear := func(name string) bool { return len(s.sites.Near(path.Dir(name))) > 0 }
-	if GeneratorOf(s.config.Flavor) == nil || isNear(".") || slices.ContainsFunc(files, func(file tree.Swept) bool { return isNear(file.Path) }) {
+func (s *Snapshot) needSite(ctx context.Context, files ...tree.Swept) error {
+	hasSite := func(file tree.Swept) bool { return len(s.sites.Near(path.Dir(file.Path))) > 0 }
+	if GeneratorOf(s.config.Flavor) == nil || len(s.sites.Near(".")) > 0 || slices.ContainsFunc(files, hasSite) {
 		return nil
 	}
-	found, err := s.sites.Any(ctx)
-	if err == nil && !found {
-		err = fmt.Errorf("the flavor is %s, but the root holds no config of such a site, and none is declared", s.config.Flavor)
+	if found, err := s.sites.Any(ctx); found || err != nil {
+		return err
 	}
-	return err
+	const format = "the flavor is %s, but the root holds no config of such a site, and none is declared"
+	return fmt.Errorf(format, s.config.Flavor)
 }
 
-// SiteFaults returns a finding for each config near the documents that could not
-// be read. Nil documents are passed over.
-func (s *Snapshot) SiteFaults(docs ...*Document) (findings []Finding) {
+// SiteFaults returns a finding for each site near the files whose config could not be read.
+func (s *Snapshot) SiteFaults(files ...tree.Entry) (findings []Finding) {
 	seen := map[*site.Site]bool{}
-	for _, doc := range docs {
-		if doc == nil {
-			continue
-		}
-		for _, site := range s.sites.Near(path.Dir(doc.At)) {
-			if site.Fault == nil || seen[site] {
-				continue
+	for _, file := range files {
+		for _, near := range s.sites.Near(path.Dir(file.Path)) {
+			if near.Fault != nil && !seen[near] {
+				seen[near] = true
+				findings = append(findings, siteFault(near))
 			}
-			seen[site] = true
-			finding, cause := Finding{Path: site.Fault.Path}, site.Fault.Err.Error()
-			if fault, ok := errors.AsType[*data.Error](site.Fault); ok {
-				finding.Line, cause = fault.Line, fault.Message
-			}
-			finding.Judgement = Judgement{Status: Error, Code: SiteConfig, Message: "Cannot read the site's config, so its defaults are used: " + cause}
-			findings = append(findings, finding)
 		}
 	}
 	return s.config.Severity.Weigh(findings)
+}
+
+func siteFault(faulty *site.Site) Finding {
+	finding := Finding{Path: faulty.Fault.Path}
+	cause := faulty.Fault.Err.Error()
+	if fault, ok := errors.AsType[*data.Error](faulty.Fault); ok {
+		finding.Line = fault.Line
+		cause = fault.Message
+	}
+	finding.Judgement = errorf(SiteConfig, "Cannot read the site's config, so its defaults are used: %s", cause)
+	return finding
+}
+
+// gapFor returns why a build may supply a name that the files of a document's page
+// do not show, or "" if the files are the whole truth. It is the one place in which
+// the engine asks a site what it cannot know.
+func (s *Snapshot) gapFor(ctx context.Context, doc *Document, of site.Aspect, name string) string {
+	if doc.Site == nil {
+		return ""
+	}
+	page := doc.Page()
+	if of == site.Anchors {
+		if anchors, err := s.assembledAnchors(ctx, page); err == nil && anchors.incomplete {
+			return site.AddsAnchors
+		}
+	}
+	for _, gap := range doc.Site.Gaps {
+		if gap.Of == of && (gap.ForName == nil || gap.ForName(page.Index, name)) && s.isOnPage(ctx, gap, page) {
+			return gap.Reason
+		}
+	}
+	return ""
+}
+
+// isOnPage reports whether a gap applies to a page, or to any file that it includes.
+func (s *Snapshot) isOnPage(ctx context.Context, gap *site.Gap, page *Document) bool {
+	if gap.OnPage == nil {
+		return true
+	}
+	applies, _ := page.page.gaps.Get(gap, func() (bool, error) {
+		assembled, err := s.assemble(ctx, page)
+		seen := map[*Document]bool{}
+		for _, segment := range assembled.segments {
+			if !seen[segment.Doc] && gap.OnPage(segment.Doc.Index) {
+				return true, nil
+			}
+			seen[segment.Doc] = true
+		}
+		return false, err
+	})
+	return applies
 }

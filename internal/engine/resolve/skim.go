@@ -1,163 +1,214 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/anchor"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Skim is like ReadAll, but lets go of each file that stands alone as soon as visit
-// has judged its links. In docs such a file is then a husk. Pages of sites, and files
-// that include or import others, are kept and not visited.
+// skimRoles are the roles that a check reports on.
+const skimRoles = Followable | NearMisses
+
+// Skim is like Collect for a caller who wants only counts and findings. It checks
+// each file as soon as that is read, and keeps just a tally and a summary of it. On
+// a frugal snapshot the file's text is then freed.
 //
-// A link to an anchor in another skimmed file is taken on trust, and is held
-// against that file's packed anchors once all have been read. If the trust was
-// wrong, the linking file is visited again, and that visit counts.
-func (s *Snapshot) Skim(ctx context.Context, swept []tree.Swept, how Reading, visit func(i int, doc *Document) error) ([]*Document, []Finding, error) {
-	k := skimmer{snapshot: s, files: make(map[string]*skimmed, len(swept))}
-	files := make([]skimmed, len(swept))
-	for i, file := range swept {
-		if file.Err == nil && file.Path == file.Real && file.IsMarkdown() && s.siteOf(file.Real) == nil && !s.isAgentFile(file.Entry) {
-			files[i] = skimmed{Entry: file.Entry, skimmer: &k, visit: func(doc *Document) error { return visit(i, doc) }}
-			k.files[file.Path] = &files[i]
-		}
-	}
-	how.markdown = k.read
-	docs, findings, err := s.ReadAll(ctx, swept, how)
+// A file that includes or imports others, or is included or imported, cannot be
+// judged alone. It has groups in the collection, as with Collect.
+func (s *Snapshot) Skim(ctx context.Context, swept []tree.Swept, options ReadOptions) (*Collection, error) {
+	k := newSkimmer(s, swept)
+	findings, err := s.readEach(ctx, swept, options, func(i int, access tree.Access) (source.Encoding, error) {
+		return k.read(ctx, &k.files[i], access)
+	})
 	if err == nil {
-		err = answerAll(ctx, files)
+		err = k.verify(ctx)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return docs, findings, parallel.Each(ctx, len(files), func(i int) error {
-		if file := &files[i]; file.err == nil && file.wasMisled() {
+	whole, err := k.wholeFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	collection, err := s.collect(ctx, whole, findings, skimRoles)
+	if err != nil {
+		return nil, err
+	}
+	for i := range k.files {
+		if file := &k.files[i]; file.tally != nil {
+			collection.Tallies = append(collection.Tallies, file.tally)
+			collection.Read = append(collection.Read, file.Entry)
+		}
+	}
+	return collection, nil
+}
+
+type skimmer struct {
+	*Snapshot
+	files []skimmedFile
+	// candidates has, by path, the files that may turn out to stand alone.
+	candidates map[string]*skimmedFile
+}
+
+// skimmedFile is one swept file. If it could be read, it has a tally or a document.
+type skimmedFile struct {
+	tree.Entry
+	key      documentKey
+	encoding source.Encoding
+	tally    *Tally
+	doc      *Document
+	err      error // from judging its links, and so the end of the whole call
+
+	assumptions
+}
+
+func newSkimmer(s *Snapshot, swept []tree.Swept) *skimmer {
+	k := &skimmer{
+		Snapshot:   s,
+		files:      make([]skimmedFile, len(swept)),
+		candidates: make(map[string]*skimmedFile, len(swept)),
+	}
+	for i, found := range swept {
+		file := &k.files[i]
+		file.Entry = found.Entry
+		// A caller's anchor rule is handed whole documents, and may keep them.
+		isPlain := found.Err == nil && found.Path == found.Real && found.IsMarkdown() && s.config.Match == nil
+		if isPlain && !s.isAgentFile(found.Entry) {
+			file.key = s.keyOf(found.Entry, false)
+			file.candidates = k.candidates
+			k.candidates[found.Path] = file
+		}
+	}
+	return k
+}
+
+// read gives a file its tally if it stands alone, and else its document.
+func (k *skimmer) read(ctx context.Context, file *skimmedFile, access tree.Access) (source.Encoding, error) {
+	if k.candidates[file.Path] == file {
+		// For Markdown, the guard goes by the name alone.
+		if err := k.Snapshot.files.GuardName(file.Entry, k.configured(access)); err != nil {
+			return "", err
+		}
+		encoding, err := k.check(ctx, file)
+		if err != nil || file.tally != nil {
+			return encoding, err
+		}
+	}
+	doc, err := k.Markdown(ctx, file.Entry, access)
+	if err != nil {
+		return "", err
+	}
+	file.doc = doc
+	return doc.Encoding, nil
+}
+
+// check gives a file a new tally, unless it includes other files.
+func (k *skimmer) check(ctx context.Context, file *skimmedFile) (source.Encoding, error) {
+	file.tally = nil
+	err := k.borrow(ctx, file.key, func(doc *Document) error {
+		file.encoding = doc.Encoding
+		known, _ := k.summaries.Get(doc.Path, func() (*summary, error) { return summarize(doc), nil })
+		if known == nil {
+			return nil
+		}
+		file.tally = new(Tally)
+		c := Citation{File: file.Path, From: doc}
+		file.err = k.EachLink(ctx, doc.All(), skimRoles, func(link *Link) error {
+			verdict, err := k.judgeAssuming(ctx, doc, link, &file.assumptions)
+			c.Link = *link
+			c.Verdict = k.weigh(link, verdict)
+			file.tally.Count(&c)
+			return err
+		})
+		return nil
+	})
+	return file.encoding, err
+}
+
+// borrow shows use a document, which is valid only during the call.
+func (s *Snapshot) borrow(ctx context.Context, key documentKey, use func(*Document) error) error {
+	file, kept, err := s.files.BorrowUnguarded(key.real)
+	if err != nil {
+		return err
+	}
+	if !kept {
+		return s.parseBriefly(file, key, use)
+	}
+	doc, err := s.document(ctx, tree.Entry{Path: key.at, Real: key.real}, tree.Unguarded, key)
+	if err != nil {
+		return err
+	}
+	return use(doc)
+}
+
+// verify looks up the anchors that were assumed, and checks a file again if one of
+// its anchors turned out to be missing.
+func (k *skimmer) verify(ctx context.Context) error {
+	if err := k.answerAssumptions(ctx); err != nil {
+		return err
+	}
+	return parallel.Each(ctx, len(k.files), func(i int) error {
+		file := &k.files[i]
+		if file.err == nil && file.assumedWrongly() {
 			file.answered = true
-			if _, err := k.read(ctx, file.Entry); err != nil {
+			if _, err := k.check(ctx, file); err != nil {
 				return fmt.Errorf("%s: %w", file.Path, err)
 			}
 		}
-		return files[i].err
+		return file.err
 	})
 }
 
-// IsHusk reports whether Skim has let go of a document's text and index.
-func (d *Document) IsHusk() bool { return d.isHusk }
-
-type skimmer struct {
-	snapshot *Snapshot
-	files    map[string]*skimmed // by path
-}
-
-// skimmed is what is kept of a file that may stand alone.
-type skimmed struct {
-	tree.Entry
-	skimmer *skimmer
-	visit   func(*Document) error
-	err     error // of visit
-
-	profile *flavor.Profile // nil unless anchors is filled
-	anchors anchor.Packed
-	// trusted has what its links take on trust, and asked what others take of it.
-	trusted  map[question]*bool
-	asked    []answer
-	answered bool
-}
-
-// question is whether a file has an anchor.
-type question struct {
-	target   *skimmed
-	fragment string
-	kind     scan.LinkKind
-}
-
-type answer struct {
-	question
-	found *bool
-}
-
-func (k *skimmer) read(ctx context.Context, entry tree.Entry) (*Document, error) {
-	s, file := k.snapshot, k.files[entry.Path]
-	if file == nil {
-		return s.Markdown(ctx, entry)
-	}
-	text, kept, err := s.files.Borrow(entry)
-	if err != nil {
-		return nil, err
-	}
-	doc, includes := s.unparsed(text), false
-	visit := func() error {
-		includes = slices.ContainsFunc(doc.Index.Links, func(link scan.Link) bool { return link.Kind == scan.IncludeLink })
-		if !includes {
-			doc.skimmed = file
-			file.profile, file.anchors, file.err = doc.Profile, anchor.Pack(doc.Index.Anchors), file.visit(doc)
+// wholeFiles returns the files that do not stand alone, and drops their tallies.
+func (k *skimmer) wholeFiles(ctx context.Context) ([]*Group, error) {
+	var whole []*Group
+	for i := range k.files {
+		if file := &k.files[i]; file.doc != nil {
+			whole = append(whole, &Group{Segment: file.doc.All(), File: file.Path})
 		}
-		return nil
 	}
-	if !kept && s.config.Match == nil { // A caller's rule may keep the document.
-		err = s.lend(doc, entry.Real, visit)
-	} else if err = s.parseAs(ctx, doc, documentKey{at: entry.Real}, nil); err == nil {
-		err = visit()
+	whole = k.withImports(ctx, whole)
+	imported, included := map[string]bool{}, map[string]bool{}
+	for _, g := range whole {
+		imported[g.Doc.Path] = true
+		parts, err := k.partsOf(ctx, g.Doc)
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range parts {
+			included[part.Doc.Path] = true
+		}
 	}
-	switch {
-	case err != nil:
-		return nil, err
-	case includes:
-		return s.Markdown(ctx, entry)
+	for i := range k.files {
+		file := &k.files[i]
+		switch {
+		case file.tally == nil:
+		case imported[file.Real]:
+			file.tally = nil
+		case included[file.Real] || k.isFaultyPart(ctx, file):
+			doc, err := k.Markdown(ctx, file.Entry, tree.Unguarded)
+			if err != nil {
+				return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", file.Path, err))
+			}
+			whole = append(whole, &Group{Segment: doc.All(), File: file.Path})
+			file.tally = nil
+		}
 	}
-	return &Document{File: &tree.File{Path: text.Path, Encoding: text.Encoding}, At: doc.At, isHusk: true}, nil
+	slices.SortFunc(whole, byFile)
+	return whole, nil
 }
 
-// trusts reports whether a link's fragment may be taken to be in another file.
-func (from *skimmed) trusts(entry tree.Entry, link *Link) bool {
-	q := question{from.skimmer.files[entry.Path], link.Fragment, link.Kind}
-	if q.target == nil || from.skimmer.snapshot.config.Match != nil || WrittenType(link.Fragment) == Lines {
+// isFaultyPart reports whether a file has findings, and is published only as a part
+// of other pages.
+func (k *skimmer) isFaultyPart(ctx context.Context, file *skimmedFile) bool {
+	if len(file.tally.AtLinks)+len(file.tally.AtNearMisses) == 0 || publishes(ctx, file.key.site, file.Path) {
 		return false
 	}
-	found, asked := from.trusted[q]
-	switch {
-	case from.answered:
-		return asked && *found
-	case from.trusted == nil:
-		from.trusted = map[question]*bool{}
-	}
-	if !asked {
-		q.fragment = strings.Clone(q.fragment)
-		from.trusted[q] = new(bool)
-	}
-	return true
-}
-
-// answerAll looks up all that was taken on trust, with one table at a time for each core.
-func answerAll(ctx context.Context, files []skimmed) error {
-	for i := range files {
-		for q, found := range files[i].trusted {
-			q.target.asked = append(q.target.asked, answer{q, found})
-		}
-	}
-	return parallel.Each(ctx, len(files), func(i int) error {
-		if file := &files[i]; len(file.asked) > 0 && file.profile != nil {
-			table := file.anchors.Table(file.profile.Slugs)
-			for _, a := range file.asked {
-				*a.found = MatchIn(table, file.profile.Anchors, a.fragment, a.kind).Found
-			}
-		}
-		return nil
-	})
-}
-
-func (from *skimmed) wasMisled() bool {
-	for _, found := range from.trusted {
-		if !*found {
-			return true
-		}
-	}
-	return false
+	parts, _ := k.hostedPartsOf(ctx, file.Entry) // collect sees the end of ctx.
+	return len(parts) > 0
 }

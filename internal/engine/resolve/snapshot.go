@@ -5,29 +5,76 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // Snapshot is one state of a tree. Goroutines may share it.
 //
-// What depends on one file alone is kept with that file, and so passes to a
-// successor. The rest is kept here, and is worked out again when it is needed.
+// What it works out is kept in one of three places. What depends on one file is
+// kept with that file, and passes to every successor in which the file is
+// unchanged. What takes a pass over many files is in treeFacts. The rest is cheap,
+// and each snapshot works it out again.
 type Snapshot struct {
 	config *Config
 	files  *tree.Tree
 
-	documents memo.Map[documentKey, *Document]
-	sites     *site.Finder
-	hosts     memo.Map[*site.Site, map[string][]Segment]
-	guesses   memo.Map[flavor.Lookup, string]
-	absolutes memo.Map[string, string]
-	// aliases is of the saved files, so a new buffer does not spoil it.
-	aliases *memo.Cell[aliasIndex]
+	*treeFacts
+	// edited has the real paths of the files whose text may have changed since the
+	// snapshot that started treeFacts. It is sorted.
+	edited []string
+
+	documents   memo.Map[documentKey, *Document]
+	summaries   memo.Map[string, *summary] // by real path; filled by Skim
+	hostedParts memo.Map[*site.Site, map[string][]Segment]
+	guesses     memo.Map[flavor.Lookup, string] // for links to missing files
+	absolutes   memo.Map[string, string]
+}
+
+// treeFacts is what takes a pass over many files to work out. Successors share it
+// while the same paths exist, and the only edits are to Markdown and leave the
+// sites as they are.
+type treeFacts struct {
+	sites      *site.Finder
+	aliases    sharedIndex[aliasIndex]
+	citers     sharedIndex[*citerIndex]
+	assemblers memo.Map[*site.Site, *sharedIndex[[]string]] // the pages that include other files
+}
+
+// sharedIndex is an index of many files' contents. The first snapshot that needs it
+// builds it, and no edit updates it. Instead, its user looks at the edited files.
+type sharedIndex[T any] struct {
+	cell   memo.Cell[T]
+	edited []string // of the snapshot that built it
+}
+
+// get returns the index, and the files about which it may be wrong for s.
+func (x *sharedIndex[T]) get(s *Snapshot, build func() (T, error)) (index T, stale []string, err error) {
+	index, err = x.cell.Get(func() (T, error) {
+		x.edited = s.edited
+		return build()
+	})
+	if err != nil {
+		return index, nil, err
+	}
+	return index, union(x.edited, s.edited), nil
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func newSnapshot(config *Config, files *tree.Tree) *Snapshot {
+	sites := site.NewFinder(files, generatorsOf(config.Flavor), config.Sites)
+	return &Snapshot{config: config, files: files, treeFacts: &treeFacts{sites: sites}}
 }
 
 // Tree returns the snapshot's files.
@@ -56,13 +103,11 @@ func (s *Snapshot) WithBuffer(name string, content []byte) (*Snapshot, error) {
 	if name == "" {
 		return nil, errNoPath
 	}
-	files, err := s.files.WithBuffer(path.Clean(name), content)
+	files, realPath, err := s.files.WithBuffer(path.Clean(name), content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	next := s.after(files)
-	next.aliases = s.aliases
-	return next, nil
+	return s.successor(files, []string{realPath}), nil
 }
 
 // Changed returns a successor that has forgotten the paths.
@@ -71,29 +116,37 @@ func (s *Snapshot) Changed(names []string) *Snapshot {
 	for i, name := range names {
 		clean[i] = path.Clean(name)
 	}
-	return s.after(s.files.Changed(clean...))
+	return s.successor(s.files.Changed(clean...))
 }
 
 // Refresh returns a successor that has forgotten whatever has changed.
 func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
-	files, err := s.files.Refresh(ctx)
+	files, edited, err := s.files.Refresh(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.after(files), nil
+	return s.successor(files, edited), nil
 }
 
-// Planned returns the snapshot as it would be; see tree.Tree.Planned.
+// Planned returns the snapshot as it would be after a plan; see tree.Tree.Planned.
 func (s *Snapshot) Planned(moves *tree.Moves, texts map[string]string) *Snapshot {
-	return s.after(s.files.Planned(moves, texts))
+	return newSnapshot(s.config, s.files.Planned(moves, texts))
 }
 
 // Over returns a snapshot of another file system, with the same config and cache.
-func (s *Snapshot) Over(fsys fs.FS) *Snapshot { return s.after(tree.New(fsys)) }
+func (s *Snapshot) Over(fsys fs.FS) *Snapshot { return newSnapshot(s.config, tree.New(fsys)) }
 
-func (s *Snapshot) after(files *tree.Tree) *Snapshot { return newSnapshot(s.config, files) }
+// maxEdited is how many edited files each use of a shared index looks at, before
+// building the indexes again is cheaper.
+const maxEdited = 256
 
-func newSnapshot(config *Config, files *tree.Tree) *Snapshot {
-	sites := site.NewFinder(files, generatorsOf(config.Flavor), config.Sites)
-	return &Snapshot{config: config, files: files, sites: sites, aliases: new(memo.Cell[aliasIndex])}
+func (s *Snapshot) successor(files *tree.Tree, edited []string) *Snapshot {
+	all := union(s.edited, edited)
+	isOther := func(name string) bool { return !source.IsMarkdown(name) }
+	keepsFacts := files.HasSamePaths(s.files) && len(all) <= maxEdited &&
+		!slices.ContainsFunc(edited, isOther) && s.sites.HoldsAfter(files, edited)
+	if !keepsFacts {
+		return newSnapshot(s.config, files)
+	}
+	return &Snapshot{config: s.config, files: files, treeFacts: s.treeFacts, edited: all}
 }

@@ -12,12 +12,13 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// mostCompared bounds the candidates for one suggestion.
-const mostCompared = 256
+// maxCompared is how many candidates are looked at for one suggestion.
+const maxCompared = 256
 
 // suggestPath returns what a link to a missing file probably meant, or "".
 func (s *Snapshot) suggestPath(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) string {
-	lookup.Path, lookup.Query = strings.Clone(lookup.Path), strings.Clone(lookup.Query) // A key must not keep a text alive.
+	// The look-up becomes a key, which must not keep the document's text alive.
+	lookup.Path, lookup.Query = strings.Clone(lookup.Path), strings.Clone(lookup.Query)
 	// An error here is the end of the context, which the caller sees for itself.
 	guess, _ := s.guesses.Get(lookup, func() (string, error) {
 		candidates, err := s.candidates(ctx, profile, lookup)
@@ -46,7 +47,8 @@ func (s *Snapshot) WithSlashes(ctx context.Context, from *Document, link *Link) 
 	parts.Path = strings.NewReplacer(`\\`, "/", `\`, "/", "%5C", "/", "%5c", "/").Replace(parts.Path)
 	mended := link.With(parts)
 	landing, err := s.Locate(ctx, from, from.Lookup(mended))
-	return mended, err == nil && !landing.Fallback && !landing.Ambiguous && !scan.IsExternal(parts.Path) && !scan.HasDrive(parts.Path)
+	isLocal := !scan.IsExternal(parts.Path) && !scan.HasDrive(parts.Path)
+	return mended, isLocal && err == nil && !landing.Fallback && !landing.Ambiguous
 }
 
 // OtherCases returns the paths that a link misses only by letter case. A look-up
@@ -58,7 +60,8 @@ func (s *Snapshot) OtherCases(profile *flavor.Profile, lookup flavor.Lookup) []s
 	return s.files.Spellings(lookup.FromFolder())
 }
 
-// candidates returns the files of the most telling kind of near miss.
+// candidates returns the files that a link to a missing one may mean. It tries, in
+// this order: another letter case, another folder, an alias, and a similar name.
 func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) ([]string, error) {
 	if found := s.OtherCases(profile, lookup); len(found) > 0 {
 		return found, nil
@@ -88,8 +91,8 @@ func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, look
 	return names.Similar(base), nil
 }
 
-// nearest returns the candidate that shares the most folders with want, from
-// the end and then from the start.
+// nearest returns the candidate whose path has the most folders in common with want:
+// first counted from the end, and then from the start. A tie goes to the shorter.
 func nearest(want string, candidates []string) string {
 	steps := strings.Split(path.Dir(want), "/")
 	shared := func(name string) (tail, head int) {
@@ -103,7 +106,7 @@ func nearest(want string, candidates []string) string {
 		}
 		return tail, head
 	}
-	return slices.MaxFunc(candidates[:min(len(candidates), mostCompared)], func(a, b string) int {
+	return slices.MaxFunc(candidates[:min(len(candidates), maxCompared)], func(a, b string) int {
 		tailA, headA := shared(a)
 		tailB, headB := shared(b)
 		return cmp.Or(tailA-tailB, headA-headB, len(b)-len(a))

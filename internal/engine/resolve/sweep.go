@@ -21,16 +21,27 @@ func (s *Snapshot) Sweep(ctx context.Context, selection tree.Selection) ([]tree.
 	if err != nil {
 		return nil, err
 	}
-	return swept, s.NeedSite(ctx, swept...)
+	return swept, s.needSite(ctx, swept...)
 }
+
+// SweepAll returns the Markdown files in Everywhere, and in more files and folders.
+func (s *Snapshot) SweepAll(ctx context.Context, more ...string) ([]tree.Swept, error) {
+	swept, err := s.Sweep(ctx, tree.Selection{Paths: append(s.Everywhere(), more...), Wanted: tree.Entry.IsMarkdown})
+	return slices.DeleteFunc(swept, func(file tree.Swept) bool { return file.Err == nil && !file.IsMarkdown() }), err
+}
+
+// toolFolders are the dot folders that programs write, and people do not.
+var toolFolders = []string{".git", ".obsidian", ".trash", ".compilations"}
 
 // Everywhere returns the paths for a sweep that misses no link: the root, and those
 // dot folders in it that people write in, such as .github.
 func (s *Snapshot) Everywhere() []string {
 	paths := []string{"."}
 	for name, isFolder := range s.files.Children(".") {
-		if isFolder && name[0] == '.' && !slices.Contains([]string{".git", ".obsidian", ".trash", ".compilations"}, name) &&
-			!s.IsIgnored(name, true) && s.files.CheckSecret(tree.Entry{Path: name, Real: name}) == nil {
+		if !isFolder || name[0] != '.' || slices.Contains(toolFolders, name) || s.IsIgnored(name, true) {
+			continue
+		}
+		if s.files.GuardName(tree.Entry{Path: name, Real: name}, tree.Guarded) == nil {
 			paths = append(paths, name)
 		}
 	}
@@ -45,100 +56,120 @@ func (s *Snapshot) IsIgnored(name string, isFolder bool) bool {
 	})
 }
 
-// Reading says how ReadAll reads.
-type Reading struct {
-	// AnyText takes every text file as it is, and passes over the others. Without
-	// it, every file is parsed as Markdown.
+// ReadOptions says how swept files are read.
+type ReadOptions struct {
+	// AnyText takes every text file as it is, and skips the others. Without it, every
+	// file is parsed as Markdown.
 	AnyText bool
 	// AllowSecrets lifts the secret guard.
 	AllowSecrets bool
-	// Progress, if not nil, is called one call at a time.
+	// Progress, if not nil, is called after each file, one call at a time.
 	Progress func(done, total int)
-
-	markdown func(context.Context, tree.Entry) (*Document, error) // in place of Snapshot.Markdown
 }
 
-// passedOver is why a file is left out, which is no failure.
-type passedOver string
+// ReadAll reads swept files on all cores. A file that is not read is nil in docs,
+// and has a finding. Files that are skipped for the same reason share one.
+func (s *Snapshot) ReadAll(
+	ctx context.Context, swept []tree.Swept, options ReadOptions,
+) (docs []*Document, findings []Finding, err error) {
+	docs = make([]*Document, len(swept))
+	findings, err = s.readEach(ctx, swept, options, func(i int, access tree.Access) (_ source.Encoding, err error) {
+		if options.AnyText {
+			docs[i], err = s.anyText(swept[i].Entry, access)
+		} else {
+			docs[i], err = s.Markdown(ctx, swept[i].Entry, access)
+		}
+		if err != nil {
+			return "", err
+		}
+		return docs[i].Encoding, nil
+	})
+	return docs, findings, err
+}
 
-func (p passedOver) Error() string { return string(p) }
+// skipped is why a file is left out. It makes a warning, and no error.
+type skipped string
 
-// ReadAll reads swept files on all cores. Each that is not read is nil in docs,
-// and has a finding; those that a sweep passes over for one reason share one.
-func (s *Snapshot) ReadAll(ctx context.Context, swept []tree.Swept, how Reading) (docs []*Document, findings []Finding, err error) {
-	docs, failures := make([]*Document, len(swept)), make([]error, len(swept))
+func (reason skipped) Error() string { return string(reason) }
+
+func (s *Snapshot) anyText(entry tree.Entry, access tree.Access) (*Document, error) {
+	if source.IsMedia(entry.Real) {
+		return nil, skipped("not text: its name is that of an image or other media")
+	}
+	doc, err := s.Text(entry, access)
+	if errors.Is(err, source.ErrBinary) {
+		return nil, skipped(err.Error())
+	}
+	return doc, err
+}
+
+// readEach calls read for each swept file on all cores, with the access that the
+// file is due. It returns the findings about the files, sorted by path.
+func (s *Snapshot) readEach(
+	ctx context.Context, swept []tree.Swept, options ReadOptions,
+	read func(i int, access tree.Access) (source.Encoding, error),
+) ([]Finding, error) {
+	results := make([]readResult, len(swept))
 	var mu sync.Mutex
 	done := 0
-	err = parallel.Each(ctx, len(swept), func(i int) error {
-		docs[i], failures[i] = s.readSwept(ctx, swept[i], how)
-		if how.Progress != nil {
+	err := parallel.Each(ctx, len(swept), func(i int) error {
+		access := tree.Guarded
+		if swept[i].Named {
+			access = tree.Named
+		}
+		result := &results[i]
+		if result.err = swept[i].Err; result.err == nil {
+			result.encoding, result.err = read(i, access.Unless(options.AllowSecrets))
+		}
+		if options.Progress != nil {
 			mu.Lock()
 			defer mu.Unlock()
 			done++
-			how.Progress(done, len(swept))
+			options.Progress(done, len(swept))
 		}
 		return nil
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	met := map[passedOver][]string{}
+	return s.config.Severity.Weigh(findingsOf(swept, results)), nil
+}
+
+type readResult struct {
+	encoding source.Encoding
+	err      error
+}
+
+func findingsOf(swept []tree.Swept, results []readResult) (findings []Finding) {
+	byReason := map[skipped][]string{}
 	for i, file := range swept {
-		reason, isPassedOver := errors.AsType[passedOver](failures[i])
+		err := results[i].err
+		reason, isSkipped := errors.AsType[skipped](err)
+		if secret, ok := errors.AsType[*tree.SecretError](err); ok {
+			reason, isSkipped = skipped(secret.Error()), true
+		}
 		switch {
-		case failures[i] == nil:
-			findings = append(findings, s.Warnings(file.Path, docs[i])...)
-		case !isPassedOver:
-			findings = append(findings, unreadFile(file.Path, failures[i]))
+		case err == nil:
+			findings = append(findings, encodingWarnings(file.Path, results[i].encoding)...)
+		case !isSkipped:
+			findings = append(findings, unreadFile(file.Path, err))
 		case file.Named:
 			findings = append(findings, reason.finding(file.Path))
 		default:
-			met[reason] = append(met[reason], file.Path)
+			byReason[reason] = append(byReason[reason], file.Path)
 		}
 	}
-	for reason, paths := range met {
+	for reason, paths := range byReason {
 		findings = append(findings, reason.finding(paths...))
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(a.Path, b.Path) })
-	return docs, s.config.Severity.Weigh(findings), nil
+	return findings
 }
 
-func (p passedOver) finding(paths ...string) Finding {
-	message := "Skipped: " + string(p)
+func (reason skipped) finding(paths ...string) Finding {
+	finding := Finding{Path: paths[0], Judgement: warningf(SkippedFile, "Skipped: %s", reason)}
 	if len(paths) > 1 {
-		message += fmt.Sprintf(" (and %d more like it)", len(paths)-1)
+		finding.Message += fmt.Sprintf(" (and %d more like it)", len(paths)-1)
 	}
-	return Finding{Path: paths[0], Judgement: Judgement{Status: Warning, Code: SkippedFile, Message: message}}
-}
-
-func (s *Snapshot) readSwept(ctx context.Context, file tree.Swept, how Reading) (*Document, error) {
-	guard, read := s.files.CheckSecret, s.Markdown
-	if file.Named {
-		guard = s.checkNamedSecret
-	}
-	if how.AnyText {
-		read = s.Text
-	} else if how.markdown != nil {
-		read = how.markdown
-	}
-	switch {
-	case file.Err != nil:
-		return nil, file.Err
-	case how.AnyText && source.IsMedia(file.Real):
-		return nil, passedOver("not text: its name is that of an image or other media")
-	case !how.AllowSecrets:
-		if err := guard(file.Entry); err != nil {
-			return nil, passedOver("it may be a secret: " + err.Error())
-		}
-	}
-	doc, err := read(ctx, file.Entry)
-	switch {
-	case how.AnyText && errors.Is(err, source.ErrBinary):
-		return nil, passedOver(err.Error())
-	case err == nil && !how.AllowSecrets && !file.Named:
-		if err := doc.CheckKeys(); err != nil {
-			return nil, passedOver("it may be a secret: " + err.Error())
-		}
-	}
-	return doc, err
+	return finding
 }

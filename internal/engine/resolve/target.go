@@ -1,6 +1,9 @@
 package resolve
 
 import (
+	"context"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -15,10 +18,21 @@ type Target struct {
 	Doc  *Document
 	Span source.Span
 	Type AnchorType
+	// Secret, if not nil, is the guard's refusal of Doc. The file was read only to
+	// find the span, so Text and Parsed give nothing. See Snapshot.ReadTarget.
+	Secret error
 }
 
-// Text returns the cited text, or "" if the file was not read.
+// Text returns the cited text, or "" if the file was not read or may be a secret.
 func (t Target) Text() string {
+	if t.Secret != nil {
+		return ""
+	}
+	return t.UnguardedText()
+}
+
+// UnguardedText is like Text even for a secret. It is for comparing, and not for output.
+func (t Target) UnguardedText() string {
 	if t.Doc == nil {
 		return ""
 	}
@@ -33,10 +47,38 @@ func (t Target) Lines() (first, last int) {
 	return t.Doc.Lines().Range(t.Span)
 }
 
-// Parsed returns the whole file, if it was read and is Markdown.
+// Parsed returns the whole file, if it was read, is Markdown and is no secret.
 func (t Target) Parsed() parser.ParsedDocument {
-	if t.Doc == nil {
+	if t.Doc == nil || t.Secret != nil {
 		return nil
 	}
 	return t.Doc.Parsed
+}
+
+// ReadTarget returns the target of a resolved link with its text: that of the
+// whole file if the link has no anchor. It fails with a *tree.SecretError if the
+// access does not allow the file.
+func (s *Snapshot) ReadTarget(ctx context.Context, link *Link, target Target, access tree.Access) (Target, error) {
+	if target.Doc != nil {
+		if access == tree.Unguarded {
+			target.Secret = nil
+		}
+		return target, target.Secret
+	}
+	var doc *Document
+	var err error
+	switch {
+	case link.Literal:
+		doc, err = s.Text(target.Entry, access)
+	case link.Kind == scan.ImportLink && source.IsMarkdown(target.Real):
+		doc, err = s.imported(ctx, target.Entry, access)
+	default:
+		doc, err = s.Open(ctx, target.Entry, access)
+	}
+	if err != nil {
+		return target, err
+	}
+	target.Doc = doc
+	target.Span = doc.Whole()
+	return target, nil
 }

@@ -56,7 +56,7 @@ func newFinder() (*site.Finder, *tree.Tree) {
 
 func edit(t testing.TB, files *tree.Tree, name, text string) *tree.Tree {
 	t.Helper()
-	next, err := files.WithBuffer(name, []byte(text))
+	next, _, err := files.WithBuffer(name, []byte(text))
 	fixture.NoError(t, err)
 	return next
 }
@@ -103,7 +103,7 @@ func TestDialectReadsTheGivenFile(t *testing.T) {
 	const name = "d/docs/a.md"
 	finder, files := newFinder()
 	for text, want := range map[string]bool{"Text": true, "---\nmdx: {format: md}\n---\n": false} {
-		file, err := edit(t, files, name, text).ReadPath(name)
+		file, err := edit(t, files, name, text).ReadUnguarded(name)
 		fixture.NoError(t, err)
 		fixture.Equal(t, text, finder.Of(name).Dialect(file).Has(scan.MDX), want)
 	}
@@ -115,7 +115,7 @@ func TestPart(t *testing.T) {
 		Lines, OK     bool
 	}
 	finder, files := newFinder()
-	file, err := files.ReadPath("v/a.md")
+	file, err := files.ReadUnguarded("v/a.md")
 	fixture.NoError(t, err)
 	for selector, want := range map[string]answer{
 		"r":     {Text: "Text", OK: true},

@@ -17,7 +17,7 @@ import (
 // ReadText returns the text of a file. It is for a [Generator.Marker], which has
 // no site yet; the rest of a generator uses [Site.Text].
 func ReadText(files *tree.Tree, name string) (string, error) {
-	file, err := files.ReadPath(name)
+	file, err := files.ReadUnguarded(name)
 	if err != nil {
 		return "", err
 	}
@@ -55,11 +55,14 @@ func (s *Site) dependsOn(name string) bool {
 // FrontMatter returns some keys of a page's front matter, or nil if the page cannot
 // be read. The keys are in lower case, and a generator must always pass the same.
 func (s *Site) FrontMatter(name string, keys []string) *data.Value {
-	file, err := s.Files.ReadPath(name)
-	if err != nil {
-		return nil
-	}
-	return s.FrontMatterOf(file, keys)
+	values, _ := s.frontMatters.Get(name, func() (*data.Value, error) {
+		file, _, err := s.Files.BorrowUnguarded(name)
+		if err != nil {
+			return nil, nil
+		}
+		return s.FrontMatterOf(file, keys), nil
+	})
+	return values
 }
 
 type frontMatterFact struct{ generator *Generator }

@@ -126,7 +126,8 @@ type Site struct {
 
 	rules        Rules
 	table        memo.Cell[*Table]
-	dependencies sync.Map // the real paths given to DependOn, as keys
+	frontMatters memo.Map[string, *data.Value] // by page
+	dependencies sync.Map                      // the real paths given to DependOn, as keys
 }
 
 func newSite(files *tree.Tree, declared Declared, marker string) *Site {

@@ -10,19 +10,22 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// unit returns the paragraph, heading or row that holds a link.
-func unit(doc *resolve.Document, link *resolve.Link) source.Span {
+// paragraphOf returns the paragraph that holds a link, or else its lines, as in a
+// heading or a row of a table.
+func paragraphOf(doc *resolve.Document, link *resolve.Link) source.Span {
 	if i := doc.Index.BlockAt(link.Start); i != scan.None && doc.Index.Blocks[i].Kind == scan.Paragraph {
 		return doc.Index.Blocks[i].Span
 	}
 	return doc.Lines().Whole(link.Span)
 }
 
-var externalDestination = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`) })
+var externalDestination = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`)
+})
 
-// essence returns a span's text without what a citation does not depend on: white
-// space at the ends of lines, and the destinations of links.
-func essence(doc *resolve.Document, span source.Span) string {
+// withoutDestinations returns a span's text without the destinations of its links,
+// and without white space at the ends of lines. No reader depends on those.
+func withoutDestinations(doc *resolve.Document, span source.Span) string {
 	text := span.Of(doc.Text)
 	if x := doc.Index; x != nil {
 		var edits []source.Edit
@@ -40,10 +43,10 @@ func essence(doc *resolve.Document, span source.Span) string {
 	return strings.Join(trimmedLines(text), "\n")
 }
 
-// wording is the essence of a target. In Markdown's prose and tables, it also leaves out
-// how lines are wrapped and cells are padded.
-func wording(target resolve.Target) string {
-	text := essence(target.Doc, target.Span)
+// normalized returns a target's text as withoutDestinations does. In Markdown's prose
+// and tables, it also leaves out how lines are wrapped and cells are padded.
+func normalized(target resolve.Target) string {
+	text := withoutDestinations(target.Doc, target.Span)
 	if target.Doc.Index == nil || target.Type == resolve.Lines {
 		return text
 	}
@@ -51,17 +54,22 @@ func wording(target resolve.Target) string {
 	fenced := false
 	for line := range strings.Lines(text) {
 		start := strings.TrimLeft(line, " \t>")
-		fenced = fenced != (strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~"))
+		if strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~") {
+			fenced = !fenced
+		}
 		indent := line[:len(line)-len(start)]
 		first, _, _ := strings.Cut(start, " ")
+		isDelimiterRow := strings.HasPrefix(start, "|") && strings.Trim(start, "|:- \n") == ""
+		isCode := len(indent) >= len("    ") || strings.Contains(indent, "\t")
+		isItem := strings.Trim(first, "-*+.)0123456789") == ""
 		switch {
 		case fenced:
 			out.WriteString(line)
 			continue
-		case strings.HasPrefix(start, "|") && strings.Trim(start, "|:- \n") == "":
+		case isDelimiterRow:
 			continue
-		case len(indent) >= len("    ") || strings.Contains(indent, "\t") || strings.Trim(first, "-*+.)0123456789") == "":
-			out.WriteString(indent) // It is that of code, or of an item.
+		case isCode || isItem: // Their indent has a meaning.
+			out.WriteString(indent)
 		}
 		for word := range strings.FieldsSeq(start) {
 			out.WriteString(word + " ")

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -25,13 +24,13 @@ type Name struct {
 	Type AnchorType
 }
 
-// Names has those of one file: the regions, and then the declarations.
+// Names has the regions of one file, and then its declarations.
 type Names struct {
 	All []Name
 	// Err is why the declarations could not be found.
 	Err error
 
-	byTail  map[string][]int // by the last part of the name, and by the last two
+	byTail  map[string][]int // indexes of All, by the last part of the name and by the last two
 	similar memo.Cell[*similar.Set]
 }
 
@@ -88,28 +87,38 @@ func longTail(name string) string {
 // Tail returns the last part of a nested name.
 func Tail(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
 
-// find returns the outermost name that a fragment fits, and how many are as far out.
+// find returns the least nested name that a fragment fits, and how many fit at that depth.
 func (n *Names) find(fragment string) (best Name, equals int) {
-	dotted := strings.ReplaceAll(fragment, "::", ".")
 	for _, i := range n.byTail[longTail(fragment)] {
 		name := n.All[i]
-		above, isTail := strings.CutSuffix(name.Name, dotted)
-		switch {
-		case name.Type == Region && name.Name != fragment, name.Type == Symbol && (!isTail || above != "" && !strings.HasSuffix(above, ".")):
-		case equals == 0 || name.Depth < best.Depth: // A region has depth 0.
+		if !name.fits(fragment) {
+			continue
+		}
+		if equals == 0 || name.Depth < best.Depth { // A region has depth 0.
 			best, equals = name, 1
-		case name.Depth == best.Depth:
+		} else if name.Depth == best.Depth {
 			equals++
 		}
 	}
 	return best, equals
 }
 
-// Firsts reports, for each of All, whether its full name cites it.
+// fits reports whether a fragment is a region's name, or the last parts of a declaration's.
+func (n Name) fits(fragment string) bool {
+	if n.Type == Region {
+		return n.Name == fragment
+	}
+	outer, ok := strings.CutSuffix(n.Name, strings.ReplaceAll(fragment, "::", "."))
+	return ok && (outer == "" || strings.HasSuffix(outer, "."))
+}
+
+// Firsts reports, for each of All, whether it is the first with its full name.
 func (n *Names) Firsts() []bool {
-	firsts, seen := make([]bool, len(n.All)), map[string]bool{}
+	firsts := make([]bool, len(n.All))
+	seen := map[string]bool{}
 	for i, name := range n.All {
-		firsts[i], seen[name.Name] = !seen[name.Name], true
+		firsts[i] = !seen[name.Name]
+		seen[name.Name] = true
 	}
 	return firsts
 }
@@ -126,9 +135,8 @@ func (n *Names) match(doc *Document, fragment string) Match {
 		return Match{Judgement: name.Doubt(doc)}
 	case equals > 1:
 		first, _ := doc.Lines().Range(name.Span)
-		match.Judgement = Judgement{
-			Status: Warning, Code: AmbiguousAnchor, Message: fmt.Sprintf("%d names match #%s; using %s at line %d", equals, fragment, name.Name, first),
-		}
+		const format = "%d names match #%s; using %s at line %d"
+		match.Judgement = warningf(AmbiguousAnchor, format, equals, fragment, name.Name, first)
 		if _, rivals := n.find(name.Name); rivals == 1 {
 			match.Judgement.Suggestion = "#" + name.Name
 		}
@@ -143,7 +151,7 @@ func (n Name) Doubt(doc *Document) Judgement {
 		cause = "a missing marker"
 	}
 	first, _ := doc.Lines().Range(n.Span)
-	return Judgement{Status: Error, Code: UncertainEnd, Message: fmt.Sprintf("The end of %s (%s:%d) is in doubt, because of %s", n.Name, doc.Path, first, cause)}
+	return errorf(UncertainEnd, "The end of %s (%s:%d) is in doubt, because of %s", n.Name, doc.Path, first, cause)
 }
 
 // suggest returns the full name most like a fragment, or else like its last part.
@@ -181,7 +189,9 @@ func (s *Snapshot) hasNames(ctx context.Context, doc *Document) bool {
 
 type elementIDsFact struct{}
 
-var elementID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(?:id|name)=["']?([^\s"'>]+)`) })
+var elementID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s(?:id|name)=["']?([^\s"'>]+)`)
+})
 
 // hasElementID reports whether a browser finds a fragment in an HTML file, and no
 // region has that name.

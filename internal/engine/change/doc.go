@@ -1,0 +1,6 @@
+// Package change keeps links citing what they cited while a tree changes.
+//
+// [Move] and [Rename] plan a change that is yet to be made. [Repair] mends links
+// after one was made. A [Comparison] tells what became of a link's target between
+// two states of a tree. None of them writes: each returns edits.
+package change

@@ -1,0 +1,201 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// repairer works out the repairs of one call of Repair.
+type repairer struct {
+	snapshot *resolve.Snapshot
+	history  *Comparison // nil if there is none
+	// citedByPath has the files whose present path other files' links spell out.
+	citedByPath map[string]bool
+	// formerDirs has, for a file that moved, the folders in which other files'
+	// links still look for it. Its own relative links were written there.
+	formerDirs map[string][]string
+}
+
+// Repair returns the edits for those links that have one certain repair. The
+// citations are those of Merge, and history may be nil.
+func Repair(
+	ctx context.Context, s *resolve.Snapshot, history *Comparison, citations []*resolve.Citation,
+) (EditedFiles, error) {
+	r := repairer{snapshot: s, history: history, citedByPath: map[string]bool{}, formerDirs: map[string][]string{}}
+	var valid, broken []*resolve.Citation
+	for _, c := range citations {
+		switch {
+		case !isRepairable(c):
+			continue
+		case c.Verdict.Status != resolve.Valid:
+			broken = append(broken, c)
+			continue
+		}
+		valid = append(valid, c)
+		isBareName := c.From.Profile.Paths.ByName(c.Link.Kind) && !strings.Contains(c.Link.Path, "/")
+		if !c.Verdict.SameFile && !isBareName {
+			r.citedByPath[c.Verdict.Target.Path] = true
+		}
+	}
+	if history == nil {
+		r.findFormerDirs(ctx, broken, valid)
+	} else {
+		broken = append(broken, valid...) // They may have come to cite something else.
+	}
+	files := EditedFiles{}
+	for _, c := range broken {
+		repaired, err := r.repair(ctx, c.From, &c.Link)
+		if err != nil {
+			return nil, err
+		}
+		if repaired.Written == c.Link.Written {
+			continue
+		}
+		if edit, ok := c.From.Respell(repaired); ok && edit.Text != "" {
+			files.add(c.From, edit)
+		}
+	}
+	return files, ctx.Err()
+}
+
+// isRepairable reports whether a link's destination may be edited for its verdict alone.
+func isRepairable(c *resolve.Citation) bool {
+	switch v := &c.Verdict; {
+	case c.Shared: // Other pages may need it as it is.
+		return false
+	case c.Link.Role == resolve.Malformed:
+		return v.Code != "" // Otherwise the user has excused it.
+	default:
+		return c.Link.Role.Has(resolve.Rewritable) && v.Status != resolve.Unchecked && v.Code != resolve.Unreadable
+	}
+}
+
+// repair returns a link with as much mended as is certain.
+func (r *repairer) repair(ctx context.Context, from *resolve.Document, link *resolve.Link) (*resolve.Link, error) {
+	if link.Kind == scan.WikiLink { // No site follows one.
+		from = from.OffSite()
+	}
+	wasValid := false
+	if r.history != nil {
+		var followed *resolve.Link
+		followed, wasValid = r.history.Follow(ctx, from, link)
+		link = cmp.Or(followed, link)
+	}
+	if link.Flaw == scan.Spaced {
+		link = link.With(scan.SplitDestination(scan.EncodeSpaces(link.Written), link.Kind))
+	}
+	if link.Kind == scan.PathLink { // It may name a file that is yet to be written.
+		return link, nil
+	}
+	before, err := r.snapshot.Judge(ctx, from, link)
+	// If history knows what a link cited and that is gone, a look-alike is not it.
+	isLost := wasValid && (!before.Resolved || before.Landing.Fallback)
+	if err != nil || before.Code == "" || isLost {
+		return link, err
+	}
+	return r.guess(ctx, from, link)
+}
+
+// guess mends a link's path and then its fragment. It returns the link as it is if
+// that does not make it resolve.
+func (r *repairer) guess(ctx context.Context, from *resolve.Document, link *resolve.Link) (*resolve.Link, error) {
+	mended, err := r.mendPath(ctx, from, link)
+	if err == nil {
+		mended, err = r.mendFragment(ctx, from, mended)
+	}
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.snapshot.Judge(ctx, from, mended)
+	if after.Resolved || after.Status == resolve.Unchecked {
+		return mended, err
+	}
+	return link, err
+}
+
+// mendPath gives a link the path of the file that it certainly means, if there is one.
+func (r *repairer) mendPath(ctx context.Context, from *resolve.Document, link *resolve.Link) (*resolve.Link, error) {
+	verdict, err := r.snapshot.Judge(ctx, from, link)
+	if err != nil || verdict.Status == resolve.Unchecked || scan.HasDrive(link.Written) {
+		return link, err
+	}
+	if verdict.Code == resolve.FileNotFound || verdict.Landing.Fallback {
+		if mended, ok := r.snapshot.WithSlashes(ctx, from, link); ok {
+			return mended, nil
+		}
+	}
+	entry, err := r.intendedFile(ctx, from, link)
+	if err != nil || entry.Path == "" {
+		return link, err
+	}
+	parts := link.Parts()
+	parts.Path = from.Profile.Paths.Spell(from.Lookup(link), entry, flavor.AsWritten)
+	mended := link.With(parts)
+	landing, err := r.snapshot.Locate(ctx, from, from.Lookup(mended))
+	if err != nil || parts.Path == "" || landing.Real != entry.Real || landing.Fallback {
+		return link, ctx.Err()
+	}
+	return mended, nil
+}
+
+// mendFragment respells a fragment that names an anchor as another flavour would.
+func (r *repairer) mendFragment(
+	ctx context.Context, from *resolve.Document, link *resolve.Link,
+) (*resolve.Link, error) {
+	verdict, err := r.snapshot.Judge(ctx, from, link)
+	missesAnchor := verdict.Code == resolve.AnchorNotFound || verdict.Code == resolve.BrokenOnSite
+	namesBlock := strings.HasPrefix(link.Fragment, "^")
+	namesHeading := link.Parts().Fragment != "" && !namesBlock && link.Kind != scan.IncludeLink
+	if err != nil || !missesAnchor || !namesHeading {
+		return link, err
+	}
+	doc, _ := r.snapshot.Open(ctx, verdict.Target.Entry, tree.Guarded) // A folder gives nil.
+	if doc == nil || doc.Index == nil || doc.Site != from.Site {
+		return link, nil
+	}
+	fragment, err := r.intendedFragment(ctx, doc, link, &verdict)
+	if err != nil || fragment == "" {
+		return link, err
+	}
+	parts := link.Parts()
+	parts.Fragment = link.SpellFragment(fragment)
+	mended := link.With(parts)
+	after, err := r.snapshot.Judge(ctx, from, mended)
+	if !after.Resolved || after.Code == resolve.BrokenOnSite {
+		return link, err
+	}
+	return mended, err
+}
+
+// intendedFragment returns the right fragment for the anchor of doc that a link
+// certainly means, or "".
+func (r *repairer) intendedFragment(
+	ctx context.Context, doc *resolve.Document, link *resolve.Link, verdict *resolve.Verdict,
+) (string, error) {
+	findMistaken := doc.Profile.Anchors.Mistaken
+	if findMistaken == nil {
+		return "", nil
+	}
+	anchors, err := r.snapshot.Anchors(ctx, doc)
+	if err != nil {
+		return "", err
+	}
+	i, ok := findMistaken(anchors.Table, link.Fragment, link.Kind)
+	if !ok && verdict.Code == resolve.BrokenOnSite { // The off-site rules have found the heading.
+		i = slices.IndexFunc(anchors.Anchors, func(a scan.Anchor) bool {
+			return a.Kind == scan.HeadingAnchor && a.Target == verdict.Target.Span
+		})
+		ok = i >= 0 && anchors.Home(doc, i) == doc
+	}
+	if !ok {
+		return "", nil
+	}
+	return r.snapshot.FragmentFor(ctx, doc, anchors, i)
+}

@@ -1,0 +1,90 @@
+package resolve
+
+import (
+	"context"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// assumptions lets Skim judge a file's links without opening their targets. A link
+// to an anchor in another swept file is assumed to be valid. Once every file has
+// its summary, the assumptions are looked up there.
+type assumptions struct {
+	candidates map[string]*skimmedFile // about which something may be assumed
+	// found has each assumption, with whether it proved true.
+	found map[assumption]*bool
+	// answered is set once they have been looked up. Only the true ones then hold.
+	answered bool
+}
+
+// assumption is that a file has an anchor.
+type assumption struct {
+	target   *skimmedFile
+	fragment string
+	kind     scan.LinkKind
+}
+
+// assumes reports whether a link's fragment may be taken to be in the file that it leads to.
+func (a *assumptions) assumes(from *Document, link *Link, target tree.Entry) bool {
+	key := assumption{a.candidates[target.Path], link.Fragment, link.Kind}
+	if key.target == nil || WrittenType(link.Fragment) == Lines {
+		return false
+	}
+	// A summary has a file's anchors as seen from its own site, or from none.
+	if (from.Site == nil) != (key.target.key.site == nil) {
+		return false
+	}
+	found := a.found[key]
+	if a.answered {
+		return found != nil && *found
+	}
+	if found == nil {
+		if a.found == nil {
+			a.found = map[assumption]*bool{}
+		}
+		key.fragment = strings.Clone(key.fragment)
+		a.found[key] = new(bool)
+	}
+	return true
+}
+
+func (a *assumptions) assumedWrongly() bool {
+	for _, found := range a.found {
+		if !*found {
+			return true
+		}
+	}
+	return false
+}
+
+// answerAssumptions goes target by target, so that each core holds only one table
+// of anchors at a time.
+func (k *skimmer) answerAssumptions(ctx context.Context) error {
+	type question struct {
+		assumption
+		found *bool
+	}
+	questions := map[*skimmedFile][]question{}
+	for i := range k.files {
+		for key, found := range k.files[i].found {
+			questions[key.target] = append(questions[key.target], question{key, found})
+		}
+	}
+	return parallel.Each(ctx, len(k.files), func(i int) error {
+		target := &k.files[i]
+		if len(questions[target]) == 0 {
+			return nil
+		}
+		table, rule, err := k.anchorsOf(ctx, target.Entry)
+		if err != nil {
+			return nil // The assumptions stay false, and the second check says why.
+		}
+		for _, q := range questions[target] {
+			_, *q.found = rule.Find(table, q.fragment, q.kind)
+		}
+		return nil
+	})
+}

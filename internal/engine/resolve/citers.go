@@ -1,0 +1,139 @@
+package resolve
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// citerIndex says which files could cite a given one, so that a search for
+// backlinks need not judge every link. It goes by paths, and not by anchors, so
+// the edit of a file changes only that file's own entries. All paths are real.
+type citerIndex struct {
+	swept map[string]tree.Swept
+	// citers has, by target, the swept files that have a link which may lead there.
+	// The links in the parts of a page count as the page's.
+	citers map[string][]string
+	// hosts has, by included file, the swept pages that include it.
+	hosts map[string][]string
+	// always has the files that are looked at whatever the target: those that could
+	// not be read, for their findings, and those that import others.
+	always []string
+}
+
+// SweepCiters is like SweepAll, but leaves out files that are known to have no link
+// to a file, or to a folder and all in it. The first call reads the whole tree.
+func (s *Snapshot) SweepCiters(ctx context.Context, target tree.Entry) ([]tree.Swept, error) {
+	index, stale, err := s.citers.get(s, func() (*citerIndex, error) { return s.indexCiters(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	// A link to a page may cite a heading in one of the page's parts.
+	targets := append([]string{target.Real}, index.hosts[target.Real]...)
+	if target.Type.IsDir() {
+		for name := range index.citers {
+			if tree.Holds(target.Real, name) {
+				targets = append(append(targets, name), index.hosts[name]...)
+			}
+		}
+	}
+	chosen := slices.Concat(index.always, stale)
+	for _, name := range stale {
+		if parts := s.partsOfSwept(ctx, index.swept[name]); len(parts) > 0 || index.hosts[name] != nil {
+			// It may have gained the target as a part.
+			targets = slices.Concat(targets, []string{name}, index.hosts[name])
+		}
+	}
+	for _, name := range targets {
+		chosen = append(chosen, index.citers[name]...)
+	}
+	return index.withHosts(chosen), ctx.Err()
+}
+
+// withHosts returns the swept files among the names, and the pages that include
+// any, since those decide how a part's links are read.
+func (x *citerIndex) withHosts(names []string) []tree.Swept {
+	files := map[string]tree.Swept{}
+	for _, name := range union(names, nil) {
+		for _, name := range append([]string{name}, x.hosts[name]...) {
+			if file, ok := x.swept[name]; ok {
+				files[name] = file
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(files), func(a, b tree.Swept) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// partsOfSwept returns what a file includes, or nothing if it cannot be read.
+func (s *Snapshot) partsOfSwept(ctx context.Context, file tree.Swept) []Segment {
+	if file.Path == "" {
+		return nil
+	}
+	doc, err := s.Markdown(ctx, file.Entry, tree.Guarded)
+	if err != nil {
+		return nil
+	}
+	parts, _ := s.partsOf(ctx, doc) // The caller sees the end of ctx.
+	return parts
+}
+
+func (s *Snapshot) indexCiters(ctx context.Context) (*citerIndex, error) {
+	swept, err := s.SweepAll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	docs, _, err := s.ReadAll(ctx, swept, ReadOptions{})
+	if err != nil {
+		return nil, err
+	}
+	targets, parts := make([][]string, len(docs)), make([][]Segment, len(docs))
+	err = parallel.Each(ctx, len(docs), func(i int) (err error) {
+		if docs[i] == nil {
+			return nil
+		}
+		if parts[i], err = s.partsOf(ctx, docs[i]); err != nil {
+			return err
+		}
+		targets[i], err = s.targetsIn(ctx, append([]Segment{docs[i].All()}, parts[i]...))
+		return err
+	})
+	index := &citerIndex{swept: map[string]tree.Swept{}, citers: map[string][]string{}, hosts: map[string][]string{}}
+	for i, file := range swept {
+		index.swept[file.Real] = file
+		if docs[i] == nil || s.isAgentFile(file.Entry) {
+			index.always = append(index.always, file.Real)
+		}
+		for _, target := range targets[i] {
+			index.citers[target] = append(index.citers[target], file.Real)
+		}
+		for _, part := range parts[i] {
+			index.hosts[part.Doc.Path] = append(index.hosts[part.Doc.Path], file.Real)
+		}
+	}
+	return index, err
+}
+
+// targetsIn returns the real paths that the links of some segments may lead to,
+// whether on their site or off it.
+func (s *Snapshot) targetsIn(ctx context.Context, segments []Segment) (targets []string, err error) {
+	for _, in := range segments {
+		views := slices.Compact([]*Document{in.Doc, in.Doc.OffSite()})
+		err := s.EachLink(ctx, in, Citing, func(link *Link) error {
+			for _, from := range views {
+				if landing, err := s.Locate(ctx, from, from.Lookup(link)); err == nil {
+					file, _ := s.FileOf(landing.Entry)
+					targets = append(targets, landing.Real, file.Real)
+				}
+			}
+			return ctx.Err()
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return union(targets, nil), nil
+}

@@ -1,0 +1,85 @@
+package resolve
+
+import (
+	"context"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// Tally is what a report needs of some citations, apart from the links themselves.
+// It keeps no document's text alive.
+type Tally struct {
+	// Valid, Warnings, Errors and Unchecked count the followable links.
+	Valid, Warnings, Errors, Unchecked int
+	// AtLinks has the findings at followable links, and AtNearMisses the others.
+	AtLinks, AtNearMisses []Finding
+
+	opened []string // the targets that were read for an anchor, with repeats
+}
+
+// Count adds a citation whose verdict has been weighed, as by Merge.
+func (t *Tally) Count(c *Citation) {
+	v := &c.Verdict
+	if c.Link.Role.Has(NearMisses) {
+		if v.Code != "" {
+			t.AtNearMisses = append(t.AtNearMisses, detached(c.Finding()))
+		}
+		return
+	}
+	switch v.Status {
+	case Unchecked:
+		t.Unchecked++
+		return
+	case Valid:
+		t.Valid++
+	case Warning:
+		t.Warnings++
+	case Error:
+		t.Errors++
+	}
+	if v.Status != Valid {
+		t.AtLinks = append(t.AtLinks, detached(c.Finding()))
+	}
+	wasOpened := v.Target.Doc != nil && v.Target.Doc != c.From || v.Code == AnchorNotFound
+	if wasOpened && (len(t.opened) == 0 || t.opened[len(t.opened)-1] != v.Target.Path) {
+		t.opened = append(t.opened, v.Target.Path)
+	}
+}
+
+// detached returns a finding whose suggestion is no slice of a document's text.
+func detached(f Finding) Finding {
+	f.Suggestion = strings.Clone(f.Suggestion)
+	return f
+}
+
+// Add adds another tally.
+func (t *Tally) Add(other *Tally) {
+	t.Valid += other.Valid
+	t.Warnings += other.Warnings
+	t.Errors += other.Errors
+	t.Unchecked += other.Unchecked
+	t.AtLinks = append(t.AtLinks, other.AtLinks...)
+	t.AtNearMisses = append(t.AtNearMisses, other.AtNearMisses...)
+	t.opened = append(t.opened, other.opened...)
+}
+
+// TargetWarnings returns the warnings about the files that a tally's links had
+// opened for an anchor, less the files that were checked themselves.
+func (s *Snapshot) TargetWarnings(ctx context.Context, t *Tally, checked []tree.Entry) (findings []Finding) {
+	seen := map[string]bool{}
+	for _, file := range checked {
+		seen[file.Real] = true
+	}
+	for _, name := range t.opened {
+		if seen[name] {
+			continue
+		}
+		entry, _ := s.files.Stat(name)
+		if doc, err := s.Open(ctx, entry, tree.Unguarded); err == nil && !seen[entry.Real] {
+			findings = append(findings, s.Warnings(entry.Path, doc)...)
+		}
+		seen[entry.Path], seen[entry.Real] = true, true
+	}
+	return findings
+}
