@@ -43,8 +43,8 @@ func checkSize(p *pack.Pack) error {
 		return nil
 	}
 	size, counted := 0, map[pack.Stretch]bool{}
-	for i := range p.Citations {
-		if stretch := (pack.Stretch{Doc: p.Citations[i].To, Span: p.Citations[i].Span()}); !counted[stretch] {
+	for i := range p.Visits {
+		if stretch := (pack.Stretch{Doc: p.Visits[i].To, Span: p.Visits[i].Span()}); !counted[stretch] {
 			size, counted[stretch] = size+stretch.Len(), true
 		}
 	}
@@ -56,19 +56,19 @@ func checkSize(p *pack.Pack) error {
 
 func newResult(p *pack.Pack) *Result {
 	r := &Result{
-		ContentIndex: ContentIndex{}, Links: make([]Link, len(p.Citations)), Findings: slices.Clone(p.Findings),
+		ContentIndex: ContentIndex{}, Links: make([]Link, len(p.Visits)), Findings: slices.Clone(p.Findings),
 		Unchecked: slices.Clone(p.Unchecked),
 		inside:    private.Wrap(origin{p}),
 	}
-	for i := range p.Citations {
-		r.Links[i] = newLink(&p.Citations[i])
+	for i := range p.Visits {
+		r.Links[i] = newLink(&p.Visits[i])
 	}
 	var successes, cited, stored int
 	for _, merged := range p.Entries() {
 		entry := newEntry(p, merged)
 		for _, piece := range merged {
 			for n, part := range rangesIn(p, piece) {
-				link := &r.Links[piece.Citations[n]]
+				link := &r.Links[piece.Visits[n]]
 				link.ContentID = entry.ID
 				if part != (Range{0, entry.ContentLength}) {
 					link.Range = &part
@@ -91,7 +91,7 @@ func newResult(p *pack.Pack) *Result {
 
 var skipCauses = [...]SkipCause{pack.Broken: SkipBroken, pack.Ineligible: SkipIneligible, pack.OverBudget: SkipOverBudget}
 
-func newLink(c *pack.Citation) Link {
+func newLink(c *pack.Visit) Link {
 	link := Link{
 		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column, Depth: c.Depth, LinkText: c.Link.Label,
 	}
@@ -113,14 +113,14 @@ func newEntry(p *pack.Pack, merged pack.Entry) Entry {
 	sum := source.Hash(content)
 	entry := Entry{ID: ContentID(hex.EncodeToString(sum[:8])), Content: content, ContentLength: utf8.RuneCountInString(content)}
 
-	var citations []int
+	var visits []int
 	for _, piece := range merged {
-		citations = append(citations, piece.Citations...)
+		visits = append(visits, piece.Visits...)
 	}
-	slices.SortFunc(citations, p.WidestFirst)
+	slices.SortFunc(visits, p.WidestFirst)
 	listed := map[pack.Stretch]bool{}
-	for _, i := range citations {
-		c := &p.Citations[i]
+	for _, i := range visits {
+		c := &p.Visits[i]
 		if stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); !listed[stretch] {
 			listed[stretch] = true
 			first, last := c.Target.Lines()
@@ -130,22 +130,22 @@ func newEntry(p *pack.Pack, merged pack.Entry) Entry {
 	return entry
 }
 
-// rangesIn returns where each citation of a piece lies in it, reading the text
+// rangesIn returns where each visit of a piece lies in it, reading the text
 // once however many there are.
 func rangesIn(p *pack.Pack, piece pack.Piece) []Range {
 	offsets := []int{piece.Start}
-	for _, i := range piece.Citations {
-		offsets = append(offsets, p.Citations[i].Span().Start, p.Citations[i].Span().End)
+	for _, i := range piece.Visits {
+		offsets = append(offsets, p.Visits[i].Span().Start, p.Visits[i].Span().End)
 	}
 	slices.Sort(offsets)
 	points := make([]int, len(offsets))
 	for n := 1; n < len(offsets); n++ {
 		points[n] = points[n-1] + utf8.RuneCountInString(piece.Doc.Text[offsets[n-1]:offsets[n]])
 	}
-	ranges := make([]Range, len(piece.Citations))
-	for n, i := range piece.Citations {
-		start, _ := slices.BinarySearch(offsets, p.Citations[i].Span().Start)
-		end, _ := slices.BinarySearch(offsets, p.Citations[i].Span().End)
+	ranges := make([]Range, len(piece.Visits))
+	for n, i := range piece.Visits {
+		start, _ := slices.BinarySearch(offsets, p.Visits[i].Span().Start)
+		end, _ := slices.BinarySearch(offsets, p.Visits[i].Span().End)
 		ranges[n] = Range{points[start], points[end]}
 	}
 	return ranges

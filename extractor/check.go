@@ -13,7 +13,7 @@ import (
 
 // checkAll checks links on all cores. It also parses the Markdown files that they
 // cite whole, if those are likely to be taken or a strategy may want their text.
-func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]resolve.Verdict, error) {
+func (w *walk) checkAll(ctx context.Context, batch []pack.Visit) ([]resolve.Verdict, error) {
 	verdicts := make([]resolve.Verdict, len(batch))
 	order := spreadOverFiles(batch)
 	needsAll := w.request.FullFiles || demand.NeedsText(w.strategy)
@@ -29,7 +29,7 @@ func (w *walk) checkAll(ctx context.Context, batch []pack.Citation) ([]resolve.V
 
 // spreadOverFiles puts the first link to each path first, so that workers parse
 // different files rather than wait for the same one.
-func spreadOverFiles(batch []pack.Citation) []int {
+func spreadOverFiles(batch []pack.Visit) []int {
 	var firsts, repeats []int
 	seen := map[string]bool{}
 	for i := range batch {

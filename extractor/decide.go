@@ -15,7 +15,7 @@ import (
 )
 
 // decide settles the outcome of one checked link.
-func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Verdict) error {
+func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdict) error {
 	if verdict.Code != "" {
 		w.report(verdict.At(c.FromPath, c.Link))
 	}
@@ -44,7 +44,7 @@ func (w *walk) decide(ctx context.Context, c *pack.Citation, verdict resolve.Ver
 }
 
 // forbid skips a link whose target no strategy may take, as far as its name tells.
-func (w *walk) forbid(c *pack.Citation, target tree.Entry) (isSkipped bool) {
+func (w *walk) forbid(c *pack.Visit, target tree.Entry) (isSkipped bool) {
 	switch {
 	case target.Type.IsDir():
 		skip(c, "Target is not text: it is a folder with no README")
@@ -57,7 +57,7 @@ func (w *walk) forbid(c *pack.Citation, target tree.Entry) (isSkipped bool) {
 }
 
 // take gives a link its target's text, or says why it cannot have that.
-func (w *walk) take(ctx context.Context, c *pack.Citation, target resolve.Target, decision strategy.Decision) {
+func (w *walk) take(ctx context.Context, c *pack.Visit, target resolve.Target, decision strategy.Decision) {
 	target, err := w.read(ctx, c.Link, target)
 	if skipSecret(c, err) {
 		return
@@ -79,13 +79,13 @@ func (w *walk) take(ctx context.Context, c *pack.Citation, target resolve.Target
 	}
 }
 
-func skip(c *pack.Citation, reason string) {
+func skip(c *pack.Visit, reason string) {
 	c.Outcome = pack.Ineligible
 	c.Reason = "Link not eligible for extraction: " + reason
 }
 
 // skipSecret skips a link if an error is the secret guard's.
-func skipSecret(c *pack.Citation, err error) (isSkipped bool) {
+func skipSecret(c *pack.Visit, err error) (isSkipped bool) {
 	secret, ok := errors.AsType[*tree.SecretError](err)
 	if ok {
 		c.SecretCause = secret.Reason
@@ -95,7 +95,7 @@ func skipSecret(c *pack.Citation, err error) (isSkipped bool) {
 }
 
 // ask returns the strategies' decision, which is never to abstain.
-func (w *walk) ask(ctx context.Context, c *pack.Citation, target resolve.Target) (strategy.Decision, error) {
+func (w *walk) ask(ctx context.Context, c *pack.Visit, target resolve.Target) (strategy.Decision, error) {
 	decision, err := w.strategy.Decide(ctx, strategy.Input{
 		Link:       c.Link.Public(),
 		SourceFile: c.FromPath,

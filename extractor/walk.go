@@ -35,7 +35,7 @@ type walk struct {
 	// its own source: such a link is visited only if it turns up inside an excerpt.
 	sourceLinks map[*resolve.Link]bool
 	// current has the links to visit at this depth, and deeper those for the next.
-	current, deeper []pack.Citation
+	current, deeper []pack.Visit
 }
 
 // documentKey tells apart the documents of one file.
@@ -81,15 +81,15 @@ func (w *walk) run(ctx context.Context) error {
 	for len(w.current) > 0 {
 		batch := w.current
 		w.current = nil
-		first := len(w.pack.Citations)
-		w.pack.Citations = slices.Grow(w.pack.Citations, len(batch))
+		first := len(w.pack.Visits)
+		w.pack.Visits = slices.Grow(w.pack.Visits, len(batch))
 		for some := range slices.Chunk(batch, verdictsAtATime) {
 			if err := w.visit(ctx, some); err != nil {
 				return err
 			}
 		}
-		for i := first; i < len(w.pack.Citations); i++ {
-			if err := w.follow(ctx, &w.pack.Citations[i]); err != nil {
+		for i := first; i < len(w.pack.Visits); i++ {
+			if err := w.follow(ctx, &w.pack.Visits[i]); err != nil {
 				return err
 			}
 		}
@@ -100,7 +100,7 @@ func (w *walk) run(ctx context.Context) error {
 	return w.learnLandings(ctx)
 }
 
-func (w *walk) visit(ctx context.Context, batch []pack.Citation) error {
+func (w *walk) visit(ctx context.Context, batch []pack.Visit) error {
 	verdicts, err := w.checkAll(ctx, batch)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func (w *walk) visit(ctx context.Context, batch []pack.Citation) error {
 			w.pack.Unchecked = append(w.pack.Unchecked, validator.Unchecked(unchecked))
 			continue
 		}
-		list := &w.pack.Citations
+		list := &w.pack.Visits
 		if c.InSource && verdict.SameFile && w.isInSource(c, verdict.Target) {
 			w.sourceLinks[c.Link] = true
 			if !c.IsEmbed() || !verdict.Resolved {
@@ -141,7 +141,7 @@ func (w *walk) learnLandings(ctx context.Context) error {
 }
 
 // isInSource reports whether the reader of the sources has what a same-file link cites.
-func (w *walk) isInSource(c *pack.Citation, target resolve.Target) bool {
+func (w *walk) isInSource(c *pack.Visit, target resolve.Target) bool {
 	if target.Doc == nil || target.Doc.Path != c.From.Path {
 		target.Span = c.From.Whole()
 	}
@@ -217,7 +217,7 @@ func (w *walk) queueSource(ctx context.Context, doc *document, name string, span
 		citesItsSource := link.Path == "" && !link.Embed && span == doc.Whole()
 		w.sourceLinks[link] = citesItsSource
 		if !citesItsSource {
-			c := pack.Citation{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true}
+			c := pack.Visit{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true}
 			w.current = append(w.current, c)
 		}
 	}
@@ -244,7 +244,7 @@ func (w *walk) documentOf(name string, file *resolve.Document) *document {
 
 // follow queues the links inside a taken text that were not seen before. An embed
 // is part of that text, and so has the same depth.
-func (w *walk) follow(ctx context.Context, c *pack.Citation) error {
+func (w *walk) follow(ctx context.Context, c *pack.Visit) error {
 	if c.To == nil || c.To.Index == nil {
 		return nil
 	}
@@ -258,7 +258,7 @@ func (w *walk) follow(ctx context.Context, c *pack.Citation) error {
 		if citesItsSource, isInSource := w.sourceLinks[link]; isInSource && !citesItsSource {
 			continue // It has been visited.
 		}
-		next := pack.Citation{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
+		next := pack.Visit{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
 		if next.IsEmbed() {
 			w.current = append(w.current, next)
 		} else if c.Depth < w.request.Depth {

@@ -104,7 +104,7 @@ func (r *renderer) mayAllFit() bool {
 }
 
 func allCitations(p *pack.Pack) []int {
-	all := make([]int, len(p.Citations))
+	all := make([]int, len(p.Visits))
 	for i := range all {
 		all[i] = i
 	}
@@ -122,7 +122,7 @@ func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
 	if err != nil || bare.tokens > r.MaxTokens {
 		return bare, err
 	}
-	notes := min(maxNotes, len(r.pack.Citations)-len(kept))
+	notes := min(maxNotes, len(r.pack.Visits)-len(kept))
 	_, withNotes, err := r.largestFitting(notes+1, func(n int) (draft, error) { return r.draft(ctx, kept, detail(n)) })
 	return cmp.Or(withNotes, bare), err
 }
@@ -131,16 +131,16 @@ func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
 // extracted are marked as over the budget.
 func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d draft, err error) {
 	trimmed := *r.pack
-	trimmed.Citations = slices.Clone(r.pack.Citations)
+	trimmed.Visits = slices.Clone(r.pack.Visits)
 	reason := fmt.Sprintf("Over token budget of %d", r.MaxTokens)
-	for i := range trimmed.Citations {
-		if c := &trimmed.Citations[i]; c.Outcome == pack.Extracted {
+	for i := range trimmed.Visits {
+		if c := &trimmed.Visits[i]; c.Outcome == pack.Extracted {
 			c.Outcome = pack.OverBudget
 			c.Reason = reason
 		}
 	}
 	for _, k := range kept {
-		trimmed.Citations[k] = r.pack.Citations[k]
+		trimmed.Visits[k] = r.pack.Visits[k]
 	}
 	d.pack = &trimmed
 

@@ -28,7 +28,7 @@ type inliner struct {
 	*renderer
 	writer *excerpt.Writer
 	// citations has those of the pack, and then the source's embeds of its own parts.
-	citations []pack.Citation
+	citations []pack.Visit
 	// extracted has the extracted links of each document, in source order.
 	extracted map[*excerpt.Document][]placedCitation
 	templates map[templateKey]*template
@@ -48,7 +48,7 @@ type inliner struct {
 	// absorbsNextLine is as in template, for the text that was expanded last.
 	absorbsNextLine bool
 
-	warned   map[*pack.Citation]bool
+	warned   map[*pack.Visit]bool
 	findings []resolve.Finding
 	// linkErr is the first error in resolving a link, or from Request.LinkURL.
 	linkErr error
@@ -75,12 +75,12 @@ func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Outp
 	in = &inliner{
 		renderer:  r,
 		writer:    r.newWriter(),
-		citations: slices.Concat(r.pack.Citations, r.pack.OwnEmbeds),
+		citations: slices.Concat(r.pack.Visits, r.pack.OwnEmbeds),
 		extracted: map[*excerpt.Document][]placedCitation{},
 		templates: map[templateKey]*template{},
 		expanding: map[pack.Stretch]bool{},
 		ids:       ids,
-		warned:    map[*pack.Citation]bool{},
+		warned:    map[*pack.Visit]bool{},
 	}
 	if out.Text, err = in.run(ctx); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.pack.Sources[0].Path, err)
@@ -116,7 +116,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	for _, entry := range in.pack.Entries() {
 		for _, piece := range entry {
 			// Text that is cited twice is written twice, and its lone "%%" could pair with its copy's.
-			for range min(len(piece.Citations), 2) {
+			for range min(len(piece.Visits), 2) {
 				in.writer.Reserve(piece.Doc, piece.Span)
 			}
 		}

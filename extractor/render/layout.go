@@ -16,9 +16,9 @@ import (
 type layout interface {
 	excerpt(w *excerpt.Writer, s section) string
 	// omission says which link was left out, and why.
-	omission(c *pack.Citation) string
+	omission(c *pack.Visit) string
 	// briefOmission gives only the target and size of an excerpt that is over the budget.
-	briefOmission(c *pack.Citation) string
+	briefOmission(c *pack.Visit) string
 	// counts says how many links were left out.
 	counts(broken, overBudget int) string
 	// join puts the parts together. Either list may be empty.
@@ -42,7 +42,7 @@ func (s section) lines() string {
 
 // sectionOf returns the section for a stretch. It has the anchor of the widest citation in
 // the stretch if that covers all of it, and else its line numbers as an anchor.
-func sectionOf(stretch pack.Stretch, widest *pack.Citation) section {
+func sectionOf(stretch pack.Stretch, widest *pack.Visit) section {
 	s := section{Stretch: stretch, path: widest.Target.Path, anchor: widest.Anchor()}
 	if widest.Span() != stretch.Span {
 		s.anchor = "#L" + strings.Replace(s.lines(), "-", "-L", 1)
@@ -69,7 +69,7 @@ func referenceTo(path, anchor string) string {
 
 // showArgument returns the argument with which the CLI's show command prints a citation's
 // target, and the size of that target in code points.
-func showArgument(c *pack.Citation) (reference string, size int) {
+func showArgument(c *pack.Visit) (reference string, size int) {
 	return referenceTo(c.Target.Path, c.Anchor()), utf8.RuneCountInString(c.Target.Text())
 }
 
@@ -87,7 +87,7 @@ func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (str
 		}
 		equal := make([]section, len(entry))
 		for i, piece := range entry {
-			equal[i] = sectionOf(piece.Stretch, &p.Citations[piece.Citations[0]])
+			equal[i] = sectionOf(piece.Stretch, &p.Visits[piece.Visits[0]])
 		}
 		equal[0].duplicates = equal[1:]
 		sections = append(sections, equal[0])
@@ -121,8 +121,8 @@ func (r *renderer) isShownAsSource(stretch pack.Stretch) bool {
 func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 	var lines []string
 	var broken, overBudget int
-	for i := range p.Citations {
-		c := &p.Citations[i]
+	for i := range p.Visits {
+		c := &p.Visits[i]
 		switch c.Outcome {
 		case pack.Broken, pack.Unreadable:
 			broken++
@@ -146,16 +146,16 @@ func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 
 // bestOverBudget returns the citations of at most n distinct excerpts that are over the
 // budget, by the ranker's score and then as cited.
-func (r *renderer) bestOverBudget(p *pack.Pack, n int) (over []*pack.Citation) {
+func (r *renderer) bestOverBudget(p *pack.Pack, n int) (over []*pack.Visit) {
 	seen := map[pack.Stretch]bool{}
-	for i := 0; n > 0 && i < len(p.Citations); i++ {
-		c := &p.Citations[i]
+	for i := 0; n > 0 && i < len(p.Visits); i++ {
+		c := &p.Visits[i]
 		if stretch := citedStretch(c); c.Outcome == pack.OverBudget && !seen[stretch] {
 			seen[stretch] = true
 			over = append(over, c)
 		}
 	}
-	slices.SortStableFunc(over, func(a, b *pack.Citation) int {
+	slices.SortStableFunc(over, func(a, b *pack.Visit) int {
 		return cmp.Compare(r.scores[b.Link], r.scores[a.Link])
 	})
 	return over[:min(n, len(over))]

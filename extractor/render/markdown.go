@@ -43,7 +43,7 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 
 func markdownName(s section) string { return excerpt.Literal(referenceTo(s.path, s.anchor)) }
 
-func (markdownLayout) omission(c *pack.Citation) string {
+func (markdownLayout) omission(c *pack.Visit) string {
 	line := fmt.Sprintf("Link to %s at %s:%d: %s", c.Link.Written, c.FromPath, c.Link.Line, c.Reason)
 	if c.Outcome == pack.OverBudget {
 		reference, size := showArgument(c)
@@ -52,7 +52,7 @@ func (markdownLayout) omission(c *pack.Citation) string {
 	return "- " + excerpt.Literal(line) + "\n"
 }
 
-func (markdownLayout) briefOmission(c *pack.Citation) string {
+func (markdownLayout) briefOmission(c *pack.Visit) string {
 	reference, size := showArgument(c)
 	return "- " + excerpt.Literal(fmt.Sprintf("%d characters: show %s", size, reference)) + "\n"
 }

@@ -71,12 +71,12 @@ func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
 	}
 	r.scores = map[*resolve.Link]float64{}
 	for _, part := range parts {
-		for _, i := range s.rest[part.Index][0].Citations {
-			link := r.pack.Citations[i].Link
+		for _, i := range s.rest[part.Index][0].Visits {
+			link := r.pack.Visits[i].Link
 			r.scores[link] = max(r.scores[link], part.Score)
 		}
 	}
-	score := func(e pack.Entry) float64 { return r.scores[r.pack.Citations[e[0].Citations[0]].Link] }
+	score := func(e pack.Entry) float64 { return r.scores[r.pack.Visits[e[0].Visits[0]].Link] }
 	slices.SortStableFunc(s.rest, func(a, b pack.Entry) int { return cmp.Compare(score(b), score(a)) })
 	for i := 0; i < len(s.rest); {
 		fits, err := s.keepIfFits(ctx, s.rest[i][0].Stretch, citationsOf(s.rest[i]))
@@ -96,7 +96,7 @@ func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
 
 func citationsOf(entry pack.Entry) (citations []int) {
 	for _, piece := range entry {
-		citations = append(citations, piece.Citations...)
+		citations = append(citations, piece.Visits...)
 	}
 	return citations
 }
@@ -104,8 +104,8 @@ func citationsOf(entry pack.Entry) (citations []int) {
 // keepForced keeps the citations whose text a source shows anyway, and each one with a
 // priority that fits.
 func (s *rankedSelection) keepForced(ctx context.Context) error {
-	for i := range s.pack.Citations {
-		c := &s.pack.Citations[i]
+	for i := range s.pack.Visits {
+		c := &s.pack.Visits[i]
 		if c.Outcome != pack.Extracted {
 			continue
 		}
@@ -119,8 +119,8 @@ func (s *rankedSelection) keepForced(ctx context.Context) error {
 	}
 	// If an entry is now kept whole, its other citations cost nothing.
 	s.rest = slices.DeleteFunc(s.rest, func(e pack.Entry) bool {
-		widest := e[0].Citations[0]
-		whole := s.pack.Citations[widest].Span() == e[0].Span && slices.Contains(s.kept, widest)
+		widest := e[0].Visits[0]
+		whole := s.pack.Visits[widest].Span() == e[0].Span && slices.Contains(s.kept, widest)
 		if whole {
 			s.kept = append(s.kept, citationsOf(e)...)
 		}
@@ -134,7 +134,7 @@ func (s *rankedSelection) keepIfFits(ctx context.Context, stretch pack.Stretch, 
 	if stretch.Len()/maxBytesPerToken > s.room {
 		return false, nil
 	}
-	cost, err := s.count(ctx, s.renderAlone(stretch, &s.pack.Citations[citations[0]]))
+	cost, err := s.count(ctx, s.renderAlone(stretch, &s.pack.Visits[citations[0]]))
 	if err != nil || cost > s.room {
 		return false, err
 	}
@@ -210,7 +210,7 @@ func (s *rankedSelection) fillWithParts(ctx context.Context) (draft, error) {
 // citations to keep: those kept so far, and the new ones.
 func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
 	p := *s.pack
-	p.Citations = slices.Clone(p.Citations)
+	p.Visits = slices.Clone(p.Visits)
 	p.Nested = true
 	r := *s.renderer
 	r.pack = &p
@@ -219,15 +219,15 @@ func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
 		piece := s.rest[part.Index][0]
 		span := source.Span{Start: piece.Start + part.Span.Start, End: piece.Start + part.Span.End}
 		// The part is credited to the widest link whose text holds its start.
-		holder := slices.IndexFunc(piece.Citations, func(i int) bool {
-			return p.Citations[i].Span().Start <= span.Start && span.Start < p.Citations[i].Span().End
+		holder := slices.IndexFunc(piece.Visits, func(i int) bool {
+			return p.Visits[i].Span().Start <= span.Start && span.Start < p.Visits[i].Span().End
 		})
-		c := p.Citations[piece.Citations[max(0, holder)]]
+		c := p.Visits[piece.Visits[max(0, holder)]]
 		c.IsPart = true
 		c.Target.Type = resolve.Lines
 		c.Target.Span = span
-		kept = append(kept, len(p.Citations))
-		p.Citations = append(p.Citations, c)
+		kept = append(kept, len(p.Visits))
+		p.Visits = append(p.Visits, c)
 	}
 	return &r, kept
 }

@@ -192,7 +192,7 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 }
 
 // citedStretch returns the text that a citation's link leads to.
-func citedStretch(c *pack.Citation) pack.Stretch { return pack.Stretch{Doc: c.To, Span: c.Span()} }
+func citedStretch(c *pack.Visit) pack.Stretch { return pack.Stretch{Doc: c.To, Span: c.Span()} }
 
 func (r *renderer) newWriter() *excerpt.Writer {
 	return excerpt.NewWriter(excerpt.Options{Folder: r.folder, StripComments: r.StripComments})

@@ -70,8 +70,8 @@ func newSelection(r *renderer, costs map[string]int, barred map[int]bool) *selec
 		copies:     map[string]int{},
 		costs:      costs,
 	}
-	for i := range r.pack.Citations {
-		c := &r.pack.Citations[i]
+	for i := range r.pack.Visits {
+		c := &r.pack.Visits[i]
 		if c.Outcome != pack.Extracted {
 			continue
 		}
@@ -95,7 +95,7 @@ func newSelection(r *renderer, costs map[string]int, barred map[int]bool) *selec
 func (s *selection) choose(ctx context.Context, budget int) error {
 	for s.candidates.Len() > 0 {
 		i := heap.Pop(&s.candidates).(int)
-		c := &s.pack.Citations[i]
+		c := &s.pack.Visits[i]
 		if smaller, ok := s.tooLong[c.To]; s.barred[i] || ok && c.Span().Contains(smaller) {
 			continue
 		}
@@ -130,7 +130,7 @@ func (s *selection) enqueue(group linkGroup, span source.Span) {
 // price returns the tokens that a citation would add to the output, and a function that
 // adds it. Text that is already there is free, and the cost of the pieces that the citation
 // swallows is refunded.
-func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep func(), err error) {
+func (s *selection) price(ctx context.Context, c *pack.Visit) (cost int, keep func(), err error) {
 	pieces := s.pieces[c.To]
 	merged := citedStretch(c)
 	from, to := len(pieces), len(pieces) // the pieces that it merges with
@@ -178,7 +178,7 @@ func (s *selection) price(ctx context.Context, c *pack.Citation) (cost int, keep
 
 // costOf returns the tokens of a stretch as an excerpt by itself. For one that is over the
 // budget, it may return any number that is over the budget too.
-func (s *selection) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Citation) (cost int, err error) {
+func (s *selection) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Visit) (cost int, err error) {
 	cost, known := s.costs[stretch.Text()]
 	if known {
 		return cost, nil
@@ -196,7 +196,7 @@ func (s *selection) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Ci
 }
 
 // renderAlone returns the text that a stretch would add to an output with no other excerpt.
-func (r *renderer) renderAlone(stretch pack.Stretch, c *pack.Citation) string {
+func (r *renderer) renderAlone(stretch pack.Stretch, c *pack.Visit) string {
 	if r.layout == nil {
 		return stretch.Text()
 	}
@@ -215,7 +215,7 @@ func (q *queue) Push(i any)    { q.citations = append(q.citations, i.(int)) }
 
 func (q *queue) Less(i, j int) bool {
 	i, j = q.citations[i], q.citations[j]
-	a, b := &q.pack.Citations[i], &q.pack.Citations[j]
+	a, b := &q.pack.Visits[i], &q.pack.Visits[j]
 	return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.Depth-b.Depth, i-j) < 0
 }
 

@@ -49,7 +49,7 @@ func (t *template) isOneLine() bool {
 type slot struct {
 	before   string // the text between the previous slot and this one
 	link     string // the text to write if the link is not expanded
-	citation *pack.Citation
+	citation *pack.Visit
 	target   *template // nil until it is first needed
 
 	// prefix keeps later lines in the list items and block quotes around the link.
@@ -62,7 +62,7 @@ type slot struct {
 }
 
 // templateOf returns the template of a citation's text, to stand below a heading of a level.
-func (in *inliner) templateOf(c *pack.Citation, level int) *template {
+func (in *inliner) templateOf(c *pack.Visit, level int) *template {
 	key := templateKey{Stretch: citedStretch(c)}
 	if in.ShiftHeadings {
 		key.parentLevel = level
@@ -75,7 +75,7 @@ func (in *inliner) templateOf(c *pack.Citation, level int) *template {
 
 // newEmbedTemplate makes the template of a citation's text. Markdown loses its front matter
 // and the blank lines around it, and any other text goes in a fence.
-func (in *inliner) newEmbedTemplate(c *pack.Citation, parentLevel int) *template {
+func (in *inliner) newEmbedTemplate(c *pack.Visit, parentLevel int) *template {
 	cited := citedStretch(c)
 	x := c.To.Index
 	if x == nil {
@@ -152,7 +152,7 @@ func (s *slot) isOnLineAfter(previous *slot) bool {
 
 // newSlot returns the slot for a link and the span that it replaces, if the
 // link is an embed or a paragraph by itself.
-func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Citation) (s slot, span source.Span, ok bool) {
+func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Visit) (s slot, span source.Span, ok bool) {
 	x := doc.Index
 	span = c.Link.Span
 	i := x.BlockAt(span.Start)
@@ -203,7 +203,7 @@ func isOnlyComments(comments []parser.Comment, text string) bool {
 
 // citedCode returns the text of a citation, for a block of code. That of an include has no
 // markers of regions, and no last line ending.
-func citedCode(c *pack.Citation) string {
+func citedCode(c *pack.Visit) string {
 	if c.Link.Kind != scan.IncludeLink {
 		return c.Target.Text()
 	}

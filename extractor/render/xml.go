@@ -24,7 +24,7 @@ func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
 		xmlValue(s.path), xmlValue(s.anchor), xmlValue(s.lines()), role, xmlText.Replace(xmlCharacters(text)))
 }
 
-func (xmlLayout) omission(c *pack.Citation) string {
+func (xmlLayout) omission(c *pack.Visit) string {
 	show := ""
 	if c.Outcome == pack.OverBudget {
 		show = xmlShowAttributes(c)
@@ -33,11 +33,11 @@ func (xmlLayout) omission(c *pack.Citation) string {
 		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason), show)
 }
 
-func (xmlLayout) briefOmission(c *pack.Citation) string {
+func (xmlLayout) briefOmission(c *pack.Visit) string {
 	return "<omitted" + xmlShowAttributes(c) + "/>\n"
 }
 
-func xmlShowAttributes(c *pack.Citation) string {
+func xmlShowAttributes(c *pack.Visit) string {
 	reference, size := showArgument(c)
 	return fmt.Sprintf(" show=%s chars=\"%d\"", xmlValue(reference), size)
 }

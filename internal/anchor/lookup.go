@@ -41,8 +41,8 @@ func (t *Table) First(name string, lookups ...Lookup) (anchor int, ok bool) {
 	return scan.None, false
 }
 
-// Confuses reports whether name matches several anchors whose own names differ.
-func (t *Table) Confuses(by Lookup, name string) bool { return t.table(by).ambiguous[by.key(name)] }
+// IsAmbiguous reports whether name matches several anchors whose own names differ.
+func (t *Table) IsAmbiguous(by Lookup, name string) bool { return t.table(by).ambiguous[by.key(name)] }
 
 func (t *Table) table(by Lookup) *nameTable {
 	table := &t.names[by]

@@ -36,7 +36,7 @@ type form struct {
 }
 
 var syntaxes = [...]syntax{
-	{Fold, form{"region", "", "gion"}, form{"endregion", "", "gion"}},
+	{EditorFold, form{"region", "", "gion"}, form{"endregion", "", "gion"}},
 	{Anchor, form{"ANCHOR:", "", "HOR:"}, form{"ANCHOR_END:", "", "HOR_END:"}},
 	{Scissors, form{"[start:", "]", "[start:"}, form{"[end:", "]", "[end:"}},
 	{Snippet, form{"begin-snippet:", "", "-snippet:"}, form{"end-snippet", "", "-snippet"}},
@@ -91,7 +91,7 @@ func (s syntax) parse(line string) (marker, bool) {
 	}
 	body, ok := commentBody(line)
 	switch {
-	case ok && s.style == Fold:
+	case ok && s.style == EditorFold:
 		return s.parseFold(body, strings.Contains(line, "#"+s.open.before))
 	case ok && s.style == Scissors:
 		body, ok = strings.CutPrefix(strings.TrimLeft(body, "-"), "8<-")
@@ -138,7 +138,7 @@ func (s syntax) parseFold(body string, explicit bool) (marker, bool) {
 	if n := strings.IndexAny(body, " \t"); n >= 0 {
 		keyword, name = body[:n], strings.TrimSpace(body[n:])
 	}
-	m := marker{label: label{Fold, name}, opens: keyword == s.open.before}
+	m := marker{label: label{EditorFold, name}, opens: keyword == s.open.before}
 	if !m.opens {
 		return m, keyword == s.close.before
 	}

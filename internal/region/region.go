@@ -14,17 +14,17 @@ type Style uint8
 
 // The styles, each with its opening and its closing marker.
 const (
-	Fold     Style = 1 << iota // #region x, #endregion
-	Anchor                     // ANCHOR: x, ANCHOR_END: x
-	Scissors                   // --8<-- [start:x], --8<-- [end:x]
-	Snippet                    // begin-snippet: x, end-snippet
-	Tag                        // tag::x[], end::x[]
-	Cloud                      // [START x], [END x]
+	EditorFold Style = 1 << iota // #region x, #endregion
+	Anchor                       // ANCHOR: x, ANCHOR_END: x
+	Scissors                     // --8<-- [start:x], --8<-- [end:x]
+	Snippet                      // begin-snippet: x, end-snippet
+	Tag                          // tag::x[], end::x[]
+	Cloud                        // [START x], [END x]
 	// Loose modifies Anchor and Scissors. Their markers are then found anywhere on a
 	// line, even outside a comment, as mdBook and MkDocs find them.
 	Loose
 
-	All = Fold | Anchor | Scissors | Snippet | Tag | Cloud
+	All = EditorFold | Anchor | Scissors | Snippet | Tag | Cloud
 )
 
 // Region is the text between two markers.
@@ -110,8 +110,8 @@ func (p *pairing) open(m marker) {
 
 func (p *pairing) close(m marker) {
 	r := p.innermost(m.label)
-	if r == nil && m.style == Fold { // Any remark may follow #endregion.
-		r = p.innermost(label{style: Fold})
+	if r == nil && m.style == EditorFold { // Any remark may follow #endregion.
+		r = p.innermost(label{style: EditorFold})
 	}
 	if r != nil {
 		r.Span = p.between(r.Line, p.lines.Number(m.offset))

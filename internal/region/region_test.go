@@ -23,12 +23,12 @@ func describe(text string, styles region.Style) []string {
 
 func TestEveryStyleInEveryComment(t *testing.T) {
 	markers := map[region.Style][2]string{
-		region.Fold:     {"#region set-up", "#endregion"},
-		region.Anchor:   {"ANCHOR: set-up", "ANCHOR_END: set-up"},
-		region.Scissors: {"--8<-- [start:set-up]", "--8<-- [end:set-up]"},
-		region.Snippet:  {"begin-snippet: set-up", "end-snippet"},
-		region.Tag:      {"tag::set-up[]", "end::set-up[]"},
-		region.Cloud:    {"[START set-up]", "[END set-up]"},
+		region.EditorFold: {"#region set-up", "#endregion"},
+		region.Anchor:     {"ANCHOR: set-up", "ANCHOR_END: set-up"},
+		region.Scissors:   {"--8<-- [start:set-up]", "--8<-- [end:set-up]"},
+		region.Snippet:    {"begin-snippet: set-up", "end-snippet"},
+		region.Tag:        {"tag::set-up[]", "end::set-up[]"},
+		region.Cloud:      {"[START set-up]", "[END set-up]"},
 	}
 	comments := []string{
 		"// @", "//@", "\t/// @ ", "//! @", "# @", "<!-- @ -->", "<!--@-->", "/* @ */", "/** @ */",

@@ -24,12 +24,12 @@ type Pack struct {
 	MaxDepth int
 	Nested   bool // overlapping spans merge
 
-	Citations []Citation
+	Visits    []Visit
 	Findings  []validator.Finding
 	Unchecked []validator.Unchecked
 	// OwnEmbeds has the source's embeds of its own parts, which are no links of
 	// the result, and which only the inline format expands.
-	OwnEmbeds []Citation
+	OwnEmbeds []Visit
 
 	sourcesByFile map[string][]Source
 }
@@ -81,8 +81,8 @@ const (
 	OverBudget
 )
 
-// Citation is one link that was visited.
-type Citation struct {
+// Visit is a link that an extraction came to, with what became of it.
+type Visit struct {
 	From     *excerpt.Document
 	FromPath string
 	Link     *resolve.Link
@@ -104,11 +104,11 @@ type Citation struct {
 }
 
 // Span returns the cited span of To.
-func (c *Citation) Span() source.Span { return c.Target.Span }
+func (c *Visit) Span() source.Span { return c.Target.Span }
 
 // Anchor returns the fragment with "#", or with "^" alone for a block, or ""
 // for a whole file.
-func (c *Citation) Anchor() string {
+func (c *Visit) Anchor() string {
 	switch fragment := c.Link.Fragment; {
 	case c.IsPart, c.Link.Kind == scan.IncludeLink && c.Target.Type == resolve.Lines:
 		first, last := c.Target.Lines()
@@ -123,7 +123,7 @@ func (c *Citation) Anchor() string {
 }
 
 // IsEmbed reports whether the link's target is part of the text that holds it.
-func (c *Citation) IsEmbed() bool { return c.Link.IsEmbed(c.From.Flavor) }
+func (c *Visit) IsEmbed() bool { return c.Link.IsEmbed(c.From.Flavor) }
 
 // Stretch is a span of one document.
 type Stretch struct {
@@ -134,10 +134,10 @@ type Stretch struct {
 // Text returns the text at the stretch.
 func (p Stretch) Text() string { return p.Of(p.Doc.Text) }
 
-// Piece is a stretch that is stored, and the citations that lie in it.
+// Piece is a stretch that is stored, and the visits that lie in it.
 type Piece struct {
 	Stretch
-	Citations []int // widest first, then as cited
+	Visits []int // widest first, then as cited
 }
 
 // Entry is one stored text, with each stretch that has it.
@@ -160,8 +160,8 @@ func (p *Pack) Entries() []Entry {
 
 func (p *Pack) pieces() []Piece {
 	byDoc := map[*excerpt.Document][]int{}
-	for i := range p.Citations {
-		if c := &p.Citations[i]; c.Outcome == Extracted {
+	for i := range p.Visits {
+		if c := &p.Visits[i]; c.Outcome == Extracted {
 			byDoc[c.To] = append(byDoc[c.To], i)
 		}
 	}
@@ -170,25 +170,25 @@ func (p *Pack) pieces() []Piece {
 		first int
 	}
 	var all []cited
-	for doc, citations := range byDoc {
-		slices.SortFunc(citations, func(i, j int) int {
-			a, b := p.Citations[i].Span(), p.Citations[j].Span()
+	for doc, visits := range byDoc {
+		slices.SortFunc(visits, func(i, j int) int {
+			a, b := p.Visits[i].Span(), p.Visits[j].Span()
 			return cmp.Or(a.Start-b.Start, b.End-a.End)
 		})
-		for n, i := range citations {
-			span := p.Citations[i].Span()
+		for n, i := range visits {
+			span := p.Visits[i].Span()
 			if n == 0 || !p.Merges(all[len(all)-1].Span, span) {
 				all = append(all, cited{Piece{Stretch: Stretch{doc, span}}, i})
 			}
 			last := &all[len(all)-1]
-			last.End, last.first, last.Citations = max(last.End, span.End), min(last.first, i), append(last.Citations, i)
+			last.End, last.first, last.Visits = max(last.End, span.End), min(last.first, i), append(last.Visits, i)
 		}
 	}
 	slices.SortFunc(all, func(a, b cited) int { return a.first - b.first })
 	pieces := make([]Piece, len(all))
 	for i := range all {
 		pieces[i] = all[i].Piece
-		slices.SortFunc(pieces[i].Citations, p.WidestFirst)
+		slices.SortFunc(pieces[i].Visits, p.WidestFirst)
 	}
 	return pieces
 }
@@ -198,7 +198,7 @@ func (p *Pack) Merges(a, b source.Span) bool {
 	return a == b || p.Nested && a.Start < b.End && b.Start < a.End
 }
 
-// WidestFirst orders citations by the length of their spans, then as cited.
+// WidestFirst orders visits by the length of their spans, then as cited.
 func (p *Pack) WidestFirst(i, j int) int {
-	return cmp.Or(p.Citations[j].Span().Len()-p.Citations[i].Span().Len(), i-j)
+	return cmp.Or(p.Visits[j].Span().Len()-p.Visits[i].Span().Len(), i-j)
 }

@@ -26,7 +26,7 @@ func findText(table *anchor.Table, fragment string, _ scan.LinkKind) (int, bool)
 // findCertainText is like findText, but fails if several headings match only loosely.
 func findCertainText(table *anchor.Table, fragment string, kind scan.LinkKind) (int, bool) {
 	i, ok := findText(table, fragment, kind)
-	return i, ok && (table.Anchors[i].Name == fragment || !table.Confuses(anchor.ByLooseText, fragment))
+	return i, ok && (table.Anchors[i].Name == fragment || !table.IsAmbiguous(anchor.ByLooseText, fragment))
 }
 
 // findInNote finds a block if the fragment starts with "^", and otherwise a heading.

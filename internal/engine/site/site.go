@@ -83,7 +83,7 @@ func findExactID(table *anchor.Table, fragment string, _ scan.LinkKind) (int, bo
 // findHeadingInAnyCase fails if letter case is all that tells two ids apart.
 func findHeadingInAnyCase(table *anchor.Table, fragment string, _ scan.LinkKind) (int, bool) {
 	i, ok := table.First(fragment, anchor.ByFoldedID)
-	return i, ok && table.Anchors[i].Kind == scan.HeadingAnchor && !table.Confuses(anchor.ByFoldedID, fragment)
+	return i, ok && table.Anchors[i].Kind == scan.HeadingAnchor && !table.IsAmbiguous(anchor.ByFoldedID, fragment)
 }
 
 // Declared is what a user says about a site whose config does not tell enough.

@@ -169,7 +169,7 @@ func (r *rules) Part(file *tree.File, selector string) (site.Part, bool) {
 		part, ok := site.LineRange(file, first, last)
 		return part, ok && isRange
 	}
-	part, ok := site.Region(file, region.Fold, name)
+	part, ok := site.Region(file, region.EditorFold, name)
 	if !ok {
 		part.Heading = name
 	}
