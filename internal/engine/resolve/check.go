@@ -163,11 +163,14 @@ func (c *check) findIncludedPart(ctx context.Context) {
 		return
 	}
 	match, err := c.snapshot.matchInclude(ctx, c.from, c.link, c.Target.Entry)
+	gap := c.snapshot.gapFor(ctx, c.from, site.Includes, c.link.Path)
 	switch {
 	case err != nil:
 		c.Judgement = UnreadTarget(c.Target.Path, err)
 	case match.Found:
 		c.setTarget(match)
+	case gap != "":
+		c.Judgement = unchecked(gap)
 	case site.IsLineRange(c.link.Fragment):
 		last := match.Doc.Lines().Count()
 		c.Judgement = errorf(AnchorNotFound, "Lines not found: %s (the last line is %d)", c.link.Written, last)

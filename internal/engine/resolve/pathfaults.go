@@ -5,8 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -19,6 +23,10 @@ func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error)
 	case unknowable:
 		c.Judgement = unchecked(string(reason))
 	case errors.Is(err, fs.ErrNotExist):
+		if reason := c.gapForPath(ctx, lookup); reason != "" {
+			c.Judgement = unchecked(reason)
+			return
+		}
 		c.rejectMissing(ctx, lookup, written)
 		if why, ok := errors.AsType[flavor.NotServed](err); ok {
 			c.Message = fmt.Sprintf("Target is not on the site: %s (%v)", written, why)
@@ -30,6 +38,19 @@ func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error)
 	default:
 		c.Judgement = UnreadTarget(written, err)
 	}
+}
+
+// gapForPath returns why a path that reaches nothing may work on the built site, or "".
+func (c *check) gapForPath(ctx context.Context, lookup flavor.Lookup) string {
+	if lookup.Kind == scan.IncludeLink {
+		return c.snapshot.gapFor(ctx, c.from, site.Includes, lookup.Path)
+	}
+	if source.IsMarkdown(lookup.Path) && !path.IsAbs(lookup.Path) {
+		if _, err := c.snapshot.files.Stat(lookup.FromFolder()); err != nil {
+			return "" // No setting makes a page of a file that does not exist.
+		}
+	}
+	return c.snapshot.gapFor(ctx, c.from, site.URLs, lookup.Path)
 }
 
 func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written string) {

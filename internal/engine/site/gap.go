@@ -1,6 +1,10 @@
 package site
 
-import "github.com/mdpluck/mdpluck/internal/scan"
+import (
+	"slices"
+
+	"github.com/mdpluck/mdpluck/internal/scan"
+)
 
 // Gap is something about a site that only a build could tell, such as the anchors
 // that a plugin adds. A link that fails inside a gap is not an error.
@@ -11,8 +15,8 @@ type Gap struct {
 	// OnPage reports whether the gap applies to a page. It is asked about each file
 	// that the page is made of, and one yes is enough. Nil means every page.
 	OnPage func(*scan.Index) bool
-	// ForName reports whether the gap applies to one anchor or label of a page. Nil
-	// means every name.
+	// ForName reports whether the gap applies to one anchor, label or path on a page.
+	// Nil means every name.
 	ForName func(page *scan.Index, name string) bool
 }
 
@@ -26,10 +30,29 @@ const (
 	Labels
 	// Wikilinks means that a wikilink may be a link, where it would otherwise be text.
 	Wikilinks
+	// URLs means that a link which reaches nothing in the site's table may still work.
+	// A relative link to a Markdown file that does not exist stays an error.
+	URLs
+	// Includes means that an include may work although its file or part is not found.
+	Includes
 )
 
 // AddsAnchors is the usual reason of a gap in Anchors.
 const AddsAnchors = "Its anchor is not in the files, and a build adds some to that page"
+
+// NotUnderstood notes a setting that bears on some aspects, and whose value is computed
+// or unknown. What depends on it is then unchecked rather than wrong, and never fixed.
+// The setting is named as the config has it, such as "markdown.anchor.slugify".
+func (s *Site) NotUnderstood(setting string, aspects ...Aspect) {
+	if slices.Contains(s.Unread, setting) {
+		return
+	}
+	s.Unread = append(s.Unread, setting)
+	for _, aspect := range aspects {
+		reason := "It depends on the site's setting " + setting + ", which is not understood"
+		s.Gaps = append(s.Gaps, &Gap{Of: aspect, Reason: reason})
+	}
+}
 
 // MayAddAnchors notes that a build may add anchors to the pages that pass a test.
 func (s *Site) MayAddAnchors(onPage func(*scan.Index) bool) {

@@ -120,6 +120,8 @@ type Site struct {
 	Appended []string
 	// Gaps lists what only a build of the site could tell.
 	Gaps []*Gap
+	// Unread names the settings that were not understood; see [Site.NotUnderstood].
+	Unread []string
 	// Fault, if not nil, is why the config at that path could not be read. The
 	// generator's defaults then apply.
 	Fault *fs.PathError
