@@ -77,7 +77,7 @@ func TestWrongImportsAreCaught(t *testing.T) {
 }
 
 func TestOnlyProfilesKnowTheFlavours(t *testing.T) {
-	compared := regexp.MustCompile(`(==|!=|case) +parser\.(Mixed|GitHub|Obsidian|MkDocs|Docusaurus|Hugo|MdBook|VitePress)\b|(?i:profile)\.Name *[=!]=`)
+	compared := regexp.MustCompile(`(==|!=|case) +parser\.(Mixed|GitHub|Obsidian|MkDocs|Docusaurus|Hugo|MdBook|VitePress|Jekyll)\b|(?i:profile)\.Name *[=!]=`)
 	fixture.Equal(t, "the pattern finds a test", compared.MatchString("if f != parser."+"GitHub {"), true)
 	for line := range strings.Lines(output(t, "go", "list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, "./...")) {
 		if name := strings.TrimSpace(line); name != "" {

@@ -34,6 +34,8 @@ const (
 	MdBook
 	// VitePress reads the sites that have a .vitepress folder.
 	VitePress
+	// Jekyll reads the sites that have a _config.yml, as Jekyll or GitHub Pages builds them.
+	Jekyll
 )
 
 var flavors = [...]struct {
@@ -48,6 +50,7 @@ var flavors = [...]struct {
 	Hugo:       {"hugo", scan.HugoSyntax},
 	MdBook:     {"mdbook", scan.MdBookSyntax},
 	VitePress:  {"vitepress", scan.VitePressSyntax},
+	Jekyll:     {"jekyll", scan.JekyllSyntax},
 }
 
 // String returns the flavour's name in lower case, such as "github".

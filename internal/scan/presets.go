@@ -15,4 +15,5 @@ const (
 	HugoSyntax       = Metadata | HTMLHeadings | DefinitionLists | Shortcodes | AltInHeadings | SmartDashes
 	MdBookSyntax     = HTMLHeadings | DefinitionLists | BookIncludes | SmartDashes
 	VitePressSyntax  = Metadata | HTMLHeadings | Containers | Attributes | ViteIncludes | EmojiCodes | RawEntities
+	JekyllSyntax     = Metadata | HTMLHeadings | DefinitionLists | SmartDashes
 )

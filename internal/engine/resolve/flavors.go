@@ -30,6 +30,7 @@ var flavors = [...]struct {
 	parser.Hugo:       {offSite: flavor.GitHub, generator: hugo.Generator},
 	parser.MdBook:     {offSite: flavor.GitHub, generator: mdbook.Generator},
 	parser.VitePress:  {offSite: flavor.GitHub, generator: vitepress.Generator},
+	parser.Jekyll:     {offSite: flavor.GitHub},
 }
 
 // GeneratorOf returns the generator that a flavour is named after, or nil.
