@@ -1,5 +1,6 @@
 // Package parser turns the bytes of a Markdown document into a
 // [ParsedDocument]: its links and anchors as exact spans of its content.
+// [Blocks], [Tags] and [Body] give more of its structure.
 //
 // It opens no file and knows nothing of where a link leads; for that, see
 // package validator.

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
@@ -88,10 +87,7 @@ func (n *note) readFrontMatter(q *query) (tags []string, ok bool) {
 			n.report(resolve.Warning, resolve.FrontMatter, message)
 		}
 	}
-	for _, value := range properties["tags"] {
-		tags = append(tags, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
-	}
-	return tags, true
+	return scan.SplitTags(properties["tags"]), true
 }
 
 func (n *note) report(status resolve.Status, code resolve.Code, message string) {

@@ -62,3 +62,12 @@ func IsTagRune(r rune) bool {
 	punctuation := '\u2000' <= r && r <= '\u206F' || '\u2E00' <= r && r <= '\u2E7F'
 	return !unicode.IsSpace(r) && !unicode.IsControl(r) && (!punctuation || strings.ContainsRune(inWordsAndEmoji, r))
 }
+
+// SplitTags returns the tags in the values of the front matter's "tags". A value may list
+// several, with commas or spaces between them.
+func SplitTags(values []string) (tags []string) {
+	for _, value := range values {
+		tags = append(tags, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+	}
+	return tags
+}
