@@ -138,7 +138,8 @@ func (f FrontMatter) Pick(wanted ...string) *data.Value {
 			continue
 		}
 		_, value, _ := strings.Cut(entry, ":")
-		value = strings.TrimSpace(value)
+		// A line break before the value stays, since it may start a nested block.
+		value = strings.TrimLeft(strings.TrimRight(value, " \t\r\n"), " \t")
 		item := &data.Value{Kind: data.Scalar, Text: value}
 		if value == "" || value == "null" || strings.ContainsAny(value, "\"'[{#&*!|>~\r\n") {
 			own, _ := FrontMatter{text: entry}.Values()
