@@ -12,7 +12,9 @@ import (
 
 // layers has the folders from the bottom up. A package may import those of its
 // own layer and of the layers before it.
-var layers = []string{"internal", "parser", "cache", "internal/engine", "validator", "strategy", "extractor", "examples"}
+var layers = []string{
+	"internal", "parser", "cache", "internal/engine", "validator", "strategy", "extractor", "examples",
+}
 
 // layerOf returns the layer with the longest name that holds a package.
 func layerOf(name string) (layer int, ok bool) {
@@ -77,9 +79,11 @@ func TestWrongImportsAreCaught(t *testing.T) {
 }
 
 func TestOnlyProfilesKnowTheFlavours(t *testing.T) {
-	compared := regexp.MustCompile(`(==|!=|case) +parser\.(Mixed|GitHub|Obsidian|MkDocs|Docusaurus|Hugo|MdBook|VitePress|Jekyll)\b|(?i:profile)\.Name *[=!]=`)
+	compared := regexp.MustCompile(`(==|!=|case) +` +
+		`parser\.(Mixed|GitHub|Obsidian|MkDocs|Docusaurus|Hugo|MdBook|VitePress|Jekyll)\b|(?i:profile)\.Name *[=!]=`)
 	fixture.Equal(t, "the pattern finds a test", compared.MatchString("if f != parser."+"GitHub {"), true)
-	for line := range strings.Lines(output(t, "go", "list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, "./...")) {
+	listed := output(t, "go", "list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, "./...")
+	for line := range strings.Lines(listed) {
 		if name := strings.TrimSpace(line); name != "" {
 			text, err := os.ReadFile(name)
 			fixture.NoError(t, err)

@@ -91,11 +91,23 @@ func TestManualHasNoBrokenLink(t *testing.T) {
 }
 
 func TestExtractorLinksNothingHeavy(t *testing.T) {
-	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13|modelcontextprotocol)/.*|` + module + `extractor/tokens)$`)
-	fixture.Equal(t, "the library", heavy.FindAllString(output(t, "go", "list", "-deps", "./extractor", "./extractor/render", "./extractor/compile"), -1), nil)
+	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13|modelcontextprotocol)/.*|` + module +
+		`extractor/tokens)$`)
+	linked := output(t, "go", "list", "-deps", "./extractor", "./extractor/render", "./extractor/compile")
+	fixture.Equal(t, "the library", heavy.FindAllString(linked, -1), nil)
 	// The CLI links them all, which shows that the pattern finds them.
 	inCLI := heavy.FindAllString(output(t, "go", "list", "-deps", "./examples/mdpluck"), -1)
 	for _, name := range []string{"net/http", "github.com/spf13/cobra", "github.com/tiktoken-go/tokenizer/codec"} {
 		fixture.Equal(t, name+" in the CLI", slices.Contains(inCLI, name), true)
+	}
+}
+
+func TestParserLinksNoGeneratorAndNoIgnoreLibrary(t *testing.T) {
+	names := []string{module + "internal/engine/site", module + "internal/tree", "gitignore", "doublestar"}
+	inParser := output(t, "go", "list", "-deps", "./parser")
+	inValidator := output(t, "go", "list", "-deps", "./validator")
+	for _, name := range names {
+		fixture.Equal(t, "parser links "+name, strings.Contains(inParser, name), false)
+		fixture.Equal(t, "validator links "+name, strings.Contains(inValidator, name), true)
 	}
 }

@@ -11,7 +11,9 @@ import (
 )
 
 var docs = fstest.MapFS{
-	"plan.md":  {Data: []byte("Read [setup](guide.md#setup), mind [power](guide.md#power), see [[terms]] <!-- include -->.\n")},
+	"plan.md": {
+		Data: []byte("Read [setup](guide.md#setup), mind [power](guide.md#power), see [[terms]] <!-- include -->.\n"),
+	},
 	"guide.md": {Data: []byte("## Setup\n\nUnpack it.\n\n### Power\n\nPlug it in.\n\n## Use\n\nPress go.\n")},
 	"terms.md": {Data: []byte("Pay on delivery.")},
 }
@@ -59,7 +61,7 @@ func ExampleFunc() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var ex extractor.Extractor = extractor.Func(func(ctx context.Context, request extractor.Request) (*extractor.Result, error) {
+	ex := extractor.Func(func(ctx context.Context, request extractor.Request) (*extractor.Result, error) {
 		request.FullFiles = true
 		return inner.Extract(ctx, request)
 	})

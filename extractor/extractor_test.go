@@ -49,7 +49,9 @@ func TestFileCitedFiftyTimesIsReadAndParsedOnce(t *testing.T) {
 		files["docs/guide.md"] += fmt.Sprintf("# Part %d\n", i)
 	}
 	var parses atomic.Int32
-	uncached := cache.Func(func(_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+	uncached := cache.Func(func(
+		_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error),
+	) (parser.ParsedDocument, error) {
 		parses.Add(1)
 		return parse()
 	})
@@ -66,19 +68,24 @@ func TestStrategySeesTheLinkItsTargetAndTheRequest(t *testing.T) {
 	var seen []string
 	own := strategy.Func(func(_ context.Context, in strategy.Input) (strategy.Decision, error) {
 		values, err := in.Target.Document.FrontMatter()
-		seen = append(seen, fmt.Sprintln(in.SourceFile, in.Link.Raw, in.Target.Path, values["kind"], in.Depth, in.MaxDepth, in.FullFiles))
+		seen = append(seen,
+			fmt.Sprintln(in.SourceFile, in.Link.Raw, in.Target.Path, values["kind"], in.Depth, in.MaxDepth,
+				in.FullFiles))
 		return strategy.Decision{}, err
 	})
 	result := extract(t, files.FS(), extractor.Request{Depth: 3, FullFiles: true},
 		extractor.WithStrategies(own, strategy.Marker(strategy.Extract("API"), "@api")))
-	fixture.Equal(t, "inputs", seen, []string{"src.md [a](a.md) a.md api 1 3 true\n", "a.md [b](#B) a.md api 2 3 true\n"})
+	fixture.Equal(t, "inputs", seen,
+		[]string{"src.md [a](a.md) a.md api 1 3 true\n", "a.md [b](#B) a.md api 2 3 true\n"})
 	fixture.Equal(t, "outcomes", outcomes(result), []string{files["a.md"], "No strategy chose this link"})
 }
 
 func TestAnchorRuleGivesTheExtractedSpan(t *testing.T) {
 	fsys := fixture.Files{"src.md": "[a](a.md#last) [b](a.md#a)", "a.md": "# A\n# B\n"}.FS()
 	rule := validator.AnchorRuleFunc(func(_ context.Context, in validator.AnchorInput) (validator.AnchorMatch, error) {
-		return validator.AnchorMatch{Found: in.Fragment == "last", Span: in.Document.Anchors()[1].Span, Suggestion: "last"}, nil
+		return validator.AnchorMatch{
+			Found: in.Fragment == "last", Span: in.Document.Anchors()[1].Span, Suggestion: "last",
+		}, nil
 	})
 	v, err := validator.New(fsys, validator.WithAnchorRule(rule))
 	fixture.NoError(t, err)
@@ -91,14 +98,17 @@ func TestAnchorRuleGivesTheExtractedSpan(t *testing.T) {
 
 func TestWhatIsNeverExtracted(t *testing.T) {
 	fsys := fixture.Files{
-		"src.md": "[a](a.svg) [b](blob) [c](dir) [d](.ENV.local) [e](sub/k.txt) [f](alias.txt) [g](sub/ignored.md) [h](deep.md)",
-		"a.svg":  "<svg/>", "blob": "\x00", "dir/x": "", ".ENV.local": "key", "alias.txt": "-> sub/k.txt", "deep.md": strings.Repeat(">", 99),
+		"src.md": "[a](a.svg) [b](blob) [c](dir) [d](.ENV.local) [e](sub/k.txt) " +
+			"[f](alias.txt) [g](sub/ignored.md) [h](deep.md)",
+		"a.svg": "<svg/>", "blob": "\x00", "dir/x": "", ".ENV.local": "key", "alias.txt": "-> sub/k.txt",
+		"deep.md":    strings.Repeat(">", 99),
 		".gitignore": "sub/", "sub/k.txt": "key", "sub/ignored.md": "prose",
 	}.FS()
 	const notText, secret = "Target is not text: it is ", "Target may be a secret: %s (--no-ignore allows it)"
 	want := []string{
 		notText + "an image or other media", notText + "a binary file", notText + "a folder with no README",
-		fmt.Sprintf(secret, "its name starts with .env"), fmt.Sprintf(secret, "git ignores it"), fmt.Sprintf(secret, "git ignores it"),
+		fmt.Sprintf(secret, "its name starts with .env"), fmt.Sprintf(secret, "git ignores it"),
+		fmt.Sprintf(secret, "git ignores it"),
 		"prose", "Cannot read target file: deep.md: line 1: over the limit of 64 levels of nesting",
 	}
 	result := extract(t, fsys, extractor.Request{FullFiles: true})
@@ -106,20 +116,24 @@ func TestWhatIsNeverExtracted(t *testing.T) {
 	fixture.Equal(t, "status", result.Links[7].Status, extractor.StatusError)
 
 	want[3], want[4], want[5] = "key", "key", "key"
-	fixture.Equal(t, "with NoIgnore", outcomes(extract(t, fsys, extractor.Request{FullFiles: true, NoIgnore: true})), want)
+	fixture.Equal(t, "with NoIgnore", outcomes(extract(t, fsys, extractor.Request{FullFiles: true, NoIgnore: true})),
+		want)
 }
 
 func TestLinksBackToAnUnsavedSource(t *testing.T) {
 	fsys := fixture.Files{"a.md": "# A\n[back](new/draft.md#one) ![i](gone.png)"}.FS()
 	const draft = "# One\n[a](../a.md#a) [two](draft.md#two)\n# Two\n"
 	result := extract(t, fsys, extractor.Request{Path: "new/draft.md", Content: []byte(draft), Depth: 9})
-	fixture.Equal(t, "links", fixture.Map(result.Links, func(l extractor.Link) string { return fmt.Sprintln(l.Depth, l.LinkText, l.Status) }),
+	fixture.Equal(t, "links",
+		fixture.Map(result.Links, func(l extractor.Link) string { return fmt.Sprintln(l.Depth, l.LinkText, l.Status) }),
 		[]string{"1 a success\n", "2 back success\n", "2 i skipped\n", "3 two success\n"})
 }
 
 func TestFailedCalls(t *testing.T) {
 	failure := errors.New("no")
-	failing := strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) { return strategy.Decision{}, failure })
+	failing := strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) {
+		return strategy.Decision{}, failure
+	})
 	ex := newExtractor(t, fixture.Files{"src.md": "[a](a.md)", "a.md": ""}.FS(), extractor.WithStrategies(failing))
 	for name, test := range map[string]struct {
 		request extractor.Request
@@ -134,7 +148,8 @@ func TestFailedCalls(t *testing.T) {
 		"depth":    {request: extractor.Request{Path: "a.md", Depth: -1}},
 		"dedupe":   {request: extractor.Request{Path: "a.md", Dedupe: "fuzzy"}},
 	} {
-		if _, err := ex.Extract(t.Context(), test.request); err == nil || test.want != nil && !errors.Is(err, test.want) {
+		_, err := ex.Extract(t.Context(), test.request)
+		if err == nil || test.want != nil && !errors.Is(err, test.want) {
 			t.Errorf("%s: error %v, want %v", name, err, test.want)
 		}
 	}
@@ -150,7 +165,9 @@ func TestManyOverlappingRanges(t *testing.T) {
 	stats := extract(t, fsys, extractor.Request{}).Stats
 	fixture.Equal(t, "entries and parts", []int{stats.UniqueContent, stats.NestedContent}, []int{1, lines - 1})
 
-	_, err := newExtractor(t, fsys).Extract(t.Context(), extractor.Request{Path: "src.md", Dedupe: extractor.DedupeExact})
+	_, err := newExtractor(t, fsys).Extract(t.Context(), extractor.Request{
+		Path: "src.md", Dedupe: extractor.DedupeExact,
+	})
 	if !errors.Is(err, parser.ErrLimit) || !strings.Contains(err.Error(), "256 MiB") {
 		t.Errorf("stored apart: error %v, want the limit of 256 MiB", err)
 	}
@@ -173,13 +190,15 @@ func TestContradictingOptions(t *testing.T) {
 }
 
 func TestContentIndexSurvivesJSON(t *testing.T) {
-	result := extract(t, fixture.Files{"src.md": "[[b#B]] ![[a]] [[b#A]]", "a.md": "<a>", "b.md": "# A\n# B\n"}.FS(), extractor.Request{})
+	result := extract(t, fixture.Files{"src.md": "[[b#B]] ![[a]] [[b#A]]", "a.md": "<a>", "b.md": "# A\n# B\n"}.FS(),
+		extractor.Request{})
 	data, err := json.Marshal(result)
 	fixture.NoError(t, err)
 	var decoded extractor.Result
 	fixture.NoError(t, json.Unmarshal(data, &decoded))
 	fixture.Equal(t, "index", decoded.ContentIndex, result.ContentIndex)
-	fixture.Equal(t, "order", fixture.Map(decoded.ContentIndex, func(e extractor.Entry) string { return e.Content }), []string{"# B", "<a>", "# A"})
+	fixture.Equal(t, "order", fixture.Map(decoded.ContentIndex, func(e extractor.Entry) string { return e.Content }),
+		[]string{"# B", "<a>", "# A"})
 }
 
 func BenchmarkExtract(b *testing.B) {

@@ -58,18 +58,23 @@ func TestDeduplicationLosesNothingAndRepeatsNothing(t *testing.T) {
 
 func TestEveryValidTextLinkExtracts(t *testing.T) {
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions)...)
-	everything := strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) { return strategy.Extract("All"), nil })
+	everything := strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) {
+		return strategy.Extract("All"), nil
+	})
 	fixture.Check(t, func(t *rapid.T) {
-		const source = "[a](a.md#word) [b](a.md#x) [c](a.md#L2-L3) [d](a.md#top) [[a#^id]] [[a#word]] [[A]] [e](old/a.md#é)"
+		const source = "[a](a.md#word) [b](a.md#x) [c](a.md#L2-L3) [d](a.md#top) [[a#^id]] " +
+			"[[a#word]] [[A]] [e](old/a.md#é)"
 		fsys := fixture.Files{"src.md": source, "a.md": soup.Draw(t, "target")}.FS()
 		flavor := parser.Flavor(rapid.IntRange(0, 2).Draw(t, "flavor"))
 		v, err := validator.New(fsys, validator.WithFlavor(flavor))
 		fixture.NoError(t, err)
 		report, err := v.Validate(context.Background(), validator.Request{Paths: []string{"src.md"}})
 		fixture.NoError(t, err)
-		result := extract(t, fsys, extractor.Request{}, extractor.WithValidator(v), extractor.WithStrategies(everything))
+		result := extract(t, fsys, extractor.Request{}, extractor.WithValidator(v),
+			extractor.WithStrategies(everything))
 		for i, link := range report.Links {
-			fixture.Equal(t, link.Raw, result.Links[i].Status == extractor.StatusSuccess, link.Status != validator.StatusError)
+			fixture.Equal(t, link.Raw, result.Links[i].Status == extractor.StatusSuccess,
+				link.Status != validator.StatusError)
 			if link.Target.AnchorType != "" {
 				fixture.Equal(t, link.Raw, result.Links[i].Content, link.Target.Text)
 			}
@@ -107,10 +112,12 @@ func TestSharedByManyGoroutines(t *testing.T) {
 						continue
 					}
 					var version int64
-					if _, err := fmt.Sscanf(result.Links[0].Content, "# A\n%d", &version); err != nil || version < before {
+					_, err = fmt.Sscanf(result.Links[0].Content, "# A\n%d", &version)
+					if err != nil || version < before {
 						t.Errorf("stale text %q after version %d", result.Links[0].Content, before)
 					}
-					fixture.Equal(t, "one version of the file", result.Links[1].Content, strings.Replace(result.Links[0].Content, "A", "B", 1))
+					fixture.Equal(t, "one version of the file", result.Links[1].Content,
+						strings.Replace(result.Links[0].Content, "A", "B", 1))
 				}
 			})
 		}

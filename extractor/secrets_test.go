@@ -17,10 +17,13 @@ import (
 func TestOneSecretGuardForEveryJob(t *testing.T) {
 	const key = "-----BEGIN EC PRIVATE KEY-----"
 	secrets := fixture.Files{
-		"prod.env": "word", ".git-credentials": "word", "deploy/id_ed25519": "word", "a/.npmrc": "word", "main.tfstate": "word",
-		"server.pem": key + "\nword", "account.json": `{"k": "` + key + `\nword"}`, "disguised.md": "-> prod.env",
+		"prod.env": "word", ".git-credentials": "word", "deploy/id_ed25519": "word", "a/.npmrc": "word",
+		"main.tfstate": "word",
+		"server.pem":   key + "\nword", "account.json": `{"k": "` + key + `\nword"}`, "disguised.md": "-> prod.env",
 	}
-	harmless := fixture.Files{"id_rsa.pub": "word", "credentials.md": "word", "env.go": `word == "` + key + `\n"`, "tls.md": key + "\nword"}
+	harmless := fixture.Files{
+		"id_rsa.pub": "word", "credentials.md": "word", "env.go": `word == "` + key + `\n"`, "tls.md": key + "\nword",
+	}
 	files := maps.Clone(secrets)
 	maps.Copy(files, harmless)
 	for name := range maps.Clone(files) {
@@ -45,28 +48,43 @@ func TestOneSecretGuardForEveryJob(t *testing.T) {
 
 	compiler, err := compile.New(files.FS())
 	fixture.NoError(t, err)
-	compiled, err := compiler.Compile(t.Context(), compile.Request{Query: "NOT private", Paths: []string{"disguised.md", "credentials.md"}})
+	compiled, err := compiler.Compile(t.Context(), compile.Request{
+		Query: "NOT private", Paths: []string{"disguised.md", "credentials.md"},
+	})
 	fixture.NoError(t, err)
-	fixture.Equal(t, "compiled", fixture.Map(compiled.Passages, func(p compile.Passage) string { return p.Path }), []string{"credentials.md"})
+	fixture.Equal(t, "compiled", fixture.Map(compiled.Passages, func(p compile.Passage) string { return p.Path }),
+		[]string{"credentials.md"})
 	fixture.Equal(t, "said so", compiled.Findings[0].Code, validator.CodeSkippedFile)
 
 	v, err := validator.New(files.FS())
 	fixture.NoError(t, err)
 	_, err = v.Find(t.Context(), "disguised.md", "")
-	fixture.Equal(t, "shown", fmt.Sprint(err), "disguised.md: it may be a secret: it is a symlink to prod.env, and its name is that of a file of credentials")
+	fixture.Equal(t, "shown", fmt.Sprint(err),
+		"disguised.md: it may be a secret: it is a symlink to prod.env, and its name is that of a file of credentials")
 }
 
 func TestExcusedLinkIsTakenIfItResolves(t *testing.T) {
 	files := fixture.Files{"src.md": "[a](b.md#b) [b](b.md#made) [c](gone.md#x) [d](b.md#Two words)", "b.md": "# B"}
-	v, err := validator.New(files.FS(), validator.WithFlavor(parser.GitHub), validator.WithIgnoreLinks("b.md#b", "**#made"),
-		validator.WithSeverity(map[validator.Code]validator.Status{validator.CodeFileNotFound: validator.StatusWarning}))
+	v, err := validator.New(files.FS(), validator.WithFlavor(parser.GitHub),
+		validator.WithIgnoreLinks("b.md#b", "**#made"),
+		validator.WithSeverity(map[validator.Code]validator.Status{
+			validator.CodeFileNotFound: validator.StatusWarning,
+		}))
 	fixture.NoError(t, err)
 	ex, err := extractor.FromSnapshot(v.Snapshot())
 	fixture.NoError(t, err)
 	result, err := ex.Extract(t.Context(), extractor.Request{Path: "src.md"})
 	fixture.NoError(t, err)
-	fixture.Equal(t, "links", fixture.Map(result.Links, func(l extractor.Link) string { return l.Content + string(l.SkipCause) }), []string{"# B", "broken"})
-	fixture.Equal(t, "unchecked", fixture.Map(result.Unchecked, func(u validator.Unchecked) string { return u.Destination }), []string{"b.md#made"})
-	fixture.Equal(t, "findings", fixture.Map(result.Findings, func(f validator.Finding) string { return string(f.Status) + " " + string(f.Code) }),
+	fixture.Equal(t, "links",
+		fixture.Map(result.Links, func(l extractor.Link) string { return l.Content + string(l.SkipCause) }), []string{
+			"# B", "broken",
+		})
+	fixture.Equal(t, "unchecked",
+		fixture.Map(result.Unchecked, func(u validator.Unchecked) string { return u.Destination }),
+		[]string{"b.md#made"})
+	fixture.Equal(t, "findings",
+		fixture.Map(result.Findings, func(f validator.Finding) string {
+			return string(f.Status) + " " + string(f.Code)
+		}),
 		[]string{"warning malformed-link", "warning file-not-found"})
 }

@@ -30,7 +30,8 @@ func TestManyCallsShareOneSnapshot(t *testing.T) {
 	group.SetLimit(8)
 	for call := range calls {
 		group.Go(func() error {
-			result, err := ex.Extract(t.Context(), extractor.Request{Path: fmt.Sprintf("part%d/page%d.md", call%10, call%pages)})
+			result, err := ex.Extract(t.Context(),
+				extractor.Request{Path: fmt.Sprintf("part%d/page%d.md", call%10, call%pages)})
 			if err == nil && len(result.ContentIndex) < 20 {
 				err = fmt.Errorf("call %d took %d entries", call, len(result.ContentIndex))
 			}
@@ -47,7 +48,8 @@ func TestManyCallsShareOneSnapshot(t *testing.T) {
 	fixture.NoError(t, err)
 	texts, _, err := locate.ReadFilesFrom(t.Context(), snapshot, locate.Selection{})
 	fixture.NoError(t, err)
-	fixture.Equal(t, "errors, passages and texts", []int{report.Summary.Errors, len(compiled.Passages), len(texts)}, []int{1, 1, pages})
+	fixture.Equal(t, "errors, passages and texts", []int{report.Summary.Errors, len(compiled.Passages), len(texts)},
+		[]int{1, 1, pages})
 
 	want := map[string]int{".": 1}
 	for name := range files {
@@ -60,7 +62,8 @@ func TestFromSnapshotRefusesWhatItCannotUse(t *testing.T) {
 	v, err := validator.New(fixture.Files{}.FS())
 	fixture.NoError(t, err)
 	_, err = extractor.FromSnapshot(v.Snapshot(), extractor.WithFlavor(parser.GitHub))
-	fixture.Equal(t, "a flavour", fmt.Sprint(err), "a snapshot takes no option but WithStrategies: give the others to its validator")
+	fixture.Equal(t, "a flavour", fmt.Sprint(err),
+		"a snapshot takes no option but WithStrategies: give the others to its validator")
 	_, err = extractor.FromSnapshot(new(validator.Snapshot))
 	fixture.Equal(t, "the zero snapshot", fmt.Sprint(err), "the snapshot does not come from a validator")
 }

@@ -40,13 +40,31 @@ func TestDefaultChain(t *testing.T) {
 		in   strategy.Input
 		want strategy.Decision
 	}{
-		{strategy.Input{Link: parser.Link{Trailing: "%%extract-link%% %%stop-extract%%"}}, strategy.Skip("Stop marker prevents extraction")},
+		{
+			strategy.Input{Link: parser.Link{Trailing: "%%extract-link%% %%stop-extract%%"}},
+			strategy.Skip("Stop marker prevents extraction"),
+		},
 		{strategy.Input{Link: parser.Link{Trailing: "%%extract-link%%"}, Target: section}, forced},
 		{strategy.Input{Target: section, FullFiles: true}, strategy.Extract("Section links eligible by default")},
-		{strategy.Input{Link: parser.Link{Kind: parser.LinkWiki, Embed: true}, Target: note}, strategy.Extract("Embeds eligible by default")},
-		{strategy.Input{Link: parser.Link{Kind: parser.LinkMarkdown, Embed: true, Path: "a.md"}, Target: note, Flavor: parser.GitHub}, strategy.Decision{}},
+		{
+			strategy.Input{Link: parser.Link{Kind: parser.LinkWiki, Embed: true}, Target: note},
+			strategy.Extract("Embeds eligible by default"),
+		},
+		{
+			strategy.Input{
+				Link:   parser.Link{Kind: parser.LinkMarkdown, Embed: true, Path: "a.md"},
+				Target: note,
+				Flavor: parser.GitHub,
+			},
+			strategy.Decision{},
+		},
 		{strategy.Input{Target: note, FullFiles: true}, strategy.Extract("CLI flag --full-files forces extraction")},
-		{strategy.Input{Link: parser.Link{Kind: parser.LinkWiki, Embed: true}, Target: validator.Target{Path: "a.txt"}}, strategy.Decision{}},
+		{
+			strategy.Input{
+				Link: parser.Link{Kind: parser.LinkWiki, Embed: true}, Target: validator.Target{Path: "a.txt"},
+			},
+			strategy.Decision{},
+		},
 	} {
 		got, err := strategy.Default().Decide(t.Context(), test.in)
 		fixture.NoError(t, err)
@@ -56,7 +74,9 @@ func TestDefaultChain(t *testing.T) {
 
 func TestChainStopsAtAnError(t *testing.T) {
 	failure := errors.New("no")
-	failing := strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) { return strategy.Decision{}, failure })
+	failing := strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) {
+		return strategy.Decision{}, failure
+	})
 	_, err := strategy.Chain(failing, strategy.FullFiles()).Decide(t.Context(), strategy.Input{FullFiles: true})
 	fixture.Equal(t, "failed", errors.Is(err, failure), true)
 }
@@ -68,7 +88,8 @@ func ExampleMarker() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	decision, err := strategy.Chain(skip, strategy.Default()).Decide(context.Background(), strategy.Input{Link: doc.Links()[0]})
+	decision, err := strategy.Chain(skip, strategy.Default()).Decide(context.Background(),
+		strategy.Input{Link: doc.Links()[0]})
 	fmt.Println(decision.Reason, err)
 	// Output: Marked to be left out <nil>
 }

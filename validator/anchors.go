@@ -66,7 +66,8 @@ func (rule flavorRule) Match(_ context.Context, in AnchorInput) (AnchorMatch, er
 	if index == nil {
 		return AnchorMatch{}, errors.New("the document is nil")
 	}
-	match := resolve.MatchIn(anchor.Of(index, profile.Slugs), profile.Anchors, in.Fragment, scan.LinkKindOf(in.LinkKind))
+	match := resolve.MatchIn(anchor.Of(index, profile.Slugs), profile.Anchors, in.Fragment,
+		scan.LinkKindOf(in.LinkKind))
 	return AnchorMatch{match.Found, parser.Span(match.Span), AnchorType(match.Type), match.Suggestion}, nil
 }
 

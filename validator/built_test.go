@@ -44,7 +44,9 @@ func TestVerdictsAreThoseOfBuiltSites(t *testing.T) {
 		report := validate(t, site.Files, site.Flavor)
 		for _, p := range site.Links {
 			what := fmt.Sprintf("%s %s, %s:%d, %s", site.Flavor, site.Name, p.file, p.line, p.raw)
-			links := slices.DeleteFunc(slices.Clone(report.Links), func(l validator.Link) bool { return l.SourceFile != p.file || l.Line != p.line })
+			links := slices.DeleteFunc(slices.Clone(report.Links), func(l validator.Link) bool {
+				return l.SourceFile != p.file || l.Line != p.line
+			})
 			statuses := slices.Compact(fixture.Map(links, func(l validator.Link) string { return string(l.Status) }))
 			switch p.status {
 			case "generated":
@@ -54,7 +56,8 @@ func TestVerdictsAreThoseOfBuiltSites(t *testing.T) {
 			default:
 				fixture.Equal(t, what, statuses, []string{p.status})
 			}
-			if p.target != "" && !slices.ContainsFunc(links, func(l validator.Link) bool { return l.Target.Path == p.target }) {
+			reaches := func(l validator.Link) bool { return l.Target.Path == p.target }
+			if p.target != "" && !slices.ContainsFunc(links, reaches) {
 				t.Errorf("%s: does not lead to %s", what, p.target)
 			}
 		}
@@ -65,10 +68,14 @@ func TestHeadingIDsAreThoseOfBuiltSites(t *testing.T) {
 	const attributes = "markdown_extensions:\n- attr_list\n"
 	const slugify = attributes + "- toc:\n    slugify: "
 	sites := map[string]struct{ marker, config, page string }{
-		"mkdocs":                           {"mkdocs.yml", "site_name: S", "docs/p.md"},
-		"mkdocs+attr_list":                 {"mkdocs.yml", attributes, "docs/p.md"},
-		"mkdocs+attr_list+slugify_unicode": {"mkdocs.yml", slugify + "!!python/name:markdown.extensions.toc.slugify_unicode", "docs/p.md"},
-		"mkdocs+attr_list+pymdownx_lower":  {"mkdocs.yml", slugify + "!!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}", "docs/p.md"},
+		"mkdocs":           {"mkdocs.yml", "site_name: S", "docs/p.md"},
+		"mkdocs+attr_list": {"mkdocs.yml", attributes, "docs/p.md"},
+		"mkdocs+attr_list+slugify_unicode": {
+			"mkdocs.yml", slugify + "!!python/name:markdown.extensions.toc.slugify_unicode", "docs/p.md",
+		},
+		"mkdocs+attr_list+pymdownx_lower": {
+			"mkdocs.yml", slugify + "!!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}", "docs/p.md",
+		},
 		"mkdocs+attr_list+emoji+smartsymbols+tilde": {
 			"mkdocs.yml", attributes + "- pymdownx.emoji\n- pymdownx.smartsymbols\n- pymdownx.tilde", "docs/p.md",
 		},
@@ -86,8 +93,12 @@ func TestHeadingIDsAreThoseOfBuiltSites(t *testing.T) {
 			}
 			var flavor parser.Flavor
 			fixture.NoError(t, flavor.UnmarshalText([]byte(strings.Split(name, "+")[0])))
-			files := fixture.Files{site.marker: site.config, site.page: fmt.Sprintf("## %s\n\n[a](#%s)\n", row["text"], url.PathEscape(row[name]))}
-			if slices.ContainsFunc(validate(t, files, flavor).Links, func(l validator.Link) bool { return l.Text == "a" && l.Status != validator.StatusValid }) {
+			files := fixture.Files{
+				site.marker: site.config,
+				site.page:   fmt.Sprintf("## %s\n\n[a](#%s)\n", row["text"], url.PathEscape(row[name])),
+			}
+			fails := func(l validator.Link) bool { return l.Text == "a" && l.Status != validator.StatusValid }
+			if slices.ContainsFunc(validate(t, files, flavor).Links, fails) {
 				t.Errorf("%s: %q has not the id %q", name, row["text"], row[name])
 			}
 		}

@@ -17,7 +17,8 @@ import (
 )
 
 var code = fixture.Files{
-	"a.go":        "package a\n\nfunc Run() {}\n\nfunc (A) Run() {}\n\nfunc (A) Stop() {}\n\nfunc (B) Stop() {}\n\n// #region Mark\nvar x = 1\n// #endregion\n\nfunc Mark() {}\n",
+	"a.go": "package a\n\nfunc Run() {}\n\nfunc (A) Run() {}\n\nfunc (A) Stop() {}\n\nfunc (B) Stop() {}\n\n" +
+		"// #region Mark\nvar x = 1\n// #endregion\n\nfunc Mark() {}\n",
 	"bad.py":      "def good():\n    pass\n\ndef bad():\n    x = (\n",
 	"open.sh":     "# region x\nls\n",
 	"nav.html":    "<!-- #region menu -->\n<p id='top'>\n<!-- #endregion -->",
@@ -31,10 +32,13 @@ func cited(t *testing.T, name, text string, options ...validator.Option) (got []
 	t.Helper()
 	files := maps.Clone(code)
 	files[name] = text
-	report, err := newValidator(t, files.FS(), options...).Validate(t.Context(), validator.Request{Paths: []string{name}})
+	v := newValidator(t, files.FS(), options...)
+	report, err := v.Validate(t.Context(), validator.Request{Paths: []string{name}})
 	fixture.NoError(t, err)
 	for _, l := range report.Links {
-		got = append(got, strings.Join(strings.Fields(fmt.Sprint(l.Code, " ", l.Suggestion, " ", l.Target.Path, " ", l.Target.AnchorType, " ", l.Target.Text)), " "))
+		got = append(got,
+			strings.Join(strings.Fields(fmt.Sprint(l.Code, " ", l.Suggestion, " ", l.Target.Path, " ",
+				l.Target.AnchorType, " ", l.Target.Text)), " "))
 	}
 	for _, u := range report.Unchecked {
 		got = append(got, "unchecked "+u.Destination)
@@ -60,7 +64,8 @@ func TestNamesInCode(t *testing.T) {
 		"note.md#part": "note.md region Text.",
 	} {
 		for _, flavor := range []parser.Flavor{parser.Mixed, parser.GitHub, parser.Obsidian} {
-			fixture.Equal(t, destination, cited(t, "src.md", "[a]("+destination+")", validator.WithFlavor(flavor)), []string{want})
+			fixture.Equal(t, destination, cited(t, "src.md", "[a]("+destination+")", validator.WithFlavor(flavor)),
+				[]string{want})
 		}
 	}
 }
@@ -82,11 +87,15 @@ func TestOutlineOfCode(t *testing.T) {
 	} {
 		outline, err := v.Outline(t.Context(), name)
 		fixture.NoError(t, err)
-		fixture.Equal(t, name, fixture.Map(outline.Headings, func(h validator.Heading) string { return fmt.Sprint(h.Level, " ", h.Text, " ", h.Anchor) }), want)
+		fixture.Equal(t, name,
+			fixture.Map(outline.Headings, func(h validator.Heading) string {
+				return fmt.Sprint(h.Level, " ", h.Text, " ", h.Anchor)
+			}), want)
 		for _, heading := range outline.Headings {
 			found, err := v.Find(t.Context(), name, heading.Anchor)
 			fixture.NoError(t, err)
-			fixture.Equal(t, heading.Anchor, []int{found.StartLine, found.EndLine}, []int{heading.StartLine, heading.EndLine})
+			fixture.Equal(t, heading.Anchor, []int{found.StartLine, found.EndLine},
+				[]int{heading.StartLine, heading.EndLine})
 		}
 	}
 }
@@ -106,7 +115,8 @@ func TestCallersLanguage(t *testing.T) {
 		{span: parser.Span{End: 99}}:            "unreadable open.sh",
 		{err: errors.ErrUnsupported}:            "unreadable open.sh",
 	} {
-		got := cited(t, "src.md", "[a](open.sh#list)", validator.WithLanguages(map[string]validator.Language{".SH": language}))
+		got := cited(t, "src.md", "[a](open.sh#list)",
+			validator.WithLanguages(map[string]validator.Language{".SH": language}))
 		fixture.Equal(t, want, got, []string{want})
 	}
 }
@@ -114,7 +124,8 @@ func TestCallersLanguage(t *testing.T) {
 func TestPathsInCodeSpans(t *testing.T) {
 	for text, want := range map[string][]string{
 		"`x y.txt:2-3` `` a.go#Run `` `../a.go:3:1` `note.md:2`": {
-			"lib/x y.txt lines 2 3", "a.go symbol func Run() {}", "a.go lines func Run() {}", "note.md lines <!-- #region part -->",
+			"lib/x y.txt lines 2 3", "a.go symbol func Run() {}", "a.go lines func Run() {}",
+			"note.md lines <!-- #region part -->",
 		},
 		"`a.go:99` `lib/new.go`": {"anchor-not-found a.go", "missing-path"},
 		"`lib` `lib/` `new.go` `no/new.go` `lib/*.go` `lib/<x>` `/lib/x` `../..`": nil,
@@ -125,18 +136,24 @@ func TestPathsInCodeSpans(t *testing.T) {
 }
 
 func TestImports(t *testing.T) {
-	const text = "(@note.md), **@a.go** @lib/x\\ y.txt @gone.md @./gone @~/x @../x.md\n@ana a@note.md @lib @/lib/x `@a.go` <!-- @a.go --> [x @a.go](#)\n"
+	const text = "(@note.md), **@a.go** @lib/x\\ y.txt @gone.md @./gone @~/x @../x.md\n" +
+		"@ana a@note.md @lib @/lib/x `@a.go` <!-- @a.go --> [x @a.go](#)\n"
 	fixture.Equal(t, "imports", cited(t, "GEMINI.md", text), []string{
-		"note.md", "a.go", "lib/x y.txt", "file-not-found", "file-not-found", "outside-root", "GEMINI.md", "unchecked ~/x",
+		"note.md", "a.go", "lib/x y.txt", "file-not-found", "file-not-found", "outside-root", "GEMINI.md",
+		"unchecked ~/x",
 	})
 	fixture.Equal(t, "another file", cited(t, "AGENTS.md", text), []string{"AGENTS.md"})
 	fixture.Equal(t, "github", cited(t, "CLAUDE.md", text, validator.WithFlavor(parser.GitHub)), []string{"CLAUDE.md"})
 
-	files := fixture.Files{"CLAUDE.md": "-> AGENTS.md", "AGENTS.md": "@d/a.md", "d/a.md": "@b.md @../CLAUDE.md", "d/b.md": "@gone.md", "d/c.md": "@gone.md"}
+	files := fixture.Files{
+		"CLAUDE.md": "-> AGENTS.md", "AGENTS.md": "@d/a.md", "d/a.md": "@b.md @../CLAUDE.md", "d/b.md": "@gone.md",
+		"d/c.md": "@gone.md",
+	}
 	for _, paths := range []string{".", "CLAUDE.md"} {
 		report, err := newValidator(t, files.FS()).Validate(t.Context(), validator.Request{Paths: []string{paths}})
 		fixture.NoError(t, err)
-		fixture.Equal(t, paths, fixture.Map(report.Findings, func(f validator.Finding) string { return f.Path }), []string{"d/b.md"})
+		fixture.Equal(t, paths, fixture.Map(report.Findings, func(f validator.Finding) string { return f.Path }),
+			[]string{"d/b.md"})
 	}
 }
 
@@ -146,7 +163,8 @@ func TestMentionsInAnyTextFollowAMove(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		files := fixture.Files{"CLAUDE.md": soup.Draw(t, "text"), "a.go": code["a.go"]}
 		linksTo := func(name string) int {
-			found, err := newValidator(t, files.FS(), validator.WithCitePaths(true)).Snapshot().Backlinks(context.Background(), name, "")
+			s := newValidator(t, files.FS(), validator.WithCitePaths(true)).Snapshot()
+			found, err := s.Backlinks(context.Background(), name, "")
 			fixture.NoError(t, err)
 			return len(found.Links)
 		}

@@ -56,7 +56,9 @@ func ExampleFix_Apply() {
 // A wiki that joins the words of a heading with underscores.
 func ExampleAnchorRule() {
 	// #region rule
-	rule := validator.AnchorRuleFunc(func(ctx context.Context, in validator.AnchorInput) (validator.AnchorMatch, error) {
+	rule := validator.AnchorRuleFunc(func(
+		ctx context.Context, in validator.AnchorInput,
+	) (validator.AnchorMatch, error) {
 		for _, anchor := range in.Document.Anchors() {
 			if strings.ReplaceAll(anchor.Text, " ", "_") == in.Fragment {
 				return validator.AnchorMatch{Found: true, Span: anchor.Span}, nil

@@ -20,12 +20,15 @@ func TestEveryAnchorOfAnOutlineFindsItsSection(t *testing.T) {
 		v := newValidator(t, fsys, validator.WithFlavor(flavor))
 		outline, err := v.Outline(t.Context(), "a.md")
 		fixture.NoError(t, err)
-		fixture.Equal(t, flavor.String(), fixture.Map(outline.Headings, func(h validator.Heading) string { return h.Anchor }), want)
+		fixture.Equal(t, flavor.String(),
+			fixture.Map(outline.Headings, func(h validator.Heading) string { return h.Anchor }), want)
 		for _, heading := range outline.Headings {
 			target, err := v.Find(t.Context(), "a.md", heading.Anchor)
 			fixture.NoError(t, err)
 			fixture.Equal(t, heading.Anchor,
-				[]int{target.StartLine, target.EndLine, len([]rune(target.Text))}, []int{heading.StartLine, heading.EndLine, heading.Length})
+				[]int{target.StartLine, target.EndLine, len([]rune(target.Text))}, []int{
+					heading.StartLine, heading.EndLine, heading.Length,
+				})
 		}
 	}
 }
@@ -33,7 +36,8 @@ func TestEveryAnchorOfAnOutlineFindsItsSection(t *testing.T) {
 func TestFindSuggests(t *testing.T) {
 	_, err := newValidator(t, garden.FS()).Find(t.Context(), "Plan.md", "frist-steps")
 	got, _ := errors.AsType[*validator.AnchorError](err)
-	fixture.Equal(t, "error", got, &validator.AnchorError{Path: "Plan.md", Fragment: "frist-steps", Suggestion: "first-steps"})
+	fixture.Equal(t, "error", got,
+		&validator.AnchorError{Path: "Plan.md", Fragment: "frist-steps", Suggestion: "first-steps"})
 	fixture.Equal(t, "wraps", errors.Is(err, parser.ErrAnchorNotFound), true)
 }
 
@@ -50,7 +54,9 @@ func TestFaultyAnchorRuleFailsTheCall(t *testing.T) {
 		rule := validator.AnchorRuleFunc(func(context.Context, validator.AnchorInput) (validator.AnchorMatch, error) {
 			return validator.AnchorMatch{Found: true, Span: test.span}, test.err
 		})
-		_, err := newValidator(t, fixture.Files{"a.md": "é [a](#x)"}.FS(), validator.WithAnchorRule(rule)).Validate(t.Context(), validator.Request{})
+		_, err := newValidator(t, fixture.Files{
+			"a.md": "é [a](#x)",
+		}.FS(), validator.WithAnchorRule(rule)).Validate(t.Context(), validator.Request{})
 		if err == nil || test.err != nil && !errors.Is(err, test.err) {
 			t.Errorf("%s: error %v", name, err)
 		}

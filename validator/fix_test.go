@@ -18,7 +18,8 @@ import (
 
 func validate(t fixture.T, files fixture.Files, flavor parser.Flavor) *validator.Report {
 	t.Helper()
-	report, err := newValidator(t, files.FS(), validator.WithFlavor(flavor)).Validate(context.Background(), validator.Request{Fix: true})
+	v := newValidator(t, files.FS(), validator.WithFlavor(flavor))
+	report, err := v.Validate(context.Background(), validator.Request{Fix: true})
 	fixture.NoError(t, err)
 	return report
 }
@@ -32,13 +33,15 @@ func fixed(t fixture.T, files fixture.Files, flavor parser.Flavor) fixture.Files
 		fixture.NoError(t, err)
 		files[fix.Path] = string(after)
 	}
-	fixture.Equal(t, "second fix", fixture.Map(validate(t, files, flavor).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits }), nil)
+	fixture.Equal(t, "second fix",
+		fixture.Map(validate(t, files, flavor).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits }), nil)
 	return files
 }
 
 func TestFix(t *testing.T) {
-	tree := fixture.Files{"new/my doc.md": "# First steps\n# A | B\n", "new/Bo's.md": "", "a/x.md": "", "b/x.md": "", "b/README.md": "",
-		"C#/c.md": "# C\n# C++\n", "bin/api": "", ".gitignore": "vendor/", "vendor/LICENSE": ""}
+	tree := fixture.Files{"new/my doc.md": "# First steps\n# A | B\n", "new/Bo's.md": "", "a/x.md": "", "b/x.md": "",
+		"b/README.md": "",
+		"C#/c.md":     "# C\n# C++\n", "bin/api": "", ".gitignore": "vendor/", "vendor/LICENSE": ""}
 	for _, test := range []struct {
 		flavor       parser.Flavor
 		before, want string
@@ -49,13 +52,19 @@ func TestFix(t *testing.T) {
 		{parser.GitHub, "# My part\n[t](#My%20part)", "# My part\n[t](#my-part)"},
 		{parser.Obsidian, "[[old/my doc#first-steps|t]] [[my doc#a--b]] [t](my%20doc#first-steps)",
 			"[[new/my doc#First steps|t]] [[my doc#A B]] [t](my%20doc#First%20steps)"},
-		{parser.Obsidian, "---\nk: '[[old/Bo''s]]'\n---\n![[./Bo's.md]]", "---\nk: '[[new/Bo''s]]'\n---\n![[./new/Bo's.md]]"},
+		{
+			parser.Obsidian, "---\nk: '[[old/Bo''s]]'\n---\n![[./Bo's.md]]",
+			"---\nk: '[[new/Bo''s]]'\n---\n![[./new/Bo's.md]]",
+		},
 		{parser.Obsidian, "# A\n## Linux\n# B\n## Linux\n[[#linux-1]]", "# A\n## Linux\n# B\n## Linux\n[[#B#Linux]]"},
 		{parser.GitHub, "[t](C%23/c.md#C++) [t](C%23/c.md#c++)", "[t](C%23/c.md#c-1) [t](C%23/c.md#c++)"},
 		{parser.Mixed, "[t](A/X.md)", "[t](a/x.md)"},
 		{parser.Mixed, "[t](docs.rs/c.md) [t](~/c.md) [t](dist/c.md) [t](old/api/) [t](LICENSE) [[old/c]]", ""},
 		{parser.Mixed, "[t](my%20doc.md#gone)", ""},
-		{parser.Mixed, "[t](x.md) [[x]] [[old/x]] [t](README.md) [t](../my%20doc.md) [[my dog]] [[my doc#First step]]", ""},
+		{
+			parser.Mixed,
+			"[t](x.md) [[x]] [[old/x]] [t](README.md) [t](../my%20doc.md) [[my dog]] [[my doc#First step]]", "",
+		},
 	} {
 		tree["src.md"] = test.before
 		if test.want == "" {
@@ -78,7 +87,10 @@ func TestFixMendsTheLinksOfAMovedFile(t *testing.T) {
 }
 
 func TestSloppyLinkIsNoProofOfAMove(t *testing.T) {
-	files := fixture.Files{"home.md": "[p](page.md)", "docs/page.md": "[a](README.md) [b](x.md)", "README.md": "", "docs/x.md": "", "q/x.md": ""}
+	files := fixture.Files{
+		"home.md": "[p](page.md)", "docs/page.md": "[a](README.md) [b](x.md)", "README.md": "", "docs/x.md": "",
+		"q/x.md": "",
+	}
 	fixture.Equal(t, "page", fixed(t, files, parser.GitHub)["docs/page.md"], files["docs/page.md"])
 }
 
@@ -111,7 +123,9 @@ func withoutDestinations(t fixture.T, text string) string {
 func TestFixChangesNothingButDestinations(t *testing.T) {
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{"\r\n"})...)
 	fixture.Check(t, func(t *rapid.T) {
-		files := fixture.Files{"src.md": soup.Draw(t, "text"), "new/a.md": "# X", "new/b c.md": "", "(new)/D.md": "# x!"}
+		files := fixture.Files{
+			"src.md": soup.Draw(t, "text"), "new/a.md": "# X", "new/b c.md": "", "(new)/D.md": "# x!",
+		}
 		after := fixed(t, files, parser.Mixed)
 		fixture.Equal(t, "the rest", withoutDestinations(t, after["src.md"]), withoutDestinations(t, files["src.md"]))
 	})
@@ -124,7 +138,8 @@ func TestFixUndoesAMove(t *testing.T) {
 		files["else where/"+path.Base(name)] = files[name]
 		delete(files, name)
 		for _, link := range validate(t, fixed(t, files, parser.Mixed), parser.Mixed).Links {
-			if link.Code != "" && !strings.HasPrefix(path.Base(link.SourceFile), path.Base(link.Path)) { // Without history, a file is never taken for its own namesake.
+			// Without history, a file is never taken for its own namesake.
+			if link.Code != "" && !strings.HasPrefix(path.Base(link.SourceFile), path.Base(link.Path)) {
 				t.Errorf("%s", link.Finding())
 			}
 		}
@@ -132,7 +147,9 @@ func TestFixUndoesAMove(t *testing.T) {
 }
 
 func TestLineEndingsChangeNoVerdict(t *testing.T) {
-	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{"[l](#L3)", "[w](#word)", "[[#^id]]"})...)
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, []string{
+		"[l](#L3)", "[w](#word)", "[[#^id]]",
+	})...)
 	fixture.Check(t, func(t *rapid.T) {
 		text, flavor := soup.Draw(t, "text"), parser.Flavor(rapid.IntRange(0, 2).Draw(t, "flavor"))
 		verdicts := func(ending string) []validator.Code {
@@ -161,7 +178,8 @@ func TestCallerCanBuildAFix(t *testing.T) {
 }
 
 func TestFixForAnEmptyFileAppliesToNoOther(t *testing.T) {
-	if _, err := validator.NewFix("a.md", "", validator.Edit{Text: "New."}).Apply([]byte("Saved since.")); !errors.Is(err, validator.ErrChanged) {
+	late := validator.NewFix("a.md", "", validator.Edit{Text: "New."})
+	if _, err := late.Apply([]byte("Saved since.")); !errors.Is(err, validator.ErrChanged) {
 		t.Errorf("error %v, want ErrChanged", err)
 	}
 }

@@ -55,7 +55,9 @@ type Unchecked struct {
 }
 
 // newReport returns a report that has the summary and the findings, and no links yet.
-func (s *Snapshot) newReport(ctx context.Context, collection *resolve.Collection, citations []*resolve.Citation) *Report {
+func (s *Snapshot) newReport(
+	ctx context.Context, collection *resolve.Collection, citations []*resolve.Citation,
+) *Report {
 	var tally resolve.Tally
 	for _, c := range citations {
 		tally.Count(c)

@@ -55,7 +55,12 @@ func TestVerdicts(t *testing.T) {
 		{flavor: github, link: "[a](api#api)", want: "api/Readme.markdown", text: "# API"},
 		{flavor: github, link: "[a](img/)", want: "img"},
 		{flavor: github, link: "[a](img#x)", want: "anchor-not-found img"},
-		{flavor: github, link: "[a](Plan.md#user-content-first-steps)", want: "Plan.md", text: "## First steps\n\nGo. ^go"},
+		{
+			flavor: github,
+			link:   "[a](Plan.md#user-content-first-steps)",
+			want:   "Plan.md",
+			text:   "## First steps\n\nGo. ^go",
+		},
 		{flavor: github, link: "[a](Plan.md#L2)", want: "Plan.md", text: "## L2"},
 		{flavor: github, link: "[a](Plan.md?plain=1#L3)", want: "Plan.md", text: "## First steps"},
 		{flavor: github, link: "[a](run.py#L4-L1)", want: "run.py", text: "one\ntwo"},
@@ -110,10 +115,14 @@ func TestVerdicts(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.flavor.String()+" "+test.link, func(t *testing.T) {
 			v := newValidator(t, fsys, validator.WithFlavor(test.flavor))
-			report, err := v.Validate(t.Context(), validator.Request{Paths: []string{test.from + "src.md"}, Content: []byte(test.link)})
+			report, err := v.Validate(t.Context(), validator.Request{
+				Paths: []string{test.from + "src.md"}, Content: []byte(test.link),
+			})
 			fixture.NoError(t, err)
 			got := fixture.Map(report.Links, func(l validator.Link) []string {
-				return []string{strings.Join(strings.Fields(string(l.Code)+" "+l.Target.Path+" "+l.Suggestion), " "), l.Target.Text}
+				return []string{
+					strings.Join(strings.Fields(string(l.Code)+" "+l.Target.Path+" "+l.Suggestion), " "), l.Target.Text,
+				}
 			})
 			fixture.Equal(t, "verdict", got, [][]string{{test.want, test.text}})
 			fixture.Equal(t, "valid", report.Links[0].Status == validator.StatusValid, report.Links[0].Code == "")
@@ -128,12 +137,14 @@ func TestNestedHeadingsAmongManyEqualOnes(t *testing.T) {
 		fmt.Fprintf(&text, "# Day %d\n## Tasks\n[[#Day %[1]d#Tasks]] [[#Tasks#Tasks]]\n", day)
 	}
 	report := validate(t, fixture.Files{"a.md": text.String()}, parser.Obsidian)
-	fixture.Equal(t, "summary", report.Summary, validator.Summary{Total: 2 * days, Valid: days, Errors: days, Checked: 1})
+	fixture.Equal(t, "summary", report.Summary,
+		validator.Summary{Total: 2 * days, Valid: days, Errors: days, Checked: 1})
 	fixture.Equal(t, "the last section's line", report.Links[2*days-2].Target.StartLine, 3*days-1)
 }
 
 func TestLinksOfASymlinkStartAtItsTarget(t *testing.T) {
-	v := newValidator(t, fixture.Files{"README.md": "-> docs/a.md", "docs/a.md": "[b](b.md)", "docs/b.md": ""}.FS(), validator.WithFlavor(parser.GitHub))
+	v := newValidator(t, fixture.Files{"README.md": "-> docs/a.md", "docs/a.md": "[b](b.md)", "docs/b.md": ""}.FS(),
+		validator.WithFlavor(parser.GitHub))
 	report, err := v.Validate(t.Context(), validator.Request{Paths: []string{"README.md"}})
 	fixture.NoError(t, err)
 	fixture.Equal(t, "summary", report.Summary, validator.Summary{Total: 1, Valid: 1, Checked: 1})

@@ -42,11 +42,14 @@ func withBuffer(t fixture.T, s *validator.Snapshot, name, text string) *validato
 }
 
 func TestBuffersStandInForFiles(t *testing.T) {
-	saved := newValidator(t, fixture.Files{"a.md": "[[b#New]] [[Fresh]] [[Nick]]", "b.md": "# Old", "link": "-> real", "real/x.md": ""}.FS()).Snapshot()
+	saved := newValidator(t, fixture.Files{
+		"a.md": "[[b#New]] [[Fresh]] [[Nick]]", "b.md": "# Old", "link": "-> real", "real/x.md": "",
+	}.FS()).Snapshot()
 	before := []string{"a.md anchor-not-found", "a.md file-not-found", "a.md file-not-found"}
 	fixture.Equal(t, "saved", findingsOf(t, saved), before)
 
-	edited := withBuffer(t, withBuffer(t, saved, "b.md", "---\naliases: Nick\n---\n# New"), "link/new/Fresh.md", "[x](../x.md)")
+	edited := withBuffer(t, withBuffer(t, saved, "b.md", "---\naliases: Nick\n---\n# New"), "link/new/Fresh.md",
+		"[x](../x.md)")
 	fixture.Equal(t, "edited", findingsOf(t, edited), []string{"a.md file-not-found b"})
 	files, err := edited.Files(t.Context(), validator.Request{})
 	fixture.NoError(t, err)
@@ -71,7 +74,8 @@ func TestResolveTakesALinkThatTheCallerMade(t *testing.T) {
 		got, err := s.Resolve(t.Context(), "Plan.md", link)
 		fixture.NoError(t, err)
 		parts := []string{string(got.Status), got.Target.Path, got.Target.Text, got.Message, got.Suggestion}
-		fixture.Equal(t, link.Path, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "), want)
+		fixture.Equal(t, link.Path,
+			strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "), want)
 	}
 }
 
@@ -129,14 +133,17 @@ func TestRefreshSeesFilesThatWereSwapped(t *testing.T) {
 func TestCancelledCallDoesNotSpoilASnapshot(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var calls atomic.Int32
-	impatient := cache.Func(func(_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+	impatient := cache.Func(func(
+		_ context.Context, _ cache.Key, parse func() (parser.ParsedDocument, error),
+	) (parser.ParsedDocument, error) {
 		if calls.Add(1) == 2 {
 			cancel()
 			return nil, errors.New("gave up")
 		}
 		return parse()
 	})
-	s := newValidator(t, fixture.Files{"a.md": "[[b#B]] [[Plna]]", "d/b.md": "# B", "Plan.md": ""}.FS(), validator.WithCache(impatient)).Snapshot()
+	s := newValidator(t, fixture.Files{"a.md": "[[b#B]] [[Plna]]", "d/b.md": "# B", "Plan.md": ""}.FS(),
+		validator.WithCache(impatient)).Snapshot()
 	_, err := s.Validate(ctx, validator.Request{Paths: []string{"a.md"}})
 	fixture.Equal(t, "cancelled", errors.Is(err, context.Canceled), true)
 	fixture.Equal(t, "the next call", findingsOf(t, s, "a.md"), []string{"a.md file-not-found Plan"})
@@ -156,32 +163,42 @@ func TestWrappedDocumentsDoNoHarm(t *testing.T) {
 		wrap func(parser.ParsedDocument) parser.ParsedDocument
 		want []string
 	}{
-		"the right one": {func(doc parser.ParsedDocument) parser.ParsedDocument { return lying{doc} }, []string{"a.md file-not-found"}},
+		"the right one": {
+			func(doc parser.ParsedDocument) parser.ParsedDocument { return lying{doc} },
+			[]string{"a.md file-not-found"},
+		},
 		"another":       {func(parser.ParsedDocument) parser.ParsedDocument { return lying{other} }, refused},
 		"nil":           {func(parser.ParsedDocument) parser.ParsedDocument { return lying{} }, refused},
 		"a nil pointer": {func(parser.ParsedDocument) parser.ParsedDocument { return (*lying)(nil) }, refused},
 	} {
 		var inner cache.Memory
-		wrapping := cache.Func(func(ctx context.Context, key cache.Key, parse func() (parser.ParsedDocument, error)) (parser.ParsedDocument, error) {
+		wrapping := cache.Func(func(
+			ctx context.Context, key cache.Key, parse func() (parser.ParsedDocument, error),
+		) (parser.ParsedDocument, error) {
 			return inner.Load(ctx, key, func() (parser.ParsedDocument, error) {
 				doc, err := parse()
 				return c.wrap(doc), err
 			})
 		})
-		v := newValidator(t, fixture.Files{"a.md": "[[b#B]] [[gone]]", "b.md": "# B"}.FS(), validator.WithCache(wrapping))
+		v := newValidator(t, fixture.Files{"a.md": "[[b#B]] [[gone]]", "b.md": "# B"}.FS(),
+			validator.WithCache(wrapping))
 		fixture.Equal(t, name, findingsOf(t, v.Snapshot()), c.want)
 	}
 }
 
 func TestCarriedSnapshotAnswersAsAFreshOne(t *testing.T) {
-	paths := rapid.SampledFrom([]string{"a.md", "b.md", "B.md", "d/a.md", "d/b.md", "d/e/c.md", "d/README.md", "f/c.md", "f/e/c.md", "d/x.txt"})
+	paths := rapid.SampledFrom([]string{
+		"a.md", "b.md", "B.md", "d/a.md", "d/b.md", "d/e/c.md", "d/README.md", "f/c.md", "f/e/c.md", "d/x.txt",
+	})
 	folders := rapid.SampledFrom([]string{"d", "d/e", "f", "g"})
 	pieces := rapid.SampledFrom([]string{
-		"# One\n", "# Two\n", "[[a#One]]\n", "[[b]]\n", "[[c#Two]]\n", "[[Nick]]\n", "[[bb]]\n", "[l](d/b.md#one)\n", "[l](../a.md)\n",
+		"# One\n", "# Two\n", "[[a#One]]\n", "[[b]]\n", "[[c#Two]]\n", "[[Nick]]\n", "[[bb]]\n", "[l](d/b.md#one)\n",
+		"[l](../a.md)\n",
 		"[l](d/#two)\n", "[l](/s/b.md#one)\n", "[l](x.txt#L2)\n", "[l](e/c.md)\n",
 	})
 	texts := rapid.Custom(func(t *rapid.T) string {
-		return rapid.SampledFrom([]string{"", "", "---\naliases: [Nick]\n---\n"}).Draw(t, "front") + strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "pieces"), "")
+		return rapid.SampledFrom([]string{"", "", "---\naliases: [Nick]\n---\n"}).Draw(t, "front") +
+			strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "pieces"), "")
 	})
 	fixture.Check(t, func(t *rapid.T) {
 		disk, buffers := fixture.Files(rapid.MapOf(paths, texts).Draw(t, "files")).FS(), fixture.Files{}
@@ -205,7 +222,9 @@ func TestCarriedSnapshotAnswersAsAFreshOne(t *testing.T) {
 			"symlink": func(t *rapid.T) { put(t, "s", "-> "+folders.Draw(t, "folder")) },
 			"delete": func(t *rapid.T) {
 				name := rapid.OneOf(paths, folders).Draw(t, "path")
-				maps.DeleteFunc(disk, func(other string, _ *fstest.MapFile) bool { return strings.HasPrefix(other+"/", name+"/") })
+				maps.DeleteFunc(disk, func(other string, _ *fstest.MapFile) bool {
+					return strings.HasPrefix(other+"/", name+"/")
+				})
 				changed(t, name)
 			},
 			"move": func(t *rapid.T) {
@@ -233,7 +252,9 @@ func TestCarriedSnapshotAnswersAsAFreshOne(t *testing.T) {
 			},
 			"": func(t *rapid.T) {
 				// Asking about a part, or about nothing, leaves the snapshot partly read.
-				request := validator.Request{Paths: []string{rapid.OneOf(rapid.Just("."), paths).Draw(t, "asked")}, Fix: true}
+				request := validator.Request{
+					Paths: []string{rapid.OneOf(rapid.Just("."), paths).Draw(t, "asked")}, Fix: true,
+				}
 				whole := maps.Clone(disk)
 				maps.Copy(whole, buffers.FS())
 				got, gotErr := carried.Validate(t.Context(), request)
@@ -259,7 +280,8 @@ func BenchmarkEditedBuffer(b *testing.B) {
 	keystrokes := 0
 	for b.Loop() {
 		keystrokes++
-		s = withBuffer(b, s, name, fmt.Sprintf("%s\n[[2030-01-02#Desk work]] [[Gardne plan]] %d", notes[name], keystrokes))
+		s = withBuffer(b, s, name,
+			fmt.Sprintf("%s\n[[2030-01-02#Desk work]] [[Gardne plan]] %d", notes[name], keystrokes))
 		if found := findingsOf(b, s, name); len(found) != 1 || !strings.HasSuffix(found[0], "Garden plan") {
 			b.Fatalf("findings: %q", found)
 		}

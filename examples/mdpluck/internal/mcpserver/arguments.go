@@ -24,7 +24,7 @@ type (
 		FullFiles bool   `json:"full_files,omitempty" jsonschema:"also take files that are linked without an anchor"`
 	}
 	targetArguments struct {
-		Target string `json:"target" jsonschema:"a file, or a part of one such as a.md#keys, server.go#Server.Start or a.md:10-20"`
+		Target string `json:"target" jsonschema:"a file, or a part such as a.md#keys, a.go#Type.Method or a.md:10-20"`
 	}
 	pathArguments struct {
 		Path string `json:"path" jsonschema:"a Markdown or source file"`
