@@ -22,7 +22,23 @@ var errStdinPath = errors.New("--stdin-path goes with - as the source")
 
 // open opens the workspace that holds a command's paths. It stays open until the process ends.
 func (a *app) open(paths ...string) (*workspace.Workspace, error) {
-	return a.workspaceOptions().Open(paths...)
+	w, err := a.workspaceOptions().Open(paths...)
+	if err == nil {
+		console.NoteUnfinished(w)
+	}
+	return w, err
+}
+
+// openToWrite is open for a command that changes the tree, unless it is a dry run.
+func (a *app) openToWrite(ctx context.Context, dryRun bool, paths ...string) (*workspace.Workspace, error) {
+	if dryRun {
+		return a.open(paths...)
+	}
+	w, err := a.workspaceOptions().Open(paths...)
+	if err != nil {
+		return nil, err
+	}
+	return w, console.Recover(ctx, w)
 }
 
 // workspaceOptions returns what the global flags say. Only a flag that was given wins over the config.
@@ -81,7 +97,7 @@ func (a *app) write(ctx context.Context, out *workspace.Output, text string) err
 		return nil
 	}
 	if isFile := out.Path != ""; isFile {
-		return console.WriteSafely(ctx, func(context.Context) error { return out.Write(text) })
+		return console.WriteOutput(ctx, out, text)
 	}
 	if console.IsTerminalPath(out.Name) {
 		text = wording.PrintableLines(text)

@@ -23,7 +23,7 @@ func (a *app) moveCommand() *cobra.Command {
 		Args:    withUsage(cobra.MinimumNArgs(2)),
 		RunE: func(command *cobra.Command, args []string) error {
 			from, to := args[:len(args)-1], args[len(args)-1]
-			w, err := a.open(from...)
+			w, err := a.openToWrite(command.Context(), dryRun, from...)
 			if err != nil {
 				return err
 			}
@@ -47,7 +47,7 @@ func (a *app) renameCommand() *cobra.Command {
 		Args:    withUsage(cobra.ExactArgs(2)),
 		RunE: func(command *cobra.Command, args []string) error {
 			files, fragments := splitReferences(args[0])
-			w, err := a.open(files...)
+			w, err := a.openToWrite(command.Context(), dryRun, files...)
 			if err != nil {
 				return err
 			}
@@ -68,8 +68,7 @@ func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, plan *valida
 	if dryRun {
 		return a.printPlan(w, plan)
 	}
-	err := console.WriteSafely(ctx, func(ctx context.Context) error { return w.ApplyPlan(ctx, plan) })
-	if err != nil {
+	if err := console.ApplyPlan(ctx, w, plan); err != nil {
 		return err
 	}
 	edits := 0

@@ -33,7 +33,7 @@ it. Code goes in the fence below the link, and Markdown before <!-- /sync -->.`,
 }
 
 func (a *app) sync(ctx context.Context, paths []string, request quote.Request, check bool) error {
-	w, err := a.open(paths...)
+	w, err := a.openToWrite(ctx, check, paths...)
 	if err != nil {
 		return err
 	}
@@ -51,6 +51,7 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, c
 	var synced *workspace.FixOutcome
 	err = console.WriteSafely(ctx, func(ctx context.Context) (err error) {
 		synced, err = w.ApplyFixes(ctx, result.Fixes, workspace.FixOptions{DryRun: check})
+		console.SetFixed(synced, check, err)
 		return err
 	})
 	err = errors.Join(err, a.printFixes(synced, "not synced", formatText))

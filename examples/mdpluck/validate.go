@@ -66,7 +66,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 	if f.request.Content != nil && (f.request.Fix || len(paths) > 1) {
 		return errors.New("- goes with neither --fix nor other paths")
 	}
-	w, err := a.open(paths...)
+	w, err := a.openToWrite(ctx, f.dryRun || !f.request.Fix, paths...)
 	if err != nil {
 		return err
 	}
@@ -115,6 +115,7 @@ func checkLinks(
 	}
 	err = console.WriteSafely(ctx, func(ctx context.Context) (err error) {
 		result, fixed, err = w.FixLinks(ctx, f.request, workspace.FixOptions{DryRun: f.dryRun})
+		console.SetFixed(fixed, f.dryRun, err)
 		return err
 	})
 	return result, fixed, err

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +63,8 @@ func TestInterruptLeavesEveryFileWhole(t *testing.T) {
 	}
 	files.Write(t, dir)
 	command := exec.CommandContext(t.Context(), "mdpluck", "validate", "--fix")
-	command.Dir = dir
+	var stderr bytes.Buffer
+	command.Dir, command.Stderr = dir, &stderr
 	fixture.NoError(t, command.Start())
 	// The signal is sent once the first file is written.
 	for start := time.Now(); read(t, filepath.Join(dir, "a0.md")) != fixed; time.Sleep(100 * time.Microsecond) {
@@ -76,11 +78,53 @@ func TestInterruptLeavesEveryFileWhole(t *testing.T) {
 	if err != nil && command.ProcessState.ExitCode() != console.ExitInterrupted {
 		t.Errorf("the run ended with %v", err)
 	}
+	written := 0
 	for _, name := range names(t, dir) {
 		before, known := files[name]
-		if got := read(t, filepath.Join(dir, name)); !known || got != before && got != fixed {
+		if got := read(t, filepath.Join(dir, name)); got == fixed {
+			written++
+		} else if !known || got != before {
 			t.Errorf("%s holds %q", name, got)
 		}
+	}
+	if want := fmt.Sprintf("interrupted: wrote %d file", written); err != nil && !strings.Contains(stderr.String(), want) {
+		t.Errorf("stderr is %q, want %q", &stderr, want)
+	}
+}
+
+func TestMoveThatIsStoppedCanBeRunAgain(t *testing.T) {
+	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
+		dir := t.TempDir()
+		before, after := fixture.Files{"b.md": ""}, fixture.Files{"c.md": ""}
+		for i := range 300 {
+			before[fmt.Sprintf("a%d.md", i)] = "[b](b.md)"
+			after[fmt.Sprintf("a%d.md", i)] = "[b](c.md)"
+		}
+		before.Write(t, dir)
+		command := exec.CommandContext(t.Context(), "mdpluck", "mv", "b.md", "c.md")
+		var stderr bytes.Buffer
+		command.Dir, command.Stderr = dir, &stderr
+		fixture.NoError(t, command.Start())
+		// The signal is sent once the first temporary files exist, or the move is over.
+		for start := time.Now(); time.Since(start) < time.Minute; {
+			if now := names(t, dir); len(now) > len(before)+2 || slices.Contains(now, "c.md") {
+				break
+			}
+		}
+		fixture.NoError(t, command.Process.Signal(signal))
+		_ = command.Wait()
+		switch {
+		case command.ProcessState.ExitCode() != console.ExitInterrupted:
+		case strings.Contains(stderr.String(), "interrupted: no file was changed"):
+			fixture.Equal(t, "undone", fixture.Read(t, dir), before)
+		default:
+			fixture.Equal(t, "stderr", strings.Contains(stderr.String(), "the whole change was made"), true)
+			fixture.Equal(t, "made", fixture.Read(t, dir), after)
+		}
+		again := exec.CommandContext(t.Context(), "mdpluck", "mv", "b.md", "c.md")
+		again.Dir = dir
+		output, _ := again.CombinedOutput() // It fails if the first move had been made.
+		fixture.Equal(t, string(output), fixture.Read(t, dir), after)
 	}
 }
 

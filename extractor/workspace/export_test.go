@@ -32,11 +32,25 @@ func (v hookedVolume) Rename(from, to string) error {
 	return v.volume.Rename(from, to)
 }
 
-func (v hookedVolume) Mkdir(name string, mode fs.FileMode) error {
+func (v hookedVolume) MkdirAll(name string, mode fs.FileMode) error {
 	if err := v.hook("mkdir"); err != nil {
 		return err
 	}
-	return v.volume.Mkdir(name, mode)
+	return v.volume.MkdirAll(name, mode)
+}
+
+func (v hookedVolume) Remove(name string) error {
+	if err := v.hook("remove"); err != nil {
+		return err
+	}
+	return v.volume.Remove(name)
+}
+
+func (v hookedVolume) Link(old, name string) error {
+	if err := v.hook("link"); err != nil {
+		return err
+	}
+	return v.volume.Link(old, name)
 }
 
 type hookedFile struct {

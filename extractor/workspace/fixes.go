@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/validator"
@@ -12,12 +14,17 @@ import (
 type FixOptions struct {
 	// DryRun writes nothing, and gives FixOutcome.Diff instead.
 	DryRun bool
+	// Together is for fixes that are right only with each other. If one file cannot be
+	// changed, none is.
+	Together bool
 }
 
 // FixOutcome is what became of a list of fixes.
 type FixOutcome struct {
 	// Files and Edits count the fixes that were applied, or in a dry run would be.
 	Files, Edits int
+	// Paths has the path of each of those files.
+	Paths []string
 	// Diff is a dry run's unified diff of all those files.
 	Diff string
 	// Errors has the error of [Workspace.ApplyFix] for each file that was left as it is.
@@ -59,31 +66,83 @@ func (w *Workspace) FixLinks(
 }
 
 // ApplyFixes applies each fix as [Workspace.ApplyFix] does. A file that cannot be changed
-// is listed in the outcome, and does not stop the others. The call fails only if ctx ends:
-// it then stops between two files, and the outcome says what was done until then.
+// is listed in the outcome, and does not stop the others. If ctx ends, the call stops between
+// two files and fails, and the outcome says what was done until then. It also fails with
+// [ErrUnfinished], before it writes anything.
 func (w *Workspace) ApplyFixes(ctx context.Context, fixes []validator.Fix, options FixOptions) (*FixOutcome, error) {
 	outcome := new(FixOutcome)
+	switch {
+	case options.DryRun || len(fixes) == 0:
+		w.diffEach(ctx, fixes, outcome)
+		return outcome, ctx.Err()
+	case options.Together:
+		return outcome, w.applyTogether(ctx, fixes, outcome)
+	}
+	return outcome, w.applyEach(ctx, fixes, outcome)
+}
+
+func (w *Workspace) diffEach(ctx context.Context, fixes []validator.Fix, outcome *FixOutcome) {
 	var diffs strings.Builder
 	for _, fix := range fixes {
 		if ctx.Err() != nil {
 			break
 		}
-		if options.DryRun {
-			diff, err := w.DiffFix(fix)
-			diffs.WriteString(diff)
-			outcome.add(fix, err)
-		} else {
-			outcome.add(fix, w.ApplyFix(fix))
-		}
+		diff, err := w.DiffFix(fix)
+		diffs.WriteString(diff)
+		outcome.add(fix, err)
 	}
 	outcome.Diff = diffs.String()
-	return outcome, ctx.Err()
+}
+
+func (w *Workspace) applyTogether(ctx context.Context, fixes []validator.Fix, outcome *FixOutcome) error {
+	err := w.ApplyPlan(ctx, &validator.Plan{Fixes: fixes})
+	if isRefusal(err) && !errors.Is(err, ErrUnfinished) {
+		outcome.Errors = []error{fmt.Errorf("%w, and the other files' edits depend on it", err)}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, fix := range fixes {
+		outcome.add(fix, nil)
+	}
+	return nil
+}
+
+// applyEach applies fixes one by one. Its journal serves only to find a temporary file
+// again, so the fixes are applied even if the root has no room for one.
+func (w *Workspace) applyEach(ctx context.Context, fixes []validator.Fix, outcome *FixOutcome) error {
+	t, err := w.begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer t.unlock()
+	t.journal.Separate = true
+	for _, fix := range fixes {
+		t.journal.Files = append(t.journal.Files, journalFile{Path: w.journalPath(fix.Path)})
+	}
+	hasJournal := t.journal.write(t.volume) == nil
+	for i, fix := range fixes {
+		if ctx.Err() != nil {
+			break
+		}
+		r, newData, err := w.prepareFix(fix)
+		if err == nil {
+			err = w.withPath(fix.Path, r.commitThrough(t.journal.temporary(i), newData))
+		}
+		outcome.add(fix, err)
+	}
+	if hasJournal {
+		err = t.volume.Remove(openJournal)
+	}
+	return cmp.Or(err, ctx.Err())
 }
 
 // add records one fix, which was applied if err is nil.
 func (o *FixOutcome) add(fix validator.Fix, err error) {
 	if err == nil {
 		o.Files++
+		o.Paths = append(o.Paths, fix.Path)
 		o.Edits += len(fix.Edits)
 		return
 	}

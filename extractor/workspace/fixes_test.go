@@ -27,7 +27,7 @@ func TestFixLinksReportsWhatIsLeft(t *testing.T) {
 	fixture.Equal(t, "the fixed file", fixture.Read(t, ".")["b.md"], "[c](c.md) [a](a.md)\n")
 	fixture.Equal(t, "errors", fixture.Map(outcome.Errors, error.Error), []string{"a.md: the file is read-only"})
 	outcome.Errors = nil
-	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 2})
+	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 2, Paths: []string{"b.md"}})
 }
 
 func TestDryRunOfFixLinksWritesNothing(t *testing.T) {
@@ -38,14 +38,16 @@ func TestDryRunOfFixLinksWritesNothing(t *testing.T) {
 	fixture.Equal(t, "findings", findingPaths(report), []string{"a.md"})
 	fixture.Equal(t, "files", fixture.Read(t, "."), wrongCase)
 	diff := "--- a/a.md\n+++ b/a.md\n@@ -1 +1 @@\n-[c](C.md)\n+[c](c.md)\n"
-	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 1, Diff: diff})
+	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 1, Paths: []string{"a.md"}, Diff: diff})
 }
 
 func TestFailedWriteDoesNotStopOtherFixes(t *testing.T) {
 	w := open(t, wrongCase)
 	next := errors.New("the disk is full")
-	w.Intercept(func(string) (err error) {
-		err, next = next, nil // Only the first step fails.
+	w.Intercept(func(step string) (err error) {
+		if step == "chmod" { // The journal has no such step.
+			err, next = next, nil // Only the first file fails.
+		}
 		return err
 	})
 	report, outcome, err := w.FixLinks(t.Context(), validator.Request{}, workspace.FixOptions{})
@@ -59,13 +61,15 @@ func TestFixesStopBetweenFilesWhenCancelled(t *testing.T) {
 	w := open(t, wrongCase)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	w.Intercept(func(string) error {
-		cancel()
+	w.Intercept(func(step string) error {
+		if step == "chmod" {
+			cancel()
+		}
 		return nil
 	})
 	_, outcome, err := w.FixLinks(ctx, validator.Request{}, workspace.FixOptions{})
 	fixture.Equal(t, "cancelled", errors.Is(err, context.Canceled), true)
-	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 1})
+	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 1, Paths: []string{"a.md"}})
 	want := fixture.Files{"a.md": "[c](c.md)\n", "b.md": wrongCase["b.md"], "c.md": ""}
 	fixture.Equal(t, "files", fixture.Read(t, "."), want)
 }

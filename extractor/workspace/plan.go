@@ -34,100 +34,149 @@ func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*va
 
 // ApplyPlan carries out all of a plan, or none of it. Before it changes anything, it refuses
 // what ApplyFix would refuse, and a move onto anything that exists. After a failure, or if
-// ctx ends, it undoes what it has done. If that fails too, the error says so, and the old
-// text of each changed file is left beside it under a name that starts with ".mdpluck-".
+// ctx ends, it undoes what it has done. If that fails too, the error wraps [ErrUnfinished].
+//
+// While it works, the root holds a journal, from which [Workspace.Recover] can clean up
+// if the process is killed.
 func (w *Workspace) ApplyPlan(ctx context.Context, plan *validator.Plan) error {
-	t := &transaction{w: w, volume: w.volumeOf(w.root)}
-	err := t.run(ctx, plan)
-	if err == nil {
-		return t.cleanUp()
+	if len(plan.Fixes)+len(plan.Moves) == 0 {
+		return nil
 	}
-	for _, undo := range slices.Backward(t.undo) {
-		if failure := undo(); failure != nil {
-			// The backups must stay: they may be the only copies of the old files.
-			const notUndone = "the change could not be undone, so the old files are left as .mdpluck-*"
-			return fmt.Errorf("%w; and %s: %w", err, notUndone, failure)
-		}
+	t, err := w.begin(ctx)
+	if err != nil {
+		return err
 	}
-	t.moved = tree.Moves{}
-	return errors.Join(err, t.cleanUp())
+	defer t.unlock()
+	if err := t.prepare(plan); err != nil {
+		return err
+	}
+	if err := t.journal.write(t.volume); err != nil {
+		return w.withPath(openJournal, err)
+	}
+	if err := t.run(ctx); err != nil {
+		return errors.Join(err, t.undo(t.journal.Moves[:t.movesMade]))
+	}
+	if err := t.cleanUp(doneJournal); err != nil {
+		return fmt.Errorf("the change was made, but: %w", err)
+	}
+	return nil
 }
 
 // transaction writes all new files before it touches an old one, and keeps each old
 // one as a backup. So undoing takes only renames, which a full disk allows.
 type transaction struct {
-	w      *Workspace
-	volume volume
-	files  []stagedFile
-	moved  tree.Moves     // the moves made so far, which take the backups in a folder along
-	undo   []func() error // one for each step made so far
+	w       *Workspace
+	volume  volume
+	journal *journal
+	unlock  func()
+
+	files     []editedFile // one for each of journal.Files
+	movesMade int
 }
 
-// stagedFile is a file that a plan edits.
-type stagedFile struct {
+// editedFile is a file that a plan edits.
+type editedFile struct {
 	*replacement
 	newData []byte
-	// temporary and backup name the files with the new and the old text, once they exist.
-	temporary, backup string
 }
 
-// run checks the whole plan, writes the new texts beside the old, puts them in place,
-// and then makes the moves.
-func (t *transaction) run(ctx context.Context, plan *validator.Plan) error {
+// begin locks the root, and returns a transaction with an empty journal.
+func (w *Workspace) begin(ctx context.Context) (*transaction, error) {
+	unlock, err := w.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v := w.volumeOf(w.root)
+	if name := journalIn(v); name != "" {
+		unlock()
+		return nil, w.withPath(name, ErrUnfinished)
+	}
+	return &transaction{w: w, volume: v, journal: newJournal(), unlock: unlock}, nil
+}
+
+// prepare checks the whole plan, and fills in the journal. It writes nothing.
+func (t *transaction) prepare(plan *validator.Plan) error {
+	j := t.journal
 	for _, fix := range plan.Fixes {
 		r, newData, err := t.w.prepareFix(fix)
 		if err != nil {
 			return err
 		}
-		t.files = append(t.files, stagedFile{replacement: r, newData: newData})
+		t.files = append(t.files, editedFile{r, newData})
+		j.Files = append(j.Files, journalFile{t.w.journalPath(fix.Path), digest(r.oldData), digest(newData)})
 	}
 	for _, move := range plan.Moves {
-		if err := t.checkFree(move); err != nil {
+		if err := t.checkFree(move.From, move.To); err != nil {
 			return t.w.withPath(move.To, err)
 		}
+		to := t.w.journalPath(move.To)
+		t.needFolder(path.Dir(string(to)))
+		j.Moves = append(j.Moves, journalMove{t.w.journalPath(move.From), to})
 	}
-	err := parallel.Each(ctx, len(t.files), func(i int) error {
-		return t.w.withPath(t.files[i].name, t.files[i].stage())
-	})
+	return nil
+}
+
+// journalPath returns a path from the root with no symlink among its folders.
+func (w *Workspace) journalPath(name string) journalPath {
+	name = path.Clean(name)
+	return journalPath(path.Join(relative(w.dir, realPath(w.onDisk(path.Dir(name)))), path.Base(name)))
+}
+
+// needFolder adds a folder and its parents to the journal, if they are missing.
+func (t *transaction) needFolder(dir string) {
+	_, err := t.volume.Lstat(dir)
+	if dir != "." && errors.Is(err, fs.ErrNotExist) && !slices.Contains(t.journal.Folders, journalPath(dir)) {
+		t.needFolder(path.Dir(dir))
+		t.journal.Folders = append(t.journal.Folders, journalPath(dir))
+	}
+}
+
+// run writes the new texts beside the old, puts them in place, makes the moves, and
+// marks the journal as done.
+func (t *transaction) run(ctx context.Context) error {
+	err := parallel.Each(ctx, len(t.files), func(i int) error { return t.w.withPath(t.files[i].name, t.stage(i)) })
 	if err != nil {
 		return err
 	}
-	for _, file := range t.files {
+	for i, file := range t.files {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := file.swapIn(file.temporary); err != nil {
+		if err := file.swapIn(t.journal.temporary(i)); err != nil {
 			return t.w.withPath(file.name, err)
 		}
-		t.undo = append(t.undo, func() error { return t.volume.Rename(file.backup, file.name) })
 	}
-	for _, move := range plan.Moves {
-		if err := t.move(move); err != nil {
-			return t.w.withPath(move.From, tree.Cause(err))
+	for _, move := range t.journal.Moves {
+		if err := t.move(string(move.From), string(move.To)); err != nil {
+			return t.w.withPath(string(move.From), tree.Cause(err))
 		}
+		t.movesMade++
 	}
-	return ctx.Err()
-}
-
-// stage makes the temporary file and the backup. The file itself stays as it is.
-func (f *stagedFile) stage() (err error) {
-	if f.temporary, err = f.writeTemporary(f.newData); err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	f.backup = f.temporaryName()
-	if f.volume.Link(f.name, f.backup) != nil { // Not every file system has hard links.
-		f.backup, err = f.writeTemporary(f.oldData)
+	return t.volume.Rename(openJournal, doneJournal)
+}
+
+// stage makes the temporary file of file i, and then its backup. The file itself stays as it is.
+func (t *transaction) stage(i int) error {
+	file := t.files[i]
+	if err := file.writeTemporary(t.journal.temporary(i), file.newData); err != nil {
+		return err
 	}
-	return err
+	if t.volume.Link(file.name, t.journal.backup(i)) == nil {
+		return nil
+	}
+	return file.writeTemporary(t.journal.backup(i), file.oldData) // Not every file system has hard links.
 }
 
 // checkFree fails if a move would overwrite something.
-func (t *transaction) checkFree(move validator.Move) error {
-	from, err := t.volume.Lstat(move.From)
+func (t *transaction) checkFree(from, to string) error {
+	moved, err := t.volume.Lstat(from)
 	if err != nil {
 		return err
 	}
-	to, err := t.volume.Lstat(move.To)
+	inTheWay, err := t.volume.Lstat(to)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -135,54 +184,18 @@ func (t *transaction) checkFree(move validator.Move) error {
 		return tree.Cause(err)
 	}
 	// Where letter case is ignored, a name that differs only in case seems to be taken.
-	if os.SameFile(from, to) && source.Fold(move.From) == source.Fold(move.To) {
+	if os.SameFile(moved, inTheWay) && source.Fold(from) == source.Fold(to) {
 		return nil
 	}
 	return fs.ErrExist
 }
 
-func (t *transaction) move(move validator.Move) error {
-	if err := t.makeFolder(path.Dir(move.To)); err != nil {
+func (t *transaction) move(from, to string) error {
+	if err := t.volume.MkdirAll(path.Dir(to), 0o777); err != nil {
 		return err
 	}
-	if err := t.checkFree(move); err != nil {
+	if err := t.checkFree(from, to); err != nil {
 		return err
 	}
-	if err := t.volume.Rename(move.From, move.To); err != nil {
-		return err
-	}
-	t.moved.Add(tree.Move(move))
-	t.undo = append(t.undo, func() error { return t.volume.Rename(move.To, move.From) })
-	return nil
-}
-
-// makeFolder makes a folder and its missing parents, each as a step that can be undone.
-func (t *transaction) makeFolder(dir string) error {
-	if _, err := t.volume.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := t.makeFolder(path.Dir(dir)); err != nil {
-		return err
-	}
-	if err := t.volume.Mkdir(dir, 0o777); err != nil {
-		return err
-	}
-	t.undo = append(t.undo, func() error { return t.volume.Remove(dir) })
-	return nil
-}
-
-// cleanUp removes the backups, and the temporary files that were not put in place.
-func (t *transaction) cleanUp() error {
-	var failures []error
-	for _, file := range t.files {
-		for _, name := range []string{file.temporary, file.backup} {
-			if name == "" {
-				continue
-			}
-			if err := t.volume.Remove(t.moved.After(name)); !errors.Is(err, fs.ErrNotExist) {
-				failures = append(failures, err)
-			}
-		}
-	}
-	return errors.Join(failures...)
+	return t.volume.Rename(from, to)
 }

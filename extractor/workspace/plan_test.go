@@ -69,8 +69,9 @@ func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 			w := open(t, unmoved)
 			ctx, cancel := context.WithCancel(t.Context())
 			var steps atomic.Int32
-			w.Intercept(func(string) error {
-				if steps.Add(1) != failing {
+			w.Intercept(func(step string) error {
+				// A copy stands in for a link, and files are removed only once the outcome is settled.
+				if step == "link" || step == "remove" || steps.Add(1) != failing {
 					return nil
 				}
 				if errors.Is(stop, full) {
@@ -81,7 +82,8 @@ func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 			})
 			err := w.ApplyPlan(ctx, planMove(t, w))
 			cancel()
-			if steps.Load() < failing {
+			wasLastStep := steps.Load() == failing && errors.Is(stop, context.Canceled) && err == nil
+			if steps.Load() < failing || wasLastStep {
 				fixture.NoError(t, err)
 				fixture.Equal(t, "with no failure", fixture.Read(t, "."), moved)
 				fixture.Equal(t, "three files were written", failing > 18, true)
@@ -97,9 +99,9 @@ func TestPlanIsUndoneAfterAnyStep(t *testing.T) {
 
 func TestFailedUndoLosesNoText(t *testing.T) {
 	gone := errors.New("the disk is gone")
-	// The plan takes five renames: three for its edits, and two for its moves. Once one
-	// of them has failed, so does each rename that would undo the earlier ones.
-	for succeeding := 1; succeeding < 5; succeeding++ {
+	// The plan takes a rename for its journal, three for its edits, and two for its moves.
+	// Once one of them has failed, so does each rename that would undo the earlier ones.
+	for succeeding := 2; succeeding < 7; succeeding++ {
 		w := open(t, unmoved)
 		renames := 0
 		w.Intercept(func(step string) error {
@@ -126,6 +128,8 @@ func TestFailedUndoLosesNoText(t *testing.T) {
 				t.Errorf("after %d renames the old %s is not among %q", succeeding, oldName, left)
 			}
 		}
+		fixture.Equal(t, "recovery", recovered(t), workspace.Undone)
+		fixture.Equal(t, "once the disk is back", fixture.Read(t, "."), unmoved)
 	}
 }
 

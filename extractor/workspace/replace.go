@@ -18,6 +18,8 @@ import (
 // ErrReadOnly refuses to replace a file that has no write bit.
 var ErrReadOnly = errors.New("the file is read-only")
 
+var errNotRegular = errors.New("not a regular file")
+
 // volume has the operations on a folder that writing needs. Tests wrap it to make any of them fail.
 type volume interface {
 	Lstat(name string) (fs.FileInfo, error)
@@ -27,7 +29,7 @@ type volume interface {
 	Rename(from, to string) error
 	Remove(name string) error
 	Link(old, name string) error
-	Mkdir(name string, mode fs.FileMode) error
+	MkdirAll(name string, mode fs.FileMode) error
 }
 
 // newFile is a file that is being written.
@@ -67,7 +69,7 @@ func newReplacement(v volume, name string) (*replacement, error) {
 	case err != nil:
 		return nil, tree.Cause(err)
 	case !tree.IsFile(old.Mode()):
-		return nil, errors.New("not a regular file")
+		return nil, errNotRegular
 	case old.Mode().Perm()&0o222 == 0:
 		return nil, ErrReadOnly
 	}
@@ -81,8 +83,12 @@ func (r *replacement) readOld() (err error) {
 
 // commit replaces the file with data.
 func (r *replacement) commit(data []byte) error {
-	temporary, err := r.writeTemporary(data)
-	if err != nil {
+	return r.commitThrough(path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text()+".new"), data)
+}
+
+// commitThrough is commit with a given name for the temporary file.
+func (r *replacement) commitThrough(temporary string, data []byte) error {
+	if err := r.writeTemporary(temporary, data); err != nil {
 		return err
 	}
 	if err := r.swapIn(temporary); err != nil {
@@ -91,26 +97,20 @@ func (r *replacement) commit(data []byte) error {
 	return nil
 }
 
-// temporaryName returns an unused name in the file's folder.
-func (r *replacement) temporaryName() string {
-	return path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text())
-}
-
-// writeTemporary writes a file that can take the old one's place, and returns its name.
-func (r *replacement) writeTemporary(data []byte) (temporary string, err error) {
+// writeTemporary writes a file that can take the old one's place.
+func (r *replacement) writeTemporary(temporary string, data []byte) error {
 	mode := fs.FileMode(0o666)
 	if r.oldInfo != nil {
 		mode = 0o600 // The old file may be private, so nobody else may read this one yet.
 	}
-	temporary = r.temporaryName()
 	file, err := r.volume.Create(temporary, mode)
 	if err != nil {
-		return "", tree.Cause(err)
+		return tree.Cause(err)
 	}
 	if err := cmp.Or(r.fill(file, data), file.Close()); err != nil {
-		return "", errors.Join(tree.Cause(err), r.volume.Remove(temporary))
+		return errors.Join(tree.Cause(err), r.volume.Remove(temporary))
 	}
-	return temporary, nil
+	return nil
 }
 
 // swapIn renames a temporary file over the old one, unless that has been saved in the meantime.

@@ -18,6 +18,16 @@ var interrupts = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 // writing is held while a temporary file may exist.
 var writing sync.Mutex
 
+// state is what an interrupt says about the tree. Only a function that WriteSafely runs may set it.
+var state = "no file was changed"
+
+// exitInterrupted ends the process. The caller holds writing.
+func exitInterrupted() {
+	StopProgress()
+	Note("interrupted: %s", state)
+	os.Exit(ExitInterrupted)
+}
+
 // catchInterrupts makes an interrupt wait for any write, and clear the progress line,
 // before it ends the process. A run that has neither leaves interrupts to the system.
 var catchInterrupts = sync.OnceFunc(func() {
@@ -26,8 +36,7 @@ var catchInterrupts = sync.OnceFunc(func() {
 	go func() {
 		<-caught
 		writing.Lock()
-		StopProgress()
-		os.Exit(ExitInterrupted)
+		exitInterrupted()
 	}()
 })
 
@@ -48,6 +57,6 @@ func WriteSafely(ctx context.Context, write func(context.Context) error) error {
 	if err != nil && err.Error() != ctx.Err().Error() {
 		Note("%s", wording.Error(err))
 	}
-	os.Exit(ExitInterrupted)
+	exitInterrupted()
 	return err
 }
