@@ -36,6 +36,10 @@ const (
 	VitePress
 	// Jekyll reads the sites that have a _config.yml, as Jekyll or GitHub Pages builds them.
 	Jekyll
+	// Starlight reads the Astro sites whose astro.config.mjs or .ts imports Starlight.
+	Starlight
+	// Mintlify reads the sites that have a docs.json, or the older mint.json.
+	Mintlify
 )
 
 var flavors = [...]struct {
@@ -51,6 +55,8 @@ var flavors = [...]struct {
 	MdBook:     {"mdbook", scan.MdBookSyntax},
 	VitePress:  {"vitepress", scan.VitePressSyntax},
 	Jekyll:     {"jekyll", scan.JekyllSyntax},
+	Starlight:  {"starlight", scan.StarlightSyntax},
+	Mintlify:   {"mintlify", scan.MintlifySyntax},
 }
 
 // String returns the flavour's name in lower case, such as "github".

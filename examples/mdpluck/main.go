@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -123,14 +124,15 @@ job could not be done.`,
 	}
 	root.Flags().BoolVar(&showVersion, "version", false, "print which build this is")
 	flags := root.PersistentFlags()
+	generators := []string{"mkdocs", "docusaurus", "hugo", "mdbook", "vitepress", "jekyll", "starlight", "mintlify"}
 	flags.Var(&a.flavor, "flavor",
-		"link rules: mixed, github or obsidian; for a site mkdocs, docusaurus, hugo, mdbook or vitepress")
+		"link rules: mixed, github or obsidian; for a site "+strings.Join(generators, ", "))
 	flags.StringVar(&a.scope, "scope", "",
 		"the root `folder`, outside which nothing is read (default: the nearest with .mdpluck.yaml, .obsidian or .git)")
 	flags.BoolVar(&a.citePaths, "cite-paths", false,
 		"take a code span that names a file, such as src/a.go:10-20, for a link")
 	a.globalFlags = flags
-	completeWith(root, "flavor", "mixed", "github", "obsidian", "mkdocs", "docusaurus", "hugo", "mdbook", "vitepress")
+	completeWith(root, "flavor", append([]string{"mixed", "github", "obsidian"}, generators...)...)
 	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())
 	addGroup(root, "Take passages:",
 		a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.mcpCommand())

@@ -16,4 +16,8 @@ const (
 	MdBookSyntax     = HTMLHeadings | DefinitionLists | BookIncludes | SmartDashes
 	VitePressSyntax  = Metadata | HTMLHeadings | Containers | Attributes | ViteIncludes | EmojiCodes | RawEntities
 	JekyllSyntax     = Metadata | HTMLHeadings | DefinitionLists | SmartDashes
+
+	// StarlightSyntax is that of a .md page. A .mdx page adds MDX.
+	StarlightSyntax = Metadata | HTMLHeadings | Containers | SmartDashes
+	MintlifySyntax  = Metadata | HTMLHeadings | Math | MDX
 )

@@ -31,6 +31,8 @@ var flavors = [...]struct {
 	parser.MdBook:     {offSite: flavor.GitHub, generator: mdbook.Generator},
 	parser.VitePress:  {offSite: flavor.GitHub, generator: vitepress.Generator},
 	parser.Jekyll:     {offSite: flavor.GitHub},
+	parser.Starlight:  {offSite: flavor.GitHub},
+	parser.Mintlify:   {offSite: flavor.GitHub},
 }
 
 // GeneratorOf returns the generator that a flavour is named after, or nil.
