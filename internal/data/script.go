@@ -1,7 +1,6 @@
 package data
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,14 +13,14 @@ type Loader func(from, path string) (name, text string, ok bool)
 
 // readScript reads what a module of JavaScript or TypeScript exports by default,
 // without running it. Literals are taken, and followed through constants, spreads,
-// imports and calls such as defineConfig({...}); all else is Computed. Its error
-// is an *Error.
+// imports, joined strings and calls such as defineConfig({...}); all else is Computed.
+// Its error is an *Error.
 func readScript(name, text string, load Loader) (*Value, error) {
 	s, err := (&program{load: load, modules: map[string]*script{}}).parse(name, text)
 	if err != nil {
 		return nil, err
 	}
-	return s.named("default"), nil
+	return s.exported("default"), nil
 }
 
 // script is one module, split into tokens. Its methods take and return indexes of tokens.
@@ -32,7 +31,10 @@ type script struct {
 	lines      source.Lines
 	constants  map[string]int // from a declared name to the first token of its value
 	imports    map[string]imported
-	values     map[int]*Value // the expressions read so far, by their first token
+	exports    map[string]imported // by "export {a as b}", with no path for a name of its own
+	reexported []string            // the paths after "export * from"
+	values     map[int]*Value      // the expressions read so far, by their first token
+	followed   map[imported]*Value // the imports read so far
 }
 
 // word returns the text of token i, or "" if there is no such token.
@@ -63,6 +65,8 @@ func (s *script) value(i int) *Value {
 		value = s.value(end + 1)
 	case next == "?" && s.word(end+1) == "?":
 		value = s.value(end + 2)
+	case next == "+":
+		value = s.concatenate(value, s.value(end+1))
 	case s.continuesExpression(end):
 		value = computed
 	}
@@ -88,12 +92,14 @@ func (s *script) operand(i int) (value *Value, end int) {
 	case word == "async" || word == "await":
 		return s.value(end), len(s.tokens)
 	case s.startsFunction(i):
-		return s.returned(i), len(s.tokens)
+		return s.function(i), len(s.tokens)
 	case word == "(":
 		return s.value(i + 1), end
 	case word == "{" || word == "[":
 		return s.collection(i), end
-	case isQuoted(word) && (word[0] != '`' || !strings.Contains(word, "${")):
+	case isQuoted(word) && word[0] == '`' && strings.Contains(word, "${"):
+		return s.template(word[1 : len(word)-1]), end
+	case isQuoted(word):
 		return &Value{Kind: Scalar, Text: unquote(word), Line: line, Place: s.place(i)}, end
 	case word == "true" || word == "false" || '0' <= word[0] && word[0] <= '9':
 		return &Value{Kind: Scalar, Text: word, Line: line}, end
@@ -107,7 +113,7 @@ func (s *script) operand(i int) (value *Value, end int) {
 	if end = s.afterTypeArguments(end); s.word(end) == "(" {
 		return s.call(word, end), s.tokens[end].After
 	}
-	return cmp.Or(s.named(word), &Value{Kind: Computed}), end
+	return s.named(word), end
 }
 
 // afterTypeArguments skips the <Theme> of a call such as defineConfig<Theme>(...).
@@ -148,14 +154,14 @@ func (s *script) call(name string, arguments int) *Value {
 	if name == "require" {
 		return s.follow(imported{argument.String(), "default"})
 	}
-	if s.word(arguments+1) == ")" && name != "default" {
+	if s.word(arguments+1) == ")" {
 		return s.named(name)
 	}
 	return &Value{Kind: Computed}
 }
 
-// returned reads the object that the function at token i returns. A config may be a function.
-func (s *script) returned(i int) *Value {
+// function reads the object that the function at token i returns. A config may be a function.
+func (s *script) function(i int) *Value {
 	for i < len(s.tokens) && s.word(i) != "{" && s.word(i) != "=>" {
 		i = s.tokens[i].After
 	}
@@ -172,69 +178,7 @@ func (s *script) returned(i int) *Value {
 		}
 	}
 	if value := s.value(result); value.Is(Map) {
-		return value
+		return &Value{Kind: Map, Line: value.Line, Keys: value.Keys, Items: value.Items, Module: s.name}
 	}
-	return &Value{Kind: Computed}
-}
-
-// collection reads the object or array that token i opens.
-func (s *script) collection(i int) *Value {
-	const maxSpread = 1 << 20
-	value := &Value{Kind: List, Line: s.lines.Number(s.tokens[i].Start)}
-	if s.word(i) == "{" {
-		value.Kind = Map
-	}
-	last := s.tokens[i].After - 1
-	for at := i + 1; at < last; at++ {
-		key := scalar(unquote(s.word(at)))
-		switch {
-		case strings.HasPrefix(s.text[s.tokens[at].Start:], "..."):
-			if other := s.value(at + len("...")); other.Kind == value.Kind && s.spreadItems < maxSpread {
-				s.spreadItems += len(other.Items)
-				value.Keys = append(value.Keys, other.Keys...)
-				value.Items = append(value.Items, other.Items...)
-			}
-		case value.Kind == List:
-			value.Items = append(value.Items, s.value(at))
-		case s.word(at+1) == ":":
-			key.Place = s.place(at)
-			value.add(key, s.value(at+2))
-		case s.word(at+1) != "," && at+1 != last: // a method
-			value.add(key, &Value{Kind: Computed})
-		default: // {name}, which is short for {name: name}
-			value.add(key, s.value(at))
-		}
-		for at < last && s.word(at) != "," {
-			at = s.tokens[at].After
-		}
-	}
-	return value
-}
-
-// place returns where the string or key at token i is written. It is nil for one with an
-// escape that unquote does not decode, since its Text is then not what the script means.
-func (s *script) place(i int) *Place {
-	word := s.word(i)
-	for at := 0; at < len(word)-1; at++ {
-		if word[at] == '\\' {
-			at++
-			if strings.IndexByte(`\'"/`, word[at]) < 0 {
-				return nil
-			}
-		}
-	}
-	return placeOf(s.name, s.text, s.tokens[i].Span)
-}
-
-// unquote returns the text of a string, and any other word as it is. It decodes only
-// escaped quotes and slashes.
-func unquote(word string) string {
-	if !isQuoted(word) {
-		return word
-	}
-	text := word[1 : len(word)-1]
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	return strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\/`, `/`).Replace(text)
+	return &Value{Kind: Computed, Module: s.name}
 }

@@ -3,6 +3,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -30,10 +31,16 @@ type Value struct {
 	Line int    // from 1, or 0 if it is not known
 	// Place is where a scalar is written, or nil if that is not certain. See Config.
 	Place *Place
+	// Module is set if a script has a function here, and names the file that declares it.
+	Module string
 
 	Items []*Value // of a list, or a map's values
 	Keys  []*Value // of a map; one may be repeated
 }
+
+// Rest is the key under which a map has a Computed value if code may add more keys to it,
+// by a spread or by a key in brackets.
+const Rest = "..."
 
 func scalar(text string) *Value { return &Value{Kind: Scalar, Text: text} }
 
@@ -62,6 +69,27 @@ func (e *Error) Error() string {
 
 // Is reports whether the value is of that kind. A missing one is Null.
 func (v *Value) Is(kind Kind) bool { return v == nil && kind == Null || v != nil && v.Kind == kind }
+
+// HasCode reports whether the value, or one of its own items, is Computed.
+func (v *Value) HasCode() bool {
+	isComputed := func(v *Value) bool { return v.Is(Computed) }
+	return v != nil && (isComputed(v) || slices.ContainsFunc(v.Items, isComputed))
+}
+
+// Lookup is like Get, but returns a Computed value where code hides whether a key is there.
+func (v *Value) Lookup(keys ...string) *Value {
+	for _, key := range keys {
+		if v.Is(Computed) {
+			return v
+		}
+		v = cmp.Or(v.Get(key), v.Get(Rest))
+	}
+	return v
+}
+
+// IsFunction reports whether a script has a function here. The value itself is then the
+// object that the function returns, or else Computed.
+func (v *Value) IsFunction() bool { return v != nil && v.Module != "" }
 
 // Fields yields the keys and values of a map, in order.
 func (v *Value) Fields() iter.Seq2[string, *Value] {

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -17,7 +19,13 @@ import (
 // Its error is an *Error.
 func YAML(text string) (documents []*Value, err error) { return readYAML(text, nil) }
 
+var versionLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML +)1\.2\b`) })
+
 func readYAML(text string, placer *yamlPlacer) (documents []*Value, err error) {
+	if strings.Contains(text, "%YAML") {
+		// The decoder refuses any version but 1.1, though it reads the syntax of 1.2.
+		text = versionLine().ReplaceAllString(text, "${1}1.1")
+	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	c := converter{anchored: map[*yaml.Node]*Value{}, mergesLeft: 1000 + len(text), placer: placer}
 	for {
