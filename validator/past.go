@@ -14,7 +14,8 @@ import (
 
 // Past is an earlier state of a tree. A workspace makes one from a Git revision.
 type Past struct {
-	// Files has the same root as the present tree. Only what is needed is read.
+	// Files has the same root as the present tree. Only what is needed is read, and
+	// the call fails if that cannot be.
 	Files fs.FS
 	// Renames, if not nil, returns the files that were renamed before that state,
 	// oldest first, and with an empty To those that were deleted. It is called at
@@ -31,7 +32,7 @@ func (s *Snapshot) compare(ctx context.Context, request Request) (*change.Compar
 	case past == nil || past.Files == nil:
 		return nil, errors.New("Request.Past needs the files of an earlier state")
 	}
-	return change.Compare(s.engine().Over(past.Files), s.engine(), func() (moves []tree.Move, err error) {
+	return change.Compare(past.Files, s.engine(), func() (moves []tree.Move, err error) {
 		if past.Renames == nil {
 			return nil, nil
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -61,10 +62,10 @@ func (s *Snapshot) Files(ctx context.Context, request Request) ([]string, error)
 	var files []string
 	var failures []error
 	for _, file := range swept {
-		if file.Err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", file.Path, file.Err))
-		} else {
+		if file.Err == nil {
 			files = append(files, file.Path)
+		} else if _, isSkipped := errors.AsType[tree.Skipped](file.Err); !isSkipped {
+			failures = append(failures, fmt.Errorf("%s: %w", file.Path, file.Err))
 		}
 	}
 	return files, errors.Join(failures...)

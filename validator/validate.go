@@ -75,6 +75,9 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 		}
 		report.Fixes = newFixes(repairs)
 	}
+	if history != nil && history.Err() != nil {
+		return nil, history.Err()
+	}
 	if !request.FindingsOnly {
 		s.addLinks(report, citations, stale, request.NoIgnore)
 	}

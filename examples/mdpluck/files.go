@@ -12,6 +12,7 @@ import (
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
 	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // maxInput is one byte over the library's limit on a file. So a longer input is not cut
@@ -39,6 +40,19 @@ func (a *app) openToWrite(ctx context.Context, dryRun bool, paths ...string) (*w
 		return nil, err
 	}
 	return w, console.Recover(ctx, w)
+}
+
+// pastForWrites returns the earlier state that guides a write: a revision that the user gave,
+// or else HEAD. Without a revision, it is nil if there is no history.
+func pastForWrites(ctx context.Context, w *workspace.Workspace, revision string) (*validator.Past, error) {
+	past, err := w.Past(ctx, cmp.Or(revision, "HEAD"))
+	if revision != "" || !errors.Is(err, workspace.ErrNoHistory) {
+		return past, err
+	}
+	if errors.Is(err, workspace.ErrGitRefuses) {
+		console.Note("going on with %v", err)
+	}
+	return nil, nil
 }
 
 // workspaceOptions returns what the global flags say. Only a flag that was given wins over the config.

@@ -71,9 +71,12 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 		return err
 	}
 	if f.request.WarnStale {
-		if f.request.Past, err = w.Past(ctx, f.since); err != nil {
-			return err
-		}
+		f.request.Past, err = w.Past(ctx, f.since)
+	} else if f.request.Fix {
+		f.request.Past, err = pastForWrites(ctx, w, "")
+	}
+	if err != nil {
+		return err
 	}
 	f.request.Paths = w.Paths()
 	f.request.FindingsOnly = f.format != formatJSON && !f.diff

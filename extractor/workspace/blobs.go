@@ -13,31 +13,61 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// blobReader reads the contents of committed files from one "git cat-file --batch"
-// process, which starts on first use.
-type blobReader struct {
-	dir string
+// blobReaders reads the contents of committed files. It has a process for each
+// repository, which starts on first use.
+type blobReaders struct {
+	mu     sync.Mutex
+	byDir  map[string]*blobReader
+	closed bool
+}
 
-	mu       sync.Mutex
+// blobReader is a "git cat-file --batch" process.
+type blobReader struct {
 	command  *exec.Cmd
 	requests io.WriteCloser
 	answers  *bufio.Reader
-	err      error // set once the process has failed to start, or is closed
 }
+
+var errNoBlob = errors.New("no such blob")
 
 // maxBlob is the size of the largest file that is read into memory.
 const maxBlob = 256 << 20
 
-// read returns the content of the blob with the given object id.
+// read returns the content of a blob, by its object id, from the repository that holds a folder.
+func (all *blobReaders) read(dir, id string) ([]byte, error) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.closed {
+		return nil, fs.ErrClosed
+	}
+	b := all.byDir[dir]
+	if b == nil {
+		b = new(blobReader)
+		if err := b.start(dir); err != nil {
+			return nil, err
+		}
+		all.byDir[dir] = b
+	}
+	data, err := b.read(id)
+	if errors.Is(err, errNoBlob) { // Some versions of Git exit when they may not fetch it.
+		_ = b.close()
+		delete(all.byDir, dir)
+	}
+	return data, err
+}
+
+func (all *blobReaders) close() (err error) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, b := range all.byDir {
+		err = errors.Join(err, b.close())
+	}
+	clear(all.byDir)
+	all.closed = true
+	return err
+}
+
 func (b *blobReader) read(id string) ([]byte, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.command == nil && b.err == nil {
-		b.err = b.start()
-	}
-	if b.err != nil {
-		return nil, b.err
-	}
 	if _, err := fmt.Fprintln(b.requests, id); err != nil {
 		return nil, err
 	}
@@ -47,7 +77,7 @@ func (b *blobReader) read(id string) ([]byte, error) {
 		_, err = fmt.Sscanf(header, id+" blob %d", &size)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("git does not have the object %s", id)
+		return nil, errNoBlob
 	}
 	if size > maxBlob {
 		_, err := b.answers.Discard(size + 1)
@@ -58,8 +88,8 @@ func (b *blobReader) read(id string) ([]byte, error) {
 	return data[:size], err
 }
 
-func (b *blobReader) start() (err error) {
-	command := git(context.Background(), b.dir, "cat-file", "--batch")
+func (b *blobReader) start(dir string) (err error) {
+	command := git(context.Background(), dir, "cat-file", "--batch")
 	if b.requests, err = command.StdinPipe(); err != nil {
 		return err
 	}
@@ -75,14 +105,4 @@ func (b *blobReader) start() (err error) {
 	return nil
 }
 
-func (b *blobReader) close() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	command := b.command
-	b.command = nil
-	b.err = fs.ErrClosed
-	if command == nil {
-		return nil
-	}
-	return errors.Join(b.requests.Close(), command.Wait())
-}
+func (b *blobReader) close() error { return errors.Join(b.requests.Close(), b.command.Wait()) }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -40,9 +39,13 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 	if !ok {
 		return tree.Repository{}, false
 	}
-	r := tree.Repository{Prefix: relative(top, dir), Tracked: func() []string {
-		return gitRecords(dir, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-	}}
+	config := readSettings(top)
+	r := tree.Repository{
+		Prefix:     relative(top, dir),
+		IgnoreCase: config.ignoreCase,
+		Tracked:    func() ([]string, error) { return trackedDespitePatterns(dir) },
+		Sparse:     func() []string { return config.leftOut(dir) },
+	}
 	read := func(name string) string {
 		text, err := readGitFile(name)
 		if err != nil {
@@ -50,9 +53,7 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 		}
 		return text
 	}
-	var excludes string
-	excludes, r.IgnoreCase = ignoreSettings(top)
-	for _, name := range []string{excludes, filepath.Join(commonDir(top), "info", "exclude")} {
+	for _, name := range []string{config.excludes, filepath.Join(commonDir(top), "info", "exclude")} {
 		r.Outer = append(r.Outer, tree.IgnoreFile{Dir: ".", Patterns: read(name)})
 	}
 	// Each folder from the repository's top down to dir's parent may have a .gitignore.
@@ -70,27 +71,62 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 	return r, true
 }
 
-// ignoreSettings returns the path of the user's global ignore file, and whether patterns
-// match in any letter case.
-func ignoreSettings(top string) (excludes string, ignoreCase bool) {
+// trackedDespitePatterns lists the files below a folder that are in the index although
+// an ignore file matches them. It fails only with [ErrGitRefuses].
+func trackedDespitePatterns(dir string) ([]string, error) {
+	command := git(context.Background(), dir, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	output, err := gitOutput(command)
+	if errors.Is(err, ErrGitRefuses) {
+		return nil, err
+	}
+	return splitAtNUL(output), nil
+}
+
+// settings are those of Git's settings that say which files belong to a work tree.
+type settings struct {
+	excludes   string // the path of the user's global ignore file
+	ignoreCase bool   // whether patterns match in any letter case
+	isSparse   bool
+}
+
+func readSettings(top string) (s settings) {
 	home := os.Getenv("HOME") // Git takes this first on Windows too.
 	if home == "" {
 		home, _ = os.UserHomeDir()
 	}
-	excludes = filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-	for _, setting := range gitRecords(top, "config", "-z", "--get-regexp", `^core\.(excludesfile|ignorecase)$`) {
+	s.excludes = filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
+	const keys = `^core\.(excludesfile|ignorecase|sparsecheckout)$`
+	for _, setting := range gitRecords(top, "config", "-z", "--get-regexp", keys) {
 		key, value, hasValue := strings.Cut(setting, "\n")
-		if key == "core.ignorecase" {
-			// To Git, a key that stands alone is true.
-			isFalse := hasValue && slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
-			ignoreCase = !isFalse
-		} else if below, ok := strings.CutPrefix(value, "~/"); ok {
-			excludes = filepath.Join(home, below)
-		} else {
-			excludes = startingAt(top, value)
+		// To Git, a key that stands alone is true.
+		isTrue := !hasValue || !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
+		switch below, isInHome := strings.CutPrefix(value, "~/"); {
+		case key == "core.ignorecase":
+			s.ignoreCase = isTrue
+		case key == "core.sparsecheckout":
+			s.isSparse = isTrue
+		case isInHome:
+			s.excludes = filepath.Join(home, below)
+		default:
+			s.excludes = startingAt(top, value)
 		}
 	}
-	return excludes, ignoreCase
+	return s
+}
+
+// leftOut lists the tracked files below a folder that a sparse checkout keeps off the disk.
+func (s settings) leftOut(dir string) (names []string) {
+	if !s.isSparse {
+		return nil
+	}
+	for _, record := range gitRecords(dir, "ls-files", "-z", "-t") {
+		if name, isSkipped := strings.CutPrefix(record, "S "); isSkipped {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // commonDir returns the Git folder that all work trees of a repository share. In a linked
@@ -123,29 +159,4 @@ func readGitFile(name string) (string, error) {
 	}
 	text, _, err := source.Decode(string(raw))
 	return text, err
-}
-
-// git returns a command that runs Git in a folder.
-func git(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	// A repository's own config must not make this run a program.
-	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	command.Dir = dir
-	// Inside a Git hook these name the repository that is committing, which may not be ours.
-	command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}, name)
-	})
-	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1") // A partial clone would call the network.
-	return command
-}
-
-// gitRecords runs Git, and splits its output at NUL bytes. It returns nothing if Git
-// is missing or refuses.
-func gitRecords(dir string, args ...string) []string {
-	output, _ := git(context.Background(), dir, args...).Output()
-	return splitAtNUL(output)
-}
-
-func splitAtNUL(output []byte) []string {
-	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
 }

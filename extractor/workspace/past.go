@@ -2,10 +2,10 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -18,20 +18,24 @@ var ErrNoHistory = errors.New("no history to compare with")
 // Past returns the root as it was at a Git revision, such as "HEAD~1" or "origin/main".
 // It can be used until the workspace is closed. The error wraps [ErrNoHistory], and
 // says what is missing.
+//
+// Nothing is ever fetched. If a partial clone lacks an earlier text, or a submodule its
+// earlier commit, the call that needs it fails with ErrNoHistory.
 func (w *Workspace) Past(ctx context.Context, revision string) (*validator.Past, error) {
 	commit, err := w.findCommit(ctx, revision)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoHistory, err)
 	}
-	listed, err := gitOutput(git(ctx, w.dir, "ls-tree", "-r", "-z", commit))
-	if err != nil {
-		return nil, err
+	files := newRevisionFS(w, revision)
+	if err := files.addCommit(ctx, ".", commit); err != nil {
+		const format = "%w: cannot list the files of %s, which a partial clone may lack: %w"
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf(format, ErrNoHistory, revision, err))
 	}
-	if len(listed) == 0 {
+	if len(files.children) == 0 {
 		return nil, fmt.Errorf("%w: %s has no file under the root", ErrNoHistory, revision)
 	}
 	renames := func(ctx context.Context) ([]validator.Move, error) { return w.renames(ctx, commit) }
-	return &validator.Past{Files: newRevisionFS(splitAtNUL(listed), w.root, &w.blobs), Renames: renames}, nil
+	return &validator.Past{Files: files, Renames: renames}, nil
 }
 
 // findCommit returns the id of the commit that a revision names, or says why there is none.
@@ -88,14 +92,4 @@ func (w *Workspace) renames(ctx context.Context, commit string) (moves []validat
 	}
 	slices.Reverse(moves)
 	return moves, ctx.Err()
-}
-
-// gitOutput runs a Git command. If it fails, the error is the first line that Git printed.
-func gitOutput(command *exec.Cmd) ([]byte, error) {
-	output, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		line, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		err = fmt.Errorf("git: %s", line)
-	}
-	return output, err
 }

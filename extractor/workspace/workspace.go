@@ -43,7 +43,7 @@ type Workspace struct {
 	folder   *os.File // the root as an open file, for system calls that start there
 	dir, cwd string   // the root and the working folder: absolute, with symlinks followed
 	paths    []string // see Paths
-	blobs    blobReader
+	blobs    blobReaders
 	// volumeOf returns what files are written through. Tests replace it to inject failures.
 	volumeOf func(*os.Root) volume
 
@@ -68,10 +68,10 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{cwd: realPath(cwd), volumeOf: newRootVolume}
+	w.blobs.byDir = map[string]*blobReader{}
 	if err := w.setRoot(o.Root, paths); err != nil {
 		return nil, err
 	}
-	w.blobs.dir = w.dir
 	if w.root, err = os.OpenRoot(w.dir); err != nil {
 		return nil, fmt.Errorf("cannot open the root: %w", err)
 	}

@@ -102,5 +102,21 @@ func (t *Tree) Ignored(name string, isDir bool) (bool, error) {
 	}
 	key := rules.key(name)
 	matches := key != "." && rules.matcher.MatchPath(key, isDir)
-	return rules.all || matches && (rules.repository == nil || !rules.repository.tracked()[key]), err
+	if rules.all || !matches || rules.repository == nil {
+		return rules.all || matches, err
+	}
+	tracked, _ := rules.repository.tracked()
+	return !tracked[key], err
+}
+
+// mayBeTracked returns why Git would not tell whether an ignored path is tracked, or nil.
+func (t *Tree) mayBeTracked(name string) error {
+	rules, _ := t.rulesIn(path.Dir(name))
+	if rules.all || rules.repository == nil {
+		return nil
+	}
+	if _, err := rules.repository.tracked(); err != nil {
+		return Skipped("an ignore file matches it, but it may be tracked: " + err.Error())
+	}
+	return nil
 }

@@ -30,8 +30,10 @@ type Repository struct {
 	// Gitmodules is the text of that file, if it lies above the folder.
 	Gitmodules string
 	// Tracked lists, from the folder, the files that are in the index although a
-	// pattern matches them.
-	Tracked func() []string
+	// pattern matches them. It fails if Git will not tell.
+	Tracked func() ([]string, error)
+	// Sparse lists, from the folder, the tracked files that a sparse checkout leaves out.
+	Sparse func() []string
 }
 
 // IgnoreFile has patterns for a folder, which is from the top of the work tree.
@@ -43,7 +45,8 @@ type IgnoreFile struct {
 type repository struct {
 	Repository
 	dir     string
-	tracked func() map[string]bool // Tracked and the folders above them, as key spells them
+	tracked func() (map[string]bool, error) // Tracked and the folders above them, as key spells them
+	leftOut func() *LeftOut
 }
 
 func (t *Tree) repositoryAt(dir string) *repository {
@@ -56,15 +59,17 @@ func (t *Tree) repositoryAt(dir string) *repository {
 		if !found {
 			return nil, nil
 		}
-		r.tracked = sync.OnceValue(func() map[string]bool {
+		r.tracked = sync.OnceValues(func() (map[string]bool, error) {
 			tracked := map[string]bool{}
-			for _, name := range r.Tracked() {
+			names, err := r.Tracked()
+			for _, name := range names {
 				for name = r.key(join(dir, name)); name != "." && !tracked[name]; name = path.Dir(name) {
 					tracked[name] = true
 				}
 			}
-			return tracked
+			return tracked, err
 		})
+		r.leftOut = sync.OnceValue(func() *LeftOut { return newLeftOut(dir, r.Sparse()) })
 		return r, nil
 	})
 	return r

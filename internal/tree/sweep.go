@@ -30,6 +30,11 @@ type Swept struct {
 	Named bool // outright, not by a folder or a glob
 }
 
+// Skipped is a Swept.Err that is no failure. It says why a path is passed over.
+type Skipped string
+
+func (reason Skipped) Error() string { return string(reason) }
+
 // Sweep returns the selected files, sorted by path, each real file once. It
 // fails if a path does not exist or a glob matches nothing.
 func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) {
@@ -110,7 +115,7 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 		matchesIgnore = matchesOne // The walk has already tried the folders above.
 	}
 	isIgnored := func(entry Entry) bool {
-		return obeysGlobs && matchesIgnore(s.ignore, entry.Path) || obeysGit && s.ignoredByGit(entry)
+		return obeysGlobs && matchesIgnore(s.ignore, entry.Path) || obeysGit && s.skipsIgnored(entry)
 	}
 	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {
 		if glob != "" && !MatchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
@@ -158,6 +163,17 @@ func (s *sweep) ignoredByGit(entry Entry) bool {
 		s.fail(unread.Path, unread.Err)
 	}
 	return ignored
+}
+
+// skipsIgnored is ignoredByGit for an entry that the sweep wants. It records any doubt.
+func (s *sweep) skipsIgnored(entry Entry) bool {
+	if !s.ignoredByGit(entry) {
+		return false
+	}
+	if err := s.tree.mayBeTracked(entry.Path); err != nil {
+		s.fail(entry.Path, err)
+	}
+	return true
 }
 
 func (s *sweep) fail(name string, err error) {

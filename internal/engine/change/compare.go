@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"io/fs"
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -14,6 +15,7 @@ import (
 // share it.
 type Comparison struct {
 	then, now *resolve.Snapshot
+	past      *pastFS // the files of then
 	renames   func() (*renameLog, error)
 
 	// The rest caches the results of the methods that have like names.
@@ -27,13 +29,16 @@ type Comparison struct {
 	earlier   memo.Map[*resolve.Document, *earlierLinks]
 }
 
-// Compare returns the comparison of two states. renames gives the files that were
-// renamed before the earlier state, oldest first; it is called at most once.
-func Compare(then, now *resolve.Snapshot, renames func() ([]tree.Move, error)) *Comparison {
-	return &Comparison{then: then, now: now, renames: sync.OnceValues(func() (*renameLog, error) {
+// Compare returns the comparison of an earlier state's files with a snapshot. renames gives the
+// files that were renamed before that state, oldest first; only Repair calls it, and at most once.
+func Compare(earlier fs.FS, now *resolve.Snapshot, renames func() ([]tree.Move, error)) *Comparison {
+	c := &Comparison{now: now, past: &pastFS{fsys: earlier, failures: map[string]error{}}}
+	c.then = now.Over(c.past)
+	c.renames = sync.OnceValues(func() (*renameLog, error) {
 		moves, err := renames()
 		return newRenameLog(moves), err
-	})}
+	})
+	return c
 }
 
 // Follow returns a link as it must be to cite what it did, or nil if it needs no change

@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"context"
+	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -22,9 +23,11 @@ type pairing struct {
 type version struct {
 	path    string
 	bigrams bigrams
-	// digest is set in place of bigrams if the file is not text.
+	// digest is the SHA-256 of a picture, or of a file that is not text.
 	digest string
 }
+
+func (v version) isText() bool { return v.digest == "" || len(v.bigrams) > 0 }
 
 func versionOf(s *resolve.Snapshot, name string) version {
 	v := version{path: name}
@@ -32,12 +35,29 @@ func versionOf(s *resolve.Snapshot, name string) version {
 	if err != nil || entry.Real != name {
 		return v
 	}
-	if file, err := s.Tree().Read(entry, tree.Unguarded); err == nil {
+	file, err := s.Tree().Read(entry, tree.Unguarded)
+	if err == nil {
+		if v.digest = pointedDigest(file.Text); v.digest != "" {
+			return v
+		}
 		v.bigrams = bigramsOf(file.Text)
-	} else {
+	}
+	if err != nil || source.IsMedia(name) {
 		v.digest, _ = s.Tree().Digest(entry)
 	}
 	return v
+}
+
+// pointedDigest returns the SHA-256 of the file that a pointer of Git LFS stands for, or ""
+// for any other text.
+func pointedDigest(text string) string {
+	if !strings.HasPrefix(text, "version https://git-lfs.github.com/spec/") {
+		return ""
+	}
+	_, rest, _ := strings.Cut(text, "\noid sha256:")
+	digits, _, _ := source.CutLine(rest)
+	digest, _ := hex.DecodeString(digits)
+	return string(digest)
 }
 
 // fileNow returns where an earlier file or folder is now.
@@ -169,24 +189,27 @@ func candidates(gone, come []version) (found []candidate) {
 	return found
 }
 
-// keys returns what a moved file is likely to keep: its bytes, or else its name.
-func (v version) keys() []string {
+// keys returns what a moved file is likely to keep: its bytes, and if it is text its name.
+func (v version) keys() (keys []string) {
 	if v.digest != "" {
-		return []string{"bytes " + v.digest}
+		keys = append(keys, "bytes "+v.digest)
 	}
-	name := path.Base(v.path)
-	return []string{"name " + name, "path " + path.Base(path.Dir(v.path)) + "/" + name}
+	if name := path.Base(v.path); v.isText() {
+		keys = append(keys, "name "+name, "path "+path.Base(path.Dir(v.path))+"/"+name)
+	}
+	return keys
 }
 
 // score is the similarity of two files, or 0 if they are not the same file.
 func (v version) score(other version) float64 {
 	sameName := path.Base(v.path) == path.Base(other.path)
 	score := similarity(v.bigrams, other.bigrams)
-	if v.digest == other.digest && len(v.bigrams)+len(other.bigrams) == 0 && (v.digest != "" || sameName) {
-		score = 1 // They are equal binary files, or blank files of one name.
+	areBlank := v.digest == "" && len(v.bigrams)+len(other.bigrams) == 0
+	if v.digest == other.digest && (v.digest != "" || areBlank && sameName) {
+		score = 1
 	}
 	// A text of a word or two must keep its name or its folder.
-	isTooShort := v.digest == "" && len(v.bigrams) < 3 && !sameName && path.Dir(v.path) != path.Dir(other.path)
+	isTooShort := v.isText() && len(v.bigrams) < 3 && !sameName && path.Dir(v.path) != path.Dir(other.path)
 	if score < minSimilarity || isTooShort || v.path == other.path {
 		return 0
 	}

@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -104,7 +105,14 @@ func byContext(before, after []string, first, count int, starts []int) (best int
 	return best, ok
 }
 
+// identKeyword matches what Git writes in place of $Id$ in a file with the ident attribute.
+var identKeyword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$Id: [0-9a-f]+ \$`) })
+
+// trimmedLines splits a text into lines without their trailing space, and with $Id$ as Git stores it.
 func trimmedLines(text string) []string {
+	if strings.Contains(text, "$Id:") {
+		text = identKeyword().ReplaceAllLiteralString(text, "$Id$")
+	}
 	lines := source.SplitLines(text)
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")

@@ -72,6 +72,10 @@ func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move,
 		return move, fs.ErrNotExist
 	case exists(move.To):
 		return move, fmt.Errorf("%s: %w", move.To, fs.ErrExist)
+	case files.LeftOut(move.From).Holds(move.From):
+		return move, errors.New("this sparse checkout leaves out some of its files")
+	case files.LeftOut(move.To).Holds(move.To):
+		return move, fmt.Errorf("%s: %w, though this sparse checkout leaves it out", move.To, fs.ErrExist)
 	case tree.Holds(move.From, move.To):
 		return move, fmt.Errorf("%s lies inside it", move.To)
 	}

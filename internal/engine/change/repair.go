@@ -126,6 +126,9 @@ func (r *repairer) mendPath(ctx context.Context, from *resolve.Document, link *r
 	if err != nil || verdict.Status == resolve.Unchecked || scan.HasDrive(link.Written) {
 		return link, err
 	}
+	if r.snapshot.Tree().LeftOut(from.Top).HasNamesake(link.Path) { // It may mean that file.
+		return link, nil
+	}
 	if verdict.Code == resolve.FileNotFound || verdict.Landing.Fallback {
 		if mended, ok := r.snapshot.WithSlashes(ctx, from, link); ok {
 			return mended, nil

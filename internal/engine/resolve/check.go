@@ -41,6 +41,9 @@ func (c *check) findFile(ctx context.Context) bool {
 	}
 	lookup := c.from.Lookup(c.link)
 	landing, err := c.snapshot.Locate(ctx, c.from, lookup)
+	if c.mayBeLeftOut(lookup, landing, err) {
+		err = errLeftOut
+	}
 	entry := landing.Entry
 	if err == nil {
 		entry, err = c.snapshot.FileOf(entry)

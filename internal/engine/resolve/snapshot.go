@@ -35,6 +35,7 @@ type Snapshot struct {
 	hostedParts memo.Map[*site.Site, map[string][]Segment]
 	guesses     memo.Map[flavor.Lookup, string] // for links to missing files
 	absolutes   memo.Map[string, string]
+	sparseSites memo.Map[*site.Site, bool] // whether a sparse checkout leaves out some of its pages
 }
 
 // treeFacts is what takes a pass over many files to work out. Successors share it

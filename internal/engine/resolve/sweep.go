@@ -24,10 +24,12 @@ func (s *Snapshot) Sweep(ctx context.Context, selection tree.Selection) ([]tree.
 	return swept, s.needSite(ctx, swept...)
 }
 
-// SweepAll returns the Markdown files in Everywhere, and in more files and folders.
+// SweepAll returns the Markdown files in Everywhere, and in more files and folders. Those
+// that a sparse checkout leaves out are among them, as skipped.
 func (s *Snapshot) SweepAll(ctx context.Context, more ...string) ([]tree.Swept, error) {
 	swept, err := s.Sweep(ctx, tree.Selection{Paths: append(s.Everywhere(), more...), Wanted: tree.Entry.IsMarkdown})
-	return slices.DeleteFunc(swept, func(file tree.Swept) bool { return file.Err == nil && !file.IsMarkdown() }), err
+	swept = slices.DeleteFunc(swept, func(file tree.Swept) bool { return file.Err == nil && !file.IsMarkdown() })
+	return append(swept, s.leftOutBeside(swept)...), err
 }
 
 // toolFolders are the dot folders that programs write, and people do not.
@@ -87,18 +89,13 @@ func (s *Snapshot) ReadAll(
 	return docs, findings, err
 }
 
-// skipped is why a file is left out. It makes a warning, and no error.
-type skipped string
-
-func (reason skipped) Error() string { return string(reason) }
-
 func (s *Snapshot) anyText(entry tree.Entry, access tree.Access) (*Document, error) {
 	if source.IsMedia(entry.Real) {
-		return nil, skipped("not text: its name is that of an image or other media")
+		return nil, tree.Skipped("not text: its name is that of an image or other media")
 	}
 	doc, err := s.Text(entry, access)
 	if errors.Is(err, source.ErrBinary) {
-		return nil, skipped(err.Error())
+		return nil, tree.Skipped(err.Error())
 	}
 	return doc, err
 }
@@ -141,12 +138,12 @@ type readResult struct {
 }
 
 func findingsOf(swept []tree.Swept, results []readResult) (findings []Finding) {
-	byReason := map[skipped][]string{}
+	byReason := map[tree.Skipped][]string{}
 	for i, file := range swept {
 		err := results[i].err
-		reason, isSkipped := errors.AsType[skipped](err)
+		reason, isSkipped := errors.AsType[tree.Skipped](err)
 		if secret, ok := errors.AsType[*tree.SecretError](err); ok {
-			reason, isSkipped = skipped(secret.Error()), true
+			reason, isSkipped = tree.Skipped(secret.Error()), true
 		}
 		switch {
 		case err == nil:
@@ -154,19 +151,19 @@ func findingsOf(swept []tree.Swept, results []readResult) (findings []Finding) {
 		case !isSkipped:
 			findings = append(findings, unreadFile(file.Path, err))
 		case file.Named:
-			findings = append(findings, reason.finding(file.Path))
+			findings = append(findings, skippedFiles(reason, file.Path))
 		default:
 			byReason[reason] = append(byReason[reason], file.Path)
 		}
 	}
 	for reason, paths := range byReason {
-		findings = append(findings, reason.finding(paths...))
+		findings = append(findings, skippedFiles(reason, paths...))
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(a.Path, b.Path) })
 	return findings
 }
 
-func (reason skipped) finding(paths ...string) Finding {
+func skippedFiles(reason tree.Skipped, paths ...string) Finding {
 	finding := Finding{Path: paths[0], Judgement: warningf(SkippedFile, "Skipped: %s", reason)}
 	if len(paths) > 1 {
 		finding.Message += fmt.Sprintf(" (and %d more like it)", len(paths)-1)
