@@ -19,6 +19,8 @@ type draft struct {
 	quote
 	// previous is the quote as the round before left it.
 	previous *quote
+	// doubt, if not empty, is why the quote's text must stay.
+	doubt string
 
 	host   *resolve.Document // the file that holds the quote
 	place  place
@@ -56,7 +58,10 @@ func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 		if f.quotes[i].givenUp {
 			continue
 		}
-		d := &draft{previous: &f.quotes[i], host: host}
+		d := &draft{previous: &f.quotes[i], host: host, doubt: f.citations[i].doubt}
+		if d.previous.isStuck {
+			d.doubt = "what it cites has moved, and its link cannot be rewritten"
+		}
 		if err != nil {
 			d.judgement = notSynced(fmt.Sprintf("the file could not be read back: %v", err))
 		} else {
@@ -67,6 +72,11 @@ func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 	}
 	if err == nil {
 		r.setTexts(ctx, host, drafts)
+	}
+	for _, d := range drafts {
+		if d.doubt != "" && d.isStale() {
+			d.judgement = notSynced(d.doubt)
+		}
 	}
 	return drafts
 }

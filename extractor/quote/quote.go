@@ -27,15 +27,24 @@ type Request struct {
 	// NoIgnore makes sweeps disregard .gitignore files, and allows likely secrets
 	// to be quoted.
 	NoIgnore bool
+	// Past, if not nil, tells what the quotes meant. A link that is unchanged since then
+	// follows its lines, and a quote that would take the wrong text is refused.
+	Past *validator.Past
 }
 
 // Result is the outcome of [Sync].
 type Result struct {
 	// Quotes is the number of quotes found, stale or not.
 	Quotes int
-	// Fixes has one fix for each file with stale quotes, and one edit for each such
-	// quote. Once they are applied no quote is stale, even one that quotes another.
+	// Fixes has one fix for each file with stale quotes. It has one edit for each such quote,
+	// and one for each link that follows its target. Once they are applied no quote is stale,
+	// even one that quotes another.
 	Fixes []validator.Fix
+	// Together is set if a link follows lines that the fix of another file shifts. All
+	// of the fixes must then be applied, or none.
+	Together bool
+	// Updates describes the fixes, with one item for each quote that they change.
+	Updates []Update
 	// Findings has an error for each quote that could not be synced, and any warnings.
 	Findings []validator.Finding
 	// Secrets has those of Findings that refuse to quote a likely secret, which
@@ -43,8 +52,19 @@ type Result struct {
 	Secrets []validator.Finding
 }
 
+// Update is the change to one quote.
+type Update struct {
+	// Path is that of the fix, and Line is where the quote's link stands before it.
+	Path string
+	Line int
+	// Removed counts the quote's old lines, other than blank ones, that its new text lacks.
+	Removed int
+	// Destination, if not empty, is the link's new one. It cites what the old one did.
+	Destination string
+}
+
 // Sync works out what the quotes in some files should say. It fails if a
-// requested path does not exist.
+// requested path does not exist, or if what it needs of the past cannot be read.
 func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*Result, error) {
 	engine, err := public.Engine(snapshot)
 	if err != nil {
@@ -73,16 +93,20 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 			s.files = append(s.files, &file{entry: swept[i].Entry, saved: doc, places: places, quotes: quotes})
 		}
 	}
+	if err := s.findCitations(ctx, request.Past); err != nil {
+		return nil, err
+	}
 	if err := s.settle(ctx); err != nil {
 		return nil, err
 	}
-	result := new(Result)
+	result := &Result{Together: s.together}
 	for _, f := range s.files {
 		result.Quotes += len(f.quotes)
 		findings = append(findings, f.findings(engine.Severity())...)
 		result.Secrets = append(result.Secrets, public.Findings(f.secrets())...)
-		if edits := f.edits(); len(edits) > 0 {
-			result.Fixes = append(result.Fixes, newFix(f.saved, edits))
+		if len(f.edits) > 0 {
+			result.Fixes = append(result.Fixes, newFix(f.saved, f.edits))
+			result.Updates = append(result.Updates, f.updates()...)
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b resolve.Finding) int {

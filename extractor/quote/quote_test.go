@@ -15,11 +15,11 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-func sync(t fixture.T, files fixture.Files) *quote.Result {
+func sync(t fixture.T, files fixture.Files, past *validator.Past) *quote.Result {
 	t.Helper()
 	v, err := validator.New(files.FS())
 	fixture.NoError(t, err)
-	result, err := quote.Sync(context.Background(), v.Snapshot(), quote.Request{})
+	result, err := quote.Sync(context.Background(), v.Snapshot(), quote.Request{Past: past})
 	fixture.NoError(t, err)
 	return result
 }
@@ -28,14 +28,20 @@ func sync(t fixture.T, files fixture.Files) *quote.Result {
 // second sync changes nothing.
 func synced(t fixture.T, files fixture.Files) (after fixture.Files, codes string) {
 	t.Helper()
+	return syncedSince(t, nil, files)
+}
+
+func syncedSince(t fixture.T, past *validator.Past, files fixture.Files) (after fixture.Files, codes string) {
+	t.Helper()
 	after = maps.Clone(files)
-	result := sync(t, files)
+	result := sync(t, files, past)
 	for _, fix := range result.Fixes {
 		text, err := fix.Apply([]byte(files[fix.Path]))
 		fixture.NoError(t, err)
 		after[fix.Path] = string(text)
 	}
-	secondEdits := fixture.Map(sync(t, after).Fixes, func(f validator.Fix) []validator.Edit { return f.Edits })
+	editsOf := func(f validator.Fix) []validator.Edit { return f.Edits }
+	secondEdits := fixture.Map(sync(t, after, past).Fixes, editsOf)
 	fixture.Equal(t, fmt.Sprintf("second run on %q", after), secondEdits, nil)
 	codeOf := func(f validator.Finding) string { return string(f.Code) }
 	return after, strings.Join(fixture.Map(result.Findings, codeOf), " ")
@@ -148,7 +154,7 @@ func TestSyncOnlyAddsToAFileWithoutQuotedText(t *testing.T) {
 		files := withSources(noBodies.Draw(t, "text"))
 		files["other.md"] = anything.Draw(t, "other")
 		synced(t, files)
-		for _, fix := range sync(t, files).Fixes {
+		for _, fix := range sync(t, files, nil).Fixes {
 			if fix.Path == "src.md" && slices.ContainsFunc(fix.Edits, replacesText) {
 				t.Errorf("text is lost: %+v", fix.Edits)
 			}

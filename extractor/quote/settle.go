@@ -19,6 +19,8 @@ type syncer struct {
 	saved        *resolve.Snapshot
 	allowSecrets bool
 	files        []*file
+	// together is set if the edits of one file follow those of another.
+	together bool
 }
 
 // file is a Markdown file with quotes.
@@ -26,7 +28,13 @@ type file struct {
 	entry  tree.Entry
 	saved  *resolve.Document // the file before any round
 	places []place           // in saved
-	quotes []quote           // one for each place
+	// citations and quotes have one item for each place.
+	citations []citation
+	quotes    []quote
+
+	// edits and shifts are what the rounds so far do to saved. Both are in order.
+	edits  []source.Edit
+	shifts []shift
 }
 
 // quote is the state of one quote, which passes from round to round.
@@ -42,20 +50,13 @@ type quote struct {
 	// givenUp is set if the quote failed after it was written. One that fails before that
 	// is tried again in each round, since another quote may bring the heading that it cites.
 	givenUp bool
+	// destination, if not empty, is what the quote's link must say to keep its target.
+	destination string
+	// isStuck is set if the link needs another destination, and cannot be given it.
+	isStuck bool
 }
 
 func (q *quote) failed() bool { return q.judgement.Status == resolve.Error }
-
-// edits returns the edits that bring the quotes of the saved file up to date.
-func (f *file) edits() (edits []source.Edit) {
-	for i, q := range f.quotes {
-		body := f.places[i].body(q.isMarkdown)
-		if q.text != "" && !q.failed() && q.text != body.Of(f.saved.Text) {
-			edits = append(edits, source.Edit{Span: body, Text: q.text})
-		}
-	}
-	return edits
-}
 
 // findings returns the errors and warnings of a file's quotes. The caller's severities
 // apply only to the warnings.
@@ -89,6 +90,7 @@ func (s *syncer) settle(ctx context.Context) error {
 		}
 		findNested(drafts)
 		failCycles(drafts)
+		failOversized(drafts)
 		ready := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.isReady() })
 		for _, d := range ready {
 			if d.text == d.previous.text { // It was written, and is stale all the same.
@@ -134,10 +136,11 @@ func keepOutcome(drafts, ready []*draft) (restart bool) {
 // draftAll drafts each quote that has not been given up, in the tree as it would be
 // with the edits of the earlier rounds.
 func (s *syncer) draftAll(ctx context.Context) (drafts []*draft, err error) {
+	s.planEdits()
 	texts := map[string]string{}
 	for _, f := range s.files {
-		if edits := f.edits(); len(edits) > 0 {
-			text, err := newFix(f.saved, edits).Apply([]byte(f.saved.Text))
+		if len(f.edits) > 0 {
+			text, err := newFix(f.saved, f.edits).Apply([]byte(f.saved.Text))
 			if err != nil {
 				return nil, err
 			}
@@ -152,43 +155,4 @@ func (s *syncer) draftAll(ctx context.Context) (drafts []*draft, err error) {
 		drafts = append(drafts, r.draftFile(ctx, f)...)
 	}
 	return drafts, ctx.Err()
-}
-
-// findNested tells each draft which quotes stand inside its target.
-func findNested(drafts []*draft) {
-	drafts = withoutFailed(drafts)
-	byFile := map[string][]*draft{}
-	for _, d := range drafts {
-		byFile[d.host.Path] = append(byFile[d.host.Path], d)
-	}
-	for _, d := range drafts {
-		for _, other := range byFile[d.target.Real] {
-			if other.body.Start <= d.target.Span.End && d.target.Span.Start < other.body.End {
-				d.nested = append(d.nested, other)
-			}
-		}
-	}
-}
-
-// failCycles fails each quote that stands inside its own target, directly or through other quotes.
-func failCycles(drafts []*draft) {
-	done := map[*draft]bool{}
-	var visit func(d *draft, trail []*draft)
-	visit = func(d *draft, trail []*draft) {
-		if i := slices.Index(trail, d); i >= 0 {
-			for _, member := range trail[i:] {
-				member.judgement = notSynced("its target holds the quote itself, directly or through other quotes")
-			}
-		}
-		if done[d] {
-			return
-		}
-		done[d] = true
-		for _, other := range d.nested {
-			visit(other, append(trail, d))
-		}
-	}
-	for _, d := range drafts {
-		visit(d, nil)
-	}
 }

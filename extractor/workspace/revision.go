@@ -166,7 +166,8 @@ func (r *revisionFS) content(name string) ([]byte, error) {
 	}
 	data, err := r.w.blobs.read(r.w.onDisk(o.repository), o.id)
 	if errors.Is(err, errNoBlob) {
-		const format = "%w: this clone lacks the text of %s at %[3]s; a partial clone fetches it with git diff --stat %[3]s"
+		const format = "%w: this clone lacks the text of %s at %[3]s; " +
+			"a partial clone fetches it with git diff --stat %[3]s"
 		err = fmt.Errorf(format, ErrNoHistory, r.w.Display(name), r.revision)
 	}
 	return data, err

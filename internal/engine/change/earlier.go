@@ -33,7 +33,7 @@ func destinationOf(link *resolve.Link) string { return link.Kind.String() + " " 
 func (c *Comparison) before(
 	ctx context.Context, from *resolve.Document, link *resolve.Link,
 ) (was resolve.Verdict, edited bool) {
-	earlier, _ := c.earlier.Get(from, func() (*earlierLinks, error) { return c.readEarlier(ctx, from), ctx.Err() })
+	earlier := c.earlierLinks(ctx, from)
 	if earlier == nil {
 		return was, true
 	}
@@ -48,6 +48,11 @@ func (c *Comparison) before(
 	}
 	was.Resolved = was.Resolved && !was.Landing.Fallback
 	return was, edited
+}
+
+func (c *Comparison) earlierLinks(ctx context.Context, doc *resolve.Document) *earlierLinks {
+	earlier, _ := c.earlier.Get(doc, func() (*earlierLinks, error) { return c.readEarlier(ctx, doc), ctx.Err() })
+	return earlier
 }
 
 // readEarlier returns nil if the document is new, or could not be read as it was.

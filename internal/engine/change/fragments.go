@@ -41,11 +41,8 @@ func otherFragments(
 ) (fragments []string) {
 	own := cmp.Or(link.Parts().Fragment, "#")
 	isInclude := link.Kind == scan.IncludeLink
-	switch {
-	case a.kind == resolve.Lines && isInclude:
-		return spellRanges(own, a)
-	case a.kind == resolve.Lines:
-		return []string{spellLines(own, a)}
+	if a.kind == resolve.Lines {
+		return lineFragments(link, a)
 	}
 	entry, err := s.Tree().Stat(a.via)
 	if err == nil {
@@ -72,6 +69,15 @@ func otherFragments(
 		}
 	}
 	return fragments
+}
+
+// lineFragments returns the fragments, in a link's own style, that may name an aim's lines.
+func lineFragments(link *resolve.Link, a aim) []string {
+	own := cmp.Or(link.Parts().Fragment, "#")
+	if link.Kind == scan.IncludeLink {
+		return spellRanges(own, a)
+	}
+	return []string{spellLines(own, a)}
 }
 
 var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })

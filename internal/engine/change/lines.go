@@ -16,8 +16,9 @@ import (
 // revision is a file in both states, as lines without their trailing space.
 type revision struct {
 	before, after []string
-	places        map[string][]int // the indexes in after of each line's text
-	hunks         func() []hunk
+	// placesBefore and placesAfter have the indexes of each line's text.
+	placesBefore, placesAfter map[string][]int
+	hunks                     func() []hunk
 }
 
 // hunk is a run of earlier lines that was replaced.
@@ -28,11 +29,24 @@ type hunk struct {
 }
 
 func newRevision(before, after string) *revision {
-	r := &revision{before: trimmedLines(before), after: trimmedLines(after), places: map[string][]int{}}
-	for i, line := range r.after {
-		r.places[line] = append(r.places[line], i)
-	}
+	r := &revision{before: trimmedLines(before), after: trimmedLines(after)}
+	r.placesBefore, r.placesAfter = placesOf(r.before), placesOf(r.after)
 	r.hunks = sync.OnceValue(r.diff)
+	return r
+}
+
+func placesOf(lines []string) map[string][]int {
+	places := map[string][]int{}
+	for i, line := range lines {
+		places[line] = append(places[line], i)
+	}
+	return places
+}
+
+func (c *Comparison) revisionOf(then, now *resolve.Document) *revision {
+	r, _ := c.revisions.Get([2]string{then.Path, now.Path}, func() (*revision, error) {
+		return newRevision(then.Text, now.Text), nil
+	})
 	return r
 }
 
@@ -43,16 +57,19 @@ func (c *Comparison) followLines(ctx context.Context, was resolve.Target, a aim)
 	if err != nil || a.file == "" {
 		return aim{}
 	}
-	r, _ := c.revisions.Get([2]string{was.Real, a.file}, func() (*revision, error) {
-		return newRevision(was.Doc.Text, doc.Text), nil
-	})
+	r := c.revisionOf(was.Doc, doc)
 	cited := bigramsOf(was.UnguardedText())
 	first, last := was.Lines()
 	at := func(start int) aim {
 		a.first, a.last = start, start+last-first
 		return a
 	}
-	starts := r.copiesOf(r.before[first-1 : last])
+	lines := r.before[first-1 : last]
+	starts := copiesOf(lines, r.after, r.placesAfter)
+	hasLostACopy := len(starts) < len(copiesOf(lines, r.before, r.placesBefore))
+	if hasLostACopy && r.shifted(first) != 0 && r.shifted(last) != 0 {
+		starts = nil // The diff knows whether it is this one that was edited.
+	}
 	if len(starts) == 1 && (starts[0] == first || len(cited) > 1) { // One word, such as "}", proves nothing.
 		return at(starts[0])
 	}
@@ -69,13 +86,13 @@ func (c *Comparison) followLines(ctx context.Context, was resolve.Target, a aim)
 	return a
 }
 
-// copiesOf returns the first line of each present copy of some lines. To be quick, it
+// copiesOf returns the first line of each copy of some lines in a text. To be quick, it
 // tries only the places of the rarest of them.
-func (r *revision) copiesOf(cited []string) (starts []int) {
-	rarest := slices.MinFunc(cited, func(a, b string) int { return len(r.places[a]) - len(r.places[b]) })
+func copiesOf(cited, text []string, places map[string][]int) (starts []int) {
+	rarest := slices.MinFunc(cited, func(a, b string) int { return len(places[a]) - len(places[b]) })
 	offset := slices.Index(cited, rarest)
-	for _, place := range r.places[rarest] {
-		if i := place - offset; i >= 0 && i+len(cited) <= len(r.after) && slices.Equal(r.after[i:i+len(cited)], cited) {
+	for _, place := range places[rarest] {
+		if i := place - offset; i >= 0 && i+len(cited) <= len(text) && slices.Equal(text[i:i+len(cited)], cited) {
 			starts = append(starts, i+1)
 		}
 	}
