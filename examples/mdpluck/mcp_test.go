@@ -11,35 +11,47 @@ import (
 	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
+type arguments map[string]any
+
+// connect starts a server, which ends with the test.
+func connect(t *testing.T, command *exec.Cmd) *mcp.ClientSession {
+	t.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
+	fixture.NoError(t, err)
+	t.Cleanup(func() { fixture.NoError(t, session.Close()) })
+	return session
+}
+
+func call(t *testing.T, session *mcp.ClientSession, tool string, in arguments) (text string, isError bool) {
+	t.Helper()
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: in})
+	fixture.NoError(t, err)
+	return result.Content[0].(*mcp.TextContent).Text, result.IsError
+}
+
 func TestServer(t *testing.T) {
 	root := t.TempDir()
 	fixture.Files{
 		"a.md":            "# Plan\n\nSee [keys](b.md#keys), [this](gone.md) and [env](.env#L1).\n\nDig. #work\n",
 		"b.md":            "# B\n\n## Keys\n\nRotate keys weekly.\n",
-		"guide/long.md":   strings.Repeat("Nineteen characters\n", 2000),
+		"guide/long.md":   strings.Repeat("Three tokens\n", 3000),
 		"cites-whole.md":  "[b](b.md)",
 		"cites-secret.md": "[env](.env#L1)",
 		".env":            "SECRET=hunter2",
 		"k.txt":           "-----BEGIN PRIVATE KEY-----\nhunter2",
 	}.Write(t, root)
-	transport := &mcp.CommandTransport{Command: exec.CommandContext(t.Context(), "mdpluck", "mcp", "--scope", root)}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
-	fixture.NoError(t, err)
-	defer func() { fixture.NoError(t, session.Close()) }()
-
-	type arguments map[string]any
+	session := connect(t, exec.Command("mdpluck", "mcp", "--scope", root))
 	expect := func(tool string, in arguments, isError bool, want string) {
 		t.Helper()
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: in})
-		fixture.NoError(t, err)
-		text := result.Content[0].(*mcp.TextContent).Text
-		if result.IsError != isError || !strings.Contains(text, want) || strings.Contains(text, "hunter2") {
-			t.Errorf("%s %v: error %v and %.300q, want %q", tool, in, result.IsError, text, want)
+		text, failed := call(t, session, tool, in)
+		if failed != isError || !strings.Contains(text, want) || strings.Contains(text, "hunter2") {
+			t.Errorf("%s %v: error %v and %.300q, want %q", tool, in, failed, text, want)
 		}
 	}
 	expect("extract", arguments{"source": "a.md#plan", "query": "keys"}, false, "Rotate keys weekly.")
 	expect("show", arguments{"target": filepath.Join(root, "b.md") + ":5"}, false, "lines 5-5\nRotate")
-	expect("show", arguments{"target": "guide/long.md"}, false, "Show guide/long.md:1201-2000 for the rest")
+	expect("show", arguments{"target": "guide/long.md"}, false, "-3000 for the rest")
 	expect("outline", arguments{"path": "b.md"}, false, "  Keys #keys (lines 3-5")
 	expect("locate", arguments{"query": "when to rotate?"}, false, "lines 1-5 in #b (B)")
 	expect("compile", arguments{"query": "work", "paths": []string{"a.md"}}, false, "Dig.")

@@ -26,6 +26,10 @@ type (
 	targetArguments struct {
 		Target string `json:"target" jsonschema:"a file, or a part such as a.md#keys, a.go#Type.Method or a.md:10-20"`
 	}
+	showArguments struct {
+		targetArguments
+		Offset int `json:"offset,omitempty" jsonschema:"bytes to skip, when an answer that was cut says so"`
+	}
 	pathArguments struct {
 		Path string `json:"path" jsonschema:"a Markdown or source file"`
 	}

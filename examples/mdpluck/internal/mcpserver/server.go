@@ -15,15 +15,15 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// Run opens the workspace of the working folder, and serves it over stdio until the
-// client hangs up or ctx ends. The client is told the version.
+// Run serves a workspace over stdio until the client hangs up or ctx ends. The client
+// is told the version.
 func Run(ctx context.Context, options workspace.Options, version string) error {
 	options.Validator = []validator.Option{
 		validator.WithStrictSecrets(),
 		// The snapshot keeps the current documents, so a large cache would only gather old versions.
 		validator.WithCache(&cache.Memory{MaxBytes: 1 << 20}),
 	}
-	w, err := options.Open()
+	w, err := open(options)
 	if err != nil {
 		return err
 	}
@@ -49,6 +49,7 @@ func newServer(w *workspace.Workspace, version string) *server {
 		workspace: w,
 		latest:    w.Validator().Snapshot(),
 	}
+	s.mcp.AddReceivingMiddleware(aroundCalls)
 	addTool(s, "extract", s.extract,
 		"Get all the sections, lines and code that a plan or design links to, each once. "+
 			"Use it before you work on a task that a document describes.")
@@ -89,6 +90,7 @@ func addTool[Args any](s *server, name string, handle handler[Args], description
 	tool := &mcp.Tool{
 		Name:        name,
 		Description: description,
+		InputSchema: schemaOf[Args](),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 	}
 	call := func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {

@@ -54,12 +54,12 @@ func (s *server) extract(ctx context.Context, snapshot *validator.Snapshot, args
 		return "", err
 	}
 	if pack.Text == "" {
-		return "Nothing was extracted: " + wording.WhyEmpty(result, skipReason), nil
+		return truncate("Nothing was extracted: "+wording.WhyEmpty(result, skipReason), "Validate the source."), nil
 	}
 	return pack.Text, nil
 }
 
-func (s *server) show(ctx context.Context, snapshot *validator.Snapshot, args targetArguments) (string, error) {
+func (s *server) show(ctx context.Context, snapshot *validator.Snapshot, args showArguments) (string, error) {
 	target, err := s.parse(ctx, snapshot, args.Target)
 	if err != nil {
 		return "", err
@@ -68,11 +68,20 @@ func (s *server) show(ctx context.Context, snapshot *validator.Snapshot, args ta
 	if err != nil {
 		return "", err
 	}
-	linesShown := max(1, strings.Count(head(found.Text), "\n"))
-	nextLine := min(found.StartLine+linesShown, found.EndLine)
-	advice := fmt.Sprintf("Show %s:%d-%d for the rest, or ask for the outline.", found.Path, nextLine, found.EndLine)
-	title := fmt.Sprintf("# %s lines %d-%d\n", found.Path, found.StartLine, found.EndLine)
-	return findingLines(found.Findings) + title + truncate(found.Text, advice), nil
+	if args.Offset < 0 || args.Offset > len(found.Text) {
+		return "", fmt.Errorf("offset %d is outside the text, which has %d bytes", args.Offset, len(found.Text))
+	}
+	skipped := firstBytes(found.Text, args.Offset)
+	text := found.Text[len(skipped):]
+	kept := head(text)
+	first := found.StartLine + strings.Count(skipped, "\n")
+	advice := fmt.Sprintf("Show %s:%d-%d for the rest, or ask for the outline.",
+		found.Path, first+strings.Count(kept, "\n"), found.EndLine)
+	if !strings.HasSuffix(kept, "\n") { // Showing that line again would end at the same place.
+		advice = fmt.Sprintf("The line goes on: show the same target with offset %d.", len(skipped)+len(kept))
+	}
+	title := fmt.Sprintf("# %s lines %d-%d\n", found.Path, first, found.EndLine)
+	return findingLines(found.Findings) + title + withAdvice(kept, text, advice), nil
 }
 
 func (s *server) outline(ctx context.Context, snapshot *validator.Snapshot, args pathArguments) (string, error) {
@@ -124,7 +133,7 @@ func (s *server) compile(ctx context.Context, snapshot *validator.Snapshot, args
 	if len(result.Passages) > 0 {
 		text = result.Markdown()
 	}
-	return truncate(text+findingLines(result.Findings), "Give a narrower query, or fewer paths."), nil
+	return truncate(text+findingLines(result.Findings), "Narrow the query or the paths, or show the file."), nil
 }
 
 func (s *server) refs(ctx context.Context, snapshot *validator.Snapshot, args targetArguments) (string, error) {
