@@ -50,7 +50,8 @@ func TestAnyTreeBecomesASite(t *testing.T) {
 		"src/unused.png": "",
 		"src/.env":       "K=1",
 	}, 1, "out", "src")
-	fixture.Equal(t, "stderr", stderr, "d/a.md:7:16: error: Target file does not exist: gone\n")
+	fixture.Equal(t, "stderr", stderr, "d/a.md:7:16: error: Target file does not exist: gone\n"+
+		"d/a.md:7:25: warning: Target is not published: .env (it may be a secret: its name starts with .env)\n")
 
 	site := fixture.Read(t, "out")
 	fixture.Equal(t, "files", slices.Sorted(maps.Keys(site)), []string{"<i>&.html", "b.html", "d/a.html", "p.png"})
@@ -73,11 +74,14 @@ func TestAnyTreeBecomesASite(t *testing.T) {
 func TestSourcesConfigApplies(t *testing.T) {
 	stderr := docgen(t, fixture.Files{
 		"src/.mdpluck.yaml": "ignore: [draft.md]\nseverity: {file-not-found: warning}",
-		"src/a.md":          "[b](gone.md)",
+		"src/a.md":          "[b](gone.md)\n\n![[draft]]",
 		"src/draft.md":      "Not yet.",
 	}, 0, "out", "src")
-	fixture.Equal(t, "stderr", stderr, "a.md:1:1: warning: Target file does not exist: gone.md\n")
-	fixture.Equal(t, "files", slices.Sorted(maps.Keys(fixture.Read(t, "out"))), []string{"a.html"})
+	fixture.Equal(t, "stderr", stderr, "a.md:1:1: warning: Target file does not exist: gone.md\n"+
+		"a.md:3:1: warning: Target is not published: draft.md (it is not among the pages)\n")
+	site := fixture.Read(t, "out")
+	fixture.Equal(t, "files", slices.Sorted(maps.Keys(site)), []string{"a.html"})
+	expectParts(t, site["a.html"], map[string]bool{"<p>draft</p>": true, "Not yet": false})
 }
 
 func TestFailureNamesItsCause(t *testing.T) {

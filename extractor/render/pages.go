@@ -14,6 +14,7 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -32,8 +33,8 @@ type PagesRequest struct {
 type PagesResult struct {
 	// Pages are sorted by the path of their source.
 	Pages []Page
-	// Attachments are the other files that the pages link to, except likely secrets. The
-	// links expect each to be published at the path that it has in the tree.
+	// Attachments are the other files that the pages link to, except those that are withheld.
+	// The links expect each to be published at the path that it has in the tree.
 	Attachments []string
 	Findings    []validator.Finding
 }
@@ -58,6 +59,9 @@ type Backlink struct {
 // Pages makes a page of each Markdown file that a sweep of the root takes, on all cores. A
 // broken link, or a file that cannot be read or expanded, is a finding. It fails if two
 // files would have one name.
+//
+// Any other Markdown file is withheld, and so is an ignored file or a likely secret. Nothing
+// of it is embedded or attached, and a link to it is a warning.
 func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesRequest) (*PagesResult, error) {
 	engine, err := public.Engine(snapshot)
 	if err != nil {
@@ -68,13 +72,22 @@ func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesReque
 		return nil, err
 	}
 	paths, _ := snapshot.Files(ctx, validator.Request{}) // The report names what could not be listed.
-	b := &builder{engine: engine, pages: map[string]*draftPage{}, attachments: map[string]bool{}}
-	strategies := extractor.WithStrategies(strategy.StopMarker(), strategy.Embeds(), embeddedParts{})
+	b := &builder{
+		engine:      engine,
+		pages:       map[string]*draftPage{},
+		withheld:    map[linkPlace]bool{},
+		attachments: map[string]bool{},
+	}
+	strategies := extractor.WithStrategies(
+		skipWithheld{builder: b}, strategy.StopMarker(), strategy.Embeds(), embeddedParts{})
 	if b.extractor, err = extractor.FromSnapshot(snapshot, strategies); err != nil {
 		return nil, err
 	}
 	pathByName := map[string]string{}
 	for _, name := range paths {
+		if !b.mayBePage(name) {
+			continue
+		}
 		page := &draftPage{Page: Page{Path: name, Name: name}}
 		if request.Name != nil {
 			page.Name = path.Clean(request.Name(name))
@@ -91,7 +104,7 @@ func Pages(ctx context.Context, snapshot *validator.Snapshot, request PagesReque
 			page.addBacklink(b.pages[b.realPath(link.SourceFile)])
 		}
 	}
-	return b.build(ctx, report.Findings)
+	return b.build(ctx, append(report.Findings, b.findWithheld(report.Links)...))
 }
 
 // embeddedParts is the strategy that extracts a part of any file that a wikilink embeds, such
@@ -110,6 +123,8 @@ type builder struct {
 	engine    *resolve.Snapshot
 	extractor extractor.Extractor
 	pages     map[string]*draftPage // by the file's path after symlinks
+	withheld  map[linkPlace]bool
+	reasons   memo.Map[string, string] // see whyWithheld
 
 	mu          sync.Mutex // guards attachments
 	attachments map[string]bool
@@ -188,6 +203,7 @@ func (b *builder) learnIDs(ctx context.Context, page *draftPage) error {
 	if page.renderer, err = newRenderer(private.Unwrap(result).Pack, request); err != nil {
 		return err
 	}
+	page.renderer.withheld = b.withheld
 	var out Output
 	in, err := page.renderer.expandPage(ctx, nil, &out)
 	if err != nil {
@@ -228,11 +244,10 @@ func (b *builder) write(ctx context.Context, page *draftPage) error {
 	return err
 }
 
-// attach lists a file among the attachments, if it is a regular file and no likely secret.
+// attach lists a file among the attachments, if it is a regular file and is not withheld.
 func (b *builder) attach(name string) {
-	files := b.engine.Tree()
-	entry, err := files.Stat(name)
-	if err != nil || !entry.Type.IsRegular() || files.Guard(entry) != nil {
+	entry, err := b.engine.Tree().Stat(name)
+	if err != nil || !entry.Type.IsRegular() || b.whyWithheld(name) != "" {
 		return
 	}
 	b.mu.Lock()

@@ -3,6 +3,7 @@ package render
 import (
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,12 +12,12 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// portableEdits returns the edits that make a span portable, except those of its links, which
+// portableEdits returns the edits that make a span portable, except the new destinations, which
 // relink makes. The source's own ids become HTML anchors. An embed's are removed, since an
 // embed may stand twice on the page.
 func (in *inliner) portableEdits(doc *excerpt.Document, span source.Span) []source.Edit {
 	x := doc.Index
-	edits := append(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(x, span)...)
+	edits := slices.Concat(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(x, span), in.unlinkEdits(doc, span))
 	for _, a := range scan.AnchorsIn(x.Anchors, span) {
 		id, written, ok := writtenID(x, a)
 		if !ok {

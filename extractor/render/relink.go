@@ -44,7 +44,7 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 	link := doc.LinkAt(found)
 	rewritesAll := in.Portable || in.LinkURL != nil
 	idMayHaveChanged := doc == in.writer.Self && link.Path == "" && len(in.ids) > 0
-	if !isLocalHyperlink(link) || !rewritesAll && !idMayHaveChanged {
+	if !isLocalHyperlink(link) || in.isWithheld(doc, found) || !rewritesAll && !idMayHaveChanged {
 		return edit, false
 	}
 	verdict, err := in.pack.Snapshot.Judge(ctx, doc.Document, link)
@@ -148,21 +148,27 @@ func withURL(doc *excerpt.Document, link *resolve.Link, url string) source.Edit 
 	case scan.RefLink:
 		return source.Edit{Span: doc.Index.RefSpan(&link.Link), Text: url}
 	case scan.WikiLink:
-		return source.Edit{Span: link.Span, Text: bracketedText(link) + "(" + url + ")"}
+		opener := "["
+		if isImage(link) {
+			opener = "!["
+		}
+		return source.Edit{Span: link.Span, Text: opener + wikilinkText(link) + "](" + url + ")"}
 	}
 	return source.Edit{Span: link.Destination, Text: url}
 }
 
-// bracketedText returns a wikilink's text as Markdown writes it: "[text]", or "![text]" for an
-// image. A link with no text of its own shows its destination, as in "Note > Heading".
-func bracketedText(link *resolve.Link) string {
+func isImage(link *resolve.Link) bool { return link.Embed && source.KindOf(link.Path) == "image" }
+
+// wikilinkText returns a wikilink's text as Markdown writes it between brackets. A link with
+// no text of its own shows its destination, as in "Note > Heading".
+func wikilinkText(link *resolve.Link) string {
 	hasOwnText := link.Text != link.Destination
 	text := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(strings.TrimRight(link.Label, `\`))
 	if !hasOwnText || text == "" {
 		text = excerpt.Literal(strings.TrimPrefix(strings.ReplaceAll(link.Written, "#", " > "), " > "))
 	}
-	if !link.Embed || source.KindOf(link.Path) != "image" {
-		return "[" + text + "]"
+	if !isImage(link) {
+		return text
 	}
 	if !hasOwnText {
 		text = excerpt.Literal(path.Base(link.Path))
@@ -171,5 +177,5 @@ func bracketedText(link *resolve.Link) string {
 	if alt, size := path.Split(strings.ReplaceAll(text, "|", "/")); strings.Trim(size, "0123456789x ") == "" {
 		text = strings.TrimRight(alt, `/\`)
 	}
-	return "![" + text + "]"
+	return text
 }

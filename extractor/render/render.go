@@ -153,6 +153,8 @@ type renderer struct {
 	layout layout // nil for JSON and Inline
 	// scores has the ranker's best score for a part of each link's text.
 	scores map[*resolve.Link]float64
+	// withheld has the links whose targets Pages does not publish.
+	withheld map[linkPlace]bool
 }
 
 // newRenderer fails if the request's fields do not go together.
