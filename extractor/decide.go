@@ -17,6 +17,7 @@ import (
 // decide settles the outcome of one checked link.
 func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdict) error {
 	if verdict.Code != "" {
+		w.remarks.DropRepeat(&verdict.Judgement)
 		w.report(verdict.At(c.FromPath, c.Link))
 	}
 	if verdict.Status == resolve.Error || !verdict.Resolved {

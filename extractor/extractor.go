@@ -72,7 +72,7 @@ func New(fsys fs.FS, options ...Option) (Extractor, error) {
 		return nil, err
 	}
 	engine := (*resolve.Engine)(cmp.Or(c.validator, v)).Over(fsys)
-	return &extractor{engine.Snapshot, c.strategy}, nil
+	return &extractor{engine.FrugalSnapshot, c.strategy}, nil
 }
 
 // FromSnapshot returns an extractor whose calls all see one snapshot, and so

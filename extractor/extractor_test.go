@@ -91,7 +91,8 @@ func TestAnchorRuleGivesTheExtractedSpan(t *testing.T) {
 	fixture.NoError(t, err)
 	for _, option := range []extractor.Option{extractor.WithAnchorRule(rule), extractor.WithValidator(v)} {
 		result := extract(t, fsys, extractor.Request{}, option)
-		fixture.Equal(t, "outcomes", outcomes(result), []string{"# B", "Link failed validation: Anchor not found: #a"})
+		fixture.Equal(t, "outcomes", outcomes(result),
+			[]string{"# B", "Link failed validation: Anchor not found: #a in a.md"})
 		fixture.Equal(t, "suggestion", result.Findings[0].Suggestion, "#last")
 	}
 }

@@ -31,6 +31,7 @@ type walk struct {
 
 	documents     map[documentKey]*document
 	faultyConfigs map[string]bool
+	remarks       resolve.Remarks
 	// sourceLinks has the links of the sources. It is true for one that cites a part of
 	// its own source: such a link is visited only if it turns up inside an excerpt.
 	sourceLinks map[*resolve.Link]bool

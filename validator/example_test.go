@@ -30,7 +30,7 @@ func Example() {
 		fmt.Println(finding, "->", finding.Suggestion)
 	}
 	// Output:
-	// plan.md:1:5: error: Anchor not found: #frist-steps -> #first-steps
+	// plan.md:1:5: error: Anchor not found: #frist-steps in docs/guide.md -> #first-steps
 	// plan.md:1:44: error: Target file does not exist: guide.md -> docs/guide.md
 }
 

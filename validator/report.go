@@ -81,7 +81,7 @@ func (s *Snapshot) newReport(
 		s.engine().SiteFaults(collection.Read...),
 	))...)
 	slices.SortStableFunc(r.Files, byPosition)
-	r.Findings = append(slices.Clone(r.Files), newFindings(tally.AtLinks)...)
+	r.Findings = append(slices.Clone(r.Files), newFindings(tally.FindingsAtLinks())...)
 	slices.SortStableFunc(r.Findings, byPosition)
 	return r
 }
@@ -90,6 +90,7 @@ func (s *Snapshot) newReport(
 // stale cited in the past.
 func (s *Snapshot) addLinks(r *Report, citations []*resolve.Citation, stale change.Stale, allowSecrets bool) {
 	r.Links = slices.Grow(r.Links, r.Summary.Total)
+	var remarks resolve.Remarks
 	for _, c := range citations {
 		if !c.Link.Role.Has(resolve.Followable) {
 			continue
@@ -102,6 +103,7 @@ func (s *Snapshot) addLinks(r *Report, citations []*resolve.Citation, stale chan
 		if allowSecrets {
 			c.Verdict.Target.Secret, earlier.Secret = nil, nil
 		}
+		remarks.DropRepeat(&c.Verdict.Judgement)
 		link := s.newLink(c)
 		if c.Verdict.Target.Secret == nil {
 			link.earlier = earlier.Text()

@@ -37,10 +37,7 @@ func (v *Validator) Snapshot() *Snapshot { return (*Snapshot)((*resolve.Engine)(
 
 // Validate is [Snapshot.Validate] on the files as they are now.
 func (v *Validator) Validate(ctx context.Context, request Request) (*Report, error) {
-	if request.needsNoLinks() {
-		return (*Snapshot)((*resolve.Engine)(v).FrugalSnapshot()).Validate(ctx, request)
-	}
-	return v.Snapshot().Validate(ctx, request)
+	return (*Snapshot)((*resolve.Engine)(v).FrugalSnapshot()).Validate(ctx, request)
 }
 
 // Find is [Snapshot.Find] on the files as they are now.

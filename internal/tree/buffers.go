@@ -14,6 +14,9 @@ import (
 // whether or not it exists. Nil text stands for the file as it is saved. It also
 // returns the file's real path.
 func (t *Tree) WithBuffer(name string, text []byte) (next *Tree, realPath string, err error) {
+	if len(name) > MaxPath {
+		return nil, "", ErrLongPath
+	}
 	name, err = t.RealPath(name)
 	if err != nil {
 		return nil, "", err

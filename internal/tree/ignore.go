@@ -96,7 +96,7 @@ func (t *Tree) readPatterns(name string) (string, error) {
 // file is not ignored, nor is a folder that holds one. The error is an
 // *fs.PathError that names an ignore file which could not be read.
 func (t *Tree) Ignored(name string, isDir bool) (bool, error) {
-	rules, err := t.rulesIn(path.Dir(name))
+	rules, err := t.rulesIn(t.deepestFolder(path.Dir(name)))
 	if rules.matcher == nil {
 		return rules.all, err
 	}

@@ -93,13 +93,29 @@ func (r *repository) fold(text string) string {
 	}, text)
 }
 
-// Top returns the innermost nested repository at or above a folder, or else ".".
+// Top returns the innermost nested repository at or above a folder, or else ".". The
+// folder need not exist.
 func (t *Tree) Top(dir string) string {
-	if dir == "." || Escapes(dir) {
+	existing := t.deepestFolder(dir)
+	top := t.topOfFolder(existing)
+	if existing == dir {
+		return top
+	}
+	for _, submodule := range t.submodulesOf(top) {
+		if Holds(submodule, dir) && !Holds(submodule, existing) && !Escapes(dir) {
+			return submodule // Not even its empty folder is there.
+		}
+	}
+	return top
+}
+
+// topOfFolder is Top for a folder that exists.
+func (t *Tree) topOfFolder(dir string) string {
+	if dir == "." {
 		return "."
 	}
 	top, _ := t.tops.Get(dir, func() (string, error) {
-		outer := t.Top(path.Dir(dir))
+		outer := t.topOfFolder(path.Dir(dir))
 		if t.hasGit(dir) || slices.Contains(t.submodulesOf(outer), dir) {
 			return dir, nil
 		}

@@ -54,6 +54,9 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 // made beside the others.
 func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move, error) {
 	for _, name := range []*string{&move.From, &move.To} {
+		if len(*name) > tree.MaxPath {
+			return move, tree.ErrLongPath
+		}
 		dir, err := files.RealPath(path.Dir(*name))
 		switch {
 		case tree.Escapes(*name) || err != nil:

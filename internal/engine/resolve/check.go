@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
@@ -134,7 +135,8 @@ func (c *check) leadsToItself() bool {
 }
 
 func (c *check) rejectFolder() {
-	c.Judgement = errorf(AnchorNotFound, "Anchor not found: #%s (the folder has no README)", c.link.Fragment)
+	c.Judgement = c.missingAnchor()
+	c.Message += " (the folder has no README)"
 	if dir, ok := c.snapshot.files.AbsentSubmodule(c.Target.Real); ok {
 		c.Judgement = unchecked(flavor.InAbsentSubmodule(dir).Error())
 	}
@@ -214,20 +216,24 @@ func (c *check) setTarget(match Match) {
 }
 
 func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion string) {
-	fragment := c.link.Fragment
 	if c.from.Site != nil {
-		if reason := c.snapshot.gapFor(ctx, doc, site.Anchors, fragment); reason != "" {
+		if reason := c.snapshot.gapFor(ctx, doc, site.Anchors, c.link.Fragment); reason != "" {
 			c.Judgement = unchecked(reason)
 			return
 		}
 	}
-	if citesLines(c.from.Profile, c.link) && suggestion == "" {
-		last := doc.Lines().Count()
-		c.Judgement = errorf(AnchorNotFound, "Anchor not found: #%s (the last line is %d)", fragment, last)
-		return
-	}
-	c.Judgement = errorf(AnchorNotFound, "Anchor not found: #%s", fragment)
+	c.Judgement = c.missingAnchor()
 	if suggestion != "" {
 		c.Suggestion = c.link.SpellFragment(suggestion)
+	} else if citesLines(c.from.Profile, c.link) {
+		c.Message += fmt.Sprintf(" (the last line is %d)", doc.Lines().Count())
 	}
+}
+
+// missingAnchor names the file that was searched, unless the link is just a fragment.
+func (c *check) missingAnchor() Judgement {
+	if c.link.Path == "" {
+		return errorf(AnchorNotFound, "Anchor not found: #%s", c.link.Fragment)
+	}
+	return errorf(AnchorNotFound, "Anchor not found: #%s in %s", c.link.Fragment, c.Target.Path)
 }

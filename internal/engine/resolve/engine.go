@@ -57,6 +57,6 @@ func (e *Engine) Over(fsys fs.FS) *Engine { return &Engine{fsys, e.config} }
 // Snapshot returns the files as they will be when each is first needed.
 func (e *Engine) Snapshot() *Snapshot { return newSnapshot(e.config, tree.New(e.fsys)) }
 
-// FrugalSnapshot returns a snapshot for one call of Skim, which can then let go of
-// each file's text. See tree.NewFrugal.
+// FrugalSnapshot returns a snapshot for one call. It does not keep the files that are
+// read only for their aliases, their front matter, or by Skim. See tree.NewFrugal.
 func (e *Engine) FrugalSnapshot() *Snapshot { return newSnapshot(e.config, tree.NewFrugal(e.fsys)) }

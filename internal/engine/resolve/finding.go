@@ -65,6 +65,8 @@ type Judgement struct {
 	Status              Status
 	Code                Code
 	Message, Suggestion string
+
+	remark string // a part of Message; see addRemark
 }
 
 func errorf(code Code, format string, args ...any) Judgement {

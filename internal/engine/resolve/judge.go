@@ -88,6 +88,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 	switch {
 	case lookup.Path == "":
 		return flavor.Landing{Entry: from.Page().Entry()}, nil
+	case len(lookup.Path) > tree.MaxPath:
+		return flavor.Landing{}, tree.ErrLongPath
 	case lookup.Kind.IsMention():
 		return s.locateMention(lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:

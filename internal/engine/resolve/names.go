@@ -30,8 +30,9 @@ type Names struct {
 	// Err is why the declarations could not be found.
 	Err error
 
-	byTail  map[string][]int // indexes of All, by the last part of the name and by the last two
-	similar memo.Cell[*similar.Set]
+	regions      map[string]fit
+	declarations ending // all of them, since they need share no part
+	similar      memo.Cell[*similar.Set]
 }
 
 // LanguageOf returns the language of a file, or nil.
@@ -51,7 +52,7 @@ type namesFact struct{}
 // Names returns what a file declares and marks. It fails only if ctx ends.
 func (s *Snapshot) Names(ctx context.Context, doc *Document) (*Names, error) {
 	return memo.Fact(&doc.Facts, namesFact{}, func() (*Names, error) {
-		n := &Names{byTail: map[string][]int{}}
+		n := &Names{regions: map[string]fit{}}
 		for _, r := range region.Find(doc.Text, region.All) {
 			n.add(Name{symbol.Declaration{Name: r.Name, Span: r.Span, Doubtful: r.Unclosed}, Region})
 		}
@@ -67,49 +68,27 @@ func (s *Snapshot) Names(ctx context.Context, doc *Document) (*Names, error) {
 }
 
 func (n *Names) add(name Name) {
-	tail := Tail(name.Name)
-	for _, key := range slices.Compact([]string{tail, longTail(name.Name)}) {
-		n.byTail[key] = append(n.byTail[key], len(n.All))
+	if name.Type == Region {
+		n.regions[name.Name] = n.regions[name.Name].or(fit{name, 1})
+	} else {
+		n.declarations.members = append(n.declarations.members, len(n.All))
 	}
 	n.All = append(n.All, name)
-}
-
-// longTail returns the last two parts of a name, with a dot between them.
-func longTail(name string) string {
-	name = strings.ReplaceAll(name, "::", ".")
-	above, ok := strings.CutSuffix(name, "."+Tail(name))
-	if !ok {
-		return Tail(name)
-	}
-	return name[len(above)-len(Tail(above)):]
 }
 
 // Tail returns the last part of a nested name.
 func Tail(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
 
-// find returns the least nested name that a fragment fits, and how many fit at that depth.
-func (n *Names) find(fragment string) (best Name, equals int) {
-	for _, i := range n.byTail[longTail(fragment)] {
-		name := n.All[i]
-		if !name.fits(fragment) {
-			continue
-		}
-		if equals == 0 || name.Depth < best.Depth { // A region has depth 0.
-			best, equals = name, 1
-		} else if name.Depth == best.Depth {
-			equals++
+// find looks for a fragment among the names of regions, and the last parts of the
+// names of declarations. A region has depth 0.
+func (n *Names) find(fragment string) fit {
+	group := &n.declarations
+	for _, part := range slices.Backward(strings.Split(strings.ReplaceAll(fragment, "::", "."), ".")) {
+		if group = group.byPartBefore(n.All)[part]; group == nil {
+			return n.regions[fragment]
 		}
 	}
-	return best, equals
-}
-
-// fits reports whether a fragment is a region's name, or the last parts of a declaration's.
-func (n Name) fits(fragment string) bool {
-	if n.Type == Region {
-		return n.Name == fragment
-	}
-	outer, ok := strings.CutSuffix(n.Name, strings.ReplaceAll(fragment, "::", "."))
-	return ok && (outer == "" || strings.HasSuffix(outer, "."))
+	return n.regions[fragment].or(group.fit)
 }
 
 // Firsts reports, for each of All, whether it is the first with its full name.
@@ -124,7 +103,8 @@ func (n *Names) Firsts() []bool {
 }
 
 func (n *Names) match(doc *Document, fragment string) Match {
-	name, equals := n.find(fragment)
+	found := n.find(fragment)
+	name, equals := found.best, found.equals
 	match := Match{Found: true, Doc: doc, Span: name.Span, Type: name.Type}
 	switch {
 	case equals == 0 && n.Err != nil:
@@ -137,7 +117,7 @@ func (n *Names) match(doc *Document, fragment string) Match {
 		first, _ := doc.Lines().Range(name.Span)
 		const format = "%d names match #%s; using %s at line %d"
 		match.Judgement = warningf(AmbiguousAnchor, format, equals, fragment, name.Name, first)
-		if _, rivals := n.find(name.Name); rivals == 1 {
+		if n.find(name.Name).equals == 1 {
 			match.Judgement.Suggestion = "#" + name.Name
 		}
 	}

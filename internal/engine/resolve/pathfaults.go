@@ -31,8 +31,11 @@ func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error)
 		if why, ok := errors.AsType[flavor.NotServed](err); ok {
 			c.Message = fmt.Sprintf("Target is not on the site: %s (%v)", written, why)
 		}
+	case errors.Is(err, tree.ErrLongPath):
+		c.Judgement = errorf(FileNotFound, "Target file does not exist: %.60s... (%v)", written, err)
 	case symlink != nil:
-		c.Judgement = errorf(OutsideRoot, "Target is outside the root: %s (%v)", written, symlink)
+		c.Judgement = errorf(OutsideRoot, "Target is outside the root: %s", written)
+		c.addRemark(symlink.Error())
 	case errors.Is(err, tree.ErrOutside):
 		c.Judgement = errorf(OutsideRoot, "Target is outside the root: %s", written)
 	default:
@@ -66,8 +69,8 @@ func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written
 	written += lookup.Query // To a look-up by name, "?" is part of the name.
 	c.Message = "Target file does not exist: " + written
 	if names, err := c.snapshot.files.Names(ctx); err == nil && names.Beyond != nil {
-		const format = "Target file is not in the root: %s (%v, so it is not searched)"
-		c.Message = fmt.Sprintf(format, written, names.Beyond)
+		c.Message = "Target file is not in the root: " + written
+		c.addRemark(names.Beyond.Error() + ", so it is not searched")
 	}
 }
 

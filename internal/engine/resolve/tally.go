@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -62,6 +63,16 @@ func (t *Tally) Add(other *Tally) {
 	t.AtLinks = append(t.AtLinks, other.AtLinks...)
 	t.AtNearMisses = append(t.AtNearMisses, other.AtNearMisses...)
 	t.opened = append(t.opened, other.opened...)
+}
+
+// FindingsAtLinks returns AtLinks by file and position, with each remark made once.
+func (t *Tally) FindingsAtLinks() []Finding {
+	slices.SortStableFunc(t.AtLinks, func(a, b Finding) int { return strings.Compare(a.Path, b.Path) })
+	var remarks Remarks
+	for i := range t.AtLinks {
+		remarks.DropRepeat(&t.AtLinks[i].Judgement)
+	}
+	return t.AtLinks
 }
 
 // TargetWarnings returns the warnings about the files that a tally's links had
