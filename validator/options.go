@@ -135,6 +135,8 @@ type Site struct {
 	Content string
 	// Base, if not empty, is the path at which the site is served, such as "/docs/".
 	Base string
+	// Config, if not empty, is the path of the config from Dir, such as "mkdocs.prod.yml".
+	Config string
 }
 
 // WithSites declares sites. They count in [parser.Mixed] and in their own flavour.
@@ -149,8 +151,12 @@ func WithSites(sites ...Site) Option {
 			if tree.Escapes(dir) {
 				return fmt.Errorf("%s: %w", given.Dir, ErrOutsideRoot)
 			}
-			declared := site.Declared{Generator: generator, Dir: dir, Content: given.Content, Base: given.Base}
-			c.Sites = append(c.Sites, declared)
+			if path.IsAbs(given.Config) || tree.Escapes(path.Join(dir, given.Config)) {
+				return fmt.Errorf("%s: %w", given.Config, ErrOutsideRoot)
+			}
+			c.Sites = append(c.Sites, site.Declared{
+				Generator: generator, Dir: dir, Config: given.Config, Content: given.Content, Base: given.Base,
+			})
 		}
 		return nil
 	})}

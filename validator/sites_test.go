@@ -94,7 +94,7 @@ func TestLinksOnSites(t *testing.T) {
 		"parts of a file": {
 			fixture.Files{"mkdocs.yml": snippets, "x.py": "# --8<-- [start:a]\n1\n# --8<-- [end:a]\n"}, "docs/a.md",
 			"--8<-- \"x.py:a\"\n--8<-- \"x.py:b\"\n--8<-- \"x.py:2:3\"\n" +
-				"--8<-- \"x.py:2:4\"\n--8<-- \"y.py\"\n--8<-- \"../x.py\"\n",
+				"--8<-- \"x.py:4:5\"\n--8<-- \"y.py\"\n--8<-- \"../x.py\"\n",
 			"x.py anchor-not-found x.py anchor-not-found file-not-found outside-root",
 		},
 		"an include that leaves the root": {
@@ -172,7 +172,7 @@ func TestLinksOnSites(t *testing.T) {
 		"tags that may add headings, and those that cannot": {
 			fixture.Files{"mkdocs.yml": "plugins: [include-markdown]", "docs/b.md": "{% raw %}\nx\n{% endraw %}"},
 			"docs/a.md",
-			"{% include-markdown 'b.md' start='x' %}\n\n[a](b.md#gone) [b](#gone)", "anchor-not-found unchecked",
+			"{% include-markdown 'b*.md' %}\n\n[a](b.md#gone) [b](#gone)", "anchor-not-found unchecked",
 		},
 		"files that plugins make and drop": {
 			fixture.Files{

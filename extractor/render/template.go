@@ -39,6 +39,7 @@ type template struct {
 type templateKey struct {
 	pack.Stretch
 	parentLevel int
+	include     string // as written, if it leaves out some of the stretch
 }
 
 func (t *template) isOneLine() bool {
@@ -64,6 +65,9 @@ type slot struct {
 // templateOf returns the template of a citation's text, to stand below a heading of a level.
 func (in *inliner) templateOf(c *pack.Visit, level int) *template {
 	key := templateKey{Stretch: citedStretch(c)}
+	if part := c.Target.Part; part != nil && part.Pieces != nil {
+		key.include = c.Link.Raw
+	}
 	if in.ShiftHeadings {
 		key.parentLevel = level
 	}
@@ -87,7 +91,11 @@ func (in *inliner) newEmbedTemplate(c *pack.Visit, parentLevel int) *template {
 		body.Start = x.FrontMatter.End
 	}
 	edits, shift := shiftHeadings(body, parentLevel)
-	t := in.newTemplate(c.To, in.writer.StandAlone(body.Doc, body.Span, edits...))
+	omitted := c.Target.Omitted()
+	for _, span := range omitted {
+		edits = append(edits, source.Edit{Span: span})
+	}
+	t := in.newTemplate(c.To, in.writer.StandAlone(body.Doc, body.Span, edits...), omitted...)
 	t.cited = cited
 	t.parentLevel = parentLevel
 	t.shift = shift
@@ -118,17 +126,21 @@ func (t *template) classifyEdges(x *scan.Index, content source.Span) {
 	t.absorbsNextLine = mayContinue && !t.isProse || closing.Kind == scan.Table || closing.Kind == scan.HTML
 }
 
-// newTemplate splits copied text at its links that can expand.
-func (in *inliner) newTemplate(doc *excerpt.Document, text excerpt.Copy) *template {
+// newTemplate splits copied text at its links that can expand, but for those in spans that it omits.
+func (in *inliner) newTemplate(doc *excerpt.Document, text excerpt.Copy, omitted ...source.Span) *template {
 	t := &template{stretch: pack.Stretch{Doc: doc, Span: text.Span}}
 	t.headings = headingsIn(t.stretch)
 	at := text.Start
 	opener := text.Opener // It goes before the first text only.
+	isOmitted := func(link source.Span) bool {
+		_, before := source.StartingIn(omitted, source.Span{End: link.Start + 1})
+		return before > 0 && link.Start < omitted[before-1].End
+	}
 	links := in.extracted[doc]
 	from, to := source.StartingIn(links, text.Span)
 	for _, link := range links[from:to] {
 		s, span, ok := newSlot(doc, text, &in.citations[link.citation])
-		if !ok || span.Start < at || span.End > text.End {
+		if !ok || span.Start < at || span.End > text.End || isOmitted(span) {
 			continue
 		}
 		s.before = opener + text.Part(source.Span{Start: at, End: span.Start})

@@ -146,10 +146,11 @@ func (r *configReader) boolean(value *data.Value, key string) bool {
 }
 
 func (r *configReader) site(value *data.Value) validator.Site {
-	keys := r.keys(value, " in sites", "flavor", "dir", "content", "base")
+	keys := r.keys(value, " in sites", "flavor", "dir", "config", "content", "base")
 	site := validator.Site{
 		Flavor:  r.flavor(keys["flavor"]),
 		Dir:     r.scalar(keys["dir"]),
+		Config:  r.scalar(keys["config"]),
 		Content: r.scalar(keys["content"]),
 		Base:    r.scalar(keys["base"]),
 	}
@@ -158,6 +159,8 @@ func (r *configReader) site(value *data.Value) validator.Site {
 		r.fail(value, "a site needs the flavor of its generator, such as mkdocs")
 	case tree.Escapes(path.Clean(site.Dir)):
 		r.fail(value, "the dir of a site must be a path from the root, and inside it")
+	case path.IsAbs(site.Config) || tree.Escapes(path.Join(site.Dir, site.Config)):
+		r.fail(value, "the config of a site must be a path from its dir, and inside the root")
 	}
 	return site
 }

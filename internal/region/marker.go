@@ -2,6 +2,7 @@ package region
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,7 +39,7 @@ type form struct {
 var syntaxes = [...]syntax{
 	{EditorFold, form{"region", "", "gion"}, form{"endregion", "", "gion"}},
 	{Anchor, form{"ANCHOR:", "", "HOR:"}, form{"ANCHOR_END:", "", "HOR_END:"}},
-	{Scissors, form{"[start:", "]", "[start:"}, form{"[end:", "]", "[end:"}},
+	{Scissors, form{"[start:", "]", "8<-"}, form{"[end:", "]", "8<-"}},
 	{Snippet, form{"begin-snippet:", "", "-snippet:"}, form{"end-snippet", "", "-snippet"}},
 	{Tag, form{"tag::", "[]", "g::"}, form{"end::", "[]", "d::"}},
 	{Cloud, form{"[START ", "]", "[START "}, form{"[END ", "]", "[END "}},
@@ -83,6 +84,9 @@ func linesWith(text, clue string) iter.Seq2[int, string] {
 // parse reads the marker on a line. Unless the style is Loose, the line must hold
 // one comment, and that comment only the marker.
 func (s syntax) parse(line string) (marker, bool) {
+	if s.style&Scissors != 0 {
+		line = withTightBrackets(line)
+	}
 	if s.style&Loose != 0 {
 		s.style &^= Loose
 		if s.style == Anchor || s.style == Scissors && strings.Contains(line, "-8<-") {
@@ -108,6 +112,27 @@ func (s syntax) parse(line string) (marker, bool) {
 		return marker{label: label{style: Snippet}}, ok && name == ""
 	}
 	return marker{label: label{s.style, name}}, ok && isWord(name)
+}
+
+// withTightBrackets removes the spaces from the brackets of "--8<-- [ start : name ]".
+func withTightBrackets(line string) string {
+	_, after, _ := strings.Cut(line, "8<-")
+	bracket := strings.TrimLeft(after, "- \t")
+	inside, rest, closed := strings.Cut(bracket, "]")
+	kind, name, _ := strings.Cut(inside, ":")
+	kind, opened := strings.CutPrefix(kind, "[")
+	if !opened || !closed || !strings.ContainsAny(inside, " \t") {
+		return line
+	}
+	return line[:len(line)-len(bracket)] + "[" + strings.TrimSpace(kind) + ":" + strings.TrimSpace(name) + "]" + rest
+}
+
+// HasScissors reports whether MkDocs takes a line for a marker, which no ";" escapes.
+func HasScissors(line string) bool {
+	scissors := syntaxes[slices.IndexFunc(syntaxes[:], func(s syntax) bool { return s.style == Scissors })]
+	scissors.style |= Loose
+	_, ok := scissors.parse(line)
+	return ok && !strings.Contains(line, ";-")
 }
 
 // parseAnywhere reads a marker that may have any text around it on its line.

@@ -155,7 +155,7 @@ func (r recorder) Open(parent ast.Node, reader text.Reader, pc parser.Context) (
 // lacksBlock reports whether the syntax does without one of CommonMark's kinds of block.
 // Python-Markdown has HTML blocks, but by its own rules: see rawHTMLEnd.
 func (s Syntax) lacksBlock(kind BlockKind) bool {
-	return kind == IndentedCode && s.Has(MDX) || kind == HTML && s.Has(MDX|PythonBlocks)
+	return kind == IndentedCode && s.Has(MDX|Dedented) || kind == HTML && s.Has(MDX|PythonBlocks)
 }
 
 // takeCode adds the lines of a top-level fence up to one that could close it,
@@ -207,7 +207,7 @@ func (r recorder) Continue(node ast.Node, reader text.Reader, pc parser.Context)
 	if s.err != nil {
 		return parser.Close
 	}
-	if r.kind == Fence && s.Has(MDX) {
+	if r.kind == Fence && s.Has(MDX|Dedented) {
 		skipIndent(reader) // A fence may close at any depth.
 	}
 	state := r.BlockParser.Continue(node, reader, pc)

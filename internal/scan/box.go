@@ -50,7 +50,7 @@ func (indented) Continue(node ast.Node, reader text.Reader, pc parser.Context) p
 		return parser.Continue | parser.HasChildren
 	}
 	_, inFence := pc.LastOpenedBlock().Node.(*ast.FencedCodeBlock)
-	if util.IsBlank(line) || inFence && s.Has(MDX) {
+	if util.IsBlank(line) || inFence && s.Has(MDX|Dedented) {
 		return parser.Continue | parser.HasChildren
 	}
 	s.boxes = slices.Delete(s.boxes, i, i+1)
@@ -181,7 +181,7 @@ func (marginParser) CanAcceptIndentedLine() bool { return true }
 
 func (marginParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	s := scannerOf(pc)
-	if !s.Has(MDX) {
+	if !s.Has(MDX | Dedented) {
 		return nil, parser.NoChildren
 	}
 	line := s.restOfLine(reader)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -20,7 +21,7 @@ func (s *scanner) scanIncludes() {
 	if s.Has(Snippets) {
 		s.scanSnippets()
 	}
-	if s.Has(PythonBlocks) && s.Including != "" {
+	if s.Has(TagIncludes) {
 		s.scanTagIncludes()
 	}
 	if s.Has(BookIncludes) {
@@ -70,6 +71,29 @@ func (s *scanner) occurrences(marker string) iter.Seq[int] {
 	}
 }
 
+// hideSectionMarkers records the lines that hold --8<-- [start:name] or its end. MkDocs
+// removes them before it reads any Markdown, so one that starts with "#" is no heading.
+func (s *scanner) hideSectionMarkers() {
+	if !s.Has(Snippets) {
+		return
+	}
+	next := 0 // the start of the first line that has not been looked at
+	for at := range s.occurrences("-8<-") {
+		if at < next {
+			continue
+		}
+		line := s.Lines.At(at)
+		next = s.Lines.Next(s.Lines.Number(at))
+		if !region.HasScissors(line.Of(s.Text)) {
+			continue
+		}
+		s.IncludeMarks = append(s.IncludeMarks, Span{Start: line.Start, End: next})
+		if s.buf[s.skipSpace(line.Start, line.End)] == '#' {
+			blank(s.buf[line.Start:line.End])
+		}
+	}
+}
+
 // scanSnippets reads --8<-- "path" on a line of its own, and paths between two
 // lines of --8<--. A ";" escapes either.
 func (s *scanner) scanSnippets() {
@@ -105,7 +129,7 @@ func isSnippetPath(text string) bool {
 	return len(text) > 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] && text[1] != ';'
 }
 
-// scanTagIncludes reads {% include-markdown "path" %}, if it includes one whole file.
+// scanTagIncludes reads {% include-markdown "path" %}, if it names one file.
 func (s *scanner) scanTagIncludes() {
 	for at := range s.occurrences("{%") {
 		inner, _, closed := strings.Cut(s.Text[at+2:min(len(s.Text), at+maxLabel)], "%}")
@@ -114,10 +138,9 @@ func (s *scanner) scanTagIncludes() {
 		if !closed || quote < 0 || !listed(s.Including, strings.TrimSpace(inner[:quote])) {
 			continue
 		}
-		name, options, quoted := strings.Cut(inner[quote+1:], inner[quote:quote+1])
+		name, _, quoted := strings.Cut(inner[quote+1:], inner[quote:quote+1])
 		isPattern := strings.ContainsAny(name, "*?[{\\\r\n")
-		takesPart := strings.Contains(options, "start=") || strings.Contains(options, "end=")
-		if quoted && !isPattern && !takesPart {
+		if quoted && !isPattern {
 			whole := Span{Start: at, End: at + len(inner) + len("{%%}")}
 			start := at + len("{%") + quote + 1
 			s.addInclude(whole, Span{Start: start, End: start + len(name)}, false)

@@ -59,7 +59,7 @@ type Contents struct {
 	Strays      []Span // a "%%" or "$$" that nothing closes
 
 	Shortcodes []Shortcode
-	// IncludeMarks are the --8<-- lines around a list of includes, and its escaped lines.
+	// IncludeMarks are the --8<-- lines around a section or a list of includes, and a list's escaped lines.
 	IncludeMarks []Span
 }
 

@@ -131,6 +131,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 	s.plain.parts = used.parts
 	s.scanFrontMatterLinks()
 	s.hideShortcodes()
+	s.hideSectionMarkers()
 	s.scanBlocks()
 	s.scanInlines()
 	s.scanIncludes()

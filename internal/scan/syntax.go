@@ -63,6 +63,10 @@ const (
 	Shortcodes
 	// Snippets are the includes of MkDocs: --8<-- "path".
 	Snippets
+	// TagIncludes are the includes of a plugin of MkDocs: {% include-markdown "path" %}.
+	TagIncludes
+	// Dedented is for a file whose parts lose their indent when they are included. It has no indented code.
+	Dedented
 	// BookIncludes are the includes of mdBook: {{#include path}}.
 	BookIncludes
 	// ViteIncludes are the includes of VitePress: <!--@include: path--> and <<< path.

@@ -2,6 +2,7 @@ package slug
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -16,7 +17,11 @@ var Docusaurus = numbered{slugify: Of, firstLevel: 2}.rule(Rule{
 })
 
 // MdBook is the rule of mdBook.
-var MdBook = numbered{slugify: mdBookSlug, terms: true}.rule(Rule{Braces: anyBraces, Footnotes: []string{"footnote-"}})
+var MdBook = numbered{slugify: mdBookSlug, terms: true}.rule(Rule{
+	Braces:      anyBraces,
+	Footnotes:   []string{"footnote-"},
+	FootnoteUse: func(label string, n int) string { return "fr-" + label + "-" + strconv.Itoa(n) },
+})
 
 func mdBookSlug(text string) string {
 	isWord := func(r rune) bool { return isLetterOrNumber(r) || unicode.Is(unicode.Other_Alphabetic, r) }

@@ -1,6 +1,7 @@
 package slug
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,28 +13,44 @@ import (
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
-// Python is one of the functions by which an MkDocs site can make slugs.
+// Python is one of the functions by which an MkDocs site can make slugs. The zero
+// value is Python-Markdown's default.
 type Python struct {
-	// Name is as in the config, such as markdown.extensions.toc.slugify_unicode.
-	// Any name that is not known stands for the default.
-	Name      string
-	KeepsCase bool // only pymdownx's functions can
+	// Unicode keeps the letters that are not ASCII, as toc.slugify_unicode does.
+	Unicode bool
+	// Pymdownx is pymdownx.slugs.slugify. Case and Form are its options.
+	Pymdownx bool
+	Case     string    // "lower", "lower-ascii" or "fold"; any other keeps the case
+	Form     norm.Form // the zero value is NFC
 }
 
-func (p Python) isPymdownx() bool { return strings.Contains(p.Name, "pymdownx.slugs") }
+func (p Python) changeCase(text string) string {
+	switch p.Case {
+	case "lower":
+		return lower(text)
+	case "fold":
+		return strings.ReplaceAll(strings.ReplaceAll(lower(text), "ß", "ss"), "ς", "σ")
+	case "lower-ascii":
+		return strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII {
+				return r
+			}
+			return unicode.ToLower(r)
+		}, text)
+	}
+	return text
+}
 
-func (p Python) slugify(text, separator string) string {
+// Slugify returns the slug of a text, with a separator between its words.
+func (p Python) Slugify(text, separator string) string {
 	text = strings.Join(strings.Fields(text), " ")
 	isWord := func(r rune) bool { return isLetterOrNumber(r) || r == ' ' }
 	never := func(rune) bool { return false }
-	if p.isPymdownx() {
-		text = strings.TrimSpace(norm.NFC.String(htmlTag().ReplaceAllString(text, "")))
-		if !p.KeepsCase {
-			text = lower(text)
-		}
+	if p.Pymdownx {
+		text = p.changeCase(strings.TrimSpace(p.Form.String(htmlTag().ReplaceAllString(text, ""))))
 		return strings.ReplaceAll(keep(text, isWord, never), " ", separator)
 	}
-	if !strings.Contains(p.Name, "slugify_unicode") {
+	if !p.Unicode {
 		text = keep(norm.NFKD.String(text), func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }, never)
 	}
 	var out strings.Builder
@@ -61,11 +78,21 @@ type MkDocs struct {
 	Tabs *Python
 	// TabsUnderHeadings starts such a name with the id of the heading above the tab.
 	TabsUnderHeadings bool
+	TabSeparator      string
+	// FootnoteSeparator stands between "fn" and a footnote's label. The default is ":".
+	FootnoteSeparator string
 }
 
 // Rule returns the rule for those settings.
 func (m MkDocs) Rule() *Rule {
-	rule := &Rule{Footnotes: []string{"fn:", "fnref:"}}
+	separator := cmp.Or(m.FootnoteSeparator, ":")
+	rule := &Rule{Footnotes: []string{"fn" + separator}}
+	rule.FootnoteUse = func(label string, n int) string {
+		if n == 1 {
+			return "fnref" + separator + label
+		}
+		return "fnref" + strconv.Itoa(n) + separator + label
+	}
 	if m.Attributes {
 		rule.Braces = func(list string, spaced bool) bool {
 			return spaced && strings.TrimSpace(list) != "" && !strings.HasPrefix(list, "/*")
@@ -90,10 +117,10 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 	for i := range anchors {
 		if a := &anchors[i]; a.Kind == scan.HeadingAnchor && ids[i] == "" {
 			text, _ := braces.Cut(a)
-			if strings.Contains(a.Name, "&nbsp;") && m.Headings.isPymdownx() {
+			if strings.Contains(a.Name, "&nbsp;") && m.Headings.Pymdownx {
 				text = strings.ReplaceAll(text, "\u00a0", "") // An entity is decoded after spaces are made plain.
 			}
-			ids[i] = used.next(m.Headings.slugify(withoutFootnotes(a, text), m.Separator))
+			ids[i] = used.next(m.Headings.Slugify(withoutFootnotes(a, text), m.Separator))
 		}
 	}
 	var above []int // the headings whose sections are open
@@ -112,9 +139,9 @@ func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
 		case m.Tabs == nil:
 			ids[i] = a.ID
 		case m.TabsUnderHeadings && len(above) > 0:
-			ids[i] = used.next(ids[above[len(above)-1]] + "-" + m.Tabs.slugify(a.Text, "-"))
+			ids[i] = used.next(ids[above[len(above)-1]] + m.TabSeparator + m.Tabs.Slugify(a.Text, m.TabSeparator))
 		default:
-			ids[i] = used.next(m.Tabs.slugify(a.Text, "-"))
+			ids[i] = used.next(m.Tabs.Slugify(a.Text, m.TabSeparator))
 		}
 	}
 	return ids

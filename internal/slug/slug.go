@@ -17,8 +17,10 @@ type Rule struct {
 	IDs func(anchors []scan.Anchor) []string
 	// Braces says which "{...}" at the end of a heading are no part of its text.
 	Braces Braces
-	// Footnotes are the prefixes of the ids of a footnote, and of a reference to one.
+	// Footnotes are the prefixes of the ids of a footnote, and of the first reference to one.
 	Footnotes []string
+	// FootnoteUse, if not nil, returns the id of the nth reference to a footnote, from 1.
+	FootnoteUse func(label string, n int) string
 	// PerFile numbers repeated slugs separately in each file that a page includes.
 	PerFile bool
 }

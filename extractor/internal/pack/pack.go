@@ -9,7 +9,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -110,7 +109,7 @@ func (c *Visit) Span() source.Span { return c.Target.Span }
 // for a whole file.
 func (c *Visit) Anchor() string {
 	switch fragment := c.Link.Fragment; {
-	case c.IsPart, c.Link.Kind == scan.IncludeLink && c.Target.Type == resolve.Lines:
+	case c.IsPart, c.Target.Part != nil && (c.Target.Part.Lines || fragment == ""):
 		first, last := c.Target.Lines()
 		return fmt.Sprintf("#L%d-L%d", first, last)
 	case c.Target.Type == resolve.WholeFile:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -34,6 +35,8 @@ type Match struct {
 	Doc  *Document
 	Span source.Span
 	Type AnchorType
+	// Part is set for an include that takes a part of its file.
+	Part *site.Part
 	// Suggestion, when nothing is found, is a fragment that would be.
 	Suggestion string
 	// Judgement, if it has a code, is a warning about what was found, or why nothing was.

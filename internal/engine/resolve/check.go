@@ -99,6 +99,10 @@ func (c *check) findFragment(ctx context.Context) error {
 		return nil
 	case c.link.Fragment == "":
 		return nil
+	case c.snapshot.isContents(c.from):
+		const format = "The site takes all of %s for the name of a file, so its contents can have no anchor"
+		c.Judgement = errorf(AnchorNotFound, format, c.link.Written)
+		return nil
 	case c.link.Path == "" && c.from.Site != nil:
 		return c.findAnchor(ctx, c.from.Page())
 	case entry.Type.IsDir():
@@ -164,7 +168,7 @@ func (c *check) findName(ctx context.Context) error {
 
 // findIncludedPart finds what an include takes.
 func (c *check) findIncludedPart(ctx context.Context) {
-	if c.link.Literal && c.link.Fragment == "" {
+	if c.link.Literal && selectorOf(c.from, c.link) == "" {
 		return
 	}
 	match, err := c.snapshot.matchInclude(ctx, c.from, c.link, c.Target.Entry)
@@ -176,6 +180,8 @@ func (c *check) findIncludedPart(ctx context.Context) {
 		c.setTarget(match)
 	case gap != "":
 		c.Judgement = unchecked(gap)
+	case c.link.Fragment == "":
+		c.Judgement = errorf(AnchorNotFound, "The text at which the include starts is not in %s", c.link.Written)
 	case site.IsLineRange(c.link.Fragment):
 		last := match.Doc.Lines().Count()
 		c.Judgement = errorf(AnchorNotFound, "Lines not found: %s (the last line is %d)", c.link.Written, last)
@@ -210,6 +216,7 @@ func (c *check) setTarget(match Match) {
 	c.Target.Doc = match.Doc
 	c.Target.Span = match.Span
 	c.Target.Type = match.Type
+	c.Target.Part = match.Part
 	if c.Target.Real != c.from.Path && c.Target.Real != c.from.Page().Path {
 		c.Target.Secret = c.snapshot.files.Guard(c.Target.Entry)
 	}

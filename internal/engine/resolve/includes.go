@@ -42,6 +42,14 @@ func (d *Document) includesFiles() bool {
 	return d.Site != nil && len(d.Site.Appended) > 0 || slices.ContainsFunc(d.Index.Links, isPart)
 }
 
+// selectorOf returns what names the part that an include takes, or "" for the whole file.
+func selectorOf(from *Document, link *Link) string {
+	if from.Site == nil {
+		return ""
+	}
+	return from.Site.Selector(link.Raw, link.Fragment)
+}
+
 // matchInclude finds what an include takes of a file.
 func (s *Snapshot) matchInclude(ctx context.Context, from *Document, link *Link, entry tree.Entry) (Match, error) {
 	var doc *Document
@@ -54,10 +62,11 @@ func (s *Snapshot) matchInclude(ctx context.Context, from *Document, link *Link,
 	if err != nil {
 		return Match{}, err
 	}
-	if link.Fragment == "" || from.Site == nil {
+	selector := selectorOf(from, link)
+	if selector == "" {
 		return Match{Found: true, Doc: doc, Span: doc.Whole()}, nil
 	}
-	part, found := from.Site.Part(doc.File, link.Fragment)
+	part, found := from.Site.Part(doc.File, selector)
 	switch {
 	case part.Heading != "" && doc.Index != nil:
 		own := newPageAnchors([]Segment{doc.All()}, from.Profile.Slugs)
@@ -67,9 +76,9 @@ func (s *Snapshot) matchInclude(ctx context.Context, from *Document, link *Link,
 	case !found || part.Heading != "":
 		return Match{Doc: doc}, nil
 	case part.Lines:
-		return Match{Found: true, Doc: doc, Span: part.Span, Type: Lines}, nil
+		return Match{Found: true, Doc: doc, Span: part.Span, Type: Lines, Part: &part}, nil
 	}
-	return Match{Found: true, Doc: doc, Span: part.Span, Type: Region}, nil
+	return Match{Found: true, Doc: doc, Span: part.Span, Type: Region, Part: &part}, nil
 }
 
 // partsOf returns the segments that a page of a site takes from other files, each
@@ -128,7 +137,7 @@ func (a *assembler) add(ctx context.Context, whole Segment) {
 		if a.incomplete && len(a.segments) > maxSegments {
 			break
 		}
-		if part, ok := a.partOf(ctx, whole.Doc, link); ok {
+		for _, part := range a.takenBy(ctx, whole.Doc, link) {
 			a.segments = append(a.segments, Segment{whole.Doc, source.Span{Start: rest.Start, End: link.Start}})
 			rest.Start = link.Start
 			a.add(ctx, part)
@@ -138,29 +147,35 @@ func (a *assembler) add(ctx context.Context, whole Segment) {
 	a.open = a.open[:len(a.open)-1]
 }
 
-// partOf returns the Markdown that a link includes, if it includes any.
-func (a *assembler) partOf(ctx context.Context, doc *Document, link scan.Link) (part Segment, ok bool) {
+// takenBy returns the Markdown that a link includes, if it includes any.
+func (a *assembler) takenBy(ctx context.Context, doc *Document, link scan.Link) (parts []Segment) {
 	if !isPart(link) {
-		return Segment{}, false
+		return nil
 	}
 	verdict, _ := a.snapshot.Judge(ctx, doc, doc.LinkAt(&link)) // The caller sees the end of ctx.
 	target := verdict.Target
 	switch {
 	case verdict.Status == Unchecked || target.Secret != nil:
 		a.incomplete = true
-		return Segment{}, false
+		return nil
 	case !verdict.Resolved || target.Doc == nil || target.Doc.Index == nil:
-		return Segment{}, false
+		return nil
 	case target.Type == Header: // VitePress 1 knows no sections, and takes the whole file.
-		return target.Doc.All(), true
+		return []Segment{target.Doc.All()}
+	case target.Part == nil || target.Part.Pieces == nil:
+		return []Segment{{target.Doc, target.Span}}
 	}
-	return Segment{target.Doc, target.Span}, true
+	for _, piece := range target.Part.Pieces {
+		parts = append(parts, Segment{target.Doc, piece})
+	}
+	return parts
 }
 
 // hostedPartsOf returns the parts of a file that the pages of nearby sites include.
 // The first call reads all pages of those sites.
 func (s *Snapshot) hostedPartsOf(ctx context.Context, file tree.Entry) (parts []Segment, err error) {
-	const includeSyntax = scan.Snippets | scan.BookIncludes | scan.ViteIncludes | scan.MDX | scan.Shortcodes
+	const includeSyntax = scan.Snippets | scan.BookIncludes | scan.ViteIncludes | scan.MDX | scan.Shortcodes |
+		scan.TagIncludes
 	seen := map[*site.Site]bool{}
 	for _, near := range s.sites.Near(path.Dir(file.Path)) {
 		if seen[near] || !near.Profile.Syntax.Has(includeSyntax) {

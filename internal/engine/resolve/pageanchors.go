@@ -135,8 +135,32 @@ func anchorsIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
 			})
 		}
 	}
-	if len(x.Extras)+to-from > 0 {
+	uses := footnoteUsesIn(segment, rule)
+	anchors = append(anchors, uses...)
+	if len(x.Extras)+len(uses)+to-from > 0 {
 		slices.SortStableFunc(anchors, func(a, b scan.Anchor) int { return a.At - b.At })
+	}
+	return anchors
+}
+
+// footnoteUsesIn returns an anchor for each reference to a footnote, if the rule numbers them.
+func footnoteUsesIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
+	if rule.FootnoteUse == nil {
+		return nil
+	}
+	x := segment.Doc.Index
+	counts := map[int]int{} // by definition
+	from, to := source.StartingIn(x.References, segment.Span)
+	for _, use := range x.References[from:to] {
+		if definition := x.Definitions[use.Definition]; definition.Footnote {
+			counts[use.Definition]++
+			anchors = append(anchors, scan.Anchor{
+				Kind:   scan.FootnoteAnchor,
+				Name:   rule.FootnoteUse(definition.Label.Of(x.Text), counts[use.Definition]),
+				At:     use.Start,
+				Target: x.Lines.Whole(use.Span),
+			})
+		}
 	}
 	return anchors
 }

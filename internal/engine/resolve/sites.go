@@ -51,6 +51,12 @@ func siteFault(faulty *site.Site) Finding {
 	return finding
 }
 
+// isContents reports whether a document is the file that lists a site's pages.
+func (s *Snapshot) isContents(doc *Document) bool {
+	listsIt := func(near *site.Site) bool { return near.Contents == doc.At }
+	return doc.Site == nil && slices.ContainsFunc(s.sites.Near(path.Dir(doc.At)), listsIt)
+}
+
 // gapFor returns why a build may supply a name that the files of a document's page
 // do not show, or "" if the files are the whole truth. It is the one place in which
 // the engine asks a site what it cannot know.
@@ -65,7 +71,10 @@ func (s *Snapshot) gapFor(ctx context.Context, doc *Document, of site.Aspect, na
 		}
 	}
 	for _, gap := range doc.Site.Gaps {
-		if gap.Of == of && (gap.ForName == nil || gap.ForName(page.Index, name)) && s.isOnPage(ctx, gap, page) {
+		if gap.Of != of || gap.ForFile != nil && !gap.ForFile(page.At, name) {
+			continue
+		}
+		if (gap.ForName == nil || gap.ForName(page.Index, name)) && s.isOnPage(ctx, gap, page) {
 			return gap.Reason
 		}
 	}

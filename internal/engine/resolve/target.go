@@ -2,7 +2,9 @@ package resolve
 
 import (
 	"context"
+	"slices"
 
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -18,6 +20,8 @@ type Target struct {
 	Doc  *Document
 	Span source.Span
 	Type AnchorType
+	// Part, if not nil, says how an include takes its text from the span.
+	Part *site.Part
 	// Secret, if not nil, is the guard's refusal of Doc. The file was read only to
 	// find the span, so Text and Parsed give nothing. See Snapshot.ReadTarget.
 	Secret error
@@ -36,8 +40,31 @@ func (t Target) UnguardedText() string {
 	if t.Doc == nil {
 		return ""
 	}
+	if t.Part != nil {
+		return t.Part.Of(t.Doc.Text)
+	}
 	return t.Span.Of(t.Doc.Text)
 }
+
+// Omitted returns the stretches of the span that an include leaves out, in order.
+func (t Target) Omitted() (omitted []source.Span) {
+	if t.Part == nil {
+		return nil
+	}
+	at := t.Span.Start
+	for _, piece := range slices.SortedFunc(slices.Values(t.Part.Pieces), byStart) {
+		if at < piece.Start {
+			omitted = append(omitted, source.Span{Start: at, End: piece.Start})
+		}
+		at = max(at, piece.End)
+		if t.Part.Lines { // The line's ending stays.
+			at = t.Doc.Lines().Next(t.Doc.Lines().Number(at))
+		}
+	}
+	return omitted
+}
+
+func byStart(a, b source.Span) int { return a.Start - b.Start }
 
 // Lines returns the first and last line that are cited, or 0 if the file was not read.
 func (t Target) Lines() (first, last int) {

@@ -34,8 +34,10 @@ func NewFinder(files *tree.Tree, generators []*Generator, declared []Declared) *
 
 // Of returns the nearest site that has a file as a page, or nil.
 func (f *Finder) Of(name string) *Site {
-	for _, s := range f.Near(path.Dir(name)) {
-		if source.IsMarkdown(name) && s.Holds(name) {
+	near := f.Near(path.Dir(name))
+	for _, s := range near {
+		isItsHost := func(other *Site) bool { return slices.Contains(other.SubSites, s.Marker) && other.Holds(name) }
+		if source.IsMarkdown(name) && s.Holds(name) && !slices.ContainsFunc(near, isItsHost) {
 			return s
 		}
 	}
@@ -82,26 +84,45 @@ func (f *Finder) sitesInChildren(dir string) (sites []*Site) {
 	return sites
 }
 
-// sitesIn returns the sites whose own folder is dir, at most one for each generator.
+// sitesIn returns the sites whose own folder is dir.
 func (f *Finder) sitesIn(dir string) []*Site {
 	sites, _ := f.in.Get(dir, func() (sites []*Site, _ error) {
 		for _, generator := range f.generators {
-			marker, isMarked := generator.Marker(f.files, dir)
-			if !isMarked {
-				marker = ""
-			}
-			i := slices.IndexFunc(f.declared, func(d Declared) bool { return d.Generator == generator && d.Dir == dir })
-			if i >= 0 {
-				sites = append(sites, newSite(f.files, f.declared[i], marker))
-			} else if isMarked {
-				sites = append(sites, newSite(f.files, Declared{Generator: generator, Dir: dir}, marker))
-			}
+			sites = append(sites, f.read(generator, dir)...)
 		}
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.found = append(f.found, sites...)
 		return sites, nil
 	})
+	return sites
+}
+
+// read returns a generator's sites in a folder: the declared ones, or else the marked ones.
+func (f *Finder) read(generator *Generator, dir string) (sites []*Site) {
+	marker, isMarked := generator.Marker(f.files, dir)
+	if !isMarked {
+		marker = ""
+	}
+	for _, declared := range f.declared {
+		switch {
+		case declared.Generator != generator || declared.Dir != dir:
+		case declared.Config != "":
+			sites = append(sites, newSite(f.files, declared, path.Join(dir, declared.Config)))
+		default:
+			sites = append(sites, newSite(f.files, declared, marker))
+		}
+	}
+	if sites != nil || !isMarked {
+		return sites
+	}
+	markers := []string{marker}
+	if generator.Others != nil {
+		markers = append(markers, generator.Others(f.files, dir, marker)...)
+	}
+	for _, marker := range markers {
+		sites = append(sites, newSite(f.files, Declared{Generator: generator, Dir: dir}, marker))
+	}
 	return sites
 }
 

@@ -18,6 +18,8 @@ type Gap struct {
 	// ForName reports whether the gap applies to one anchor, label or path on a page.
 	// Nil means every name.
 	ForName func(page *scan.Index, name string) bool
+	// ForFile is like ForName, for a gap that knows pages by their path.
+	ForFile func(page, name string) bool
 }
 
 // Aspect is the kind of thing that a gap leaves unknown.
@@ -49,9 +51,20 @@ func (s *Site) NotUnderstood(setting string, aspects ...Aspect) {
 	}
 	s.Unread = append(s.Unread, setting)
 	for _, aspect := range aspects {
-		reason := "It depends on the site's setting " + setting + ", which is not understood"
-		s.Gaps = append(s.Gaps, &Gap{Of: aspect, Reason: reason})
+		s.Gaps = append(s.Gaps, &Gap{Of: aspect, Reason: dependsOn(setting)})
 	}
+}
+
+// PartlyUnderstood is like [Site.NotUnderstood] for a setting that bears only on the
+// links inside a gap. The gap need not have a reason.
+func (s *Site) PartlyUnderstood(setting string, gap Gap) {
+	s.NotUnderstood(setting)
+	gap.Reason = dependsOn(setting)
+	s.Gaps = append(s.Gaps, &gap)
+}
+
+func dependsOn(setting string) string {
+	return "It depends on the site's setting " + setting + ", which is not understood"
 }
 
 // MayAddAnchors notes that a build may add anchors to the pages that pass a test.

@@ -14,11 +14,74 @@ import (
 // Part is the part of a file that an include takes.
 type Part struct {
 	Span source.Span
+	// Pieces, if there are any, are what is taken of the span, in the order of the include.
+	Pieces []source.Span
+	// Dedent removes the indent that all lines have in common.
+	Dedent bool
 	// Lines is set if the include names line numbers, and not a region.
 	Lines bool
 	// Heading is set if no region has the name, and the generator also lets an include
 	// name a heading. The caller should then look for the heading with this id.
 	Heading string
+}
+
+// PartOf returns the part that is made of some pieces. There must be at least one.
+func PartOf(pieces []source.Span) Part {
+	part := Part{Span: pieces[0]}
+	for _, piece := range pieces[1:] {
+		part.Span = source.Span{Start: min(part.Span.Start, piece.Start), End: max(part.Span.End, piece.End)}
+		part.Pieces = pieces
+	}
+	return part
+}
+
+// Of returns the text that the part takes from the text of its file.
+func (p *Part) Of(text string) string {
+	taken := p.Span.Of(text)
+	if p.Pieces != nil {
+		var out strings.Builder
+		for i, piece := range p.Pieces {
+			if i > 0 && p.Lines {
+				out.WriteByte('\n')
+			}
+			out.WriteString(piece.Of(text))
+		}
+		taken = out.String()
+	}
+	if p.Dedent {
+		return dedent(taken)
+	}
+	return taken
+}
+
+func dedent(text string) string {
+	margin := len(text)
+	for line := range strings.Lines(text) {
+		if !source.IsBlank(line) {
+			margin = min(margin, len(line)-len(strings.TrimLeft(line, " \t")))
+		}
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		out.WriteString(line[min(indent, margin):])
+	}
+	return out.String()
+}
+
+// SelectorRules is for a generator whose includes may name a part in their options.
+type SelectorRules interface {
+	// Selector returns what [PartRules.Part] needs to know about an include, given
+	// all of it as written. It returns "" if the options name no part.
+	Selector(include string) string
+}
+
+// Selector returns what names the part that an include takes, or "" for the whole file.
+func (s *Site) Selector(include, fragment string) string {
+	if rules, ok := s.rules.(SelectorRules); ok && fragment == "" {
+		return rules.Selector(include)
+	}
+	return fragment
 }
 
 // PartRules is for a generator whose includes can take a part of a file.
@@ -44,6 +107,7 @@ func IsLineRange(selector string) bool { return strings.Trim(selector, "01234567
 
 // LineRange returns the lines of a file from first to last, which count from 1.
 // An empty number stands for that end of the file, and -1 for the last line.
+// A range may end past the file's end, but must start inside it.
 func LineRange(file *tree.File, first, last string) (Part, bool) {
 	lines := file.Lines()
 	number := func(digits string, fallback int) int {
@@ -59,8 +123,8 @@ func LineRange(file *tree.File, first, last string) (Part, bool) {
 		}
 		return max(n, 1)
 	}
-	from, to := number(first, 1), number(last, lines.Count())
-	if from < 1 || from > to || to > lines.Count() {
+	from, to := number(first, 1), min(number(last, lines.Count()), lines.Count())
+	if from < 1 || from > to {
 		return Part{}, false
 	}
 	return Part{Span: lines.Cover(from, to)}, true

@@ -37,6 +37,8 @@ type Generator struct {
 	// Marker reports whether a folder is a site, and returns the config or other file
 	// that shows it. It is asked about many folders, so it should be cheap.
 	Marker func(files *tree.Tree, dir string) (name string, ok bool)
+	// Others, if not nil, returns the configs of further sites in a folder that has a marker.
+	Others func(files *tree.Tree, dir, marker string) []string
 	// Read fills in the site's exported fields from its config, and returns its
 	// rules. Work that grows with the number of pages belongs in [Rules.Publish].
 	Read func(*Site) Rules
@@ -91,6 +93,8 @@ type Declared struct {
 	Generator *Generator
 	// Dir is the site's folder.
 	Dir string
+	// Config, if set, is the path of the site's config from Dir.
+	Config string
 	// Content, if set, is the folder of the pages: from Dir, or else from the root.
 	Content string
 	// Base, if set, is the site's address or its path on the host.
@@ -118,6 +122,12 @@ type Site struct {
 	Starts []string
 	// Appended has the files that are added to the end of every page.
 	Appended []string
+	// Contents, if set, is a Markdown file that lists the pages. The generator takes
+	// each of its destinations for the name of a file, with any fragment.
+	Contents string
+	// SubSites has the markers of the sites that are built as parts of this one, and
+	// never alone. Their pages are this site's.
+	SubSites []string
 	// Gaps lists what only a build of the site could tell.
 	Gaps []*Gap
 	// Unread names the settings that were not understood; see [Site.NotUnderstood].
@@ -138,6 +148,9 @@ func newSite(files *tree.Tree, declared Declared, marker string) *Site {
 	s.rules = declared.Generator.Read(s)
 	if !files.IsFolder(declared.Dir) {
 		s.Fault = &fs.PathError{Op: "read", Path: declared.Dir, Err: errors.New("no such folder")}
+	}
+	if _, err := files.Stat(marker); declared.Config != "" && err != nil {
+		s.SetFault(marker, err)
 	}
 	if declared.Base != "" {
 		s.Base = BaseOf(declared.Base)

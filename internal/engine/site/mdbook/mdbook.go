@@ -8,11 +8,11 @@
 package mdbook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -39,11 +39,15 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 type rules struct {
 	site         *site.Site
 	src, summary string
-	redirects    *data.Value
+	html         *data.Value // the renderer's settings
 	chapters     func() []string
 	// hasBase is set if the config or the user says where the book stands on its host.
-	hasBase          bool
+	hasBase bool
+	// hasPreprocessors is set if the book has any but those that are built in.
 	hasPreprocessors bool
+	renamesReadme    bool
+	// generatesSummary is set if a preprocessor lists the chapters, so any file may be one.
+	generatesSummary bool
 	// ruleIDs has the ids in lines such as r[expr.call], which a preprocessor of
 	// Rust's reference lets a link use as its destination. Publish fills it.
 	ruleIDs map[string]bool
@@ -56,34 +60,58 @@ func read(s *site.Site) site.Rules {
 	}
 	html := config.Get("output", "html")
 	r := &rules{
-		site:             s,
-		src:              s.ContentDir(config.Get("book", "src"), "src"),
-		redirects:        html.Get("redirect"),
-		hasBase:          html.Get("site-url") != nil || s.Declared.Base != "",
-		hasPreprocessors: config.Get("preprocessor") != nil,
+		site:    s,
+		src:     s.ContentDir(config.Get("book", "src"), "src"),
+		html:    html,
+		hasBase: html.Get("site-url") != nil || s.Declared.Base != "",
 	}
 	r.summary = path.Join(r.src, "SUMMARY.md")
+	if config != nil { // With no config it may be a GitBook's, which allows fragments.
+		s.Contents = r.summary
+	}
 	r.chapters = sync.OnceValue(r.readChapters)
 	s.DependOn(r.summary)
 	s.Base = site.BaseOf(html.Get("site-url").String())
 	s.Starts = []string{r.src}
-	if !html.Get("smart-punctuation").Bool(true) {
+	// These are on by default since version 0.5.
+	isNew := !isForVersion4(config)
+	if !cmp.Or(html.Get("smart-punctuation"), html.Get("curly-quotes")).Bool(isNew) {
 		s.Profile.Syntax &^= scan.SmartDashes
 	}
-	if !html.Get("definition-lists").Bool(true) {
+	if !html.Get("definition-lists").Bool(isNew) {
 		s.Profile.Syntax &^= scan.DefinitionLists
 	}
-	if config.Get("preprocessor", "katex") != nil {
-		s.Profile.Syntax |= scan.Math
+	r.readPreprocessors(config)
+	r.readFragmentRedirects()
+	return r
+}
+
+// isForVersion4 reports whether a config has a key that mdBook 0.5 refuses.
+func isForVersion4(config *data.Value) bool {
+	html := config.Get("output", "html")
+	return cmp.Or(config.Get("book", "multilingual"),
+		html.Get("curly-quotes"), html.Get("copy-fonts"), html.Get("google-analytics")) != nil
+}
+
+// readFragmentRedirects notes the fragments that a script in the built page sends elsewhere.
+func (r *rules) readFragmentRedirects() {
+	redirects := r.html.Get("redirect")
+	moved := map[string]string{} // to the URL of a page that has moved as a whole
+	for from, to := range redirects.Fields() {
+		url := path.Join("/", from)
+		moved[url] = r.site.Redirect(url, to.String()).Redirect
 	}
-	if r.hasPreprocessors {
-		s.MayDefineLabels()
-		s.MayAddAnchors(hasDirective)
-		for _, name := range r.chapters() {
-			s.DependOn(name) // for its rule ids
+	redirected := map[string]bool{} // by the URL of the page that a link reaches, with its fragment
+	for from := range moved {
+		if url, fragment, ok := strings.Cut(from, "#"); ok {
+			redirected[cmp.Or(moved[url], url)+"#"+fragment] = true
 		}
 	}
-	return r
+	r.site.Gaps = append(r.site.Gaps, &site.Gap{
+		Of:      site.Anchors,
+		Reason:  "The book redirects its fragment",
+		ForFile: func(page, fragment string) bool { return redirected[r.url(page)+"#"+fragment] },
+	})
 }
 
 // readChapters returns the files that SUMMARY.md lists.
@@ -106,7 +134,7 @@ func (r *rules) Holds(name string) bool { return site.InContent(r.src, name) && 
 
 func (r *rules) url(file string) string {
 	url := "/" + site.TrimExt(tree.Relative(r.src, file))
-	if strings.EqualFold(path.Base(url), "readme") {
+	if r.renamesReadme && strings.EqualFold(path.Base(url), "readme") {
 		url = path.Join(path.Dir(url), "index")
 	}
 	return url + ".html"
@@ -116,7 +144,7 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	files, err := r.site.Files.Below(ctx, r.src)
 	for _, name := range files {
 		if source.IsMarkdown(name) {
-			table.AddPage(r.url(name), name, false)
+			table.AddPage(r.url(name), name, r.generatesSummary && name != r.summary)
 		}
 	}
 	chapters := r.chapters()
@@ -129,28 +157,20 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	if len(chapters) > 0 {
 		table.Add("/", site.Route{File: chapters[0]})
 	}
-	for from, to := range r.redirects.Fields() {
-		url, _, _ := strings.Cut(path.Join("/", from), "#")
-		table.Add(url, r.site.Redirect(url, to.String()))
+	for from, to := range r.html.Get("redirect").Fields() {
+		if url := path.Join("/", from); !strings.Contains(url, "#") {
+			table.Add(url, r.site.Redirect(url, to.String()))
+		}
 	}
-	table.AddGenerated("a page that mdBook makes",
-		"/print.html", "/toc.html", "/404.html", "/favicon.png", "/favicon.svg")
+	const made = "a page that mdBook makes"
+	notFound := site.TrimExt(cmp.Or(r.html.Get("input-404").String(), "404.md")) + ".html"
+	table.AddGenerated(made, path.Join("/", notFound), "/toc.html", "/favicon.png", "/favicon.svg")
+	if r.html.Get("print", "enable").Bool(true) {
+		table.AddGenerated(made, "/print.html")
+	}
 	table.AddStatic(site.Mount{URL: "/", Dir: r.src, Serves: func(name string) bool { return path.Ext(name) != ".md" }})
 	table.AddSources("/", r.src)
 	return err
-}
-
-var ruleLine = site.Pattern(`\nr\[([\w.-]+)\]`)
-
-func (r *rules) readRuleIDs() map[string]bool {
-	ids := map[string]bool{}
-	for _, name := range r.chapters() {
-		text, _ := r.site.Text(name)
-		for _, found := range ruleLine().FindAllStringSubmatch("\n"+text, -1) {
-			ids[strings.Clone(found[1])] = true
-		}
-	}
-	return ids
 }
 
 func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
@@ -179,14 +199,6 @@ func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, e
 	return landing, err
 }
 
-// isName reports whether a preprocessor may turn a destination into an address: it
-// is a rule id, any bare word in a book that has rule ids, or a Rust path such as std::vec.
-func (r *rules) isName(destination string) bool {
-	isWord := !strings.ContainsAny(destination, "/.")
-	isRustPath := r.hasPreprocessors && site.ContainsAny(destination, "::", "@")
-	return r.ruleIDs[destination] || isWord && (len(r.ruleIDs) > 0 || isRustPath)
-}
-
 // isOutput reports whether the config has another renderer, such as one for PDF,
 // write a file of that name, or a folder that is then packed into one.
 func (r *rules) isOutput(name string) bool {
@@ -198,22 +210,15 @@ func (r *rules) isOutput(name string) bool {
 
 // Part reads a region's name, "2" for one line, or "2:4" with either end optional.
 func (r *rules) Part(file *tree.File, selector string) (site.Part, bool) {
-	if !site.IsLineRange(selector) {
-		return site.Region(file, region.Anchor, selector)
-	}
 	first, last, isRange := strings.Cut(selector, ":")
-	if !isRange {
+	isNumber := func(text string) bool { return strings.Trim(text, "0123456789") == "" }
+	switch {
+	case !isNumber(first):
+		return site.Region(file, region.Anchor, first)
+	case !isRange:
 		last = first
+	case !isNumber(last):
+		last = ""
 	}
 	return site.LineRange(file, first, last)
-}
-
-var directive = site.Pattern(`(?m)^(\{\{ *#?[\w-]+|r\[|<!-- *cmdrun)`)
-
-// hasDirective reports whether a page has a line meant for a preprocessor, other
-// than those that mdBook has built in.
-func hasDirective(page *scan.Index) bool {
-	return slices.ContainsFunc(directive().FindAllString(page.Text, -1), func(start string) bool {
-		return !site.ContainsAny(start, "include", "playground", "title")
-	})
 }

@@ -3,59 +3,48 @@ package mkdocs
 import (
 	"cmp"
 	"path"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/mdpluck/mdpluck/internal/data"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
-	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/slug"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 func read(s *site.Site) site.Rules {
-	config := readInherited(s)
+	config, files := readInherited(s)
 	if path.Ext(s.Marker) == ".toml" {
 		config = fromZensical(config.Get("project"))
 	}
-	r := &rules{
-		site:       s,
-		config:     config,
-		docs:       s.ContentDir(withoutEnv(config.Get("docs_dir")), "docs"),
-		extensions: readAddOns(config.Get("markdown_extensions")),
-		plugins:    readAddOns(config.Get("plugins")),
-	}
-	r.languages = readLanguages(r.plugins["i18n"])
+	r := &rules{site: s, config: config}
+	s.Base = site.BaseOf(r.setting("site_url").String())
+	r.readAddOns()
+	r.readLayout(files)
+	r.readURLStyle()
 	r.readExclusions()
+	r.readBlogs()
 	r.readSnippets()
 	r.addGaps()
 	for _, script := range r.scripts() {
 		s.DependOn(script)
 	}
-	s.Base = site.BaseOf(withoutEnv(config.Get("site_url")).String())
-	s.Starts = append([]string{r.docs}, r.snippetDirs...)
 	s.Profile.Syntax = r.syntax()
 	s.Profile.Slugs = r.slugs(s.Profile.Syntax).Rule()
 	return r
 }
 
-// readInherited returns the config, laid over those that it names with INHERIT.
-func readInherited(s *site.Site) (config *data.Value) {
+// readInherited returns the config, laid over those that it names with INHERIT, and
+// the files of them all.
+func readInherited(s *site.Site) (config *data.Value, files []string) {
 	const maxConfigs = 8
-	name := s.Marker
-	for range maxConfigs {
-		own := s.Config(name)
-		config = config.Over(own)
-		parent := own.Get("INHERIT").String()
-		if parent == "" {
-			break
-		}
-		name = path.Join(path.Dir(name), parent)
+	for name := s.Marker; name != "" && len(files) < maxConfigs; {
+		own := namedConfig{name, s.Config(name)}
+		config = config.Over(own.Value)
+		files = append(files, name)
+		name = own.parent()
 	}
-	return config
+	return config, files
 }
 
 // zensicalExtensions are those that Zensical turns on if its config names none.
@@ -100,103 +89,50 @@ func withoutEnv(setting *data.Value) *data.Value {
 	return nil
 }
 
-// readExclusions gathers the files that are not published, as patterns of .gitignore.
+// setting returns the value at some keys of the config, with no environment variable set.
+func (r *rules) setting(keys ...string) *data.Value { return withoutEnv(r.config.Get(keys...)) }
+
+// needsEnv reports whether only an environment variable gives a setting its value.
+func needsEnv(setting *data.Value) bool { return setting != nil && withoutEnv(setting) == nil }
+
+// readURLStyle finds out whether a/b.md is served at /a/b/ or at /a/b.html.
+func (r *rules) readURLStyle() {
+	const key = "use_directory_urls"
+	offline, ok := r.plugins["offline"]
+	isOffline := ok && withoutEnv(offline.Get("enabled")).Bool(true)
+	r.directoryURLs = r.setting(key).Bool(true) && !isOffline
+	if needsEnv(r.config.Get(key)) {
+		r.site.NotUnderstood(key, site.URLs)
+	}
+}
+
+// readExclusions gathers the patterns of the files that are not published.
 func (r *rules) readExclusions() {
 	patterns := []string{
 		".*", "/templates/", // MkDocs always leaves these out.
-		r.config.Get("exclude_docs").String(),
-		r.config.Get("draft_docs").String(),
-	}
-	for _, glob := range r.plugins["exclude"].Get("glob").Strings() {
-		if !strings.HasPrefix(glob, "*") {
-			glob = "/" + glob
-		}
-		patterns = append(patterns, glob)
+		r.setting("exclude_docs").String(),
+		r.setting("draft_docs").String(),
 	}
 	r.excluded = gitignore.New("")
 	r.excluded.AddPatterns([]byte(strings.Join(patterns, "\n")), "")
-}
 
-// readSnippets finds the folders in which the snippets extension looks for a file,
-// and the files that it appends to every page.
-func (r *rules) readSnippets() {
-	s := r.site
-	snippets := r.extensions["pymdownx.snippets"]
-	for _, setting := range snippets.Get("base_path").List() {
-		dir := setting.String()
-		if setting.Tag == "!relative" { // With no variable it means each page's own folder, which is not known here.
-			variables := strings.NewReplacer("$config_dir", ".", "$docs_dir", tree.Relative(s.Dir(), r.docs))
-			dir = variables.Replace(setting.Text)
-		}
-		r.snippetDirs = append(r.snippetDirs, path.Join(s.Dir(), dir))
+	plugin := r.plugins["exclude"]
+	expressions := plugin.Get("regex").Strings()
+	// In the plugin's globs a "*" matches a "/" too.
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\[!`, "[^", `\[`, "[", `\]`, "]")
+	for _, glob := range plugin.Get("glob").Strings() {
+		expressions = append(expressions, wildcards.Replace(regexp.QuoteMeta(glob))+"$")
 	}
-	if len(r.snippetDirs) == 0 {
-		// The default is the build's working folder, which is the config's or else the root.
-		r.snippetDirs = slices.Compact([]string{s.Dir(), "."})
-	}
-	for _, name := range snippets.Get("auto_append").Strings() {
-		include := flavor.Lookup{Kind: scan.IncludeLink, Path: name, From: s.Marker}
-		if landing, err := r.findInclude(include); err == nil {
-			s.Appended = append(s.Appended, landing.Path)
+	for _, expression := range expressions {
+		if pattern, err := regexp.Compile("^(?:" + expression + ")"); err == nil {
+			r.excludedByPlugin = append(r.excludedByPlugin, pattern)
+		} else {
+			r.site.NotUnderstood("plugins.exclude") // The files then count as published.
 		}
 	}
 }
 
-const extraSyntax = scan.Attributes | scan.DefinitionLists | scan.MarkdownInHTML
-
-// extensionSyntax has the syntax that each extension turns on.
-var extensionSyntax = map[string]scan.Syntax{
-	"admonition":            scan.Admonitions,
-	"attr_list":             scan.Attributes,
-	"def_list":              scan.DefinitionLists,
-	"extra":                 extraSyntax,
-	"md_in_html":            scan.MarkdownInHTML,
-	"mdx_math":              scan.Math,
-	"smarty":                scan.SmartDashes,
-	"pymdownx.arithmatex":   scan.Math,
-	"pymdownx.details":      scan.Details,
-	"pymdownx.emoji":        scan.EmojiCodes,
-	"pymdownx.extra":        extraSyntax,
-	"pymdownx.smartsymbols": scan.SmartSymbols,
-	"pymdownx.snippets":     scan.Snippets,
-	"pymdownx.tabbed":       scan.Tabs,
-}
-
-func (r *rules) syntax() scan.Syntax {
-	syntax := scan.BareMkDocsSyntax
-	for name := range r.extensions {
-		syntax |= extensionSyntax[name]
-		if strings.HasPrefix(name, "pymdownx.blocks.") {
-			syntax |= scan.Containers
-		}
-	}
-	if r.extensions.has("pymdownx.saneheaders") {
-		syntax &^= scan.TightHeadings
-	}
-	return syntax
-}
-
-// slugs returns how the site makes the ids of headings and tabs.
-func (r *rules) slugs(syntax scan.Syntax) slug.MkDocs {
-	toc := r.extensions["toc"]
-	tabs := r.extensions["pymdownx.blocks.tab"].Over(r.extensions["pymdownx.tabbed"])
-	rule := slug.MkDocs{
-		Separator:         cmp.Or(toc.Get("separator").String(), "-"),
-		Attributes:        syntax.Has(scan.Attributes),
-		TabsUnderHeadings: tabs.Get("combine_header_slug").Bool(false),
-	}
-	if setting := toc.Get("slugify"); setting != nil {
-		rule.Headings = slugFunction(setting)
-	}
-	if setting := tabs.Get("slugify"); setting != nil {
-		rule.Tabs = new(slugFunction(setting))
-	}
-	return rule
-}
-
-// slugFunction reads a "slugify" setting, which names a function of Python.
-func slugFunction(setting *data.Value) slug.Python {
-	name := cmp.Or(setting.Tag, setting.Get("object").String(), setting.String())
-	lowersByDefault := strings.Contains(name, "uslugify") && !strings.Contains(name, "cased")
-	return slug.Python{Name: name, KeepsCase: !lowersByDefault && setting.Get("kwds", "case").String() == ""}
+// option returns the text of an add-on's option, or else a fallback.
+func option(options *data.Value, key, fallback string) string {
+	return cmp.Or(withoutEnv(options.Get(key)).String(), fallback)
 }

@@ -32,22 +32,25 @@ func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, e
 func (r *rules) rewritesAbsoluteLinks() bool {
 	validation := r.config.Get("validation")
 	setting := cmp.Or(validation.Get("links", "absolute_links"), validation.Get("absolute_links"))
-	return setting.String() == "relative_to_docs"
+	return withoutEnv(setting).String() == "relative_to_docs"
 }
 
 // findFileOrURL follows a link that MkDocs rewrites if it names a file of the site,
 // and otherwise leaves to the browser.
 func (r *rules) findFileOrURL(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
-	name := path.Join(r.docs, link.Path)
-	reenters := false // MkDocs cannot follow a path that leaves the docs folder and comes back.
-	if !path.IsAbs(link.Path) {
-		dir := path.Dir(link.Page)
-		name = path.Join(dir, link.Path)
-		reenters = tree.Holds(r.docs, name) && tree.Escapes(path.Join(tree.Relative(r.docs, dir), link.Path))
+	page, _ := r.layout.placeOf(link.Page)
+	place := tree.Join(path.Dir(page), link.Path)
+	climbsOut := tree.Escapes(place) // MkDocs cannot follow such a path, even if it comes back.
+	name := path.Join(path.Dir(link.Page), link.Path)
+	names := []string{name}
+	if !climbsOut {
+		name = r.layout.filesAt(place)[0]
+		names = r.layout.filesAt(r.languages.candidates(page, place)...)
 	}
-	landing, fileErr := r.site.FindFile(link, r.languages.candidates(r.docs, link.Page, name)...)
+	landing, fileErr := r.site.FindFile(link, names...)
 	fileExists := fileErr == nil
-	if fileExists && r.serves(landing.Path) && !reenters {
+	isServed := fileExists && r.serves(landing.Path)
+	if isServed && !climbsOut {
 		return landing, nil
 	}
 	landing, err := r.site.Browse(ctx, link, link.Path)
@@ -57,15 +60,17 @@ func (r *rules) findFileOrURL(ctx context.Context, link flavor.Lookup) (flavor.L
 		return landing, nil
 	case mayBeBuilt:
 		err = fileErr
-	case fileExists && reenters:
+	case climbsOut && r.isSubSite:
+		err = flavor.Unknowable("It leads into the site that mounts this one, which was not found")
+	case isServed:
 		err = flavor.NotServed("the path climbs out of " + r.docs)
 	case r.findsByName():
 		if named, err := r.site.FindByName(ctx, link); err == nil && r.serves(named.Path) {
 			return named, nil
 		}
-	case fileExists && (source.IsMarkdown(name) || !tree.Holds(r.docs, name)):
+	case fileExists && (source.IsMarkdown(name) || climbsOut):
 		err = flavor.NotServed(name + " is not published")
-	case r.generates(name):
+	case r.generates(place):
 		err = flavor.Unknowable("Its file is missing, and a plugin or a hook names it")
 	case r.generatesFolders() && !r.site.Files.IsFolder(path.Dir(name)):
 		err = flavor.Unknowable("Its folder is missing, and a plugin may make it")
@@ -73,26 +78,4 @@ func (r *rules) findFileOrURL(ctx context.Context, link flavor.Lookup) (flavor.L
 		err = fs.ErrNotExist // No plugin serves Markdown at a URL.
 	}
 	return flavor.Landing{}, err
-}
-
-// findInclude looks in the folders of the snippets extension, and where the
-// include-markdown plugin does.
-func (r *rules) findInclude(link flavor.Lookup) (flavor.Landing, error) {
-	var names []string
-	hasPlugin := r.plugins.has(includeMarkdown)
-	if hasPlugin && tree.IsRelative(link.Path) {
-		names = append(names, link.FromFolder())
-	}
-	for _, base := range r.snippetDirs {
-		if path.Base(base) == link.Path && !r.site.Files.IsFolder(base) { // A base_path may be a single file.
-			names = append(names, base)
-		} else {
-			names = append(names, path.Join(base, link.Path))
-		}
-	}
-	if hasPlugin && !tree.IsRelative(link.Path) {
-		// The plugin starts at the docs folder. Its older versions start at the file.
-		names = append(names, path.Join(r.docs, link.Path), link.FromFolder())
-	}
-	return r.site.FindFile(link, names...)
 }

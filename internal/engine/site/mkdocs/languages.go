@@ -8,7 +8,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // languages is the set-up of the i18n plugin, and is empty without it. A French page
@@ -18,10 +17,21 @@ type languages struct {
 	main      string
 	others    []string
 	inFolders bool // fr/a.md, and not a.fr.md
+	// noFallback leaves out of each language the pages that are not translated.
+	noFallback bool
 }
 
 func readLanguages(plugin *data.Value) languages {
-	l := languages{inFolders: plugin.Get("docs_structure").String() == "folder"}
+	l := languages{
+		inFolders:  plugin.Get("docs_structure").String() == "folder",
+		noFallback: !plugin.Get("fallback_to_default").Bool(true),
+		main:       plugin.Get("default_language").String(),
+	}
+	for locale := range plugin.Get("languages").Fields() { // as versions before 1.0 have them
+		if locale != l.main && locale != "default" {
+			l.others = append(l.others, locale)
+		}
+	}
 	for _, language := range plugin.Get("languages").List() {
 		locale := language.Get("locale").String()
 		if language.Get("default").Bool(false) {
@@ -31,14 +41,6 @@ func readLanguages(plugin *data.Value) languages {
 		}
 	}
 	return l
-}
-
-// mainFolder returns the folder of the main language's files, from the docs folder.
-func (l languages) mainFolder() string {
-	if l.inFolders {
-		return l.main
-	}
-	return ""
 }
 
 // cut takes the language, if there is one, out of a path from the docs folder.
@@ -66,19 +68,32 @@ func (l languages) sitePath(name string) string {
 	return path.Join(language, plain)
 }
 
-// candidates returns the files that a page's link to a name may lead to, best first.
-func (l languages) candidates(docs, page, name string) (names []string) {
-	if l.main == "" || !tree.Holds(docs, name) {
-		return []string{name}
+// candidates returns the places that a page's link to a place may lead to, best first.
+func (l languages) candidates(page, place string) []string {
+	if l.main == "" {
+		return []string{place}
 	}
-	_, pageLanguage := l.cut(tree.Relative(docs, page))
-	plain, _ := l.cut(tree.Relative(docs, name))
-	for _, language := range []string{cmp.Or(pageLanguage, l.main), l.main} {
-		if l.inFolders {
-			names = append(names, name, path.Join(docs, language, plain))
-		} else {
-			names = append(names, site.TrimExt(name)+"."+language+path.Ext(name))
+	_, own := l.cut(page)
+	wanted := []string{cmp.Or(own, l.main)}
+	if !l.noFallback {
+		wanted = append(wanted, l.main)
+	}
+	var places []string
+	if !l.inFolders {
+		for _, language := range wanted {
+			places = append(places, site.TrimExt(place)+"."+language+path.Ext(place))
 		}
+		return append(places, place)
 	}
-	return append(names, name)
+	plain, language := l.cut(place)
+	if language != "" {
+		places = append(places, place)
+	}
+	for _, language := range wanted {
+		places = append(places, path.Join(language, plain))
+	}
+	if l.noFallback && own != "" && own != l.main {
+		return places // A file outside the languages' folders is in the main language.
+	}
+	return append(places, plain)
 }

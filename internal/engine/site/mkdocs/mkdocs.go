@@ -5,83 +5,101 @@
 // Other files are copied. MkDocs rewrites a relative Markdown link that names a
 // file of the site, and leaves any other link to the browser. Extensions decide the
 // syntax, and plugins may add pages, anchors and kinds of link.
+//
+// A build may gather several folders into the docs folder. A file's place is its path
+// from the docs folder once that is done.
 package mkdocs
 
 import (
-	"cmp"
 	"context"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
-	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // Generator is MkDocs. A lone text is read with the extensions that most sites turn on.
 var Generator = &site.Generator{
 	Profile: site.NewProfile(scan.MkDocsSyntax, slug.MkDocs{Separator: "-", Attributes: true}.Rule()),
 	Marker:  marker,
+	Others:  others,
 	Read:    read,
-}
-
-func marker(files *tree.Tree, dir string) (string, bool) {
-	return site.FirstIn(files, dir, "mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml")
 }
 
 type rules struct {
 	site                *site.Site
 	config              *data.Value
 	extensions, plugins addOns
-	docs                string // the folder of the pages
-	excluded            *gitignore.Matcher
-	snippetDirs         []string
-	languages           languages
+
+	dir       string // at which the config's paths start
+	docs      string // the site's own folder of pages
+	layout    layout
+	languages languages
+	// isSubSite is set if the config seems made for the monorepo plugin of a site that was not found.
+	isSubSite bool
+	// lacksSubSites is set if the monorepo plugin mounts a site that is not in the tree.
+	lacksSubSites bool
+
+	directoryURLs    bool
+	excluded         *gitignore.Matcher
+	excludedByPlugin []*regexp.Regexp
+	blogOptions      []*data.Value
+	blogs            []blog
+
+	snippetDirs []string
+	includeTags string // see scan.Dialect.Including
 }
 
-func (r *rules) Holds(name string) bool { return site.InContent(r.docs, name) }
+func (r *rules) Holds(name string) bool {
+	layer, ok := r.layout.layerOf(name)
+	return ok && !layer.isBorrowed && site.InContent(layer.dir, name)
+}
 
 // serves reports whether a file is built or copied.
 func (r *rules) serves(name string) bool {
-	if !tree.Holds(r.docs, name) || r.excluded.MatchPath(tree.Relative(r.docs, name), false) {
+	place, ok := r.layout.placeOf(name)
+	excludes := func(pattern *regexp.Regexp) bool { return pattern.MatchString(place) }
+	if !ok || r.excluded.MatchPath(place, false) || slices.ContainsFunc(r.excludedByPlugin, excludes) {
 		return false
 	}
 	isReadme := source.IsMarkdown(name) && site.TrimExt(path.Base(name)) == "README"
 	return !isReadme || !r.site.Files.Has(path.Dir(name), "index.md") // Both would have the same URL.
 }
 
-// url returns the URL of a page, given its path from the docs folder.
-func (r *rules) url(name string) string {
-	stem := "/" + site.TrimExt(r.languages.sitePath(name))
+// url returns the URL of the page at a place.
+func (r *rules) url(place string) string {
+	stem := "/" + site.TrimExt(r.languages.sitePath(place))
 	switch base := path.Base(stem); {
 	case base == "index" || base == "README":
 		return site.Folder(path.Dir(stem))
-	case r.config.Get("use_directory_urls").Bool(true):
+	case r.directoryURLs:
 		return stem + "/"
 	}
 	return stem + ".html"
 }
 
 func (r *rules) Publish(ctx context.Context, table *site.Table) error {
-	files, err := r.site.Files.Below(ctx, r.docs)
-	blog, hasBlog := r.plugins["blog"]
-	blogDir := cmp.Or(blog.Get("blog_dir").String(), "blog")
-	for _, name := range files {
-		// A post's URL is made from its date and title, and so is left unknown.
-		isPost := hasBlog && tree.Holds(path.Join(r.docs, blogDir, "posts"), name)
-		if source.IsMarkdown(name) && !isPost {
-			table.AddPage(r.url(tree.Relative(r.docs, name)), name, r.serves(name))
+	for _, layer := range r.layout {
+		files, err := r.site.Files.Below(ctx, layer.dir)
+		if err != nil {
+			return err
 		}
+		for _, name := range files {
+			if source.IsMarkdown(name) || r.rendersNotebook(name) {
+				r.addPage(table, name)
+			}
+		}
+		r.addCopies(table, layer)
 	}
-	if hasBlog {
-		table.AddGeneratedBelow("a page of the blog", site.Folder(blogDir))
-	}
+	r.addStandIns(table)
 	for from, to := range r.plugins["redirects"].Get("redirect_maps").Fields() {
 		address, _, _ := strings.Cut(to.String(), "#")
 		if !scan.IsExternal(address) {
@@ -89,50 +107,65 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 		}
 		table.Add(r.url(from), r.site.Redirect("/", address))
 	}
-	for _, language := range r.languages.others {
+	for _, blog := range r.blogs {
+		table.AddGeneratedBelow("a page of the blog", site.Folder(blog.dir))
+		posts := path.Join(r.docs, blog.posts)
+		table.AddStatic(site.Mount{URL: site.Folder(blog.dir), Dir: posts, Serves: r.copies})
+	}
+	translations := r.languages.others
+	if isLanguage(path.Base(r.dir)) {
+		translations = append(languagesBeside(r.site.Files, r.dir), translations...)
+	}
+	for _, language := range translations {
 		table.AddGeneratedBelow("a page that stands in for a translation", site.Folder(language))
 	}
-	table.AddGenerated("a file that a build makes",
-		"/404.html", "/sitemap.xml", "/objects.inv", "/llms.txt", "/llms-full.txt")
-	table.AddGenerated("a file of the theme's", "/img/favicon.ico", "/assets/images/favicon.png")
-	isCopied := func(name string) bool { return !source.IsMarkdown(name) && r.serves(name) }
-	for _, dir := range []string{r.docs, path.Join(r.docs, r.languages.mainFolder())} {
-		table.AddStatic(site.Mount{URL: "/", Dir: dir, Serves: isCopied})
+	r.addOutputs(table)
+	if theme := r.setting("theme", "custom_dir").String(); theme != "" {
+		table.AddStatic(site.Mount{URL: "/", Dir: path.Join(r.dir, theme)})
 	}
-	if theme := r.config.Get("theme", "custom_dir"); theme != nil {
-		table.AddStatic(site.Mount{URL: "/", Dir: r.site.Path(theme, ".")})
-	}
-	table.AddSources("/", r.docs)
 	table.AddHostRedirects(path.Join(r.docs, "_redirects"))
-	return err
+	return nil
 }
 
-// Dialect adds the tags of the include-markdown plugin, unless the config changes their brackets.
-func (r *rules) Dialect(*tree.File) scan.Dialect {
-	dialect := scan.Dialect{Syntax: r.site.Profile.Syntax}
-	if options, ok := r.plugins[includeMarkdown]; ok && options.Get("opening_tag") == nil {
-		dialect.Including = "include-markdown "
-		if !r.plugins.has("macros") { // That plugin's Jinja has an "include" tag of its own.
-			dialect.Including += "include "
-		}
+// addPage gives a page its URL, unless it is a post whose URL the files do not tell.
+func (r *rules) addPage(table *site.Table, name string) {
+	place, ok := r.layout.placeOf(name)
+	if blog := r.blogOf(place); blog != nil {
+		place, ok = blog.placeOf(r.site, name)
 	}
-	return dialect
+	if ok {
+		table.AddPage(r.url(place), name, r.serves(name))
+	}
 }
 
-// Part reads a region's name, or "2:4" with either end optional. Of several ranges
-// with commas between, it takes all from the first line to the last.
-func (r *rules) Part(file *tree.File, selector string) (site.Part, bool) {
-	if !site.IsLineRange(selector) {
-		return site.Region(file, region.Scissors, selector)
+// addStandIns serves each page in the main language in place of its missing translations.
+func (r *rules) addStandIns(table *site.Table) {
+	if r.languages.others == nil || r.languages.noFallback {
+		return
 	}
-	all := source.Span{Start: len(file.Text)}
-	for lines := range strings.SplitSeq(selector, ",") {
-		first, last, _ := strings.Cut(lines, ":")
-		part, ok := site.LineRange(file, first, last)
-		if !ok {
-			return part, false
+	for _, name := range table.Pages() {
+		place, _ := r.layout.placeOf(name)
+		if _, language := r.languages.cut(place); language != "" && language != r.languages.main {
+			continue
 		}
-		all = source.Span{Start: min(all.Start, part.Span.Start), End: max(all.End, part.Span.End)}
+		url, _ := table.URL(name)
+		for _, other := range r.languages.others {
+			table.Add("/"+other+url, site.Route{File: name})
+		}
 	}
-	return site.Part{Span: all}, true
+}
+
+func (r *rules) copies(name string) bool { return !source.IsMarkdown(name) && r.serves(name) }
+
+// addCopies serves the files of a layer that are no pages.
+func (r *rules) addCopies(table *site.Table, layer layer) {
+	url := site.Folder(layer.place)
+	table.AddStatic(site.Mount{URL: url, Dir: layer.dir, Serves: r.copies})
+	table.AddSources(url, layer.dir)
+	switch {
+	case layer.isBorrowed:
+		table.AddStatic(site.Mount{URL: site.Folder(r.layout[0].place), Dir: layer.dir, Serves: r.copies})
+	case r.languages.inFolders && layer.place == ".":
+		table.AddStatic(site.Mount{URL: url, Dir: path.Join(layer.dir, r.languages.main), Serves: r.copies})
+	}
 }
