@@ -170,11 +170,14 @@ func (j *journal) check(v volume) error {
 	return nil
 }
 
-// checkReach fails for a path that a change must not touch: one outside the root, or
-// among Git's own files, where a write could make Git run a program.
+// checkReach fails for a path that a change must not touch: one outside the root, one that
+// the journal would overwrite, or one among Git's own files, where a write could make Git run a program.
 func checkReach(v volume, name string) error {
 	if name == "." || name != path.Clean(name) || !filepath.IsLocal(name) {
 		return fmt.Errorf("%q is no path inside the root", name)
+	}
+	if strings.HasPrefix(strings.ToLower(name), openJournal) {
+		return fmt.Errorf("the name %q is kept for the journal", name)
 	}
 	isGit := func(step string) bool { return strings.EqualFold(step, ".git") }
 	if slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), isGit) {

@@ -213,6 +213,15 @@ func TestBadJournalIsRefusedAndTouchesNothing(t *testing.T) {
 	}
 }
 
+func TestNothingIsMovedToANameOfTheJournal(t *testing.T) {
+	for _, name := range []string{".mdpluck-journal", ".mdpluck-journal.new", ".mdpluck-journal.done"} {
+		w := open(t, unmoved)
+		err := w.ApplyPlan(t.Context(), &validator.Plan{Moves: []validator.Move{{From: "a.md", To: name}}})
+		wantError(t, err, "kept for the journal")
+		fixture.Equal(t, name, fixture.Read(t, "."), unmoved)
+	}
+}
+
 func TestRecoveryWaitsForAWriterThatIsAlive(t *testing.T) {
 	w := open(t, unmoved)
 	var once sync.Once
