@@ -33,6 +33,12 @@ func since(t *testing.T, then, edits fixture.Files, renames ...validator.Move) (
 	return codes, carriedOut(t, now, &validator.Plan{Fixes: report.Fixes})["s.md"]
 }
 
+func TestLinesThatAreEditedDoNotBecomeTheirOldCopy(t *testing.T) {
+	then := fixture.Files{"s.md": "[a](m.txt#L2)", "m.txt": "a\n" + sowing + "b\n" + sowing}
+	codes, fixed := since(t, then, fixture.Files{"m.txt": "a\n" + picking + "b\n" + sowing})
+	fixture.Equal(t, "outcome", []string{codes, fixed}, []string{"target-changed", then["s.md"]})
+}
+
 func TestChangesSinceAnEarlierState(t *testing.T) {
 	then := fixture.Files{
 		"b.md": "# Sow\n" + sowing + "# Use\nOne thing.\n# Use\n" + picking +

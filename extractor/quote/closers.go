@@ -38,8 +38,8 @@ func (h historian) doubtClosers(ctx context.Context, f *file) {
 		c := &f.citations[i]
 		quotesCode := c.target.Real != "" && !source.IsMarkdown(c.target.Real)
 		if hasCloser(p) && !quotesCode && takesProse(f.saved, p, roles) {
-			const format = "the closer on line %d is older than the quote, which would replace all the text above it: " +
-				"remove that closer, or add one where the quote ends"
+			const format = "the closer on line %d is older than the quote, " +
+				"which would replace the text up to it: remove that closer, or add one where the quote ends"
 			c.doubt = fmt.Sprintf(format, f.saved.Lines().Number(p.closer.Start))
 		}
 	}

@@ -24,7 +24,8 @@ func (s *syncer) planEdits() {
 			link := c.link
 			if cited := byPath[c.target.Real]; cited != nil && c.target.Type == resolve.Lines && c.doubt == "" {
 				first, last := c.target.Lines()
-				if newFirst, newLast := cited.lineAfter(first), cited.lineAfter(last); newFirst != first || newLast != last {
+				newFirst, newLast := cited.lineAfter(first), cited.lineAfter(last)
+				if newFirst != first || newLast != last {
 					link = change.AtLines(link, newFirst, newLast)
 					s.together = s.together || cited != f
 				}

@@ -92,7 +92,8 @@ func TestRunFollowsItsOwnEdits(t *testing.T) {
 		for file := range files {
 			var text []string
 			for number := range paragraphs {
-				cited := paragraph{rapid.IntRange(0, files-1).Draw(t, "file"), rapid.IntRange(0, paragraphs-1).Draw(t, "at")}
+				cited := paragraph{file: rapid.IntRange(0, files-1).Draw(t, "file")}
+				cited.number = rapid.IntRange(0, paragraphs-1).Draw(t, "number")
 				switch {
 				case isProse(paragraph{file, number}):
 					text = append(text, fmt.Sprintf("Prose %d.%d", file, number))
@@ -126,7 +127,8 @@ func TestNewQuoteTakesNoOldCloser(t *testing.T) {
 		"new prose":              {then: closer, now: marker + prose + closer},
 		"another quote's closer": {then: prose + other + stale + closer, now: marker + prose + stale + closer},
 		"two quotes run together": {
-			then: marker + fresh + closer + prose + other + stale + closer, now: marker + fresh + prose + stale + closer,
+			then: marker + fresh + closer + prose + other + stale + closer,
+			now:  marker + fresh + prose + stale + closer,
 		},
 		"a new closer too": {
 			then: stale + prose + closer, now: marker + stale + closer + prose + closer,

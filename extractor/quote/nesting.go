@@ -68,7 +68,8 @@ func failOversized(drafts []*draft) {
 	}
 	for d, size := range sizes {
 		if size > maxNested {
-			d.judgement = notSynced(fmt.Sprintf("the quotes in its target would exceed the limit of %d MiB", maxNested>>20))
+			why := fmt.Sprintf("the quotes in its target would exceed the limit of %d MiB", maxNested>>20)
+			d.judgement = notSynced(why)
 		}
 	}
 }
