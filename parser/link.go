@@ -26,6 +26,7 @@ const (
 	LinkRoute    LinkKind = "route"    // <Link to="..."> in MDX, or an address given to a shortcode
 	LinkPath     LinkKind = "path"     // a code span that names a file; only a validator finds these
 	LinkImport   LinkKind = "import"   // @path in an agent's instruction file; likewise
+	LinkModule   LinkKind = "module"   // a picture or other media that MDX imports or requires
 )
 
 // Link is one link, image or embed whose destination is local.

@@ -47,6 +47,10 @@ const (
 	CodeNotSynced       Code = "not-synced"       // a quote cannot be kept equal to its source
 	CodeTargetChanged   Code = "target-changed"   // the cited text is not what it was in [Request.Past]
 	CodeTargetMoved     Code = "target-moved"     // the link is valid, but what it cited then is elsewhere
+
+	// These come only from a [Plan], and say what it would break.
+	CodeBrokenOnGitHub Code = "broken-on-github" // no spelling of a link works both on its site and on GitHub
+	CodeBrokenSymlink  Code = "broken-symlink"   // a symlink no longer leads to its target
 )
 
 // Finding is a warning or an error, at a link or about a whole file.

@@ -15,7 +15,8 @@ type Plan struct {
 	// Fixes come first, so their paths are those from before the moves.
 	Fixes []Fix
 	Moves []Move
-	// Findings names the files that could not be read, whose links are not kept.
+	// Findings names the files that were not read, and what the plan cannot keep: symlinks,
+	// and links that will work on their site but no longer on GitHub.
 	Findings []Finding
 }
 
@@ -26,10 +27,11 @@ type Move struct {
 
 // PlanMove plans to move files or folders to a new path, or into a folder as mv does.
 // It fails with fs.ErrExist rather than overwrite. It also fails if some link has no
-// spelling that would keep its target, or if a site would lose the folder of its pages.
+// spelling that would keep its target, if a file that may have such a link cannot be
+// read, if a submodule would move, or if a site would lose the folder of its pages.
 //
 // It keeps the links of all that a sweep of the root takes, of the root's own dot
-// folders such as .github, and of what is moved. A link to a missing file keeps
+// folders such as .github, and of all that is moved. A link to a missing file keeps
 // pointing at the same place.
 func (s *Snapshot) PlanMove(ctx context.Context, from []string, to string) (*Plan, error) {
 	return newPlan(change.Move(ctx, s.engine(), from, to))

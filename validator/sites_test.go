@@ -309,7 +309,11 @@ func TestFixKeepsTheSitesStyle(t *testing.T) {
 		{
 			fixture.Files{"hugo.toml": "", "content/new/b.md": "## Go"},
 			"content/a.md", `[b]({{< relref "new/b.md#Go" >}}) [b](new/b.md)`,
-			`[b]({{< relref "new/b.md#go" >}}) [b](../new/b/)`,
+			`[b]({{< relref "new/b.md#go" >}}) [b](new/b.md)`, // The site's spelling would be broken on GitHub.
+		},
+		{
+			fixture.Files{"src/SUMMARY.md": "- [a](a.md)\n- [d](d/README.md)", "src/d/README.md": ""},
+			"src/a.md", "[d](d/README.md)", "[d](d/)",
 		},
 		{fixture.Files{"mkdocs.yml": "", "docs/new/b.md": ""}, "docs/a.md", "[b](old/b.md)", "[b](new/b.md)"},
 	} {

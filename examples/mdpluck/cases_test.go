@@ -101,9 +101,10 @@ func mdpluck(t *testing.T, dir, stdin string, wantExit int, args ...string) (std
 // writeTree writes the case's files over those that are common to its suite.
 func (c treeCase) writeTree(t *testing.T, common map[string]string) (root string) {
 	encodings := map[string]encoding.Encoding{
-		"":       encoding.Nop,
-		"utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"cp1252": charmap.Windows1252,
+		"":          encoding.Nop,
+		"utf-16":    unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"utf-16-le": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"cp1252":    charmap.Windows1252,
 	}
 	var filler []string
 	for i := range 500 {

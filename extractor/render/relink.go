@@ -72,9 +72,9 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 }
 
 // isLocalHyperlink reports whether a link can be given the URL of a file. An include, a path
-// in a code span and an @import cannot hold a URL, and an external link has one.
+// in a code span and an import cannot hold a URL, and an external link has one.
 func isLocalHyperlink(link *resolve.Link) bool {
-	if link.Kind == scan.IncludeLink || link.Kind.IsMention() {
+	if link.Kind == scan.IncludeLink || link.Kind == scan.ModuleLink || link.Kind.IsMention() {
 		return false
 	}
 	return link.Kind == scan.WikiLink || !scan.IsExternal(link.Written)

@@ -74,7 +74,7 @@ func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string)
 		return strings.ReplaceAll(parts.Path, `\ `, " "), "", mentionFragment(parts.Fragment)
 	}
 	decode := func(part string) string {
-		if kind == WikiLink {
+		if kind == WikiLink || kind == ModuleLink {
 			return part
 		}
 		return PercentDecode(unescape(part, kind == MarkdownLink))

@@ -30,6 +30,9 @@ func (s *scanner) scanIncludes() {
 	if s.Has(ViteIncludes) {
 		s.scanViteIncludes()
 	}
+	if s.Has(MDX) {
+		s.scanModules()
+	}
 	if len(s.Links) > before {
 		slices.SortStableFunc(s.Links, func(a, b Link) int { return a.Start - b.Start })
 		s.checkCounts(s.Links[len(s.Links)-1].Start)

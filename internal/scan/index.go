@@ -48,6 +48,7 @@ type Contents struct {
 	Links       []Link // without external links
 	NearMisses  []Link // text that was meant as a link
 	Mentions    []Link // text that is a link only if it names a file that exists
+	Modules     []Link // MDX's imports of what is neither media nor a partial in use
 	Anchors     []Anchor
 	// Extras are the anchors that only some generators make: terms, tabs and attributes.
 	Extras      []Anchor
@@ -85,7 +86,7 @@ func (x *Index) Size() int {
 		sizeOf(x.Blocks) + sizeOf(x.Links) + sizeOf(x.Anchors) + sizeOf(x.Definitions) +
 		sizeOf(x.References) + sizeOf(x.Undefined) + sizeOf(x.Tags) + sizeOf(x.Comments) +
 		sizeOf(x.NearMisses) + sizeOf(x.Strays) + sizeOf(x.Mentions) + sizeOf(x.Extras) +
-		sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks)
+		sizeOf(x.Shortcodes) + sizeOf(x.IncludeMarks) + sizeOf(x.Modules)
 }
 
 func sizeOf[T any](items []T) int {

@@ -22,6 +22,8 @@ const (
 	PathLink
 	// ImportLink is the @path of an agent's instruction file.
 	ImportLink
+	// ModuleLink is a file that MDX imports or requires, other than a partial in use.
+	ModuleLink
 )
 
 // trait is something that several kinds of link have in common.
@@ -46,6 +48,7 @@ var linkKinds = [...]struct {
 	RouteLink:    {"route", isURL},
 	PathLink:     {"path", isMention},
 	ImportLink:   {"import", isMention | alwaysEmbeds},
+	ModuleLink:   {"module", isDirective},
 }
 
 func (k LinkKind) has(traits trait) bool { return linkKinds[k].traits&traits != 0 }

@@ -47,6 +47,9 @@ func (m *Moves) Colliding(move Move) string {
 	return cmp.Or(m.from[move.To], m.leaving[move.From], nearestKey(m.to, move.From))
 }
 
+// TakesFrom reports whether something below a folder is moved by itself.
+func (m *Moves) TakesFrom(dir string) bool { return m.leaving[dir] != "" }
+
 // After returns the path that a file or folder has once the moves are made.
 func (m *Moves) After(name string) string { return rebase(m.to, name) }
 

@@ -80,14 +80,20 @@ func (p *plannedFS) read(name string) (*File, error) {
 	return &File{Path: name, Text: file.Text, Encoding: file.Encoding}, nil
 }
 
-// Digest returns the hash of a saved file of any kind and size.
-func (t *Tree) Digest(entry Entry) (string, error) {
+// OpenUnguarded opens a saved file of any kind and size, even if it may be a secret.
+func (t *Tree) OpenUnguarded(entry Entry) (fs.File, error) {
 	if err := entry.CheckRegular(); err != nil {
-		return "", err
+		return nil, err
 	}
 	file, err := t.fsys.Open(entry.Real)
+	return file, Cause(err)
+}
+
+// Digest returns the hash of a saved file of any kind and size.
+func (t *Tree) Digest(entry Entry) (string, error) {
+	file, err := t.OpenUnguarded(entry)
 	if err != nil {
-		return "", Cause(err)
+		return "", err
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()

@@ -145,6 +145,16 @@ func (t *Tree) AbsentSubmodule(name string) (dir string, ok bool) {
 	return dir, len(t.namesIn(dir)) == 0
 }
 
+// SubmoduleIn returns a submodule, of the repository around a path, that lies at or below it.
+func (t *Tree) SubmoduleIn(name string) (dir string, ok bool) {
+	for _, dir := range t.submodulesOf(t.Top(path.Dir(name))) {
+		if Holds(name, dir) && t.IsFolder(dir) {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
 // submodulesOf returns the folders, from the root, that a repository's
 // .gitmodules lists.
 func (t *Tree) submodulesOf(top string) []string {

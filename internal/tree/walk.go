@@ -3,12 +3,23 @@ package tree
 import (
 	"context"
 	"io/fs"
+	"path"
 	"strings"
 )
 
-// walk visits what is in dir, and what is in each folder for which visit
-// returns true. It follows no symlink.
+// walk is like Walk, and passes over dot folders and node_modules.
 func (t *Tree) walk(ctx context.Context, dir Entry, fail func(path string, err error), visit func(Entry) bool) error {
+	return t.Walk(ctx, dir, fail, func(entry Entry) bool {
+		if entry.Type.IsDir() && isHidden(path.Base(entry.Path)) {
+			return false
+		}
+		return visit(entry)
+	})
+}
+
+// Walk visits what is in dir, and what is in each folder for which visit returns
+// true. It follows no symlink. It calls fail for a folder that cannot be listed.
+func (t *Tree) Walk(ctx context.Context, dir Entry, fail func(path string, err error), visit func(Entry) bool) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -17,16 +28,13 @@ func (t *Tree) walk(ctx context.Context, dir Entry, fail func(path string, err e
 		fail(dir.Path, folder.err)
 	}
 	for _, child := range folder.children {
-		if child.kind.IsDir() && isHidden(child.name) {
-			continue
-		}
 		entry := Entry{Path: join(dir.Path, child.name), Type: child.kind}
 		entry.Real = entry.Path
 		if dir.Real != dir.Path {
 			entry.Real = join(dir.Real, child.name)
 		}
 		if visit(entry) && entry.Type&fs.ModeDir != 0 {
-			if err := t.walk(ctx, entry, fail, visit); err != nil {
+			if err := t.Walk(ctx, entry, fail, visit); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"context"
 	"path"
 	"strings"
 
@@ -46,7 +47,8 @@ func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 		}
 	}
 	written := link.Destination.Of(doc.Text)
-	if written == "" || link.Kind == scan.IncludeLink || isExternal(written, link.Kind) {
+	isForTheBuild := link.Kind == scan.IncludeLink || link.Kind == scan.ModuleLink
+	if written == "" || isForTheBuild || isExternal(written, link.Kind) {
 		return source.Edit{}, false
 	}
 	destination := scan.SplitDestination(written, link.Kind)
@@ -124,28 +126,46 @@ func (w *Writer) isPageOf(site *site.Site) bool {
 // that site the link keeps its style, and elsewhere it becomes a path to the target's source
 // file. It reports false if the link is to stay as it is, as a broken one does.
 func (w *Writer) rebaseSiteLink(doc *Document, link *scan.Link, destination *scan.Destination) bool {
-	name, query, _ := doc.Index.Address(link)
+	name, _, _ := doc.Index.Address(link)
 	landing, found := doc.landings[link.Destination.Start]
 	switch {
 	case w.staysOnItsPage(doc, link.Kind, name, landing):
 		return false
 	case name == "":
-		landing.Entry = tree.Entry{Path: doc.Page().At}
+		landing.Entry = doc.Page().Entry()
 	case !found:
 		return false
 	}
 	if w.isPageOf(doc.Site) {
-		page := w.outputPath()
-		lookup := flavor.Lookup{
-			Dir: w.dir, Path: name, Query: query, Kind: link.Kind, From: page, Page: page, Embed: link.Embed,
-		}
-		destination.Path = doc.Profile.Paths.Spell(lookup, landing.Entry, flavor.AsWritten)
+		destination.Path = w.spellOnSite(doc, doc.Lookup(doc.LinkAt(link)), landing)
 		return destination.Path != ""
 	}
 	lookup := flavor.Lookup{Kind: scan.MarkdownLink}
 	lookup.Dir, landing.Path = w.onCommonBase(landing.Path)
 	destination.Path = doc.OffSite().Profile.Paths.Spell(lookup, landing.Entry, flavor.Copied)
 	return true
+}
+
+// spellOnSite returns the path by which a link reaches its landing from the output, which
+// is another page of its site. It returns "" if there is none.
+func (w *Writer) spellOnSite(doc *Document, link flavor.Lookup, landing flavor.Landing) string {
+	files := doc.Site.Files
+	manner := flavor.MannerOf(files, link, landing)
+	named, _ := files.Stat(link.FromFolder())
+	if link.Path == "" && link.Kind != scan.RefLink {
+		link.Path = path.Base(landing.Path) // A bare fragment gains a path rather than a URL.
+	}
+	link.Dir = w.dir
+	link.From = w.outputPath()
+	link.Page = link.From
+	// A page that is yet to be written has no URL to start from. But where pages are served
+	// as a/b.html, a path that is also a URL stays one.
+	url, _ := doc.Page().URL(context.Background())
+	isPathAndURL := manner.Has(flavor.OnGitHub) && manner.Has(flavor.AsURL) && strings.HasSuffix(url, ".html")
+	if isPathAndURL && !files.Has(w.dir, path.Base(link.Page)) {
+		return flavor.GitHub.Paths.Spell(link, named, flavor.AsWritten)
+	}
+	return doc.Profile.Paths.Spell(link, landing.Entry, manner)
 }
 
 // staysOnItsPage reports whether a link on a site, with the path name, is right as written

@@ -111,8 +111,8 @@ var sites = map[string]struct {
 			},
 			{
 				written:    "[a](#last)",
-				onSite:     "[a](../../../guide/source#last)",
-				packOnSite: "[a](/guide/source#last)",
+				onSite:     "[a](../../../guide/source/#last)",
+				packOnSite: "[a](/guide/source/#last)",
 				offSite:    "[a](../site/docs/guide/source.md#last)",
 			},
 			{
@@ -152,7 +152,7 @@ var sites = map[string]struct {
 			},
 			{
 				written:    "[a](#last)",
-				onSite:     "[a](../../guide/source#last)",
+				onSite:     "[a](../../guide/source.md#last)",
 				packOnSite: "[a](../../guide/source.md#last)",
 				offSite:    "[a](../site/docs/guide/source.md#last)",
 			},
@@ -170,10 +170,9 @@ var sites = map[string]struct {
 		},
 		links: []rebased{
 			{
-				written:    "[a](next.md#end)",
-				onSite:     "[a](../../guide/next.md#end)",
-				packOnSite: "[a](/guide/next.md#end)",
-				offSite:    "[a](../site/docs/guide/next.md#end)",
+				written: "[a](next.md#end)",
+				onSite:  "[a](../../guide/next.md#end)",
+				offSite: "[a](../site/docs/guide/next.md#end)",
 			},
 			{
 				written:    "[a](next.html#end)",
@@ -183,8 +182,8 @@ var sites = map[string]struct {
 			},
 			{
 				written:    "[a](#last)",
-				onSite:     "[a](../../guide/source.html#last)",
-				packOnSite: "[a](/guide/source.html#last)",
+				onSite:     "[a](../../guide/source.md#last)",
+				packOnSite: "[a](/guide/source.md#last)",
 				offSite:    "[a](../site/docs/guide/source.md#last)",
 			},
 		},
@@ -193,10 +192,9 @@ var sites = map[string]struct {
 		files: fixture.Files{"site/docs/.vitepress/config.js": "export default {}", "site/docs/public/pic.png": "x"},
 		links: []rebased{
 			{
-				written:    "[a](./next.md#end)",
-				onSite:     "[a](../../guide/next.md#end)",
-				packOnSite: "[a](/guide/next.md#end)",
-				offSite:    "[a](../site/docs/guide/next.md#end)",
+				written: "[a](./next.md#end)",
+				onSite:  "[a](../../guide/next.md#end)",
+				offSite: "[a](../site/docs/guide/next.md#end)",
 			},
 			{
 				written:    "[a](./next#end)",
@@ -211,8 +209,8 @@ var sites = map[string]struct {
 			},
 			{
 				written:    "[a](#last)",
-				onSite:     "[a](../../guide/source#last)",
-				packOnSite: "[a](/guide/source#last)",
+				onSite:     "[a](../../guide/source.md#last)",
+				packOnSite: "[a](/guide/source.md#last)",
 				offSite:    "[a](../site/docs/guide/source.md#last)",
 			},
 			{

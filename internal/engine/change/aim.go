@@ -1,8 +1,10 @@
 package change
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -24,6 +26,10 @@ type aim struct {
 	// warning and fallback are flaws that the link had, and so may keep.
 	warning  resolve.Code
 	fallback bool
+
+	// readers and manner are set by onSite. The link should keep both.
+	readers readers
+	manner  flavor.Manner
 }
 
 func aimOf(v *resolve.Verdict) aim {
@@ -40,6 +46,24 @@ func aimOf(v *resolve.Verdict) aim {
 		a.first, a.last = v.Target.Lines()
 	}
 	return a
+}
+
+// onSite returns the aim for a link that is to stand on a page of a site. The citation
+// is the link as it was, in the snapshot s.
+func (a aim) onSite(ctx context.Context, s *resolve.Snapshot, was *resolve.Citation) aim {
+	a.readers, a.manner = readersOf(ctx, s, was.From, &was.Link, &was.Verdict)
+	return a
+}
+
+// lostReaders returns those who could follow the link, and cannot follow this spelling.
+func (a aim) lostReaders(
+	ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, v *resolve.Verdict,
+) readers {
+	if a.readers == 0 {
+		return 0
+	}
+	kept, _ := readersOf(ctx, s, from, link, v)
+	return a.readers &^ kept
 }
 
 // after returns the aim once some files have been moved.

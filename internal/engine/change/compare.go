@@ -48,20 +48,26 @@ func (c *Comparison) Follow(
 	ctx context.Context, from *resolve.Document, link *resolve.Link,
 ) (better *resolve.Link, wasValid bool) {
 	was, edited := c.before(ctx, from, link)
-	if !was.Resolved {
+	if !was.Verdict.Resolved {
 		return nil, false
 	}
 	is, _ := c.now.Judge(ctx, from, link) // The caller sees the end of ctx.
 	works := is.Resolved && !is.Landing.Fallback
-	if works && (edited || isUnchanged(was.Target, is.Target)) {
+	if works && (edited || isUnchanged(was.Verdict.Target, is.Target)) {
 		return nil, true
 	}
-	a, found := c.follow(ctx, &was)
-	a.warning = was.Code
-	if !found || a.isMet(&is) {
+	a, found := c.follow(ctx, &was.Verdict)
+	if !found {
 		return nil, true
 	}
-	return respell(ctx, c.now, from, link, a), true
+	a.warning = was.Verdict.Code
+	if from.Site != nil {
+		a = a.onSite(ctx, c.then, &was)
+	}
+	if better = respell(ctx, c.now, from, link, a).link; better == link {
+		return nil, true
+	}
+	return better, true
 }
 
 // isUnchanged reports whether a link cites the same text in the same file. Equal

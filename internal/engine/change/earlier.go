@@ -28,11 +28,11 @@ func placeOf(link *resolve.Link) linkPlace { return linkPlace{link.Start, link.D
 
 func destinationOf(link *resolve.Link) string { return link.Kind.String() + " " + link.Written }
 
-// before returns the verdict that a link had, and whether the link or its paragraph
+// before returns a link as it was, with its verdict, and whether the link or its paragraph
 // has been edited since. A link that only a fallback found does not count as resolved.
 func (c *Comparison) before(
 	ctx context.Context, from *resolve.Document, link *resolve.Link,
-) (was resolve.Verdict, edited bool) {
+) (was resolve.Citation, edited bool) {
 	earlier := c.earlierLinks(ctx, from)
 	if earlier == nil {
 		return was, true
@@ -44,9 +44,10 @@ func (c *Comparison) before(
 		edited = true
 	}
 	if link != nil {
-		was, _ = c.then.Judge(ctx, earlier.doc, link) // The caller sees the end of ctx.
+		was = resolve.Citation{From: earlier.doc, Link: *link}
+		was.Verdict, _ = c.then.Judge(ctx, earlier.doc, link) // The caller sees the end of ctx.
 	}
-	was.Resolved = was.Resolved && !was.Landing.Fallback
+	was.Verdict.Resolved = was.Verdict.Resolved && !was.Verdict.Landing.Fallback
 	return was, edited
 }
 

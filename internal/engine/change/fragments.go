@@ -173,8 +173,13 @@ func anchorNames(
 		slices.Reverse(views)
 	}
 	for _, view := range views {
-		for _, i := range view.StartingAt(line.Start) {
-			if a.isAt(view.Home(doc, i), view.Anchors[i].Target) {
+		found := slices.DeleteFunc(slices.Clone(view.StartingAt(line.Start)), func(i int) bool {
+			return !a.isAt(view.Home(doc, i), view.Anchors[i].Target)
+		})
+		// An HTML anchor at a heading cites the same section, but a link follows the heading.
+		hasHeading := slices.ContainsFunc(found, func(i int) bool { return view.Anchors[i].Kind == scan.HeadingAnchor })
+		for _, i := range found {
+			if !hasHeading || view.Anchors[i].Kind != scan.HTMLAnchor {
 				names = append(names, spellAnchor(view.Table, i, view.rule, link)...)
 			}
 		}

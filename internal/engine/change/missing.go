@@ -17,7 +17,8 @@ import (
 // the link moves too.
 func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolve.Document) *resolve.Link {
 	link := &c.Link
-	if c.From.At == doc.At || !startsAtItsFile(c) {
+	isCode := link.Kind == scan.ModuleLink && tree.IsRelative(link.Path) // It may lack only its extension.
+	if !isCode && (c.From.At == doc.At || !startsAtItsFile(c)) {
 		return link
 	}
 	before, after := c.From.Lookup(link), doc.Lookup(link)
@@ -25,6 +26,9 @@ func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolv
 		before.Dir, after.Dir = folderOfURL(ctx, c.From), folderOfURL(ctx, doc)
 	}
 	place := before.FromFolder()
+	if isCode {
+		place = p.Moves.After(place)
+	}
 	stillPointsThere := place == after.FromFolder() || p.Moves.After(place) == after.FromFolder()
 	if before.Dir == "" || after.Dir == "" || stillPointsThere {
 		return link
@@ -55,7 +59,7 @@ func startsAtItsFile(c *resolve.Citation) bool {
 // looksLikeURL reports whether a link on a site is left for the browser to follow.
 func looksLikeURL(link *resolve.Link) bool {
 	extension := path.Ext(link.Path)
-	return extension == "" || extension == ".html" || link.Kind == scan.HTMLLink
+	return link.Kind.IsURL() && (extension == "" || extension == ".html" || link.Kind == scan.HTMLLink)
 }
 
 // folderOfURL returns where a browser starts a page's links, or "" if that is not known.

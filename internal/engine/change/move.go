@@ -19,11 +19,11 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 		return nil, errors.New("a move needs a path to move, and one to move it to")
 	}
 	files := s.Tree()
-	p := newPlan()
+	p := newPlan(s)
 	// A last "/" makes a new folder for a file, and is just a new name for a folder.
 	namesNewFolder := strings.HasSuffix(to, "/") && !files.IsFolder(path.Clean(from[0]))
 	into := len(from) > 1 || files.IsFolder(path.Clean(to)) || namesNewFolder
-	var moved []string
+	var moved []string // less the symlinks that lead nowhere
 	for _, name := range from {
 		move := tree.Move{From: path.Clean(name), To: path.Clean(to)}
 		if into {
@@ -43,11 +43,16 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 	if err != nil {
 		return nil, err
 	}
-	groups, err := p.linksToKeep(ctx, s, swept)
+	hidden, symlinks, err := p.lookAround(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return p, p.complete(ctx, s, groups)
+	groups, err := p.linksToKeep(ctx, withUnswept(swept, hidden), moved...)
+	if err != nil {
+		return nil, err
+	}
+	p.addFindings(p.brokenSymlinks(symlinks))
+	return p, p.complete(ctx, groups)
 }
 
 // checkMove returns a move with the symlinks among its folders followed, if it can be
@@ -81,6 +86,10 @@ func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move,
 		return move, fmt.Errorf("%s: %w, though this sparse checkout leaves it out", move.To, fs.ErrExist)
 	case tree.Holds(move.From, move.To):
 		return move, fmt.Errorf("%s lies inside it", move.To)
+	}
+	if submodule, ok := files.SubmoduleIn(move.From); ok {
+		const format = `the path of the submodule %s is recorded by Git; use "git mv", and then repair the links`
+		return move, fmt.Errorf(format, submodule)
 	}
 	for dir := path.Dir(move.To); dir != "."; dir = path.Dir(dir) {
 		if exists(dir) && !files.IsFolder(dir) {

@@ -26,6 +26,9 @@ func (r *repairer) intendedFile(
 	}
 	landing, missing := r.snapshot.Locate(ctx, from, from.Lookup(link))
 	isExact := missing == nil && !landing.Fallback
+	if r.mayBeOnUnknownSite(from, link.Kind) {
+		return r.inOtherCase(from.Lookup(link)), nil
+	}
 	known := false
 	if r.history == nil {
 		entry, known = r.targetBeforeMove(ctx, from, link)
@@ -41,6 +44,18 @@ func (r *repairer) intendedFile(
 		return tree.Entry{}, nil
 	}
 	return entry, nil
+}
+
+// inOtherCase returns the one file whose path differs from a link's in letter case
+// alone, or the zero entry. An address is not taken for a file's name.
+func (r *repairer) inOtherCase(l flavor.Lookup) tree.Entry {
+	files := r.snapshot.Tree()
+	spellings := files.Spellings(l.FromFolder())
+	if len(spellings) != 1 || spellings[0] == l.FromFolder() || isRoute(l.Path) {
+		return tree.Entry{}
+	}
+	entry, _ := files.Stat(spellings[0])
+	return entry
 }
 
 // onlyMeaning returns the one file that a path can mean: the file at that path, or in
@@ -94,6 +109,8 @@ func (r *repairer) trustsNamesake(from *resolve.Document, l flavor.Lookup, names
 	case !r.mayBeTarget(from, namesake),
 		isOtherName(from, l, missing, namesake.Path),
 		isNoPathOfTheTree(l.Path, namesake.Path),
+		r.mayBeURLOf(from, l, namesake.Path),
+		isFallbackOfTranslation(from.At, missing, namesake.Path),
 		r.isAbsentByDesign(from, missing):
 		return false
 	case r.history != nil: // History knows of no move, so the link must only have left out folders.

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,9 +18,11 @@ import (
 type Plan struct {
 	Moves tree.Moves
 	Files EditedFiles
-	// Findings names the files whose links could not be seen.
+	// Findings names the files whose links could not be seen, and what the plan breaks.
 	Findings []resolve.Finding
 
+	// now is the tree before the change.
+	now *resolve.Snapshot
 	// mended has the mend of each destination that is edited.
 	mended map[destinationKey]*mend
 }
@@ -40,38 +43,42 @@ type mend struct {
 
 var errNoSpelling = errors.New("no spelling of this link would cite what it does now")
 
-func newPlan() *Plan { return &Plan{Files: EditedFiles{}, mended: map[destinationKey]*mend{}} }
+func newPlan(now *resolve.Snapshot) *Plan {
+	return &Plan{Files: EditedFiles{}, now: now, mended: map[destinationKey]*mend{}}
+}
 
-// linksToKeep returns the links of the swept files that a plan can rewrite.
-func (p *Plan) linksToKeep(ctx context.Context, s *resolve.Snapshot, swept []tree.Swept) ([]*resolve.Group, error) {
-	collection, err := s.Collect(ctx, swept, resolve.ReadOptions{}, resolve.Rewritable)
+// linksToKeep returns the links of the swept files that a plan can rewrite. It fails if
+// a file that cannot be read may have a link to one of the changed paths.
+func (p *Plan) linksToKeep(ctx context.Context, swept []tree.Swept, changed ...string) ([]*resolve.Group, error) {
+	collection, err := p.now.Collect(ctx, swept, resolve.ReadOptions{}, resolve.Rewritable)
 	if err != nil {
 		return nil, err
 	}
 	p.Findings = collection.Findings
-	return collection.Groups, nil
+	return collection.Groups, p.checkUnread(ctx, swept, collection.Read, changed)
 }
 
 // planned returns the snapshot as it is once the plan has been carried out.
-func (p *Plan) planned(s *resolve.Snapshot) *resolve.Snapshot {
+func (p *Plan) planned() *resolve.Snapshot {
 	texts := map[string]string{}
 	for name, file := range p.Files {
 		texts[name] = file.newText()
 	}
-	return s.Planned(&p.Moves, texts)
+	return p.now.Planned(&p.Moves, texts)
 }
 
 // complete adds the edits that the links need. It judges every link in the planned
 // tree and mends those that went astray, until a round finds none. One round is not
 // enough, since an edit may change what another link needs: a heading may hold a
 // link, and a book's summary decides which pages are published.
-func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, groups []*resolve.Group) error {
+func (p *Plan) complete(ctx context.Context, groups []*resolve.Group) error {
 	const maxRounds = 6
 	for round := 1; ; round++ {
-		planned := p.planned(s)
+		planned := p.planned()
 		found := make([][]*mend, len(groups))
+		warnings := make([][]resolve.Finding, len(groups))
 		err := parallel.Each(ctx, len(groups), func(i int) (err error) {
-			found[i], err = p.mendsFor(ctx, planned, groups[i])
+			found[i], warnings[i], err = p.mendsFor(ctx, planned, groups[i])
 			return err
 		})
 		if err != nil {
@@ -80,6 +87,7 @@ func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, groups []*reso
 		mends := slices.Concat(found...)
 		if len(mends) == 0 {
 			maps.DeleteFunc(p.Files, func(_ string, file *EditedFile) bool { return len(file.Edits()) == 0 })
+			p.addFindings(slices.Concat(warnings...))
 			return nil
 		}
 		// Rounds never end if the pages that include a link each need another spelling.
@@ -88,6 +96,15 @@ func (p *Plan) complete(ctx context.Context, s *resolve.Snapshot, groups []*reso
 			return fmt.Errorf("%s:%d: %s: %w", first.From.Path, first.Link.Line, first.Link.Raw, errNoSpelling)
 		}
 	}
+}
+
+// addFindings keeps the findings in order, and each once: several pages may include a link.
+func (p *Plan) addFindings(more []resolve.Finding) {
+	p.Findings = append(p.Findings, more...)
+	slices.SortStableFunc(p.Findings, func(a, b resolve.Finding) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column)
+	})
+	p.Findings = slices.Compact(p.Findings)
 }
 
 // apply adds the edits of the mends, and reports whether there were any.
@@ -102,24 +119,27 @@ func (p *Plan) apply(mends []*mend) (progress bool) {
 	return progress
 }
 
-// mendsFor returns what the links of a group need in the planned tree.
-func (p *Plan) mendsFor(ctx context.Context, planned *resolve.Snapshot, g *resolve.Group) (mends []*mend, err error) {
+// mendsFor returns what the links of a group need in the planned tree, and a warning
+// for each link that needs nothing more but is lost to GitHub.
+func (p *Plan) mendsFor(
+	ctx context.Context, planned *resolve.Snapshot, g *resolve.Group,
+) (mends []*mend, warnings []resolve.Finding, err error) {
 	isMovedPage := g.Doc.Site != nil && p.Moves.After(g.Doc.At) != g.Doc.At
 	if len(g.Citations) == 0 && !isMovedPage {
-		return nil, nil
+		return nil, nil, nil
 	}
 	doc, err := planned.Counterpart(ctx, g.Doc, &p.Moves)
 	if err != nil {
-		return nil, fmt.Errorf("%s could not be read after the change: %w", g.File, err)
+		return nil, nil, fmt.Errorf("%s could not be read after the change: %w", g.File, err)
 	}
 	if g.Doc.Site != nil && doc.Site == nil {
 		if err := p.checkContentFolder(g.Doc.Page()); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	edited, err := p.readBack(ctx, planned, g, doc)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for i := range g.Citations {
 		c := &g.Citations[i]
@@ -127,42 +147,42 @@ func (p *Plan) mendsFor(ctx context.Context, planned *resolve.Snapshot, g *resol
 		if !isEdited {
 			link = &c.Link
 		}
-		better, err := p.keep(ctx, planned, doc, c, link)
-		if err != nil {
-			return nil, err
-		}
-		if better == nil || better != link {
-			mends = append(mends, newMend(c, better))
+		switch best := p.keep(ctx, planned, doc, c, link); {
+		case best.link == nil || best.link != link:
+			mends = append(mends, p.newMend(ctx, c, best.link))
+		case best.lost&(gitHubPath|gitHubAnchor) != 0:
+			warnings = append(warnings, brokenOnGitHub(link).At(g.File, &c.Link))
 		}
 	}
-	return mends, nil
+	return mends, warnings, ctx.Err()
 }
 
-// keep returns a link of doc, in the planned tree, that cites what c does now. That
-// is link itself if it needs no change, and nil if no spelling would do.
+func brokenOnGitHub(link *resolve.Link) resolve.Judgement {
+	const message = "No spelling works both on the site and on GitHub, so this one is for the site: "
+	return resolve.Judgement{Status: resolve.Warning, Code: resolve.BrokenOnGitHub, Message: message + link.Written}
+}
+
+// keep returns how a link of doc, in the planned tree, cites what c does now. The
+// spelling has link itself if that needs no change, and no link if none would do.
 func (p *Plan) keep(
 	ctx context.Context, planned *resolve.Snapshot, doc *resolve.Document, c *resolve.Citation, link *resolve.Link,
-) (*resolve.Link, error) {
+) spelling {
 	wanted := aimOf(&c.Verdict).after(&p.Moves)
 	switch {
-	case link == nil:
-		return nil, nil
 	case wanted.file == "" && link == &c.Link:
-		return p.keepMissing(ctx, c, doc), nil
-	case wanted.file == "":
-		return link, nil
+		return spelling{link: p.keepMissing(ctx, c, doc)}
+	case wanted.file == "" || link == nil:
+		return spelling{link: link}
+	case doc.Site != nil:
+		wanted = wanted.onSite(ctx, p.now, c)
 	}
-	v, err := planned.Judge(ctx, doc, link)
-	if err != nil || wanted.isMet(&v) {
-		return link, err
-	}
-	return respell(ctx, planned, doc, link, wanted), nil
+	return respell(ctx, planned, doc, link, wanted)
 }
 
-func newMend(c *resolve.Citation, better *resolve.Link) *mend {
+func (p *Plan) newMend(ctx context.Context, c *resolve.Citation, better *resolve.Link) *mend {
 	if better != nil {
-		if edit, ok := c.From.Respell(better); ok {
-			return &mend{Citation: c, link: better, edit: edit}
+		if edit, written, ok := editFor(ctx, p.now, c.From, better); ok {
+			return &mend{Citation: c, link: written, edit: edit}
 		}
 	}
 	return &mend{Citation: c}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -33,6 +35,9 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 		return nil, err
 	}
 	text = strings.TrimSpace(text)
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, isInvisible) {
+		return nil, fmt.Errorf("%q is not valid UTF-8, or has a control character", text)
+	}
 	if old.Kind == scan.BlockAnchor {
 		text = strings.TrimPrefix(text, "^")
 	}
@@ -46,17 +51,17 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 		return nil, errors.New("a heading of several lines cannot be renamed")
 	}
 	span := source.Span{Start: old.At + at + title.Start, End: old.At + at + title.End}
-	p := newPlan()
+	p := newPlan(s)
 	p.Files.add(doc, source.Edit{Span: span, Text: text})
 	newName := old.Name[:title.Start] + text + old.Name[title.End:]
-	if err := checkName(ctx, p.planned(s), doc, old, newName); err != nil || text == "" {
+	if err := checkName(ctx, p.planned(), doc, old, newName); err != nil || text == "" {
 		return nil, cmp.Or(err, errors.New("the new name is empty"))
 	}
 	swept, err := sweepAround(ctx, s, doc)
 	if err != nil {
 		return nil, err
 	}
-	groups, err := p.linksToKeep(ctx, s, swept)
+	groups, err := p.linksToKeep(ctx, swept, doc.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +71,11 @@ func Rename(ctx context.Context, s *resolve.Snapshot, target resolve.Target, fra
 			g.Citations = slices.DeleteFunc(g.Citations, isInTitle)
 		}
 	}
-	return p, p.complete(ctx, s, groups)
+	return p, p.complete(ctx, groups)
 }
+
+// isInvisible reports whether a character is a control, other than white space.
+func isInvisible(c rune) bool { return unicode.IsControl(c) && !unicode.IsSpace(c) }
 
 // sweepAround returns a document's own file, and the files that may cite it.
 func sweepAround(ctx context.Context, s *resolve.Snapshot, doc *resolve.Document) ([]tree.Swept, error) {

@@ -21,6 +21,8 @@ type repairer struct {
 	// formerDirs has, for a file that moved, the folders in which other files'
 	// links still look for it. Its own relative links were written there.
 	formerDirs map[string][]string
+	// marked caches hasMarkerAbove.
+	marked map[string]bool
 }
 
 // Repair returns the edits for those links that have one certain repair. The
@@ -28,7 +30,13 @@ type repairer struct {
 func Repair(
 	ctx context.Context, s *resolve.Snapshot, history *Comparison, citations []*resolve.Citation,
 ) (EditedFiles, error) {
-	r := repairer{snapshot: s, history: history, citedByPath: map[string]bool{}, formerDirs: map[string][]string{}}
+	r := repairer{
+		snapshot:    s,
+		history:     history,
+		citedByPath: map[string]bool{},
+		formerDirs:  map[string][]string{},
+		marked:      map[string]bool{},
+	}
 	var valid, broken []*resolve.Citation
 	for _, c := range citations {
 		switch {
@@ -58,7 +66,7 @@ func Repair(
 		if repaired.Written == c.Link.Written {
 			continue
 		}
-		if edit, ok := c.From.Respell(repaired); ok && edit.Text != "" {
+		if edit, _, ok := editFor(ctx, s, c.From, repaired); ok && edit.Text != "" {
 			files.add(c.From, edit)
 		}
 	}
@@ -138,12 +146,18 @@ func (r *repairer) mendPath(ctx context.Context, from *resolve.Document, link *r
 	if err != nil || entry.Path == "" {
 		return link, err
 	}
+	files := r.snapshot.Tree()
+	// A link that is broken only on its site must go on working on GitHub.
+	manner := flavor.MannerOf(files, from.Lookup(link), flavor.Landing{Entry: entry}) & flavor.OnGitHub
 	parts := link.Parts()
-	parts.Path = from.Profile.Paths.Spell(from.Lookup(link), entry, flavor.AsWritten)
+	parts.Path = from.Profile.Paths.Spell(from.Lookup(link), entry, manner)
 	mended := link.With(parts)
 	landing, err := r.snapshot.Locate(ctx, from, from.Lookup(mended))
 	if err != nil || parts.Path == "" || landing.Real != entry.Real || landing.Fallback {
 		return link, ctx.Err()
+	}
+	if flavor.MannerOf(files, from.Lookup(mended), landing)&manner != manner {
+		return link, nil
 	}
 	return mended, nil
 }

@@ -12,31 +12,62 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// respell returns the link with the least change that makes it meet an aim, or nil.
-// A spelling that keeps one of the link's flaws is taken only if there is no other.
-func respell(
-	ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim,
-) *resolve.Link {
-	var flawed *resolve.Link
+// spelling is a link that meets an aim, and what speaks against it.
+type spelling struct {
+	link *resolve.Link
+	lost readers
+	// keepsFlaw is set for a new path that is as inexact or ambiguous as the old one.
+	keepsFlaw bool
+}
+
+// respell returns the spelling that meets an aim with the fewest readers lost, and then
+// with the least change. Its link is the given one if no change is better, and nil if
+// no spelling meets the aim.
+func respell(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) spelling {
+	best := a.try(ctx, s, from, link)
+	best.keepsFlaw = false
+	if best.link != nil && best.lost == 0 {
+		return best
+	}
 	paths := pathsFor(s, from, link, a)
 	parts := link.Parts()
-	for fragment := range fragmentsFor(ctx, s, from, link, a) {
-		for _, name := range paths {
-			parts.Path, parts.Fragment = name, fragment
-			candidate := link.With(parts)
-			v, err := s.Judge(ctx, from, candidate)
-			if err != nil || !a.isMet(&v) {
-				continue
+	for parts.Fragment = range fragmentsFor(ctx, s, from, link, a) {
+		for _, parts.Path = range paths {
+			next := a.try(ctx, s, from, link.With(parts))
+			next.keepsFlaw = next.keepsFlaw && parts.Path != paths[0]
+			if next.isBetter(best) {
+				best = next
 			}
-			if !v.Landing.Fallback && (v.Code == "" || a.fileOnly) {
-				return candidate
-			}
-			if flawed == nil {
-				flawed = candidate
+			if best.link != nil && best.lost == 0 && !best.keepsFlaw {
+				return best
 			}
 		}
+		if best.link != nil && best.lost == 0 { // A flaw is no reason to change the fragment.
+			break
+		}
 	}
-	return flawed
+	return best
+}
+
+// try returns the zero spelling if a link does not meet the aim.
+func (a aim) try(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link) spelling {
+	v, err := s.Judge(ctx, from, link)
+	if err != nil || !a.isMet(&v) {
+		return spelling{}
+	}
+	// To mend a link for its site would change its style, which is not asked for.
+	keepsFlaw := (v.Landing.Fallback || v.Code != "" && !a.fileOnly) && v.Code != resolve.BrokenOnSite
+	return spelling{link: link, lost: a.lostReaders(ctx, s, from, link, &v), keepsFlaw: keepsFlaw}
+}
+
+func (s spelling) isBetter(other spelling) bool {
+	switch {
+	case s.link == nil || other.link == nil:
+		return s.link != nil
+	case s.lost != other.lost:
+		return s.lost < other.lost
+	}
+	return other.keepsFlaw && !s.keepsFlaw
 }
 
 // pathsFor returns the paths that may lead to an aim. The link's own is first, and
@@ -54,8 +85,14 @@ func pathsFor(s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a
 		}
 		if link.Kind.IsMention() {
 			others = append(others, mentionsOf(from, link, target.Path)...)
-		} else {
-			others = slices.Concat(others, spellings(from, link, target), spellings(from.OffSite(), link, target))
+			continue
+		}
+		views := slices.Compact([]*resolve.Document{from, from.OffSite()})
+		if a.readers&(sitePath|gitHubPath) == gitHubPath { // It was written for GitHub.
+			slices.Reverse(views)
+		}
+		for _, view := range views {
+			others = append(others, spellings(view, link, target, a.manner)...)
 		}
 	}
 	paths := []string{link.Parts().Path}
@@ -82,15 +119,15 @@ func withOwnEscapes(name string, link *resolve.Link) string {
 
 // spellings returns a target's bare name if the link has one, its path in the link's
 // style, and its path from the link's folder.
-func spellings(from *resolve.Document, link *resolve.Link, target tree.Entry) (paths []string) {
+func spellings(from *resolve.Document, link *resolve.Link, target tree.Entry, manner flavor.Manner) (paths []string) {
 	rule := from.Profile.Paths
 	lookup := from.Lookup(link)
-	styled := rule.Spell(lookup, target, flavor.AsWritten)
+	styled := rule.Spell(lookup, target, manner)
 	if rule.ByName(link.Kind) && !strings.Contains(link.Path, "/") && styled != "" {
 		paths = append(paths, path.Base(styled))
 	}
 	lookup.Path = "./" + path.Base(link.Path)
-	return append(paths, styled, rule.Spell(lookup, target, flavor.AsWritten))
+	return append(paths, styled, rule.Spell(lookup, target, manner))
 }
 
 // mentionsOf returns a target's path from the mention's folder and from the root.

@@ -52,7 +52,8 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 func (c *Comparison) review(
 	ctx context.Context, from *resolve.Document, link *resolve.Link,
 ) (warning resolve.Judgement, cited resolve.Target) {
-	was, edited := c.before(ctx, from, link)
+	earlier, edited := c.before(ctx, from, link)
+	was := earlier.Verdict
 	if edited || !was.Resolved {
 		return warning, cited
 	}
@@ -64,7 +65,7 @@ func (c *Comparison) review(
 	switch a, found := c.follow(ctx, &was); {
 	case found && !a.isCited(&is):
 		warning.Message = "What it cited is now " + a.String()
-		if better := respell(ctx, c.now, from, link, a); better != nil {
+		if better := respell(ctx, c.now, from, link, a).link; better != nil {
 			warning.Suggestion = better.Written
 		}
 	case !found && c.isOtherFile(ctx, was.Target, is.Target):

@@ -24,7 +24,8 @@ type Trace struct {
 // Trace is like Follow, for a link whose target is about to be copied. It follows lines
 // however much they were edited, and leaves a broken path or name to a repair.
 func (c *Comparison) Trace(ctx context.Context, from *resolve.Document, link *resolve.Link) Trace {
-	was, edited := c.before(ctx, from, link)
+	earlier, edited := c.before(ctx, from, link)
+	was := earlier.Verdict
 	t := Trace{Known: was.Resolved, Edited: edited}
 	if !was.Resolved || was.Target.Type == resolve.WholeFile {
 		return t
@@ -44,7 +45,7 @@ func (c *Comparison) Trace(ctx context.Context, from *resolve.Document, link *re
 	case !found:
 		t.Lost = citedLinesThere || isOtherSection(was.Target, is.Target)
 	case !a.isCited(&is):
-		t.Moved = respell(ctx, c.now, from, link, a)
+		t.Moved = respell(ctx, c.now, from, link, a).link
 		t.Lost = t.Moved == nil
 	}
 	return t

@@ -9,16 +9,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Manner says how much of a link's present spelling a new one keeps.
-type Manner uint8
-
-const (
-	// AsWritten keeps the author's style, for a link that stays in its file.
-	AsWritten Manner = iota
-	// Copied is the plainest spelling, for a link that is copied to another file.
-	Copied
-)
-
 // style is a way to spell a path.
 type style struct {
 	start       start
@@ -61,6 +51,8 @@ func styleOf(link Lookup, target tree.Entry, manner Manner, byName bool) style {
 		s.start = atName
 	case byName || strings.HasPrefix(link.Path, "./"):
 		s.start = atDot
+	case link.Kind.IsDirective() && tree.IsRelative(link.Path):
+		s.start = atDot // Without "./", a bundler would look for a package.
 	}
 	return s
 }

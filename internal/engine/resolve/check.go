@@ -83,9 +83,12 @@ func (c *check) bySpelling(ctx context.Context) (j Judgement, settled bool) {
 
 // needsSite reports whether a link means nothing without a router or a bundler.
 func needsSite(link *Link) bool {
-	isAliasedInclude := link.Kind == scan.IncludeLink && !tree.IsRelative(link.Path)
-	return link.Kind == scan.RouteLink || isAliasedInclude || strings.HasPrefix(link.Written, "pathname:")
+	hasAlias := isBundled(link.Kind) && !tree.IsRelative(link.Path)
+	return link.Kind == scan.RouteLink || hasAlias || strings.HasPrefix(link.Written, "pathname:")
 }
+
+// isBundled reports whether, on no known site, links of a kind are MDX's imports.
+func isBundled(kind scan.LinkKind) bool { return kind == scan.IncludeLink || kind == scan.ModuleLink }
 
 // findFragment finds the part of the target that the link cites, if it cites one.
 //

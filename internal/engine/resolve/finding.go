@@ -36,6 +36,8 @@ const (
 	MalformedLink   Code = "malformed-link"
 	UndefinedLabel  Code = "undefined-label"
 	BrokenOnSite    Code = "broken-on-site"
+	BrokenOnGitHub  Code = "broken-on-github"
+	BrokenSymlink   Code = "broken-symlink"
 	SiteConfig      Code = "site-config"
 	AmbiguousAnchor Code = "ambiguous-anchor"
 	UncertainEnd    Code = "uncertain-end"

@@ -94,7 +94,7 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 		return s.locateMention(lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:
 		return flavor.Landing{}, fs.ErrNotExist
-	case from.Site == nil && lookup.Kind == scan.IncludeLink && tree.IsRelative(lookup.Path):
+	case from.Site == nil && isBundled(lookup.Kind) && tree.IsRelative(lookup.Path):
 		entry, err := s.files.Stat(lookup.FromFolder())
 		return flavor.Landing{Entry: entry}, err
 	}

@@ -52,6 +52,14 @@ func visitAll(in Segment, links []scan.Link, visit func(*Link) error) error {
 	return nil
 }
 
+// importedCode is the source of MDX's imports of components and other code. They are
+// never checked, since only the bundler knows which extensions it adds to a path.
+type importedCode struct{ markdownSpelling }
+
+func (importedCode) Find(_ context.Context, _ *Snapshot, in Segment, visit func(*Link) error) error {
+	return visitAll(in, in.Doc.Index.Modules, visit)
+}
+
 // malformedLinks is the source of such text as [a](b c.md).
 type malformedLinks struct{ markdownSpelling }
 

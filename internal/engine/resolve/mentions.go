@@ -78,6 +78,30 @@ func (s *Snapshot) withImports(ctx context.Context, files []*Group) []*Group {
 
 func byFile(a, b *Group) int { return strings.Compare(a.File, b.File) }
 
+// IsReadFrom reports whether a document is an agent's file of some name, such as
+// GEMINI.md, or is imported by one, however indirectly.
+func (s *Snapshot) IsReadFrom(ctx context.Context, agentFile string, doc *Document) bool {
+	names, err := s.files.Names(ctx)
+	if err != nil || path.Base(doc.Path) == agentFile {
+		return true
+	}
+	var pending []*Document
+	for _, name := range names.EndingWith(agentFile).Paths {
+		entry, _ := s.files.Stat(name)
+		if first, err := s.imported(ctx, entry, tree.Guarded); err == nil {
+			pending = append(pending, first)
+		}
+	}
+	seen := map[string]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if next := pending[0]; !seen[next.Path] {
+			seen[next.Path] = true
+			pending = append(pending, s.importsOf(ctx, next)...)
+		}
+	}
+	return seen[doc.Path]
+}
+
 // importsOf returns the Markdown files that a document imports, as far as they can be read.
 func (s *Snapshot) importsOf(ctx context.Context, from *Document) (docs []*Document) {
 	for _, link := range from.Links(from.Whole()) {

@@ -22,7 +22,8 @@ const (
 	Malformed
 	// Undefined would be a reference link, but its label has no definition.
 	Undefined
-	// Unused is a definition that no link of its file uses.
+	// Unused is a destination that no reader follows: a definition that no link of its
+	// file uses, or MDX's import of code.
 	Unused
 )
 
@@ -61,6 +62,7 @@ var sources = []struct {
 	{malformedLinks{}, Malformed},
 	{undefinedLabels{}, Undefined},
 	{unusedDefinitions{}, Unused},
+	{importedCode{}, Unused},
 }
 
 // EachLink calls visit for the links of some roles in a segment of a Markdown

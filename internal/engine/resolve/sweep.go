@@ -35,12 +35,17 @@ func (s *Snapshot) SweepAll(ctx context.Context, more ...string) ([]tree.Swept, 
 // toolFolders are the dot folders that programs write, and people do not.
 var toolFolders = []string{".git", ".obsidian", ".trash", ".compilations"}
 
+// IsToolFolder reports whether a folder of that name is written by programs, and not by people.
+func IsToolFolder(name string) bool {
+	return name == "node_modules" || slices.Contains(toolFolders, name)
+}
+
 // Everywhere returns the paths for a sweep that misses no link: the root, and those
 // dot folders in it that people write in, such as .github.
 func (s *Snapshot) Everywhere() []string {
 	paths := []string{"."}
 	for name, isFolder := range s.files.Children(".") {
-		if !isFolder || name[0] != '.' || slices.Contains(toolFolders, name) || s.IsIgnored(name, true) {
+		if !isFolder || name[0] != '.' || IsToolFolder(name) || s.IsIgnored(name, true) {
 			continue
 		}
 		if s.files.GuardName(tree.Entry{Path: name, Real: name}, tree.Guarded) == nil {

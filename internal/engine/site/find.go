@@ -26,7 +26,7 @@ func (pathRule) ByName(scan.LinkKind) bool { return false }
 // Find asks the generator's rules. If a relative path reaches nothing, it adds
 // what can be said about the reason on any site.
 func (s pathRule) Find(ctx context.Context, _ *tree.Tree, link flavor.Lookup) (flavor.Landing, error) {
-	landing, err := s.rules.Find(ctx, link)
+	landing, err := s.follow(ctx, link)
 	_, isExplained := errors.AsType[flavor.NotServed](err)
 	if isExplained || !errors.Is(err, fs.ErrNotExist) || path.IsAbs(link.Path) {
 		return landing, err
@@ -38,6 +38,17 @@ func (s pathRule) Find(ctx context.Context, _ *tree.Tree, link flavor.Lookup) (f
 		return flavor.Landing{}, flavor.NotServed(fmt.Sprintf("the site does not serve %s at this address", entry.Path))
 	}
 	return flavor.Landing{}, cmp.Or(s.MayBeBuilt(link, link.FromFolder()), err)
+}
+
+// follow asks the generator's rules, except about what every bundler does alike.
+func (s pathRule) follow(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
+	switch {
+	case link.Kind != scan.ModuleLink || strings.HasPrefix(link.Path, "@"):
+		return s.rules.Find(ctx, link)
+	case tree.IsRelative(link.Path):
+		return s.FindFile(link, link.FromFolder())
+	}
+	return flavor.Landing{}, fs.ErrNotExist
 }
 
 // MayBeBuilt returns a [flavor.Unknowable] if one of the files is missing here but

@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"context"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -13,10 +14,10 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Spell lists the paths that might reach the target, tries those that look most
-// like the link's present path first, and returns the first that the generator's
-// rules resolve to the target. So a generator needs no rules for writing links.
-func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, _ flavor.Manner) string {
+// Spell lists the paths that might reach the target, and asks the generator's rules
+// which of them do. Of those it returns the one that is most like the link's present
+// path. So a generator needs no rules for writing links.
+func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Manner) string {
 	ctx := context.Background() // Judging the link has usually built the table already.
 	if target.Type.IsDir() {
 		page, ok := FirstIn(s.Files, target.Path, "index.md", "_index.md", "README.md", "index.mdx")
@@ -27,23 +28,33 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, _ flavor.Manner) 
 	}
 	spellings := append([]string{link.Path}, s.urlSpellings(ctx, link, target.Path)...)
 	spellings = append(spellings, s.fileSpellings(link, target.Path)...)
-	present := s.styleOf(link.Path)
-	slices.SortStableFunc(spellings, func(a, b string) int {
-		return present.distance(s.styleOf(a)) - present.distance(s.styleOf(b))
-	})
-	for _, spelling := range spellings {
+	present := s.styleOf(link.Path, manner)
+	best, least := "", math.MaxInt
+	for i, spelling := range spellings {
 		link.Path = spelling
-		if landing, err := s.rules.Find(ctx, link); err == nil && landing.Path == target.Path && spelling != "" {
-			return scan.Encode(spelling, link.Kind)
+		landing, err := s.follow(ctx, link)
+		if err != nil || landing.Path != target.Path || spelling == "" {
+			continue
+		}
+		followed := flavor.MannerOf(s.Files, link, landing)
+		if i == 0 { // The present path need not change just because it is found from elsewhere.
+			followed = followed&^flavor.Searched | manner&flavor.Searched
+		}
+		distance := present.distance(s.styleOf(spelling, followed))
+		if distance < least {
+			best, least = spelling, distance
+		}
+		if distance == 0 {
+			break
 		}
 	}
-	return ""
+	return scan.Encode(best, link.Kind)
 }
 
 // urlSpellings returns the addresses that might reach a file by one of its URLs.
 func (s *Site) urlSpellings(ctx context.Context, link flavor.Lookup, file string) (all []string) {
 	table, err := s.Table(ctx)
-	if err != nil || link.Kind == scan.RefLink || link.Kind == scan.IncludeLink {
+	if err != nil || link.Kind.IsDirective() {
 		return nil
 	}
 	page, known := table.URL(link.Page)
@@ -65,23 +76,49 @@ func (s *Site) urlSpellings(ctx context.Context, link flavor.Lookup, file string
 
 // fileSpellings returns the paths that might reach a file by its name.
 func (s *Site) fileSpellings(link flavor.Lookup, file string) (all []string) {
-	names := []string{file}
-	if source.IsMarkdown(file) {
-		names = append(names, TrimExt(file))
-	}
-	if stem := TrimExt(path.Base(file)); link.Kind == scan.RefLink && (stem == "index" || stem == "_index") {
-		names = []string{path.Dir(file), file}
-	}
-	for _, name := range names {
+	alias, _, _ := strings.Cut(link.Path, "/")
+	for _, name := range namesOf(file, link.Kind) {
 		all = appendRelative(all, tree.Relative(link.Dir, name))
 		all = appendRelative(all, tree.Relative(path.Dir(link.Page), name))
 		for _, start := range s.Starts {
-			if rest := tree.Relative(start, name); !tree.Escapes(start) {
-				all = append(all, rest, "/"+rest, "@site/"+rest, "@/"+rest)
+			if tree.Escapes(start) {
+				continue
 			}
+			rest := tree.Relative(start, name)
+			if strings.HasPrefix(alias, "@") {
+				all = append(all, alias+"/"+rest)
+			}
+			if !tree.Escapes(rest) {
+				all = append(all, rest, path.Join("/", rest))
+			} else if link.Kind == scan.IncludeLink {
+				all = append(all, rest)
+			}
+		}
+		if link.Kind == scan.RefLink {
+			all = append(all, path.Base(name))
+		}
+	}
+	if link.Kind == scan.RefLink && strings.HasSuffix(link.Path, "/") {
+		for _, name := range all {
+			all = append(all, strings.TrimSuffix(name, "/")+"/")
 		}
 	}
 	return all
+}
+
+// namesOf returns the paths from the root by which a link may name a file. For a page
+// they may lack the extension, or the language before it, as in a.fr.md.
+func namesOf(file string, kind scan.LinkKind) (names []string) {
+	if !source.IsMarkdown(file) {
+		return []string{file}
+	}
+	for _, stem := range slices.Compact([]string{TrimExt(file), TrimExt(TrimExt(file))}) {
+		names = append(names, stem+path.Ext(file), stem)
+		if kind == scan.RefLink && isIndex(stem) {
+			names = append(names, path.Dir(file))
+		}
+	}
+	return names
 }
 
 // appendRelative appends a relative path, and the same after "./" if it starts with a name.
@@ -90,50 +127,4 @@ func appendRelative(all []string, name string) []string {
 		return append(all, name)
 	}
 	return append(all, name, "./"+name)
-}
-
-// style is how a path is written, apart from the names in it.
-type style struct {
-	start   string // "/", an alias such as "@site", or "" if the path is relative
-	hasDot  bool   // it starts with "./"
-	hasBase bool   // it starts with the site's base
-	climbs  bool   // "../" follows its start
-	ending  string // "/", ".html", or the kind of file
-}
-
-func (s *Site) styleOf(name string) style {
-	found := style{
-		hasDot:  strings.HasPrefix(name, "./"),
-		hasBase: s.Base != "/" && strings.HasPrefix(name, string(s.Base)),
-		ending:  source.KindOf(name),
-	}
-	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "@") {
-		alias, rest, _ := strings.Cut(name, "/")
-		found.start = cmp.Or(alias, "/")
-		found.climbs = strings.HasPrefix(rest, "../")
-	}
-	switch {
-	case strings.HasSuffix(name, "/"):
-		found.ending = "/"
-	case strings.HasSuffix(name, ".html"):
-		found.ending = ".html"
-	}
-	return found
-}
-
-// distance is larger the more an author who wrote in one style would mind the other.
-func (s style) distance(other style) (distance int) {
-	differences := [...]bool{ // Each outweighs all those before it.
-		s.hasDot != other.hasDot,
-		s.hasBase != other.hasBase,
-		s.ending != other.ending,
-		s.start != other.start,
-		other.climbs && !s.climbs,
-	}
-	for rank, differs := range differences {
-		if differs {
-			distance += 1 << rank
-		}
-	}
-	return distance
 }

@@ -1,0 +1,90 @@
+package change
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// A link that reaches no file may still work on a site whose rules we do not know. The
+// tests here are loose on purpose: a false yes costs a repair, and a false no breaks a link.
+
+// siteMarker matches the names of files and folders that tools for sites and manuals need.
+var siteMarker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` +
+		`(?:next|astro|nuxt|svelte|eleventy|rspress|vocs|source)\.config\.\w+|gatsby-config\.\w+|\.eleventy\.\w+|` +
+		`mkdocs[-_.].+\.ya?ml|_config\.(?:ya?ml|toml)|_(?:toc|toctree|quarto|bookdown|pkgdown)\.ya?ml|` +
+		`(?:docfx|docs|mint|book|typedoc)\.json|(?:antora|retype|myst|\.gitbook)\.ya?ml|zola\.toml|` +
+		`conf\.py|pelicanconf\.py|mix\.exs|Doxyfile|siteConfig\.js|\.vuepress|_sidebar\.md|_Sidebar\.md` +
+		`)$`)
+})
+
+// pageKey matches the keys of front matter that only a site generator reads.
+var pageKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
+})
+
+// mayBeOnUnknownSite reports whether a document shows signs of being a page of a site
+// that was not read. Such a site may flatten folders, or merge several.
+func (r *repairer) mayBeOnUnknownSite(from *resolve.Document, kind scan.LinkKind) bool {
+	if from.Site != nil || from.Profile.Paths.ByName(kind) || !kind.IsURL() {
+		return false
+	}
+	return from.Index.Has(scan.MDX) || pageKey().MatchString(from.Index.FrontMatter.Of(from.Text)) ||
+		r.hasMarkerAbove(path.Dir(from.Path))
+}
+
+// hasMarkerAbove reports whether a folder, or one above it, holds a site's marker.
+func (r *repairer) hasMarkerAbove(dir string) bool {
+	found, known := r.marked[dir]
+	if known {
+		return found
+	}
+	for name := range r.snapshot.Tree().Children(dir) {
+		found = found || siteMarker().MatchString(name)
+	}
+	found = found || dir != "." && r.hasMarkerAbove(path.Dir(dir))
+	r.marked[dir] = found
+	return found
+}
+
+// isRoute reports whether a path ends as the address of a page does.
+func isRoute(name string) bool { return path.Ext(name) == "" || path.Ext(name) == ".html" }
+
+// mayBeURLOf reports whether a link may be the address at which a site serves a file,
+// even a site that is built elsewhere and so has left no marker.
+func (r *repairer) mayBeURLOf(from *resolve.Document, l flavor.Lookup, file string) bool {
+	switch {
+	case from.Site != nil || from.Profile.Paths.ByName(l.Kind) || !l.Kind.IsURL():
+		return false
+	case isRoute(l.Path) || !strings.EqualFold(path.Base(l.Path), path.Base(file)):
+		return true
+	case source.IsMarkdown(file):
+		return false
+	case path.IsAbs(l.Path): // A folder such as "public" may be served from the top.
+		return strings.HasSuffix("/"+file, l.Path)
+	}
+	// A page is often served one folder deeper than its file. Only history can tell
+	// that the link is not simply left over from a move.
+	return r.history != nil && from.Index.FrontMatter.Len() > 0
+}
+
+// language matches the name of a translation's folder, such as "de" or "pt-BR".
+var language = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}(?:[-_][A-Za-z]{2,4})?$`) })
+
+// isFallbackOfTranslation reports whether a file is the original of one that a
+// translation lacks. A build usually serves it in that one's place.
+func isFallbackOfTranslation(linking, missing, file string) bool {
+	inAnyLanguage := func(name string) string {
+		return path.Join(slices.DeleteFunc(strings.Split(name, "/"), language().MatchString)...)
+	}
+	isTranslation := inAnyLanguage(linking) != linking && inAnyLanguage(missing) != missing
+	return isTranslation && inAnyLanguage(missing) == inAnyLanguage(file)
+}
