@@ -2,11 +2,14 @@ package scan
 
 import (
 	"bytes"
+	"strconv"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // footnoteParser reads "[^label]:" and the indented lines after it. goldmark's
@@ -41,6 +44,23 @@ func (footnoteParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context)
 		reader.AdvanceAndSetPadding(width, padding)
 	}
 	return parser.Continue | parser.HasChildren
+}
+
+type footnoteNumbersFact struct{}
+
+// FootnoteNumber returns the number that a reader sees for the footnote that is a
+// definition. Footnotes count from 1 in the order of first use; an unused one has "".
+func (x *Index) FootnoteNumber(definition int) string {
+	numbers, _ := memo.Fact(&x.Facts, footnoteNumbersFact{}, func() (map[int]string, error) {
+		numbers := map[int]string{}
+		for _, use := range x.References {
+			if x.Definitions[use.Definition].Footnote && numbers[use.Definition] == "" {
+				numbers[use.Definition] = strconv.Itoa(len(numbers) + 1)
+			}
+		}
+		return numbers, nil
+	})
+	return numbers[definition]
 }
 
 // footnoteLabel returns the label of the footnote that starts a line.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -12,8 +13,33 @@ type FrontMatter struct {
 	Span
 	Body Span // between the opening and closing lines
 	TOML bool
+	JSON bool // It has no opening and closing lines, and is decoded as the YAML that it also is.
 
 	text string // of Body
+}
+
+// FrontMatter finds the front matter of a text, if it is of a kind that the syntax has.
+func (s Syntax) FrontMatter(text string) FrontMatter {
+	switch {
+	case s.Has(JSONMetadata) && strings.HasPrefix(text, "{"):
+		return findJSONFrontMatter(text)
+	case s.Has(Metadata):
+		return FindFrontMatter(text)
+	}
+	return FrontMatter{}
+}
+
+func findJSONFrontMatter(text string) FrontMatter {
+	var object json.RawMessage
+	if json.NewDecoder(strings.NewReader(text)).Decode(&object) != nil {
+		return FrontMatter{}
+	}
+	body := Span{End: len(object)}
+	line, _, rest := source.CutLine(text[body.End:])
+	if !source.IsBlank(line) {
+		return FrontMatter{}
+	}
+	return FrontMatter{Span: Span{End: len(text) - len(rest)}, Body: body, JSON: true, text: body.Of(text)}
 }
 
 // FindFrontMatter finds where the front matter starts and ends, without decoding it.

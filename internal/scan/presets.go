@@ -12,10 +12,11 @@ const (
 	MkDocsSyntax     = BareMkDocsSyntax | Admonitions | Details | Tabs | Attributes | MarkdownInHTML | Snippets
 
 	DocusaurusSyntax = Metadata | HTMLHeadings | Containers | AltInHeadings | MDX
-	HugoSyntax       = Metadata | HTMLHeadings | DefinitionLists | Shortcodes | AltInHeadings | SmartDashes
-	MdBookSyntax     = HTMLHeadings | DefinitionLists | BookIncludes | SmartDashes
-	VitePressSyntax  = Metadata | HTMLHeadings | Containers | Attributes | ViteIncludes | EmojiCodes | RawEntities
-	JekyllSyntax     = Metadata | HTMLHeadings | DefinitionLists | SmartDashes
+	HugoSyntax       = Metadata | HTMLHeadings | DefinitionLists | Shortcodes | AltInHeadings | SmartDashes |
+		JSONMetadata
+	MdBookSyntax    = HTMLHeadings | DefinitionLists | BookIncludes | SmartDashes
+	VitePressSyntax = Metadata | HTMLHeadings | Containers | Attributes | ViteIncludes | EmojiCodes | RawEntities
+	JekyllSyntax    = Metadata | HTMLHeadings | DefinitionLists | SmartDashes
 
 	// StarlightSyntax is that of a .md page. A .mdx page adds MDX.
 	StarlightSyntax = Metadata | HTMLHeadings | Containers | SmartDashes

@@ -56,7 +56,7 @@ func (f FrontMatter) entry(key string) FrontMatter {
 // entries yields each key at the top level of YAML, with its lines.
 func (f FrontMatter) entries() iter.Seq2[string, string] {
 	return func(yield func(name, entry string) bool) {
-		if f.TOML {
+		if f.TOML || f.JSON {
 			return
 		}
 		var name string // of the entry being read
@@ -126,9 +126,9 @@ func (f FrontMatter) Values() (values *data.Value, err error) {
 }
 
 // Pick decodes only the wanted keys of YAML, which is far cheaper than decoding all of it.
-// TOML is decoded whole. A value with a syntax error is missing from the result.
+// TOML and JSON are decoded whole. A value with a syntax error is missing from the result.
 func (f FrontMatter) Pick(wanted ...string) *data.Value {
-	if f.TOML {
+	if f.TOML || f.JSON {
 		values, _ := f.Values()
 		return values
 	}

@@ -115,9 +115,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 	if x.Lines.Count() > maxLines {
 		return errLines
 	}
-	if x.Has(Metadata) {
-		x.FrontMatter = FindFrontMatter(text)
-	}
+	x.FrontMatter = x.Syntax.FrontMatter(text)
 	s := &scanner{
 		Index:   x,
 		buf:     workingCopy(used.buf, text, x.FrontMatter.End),

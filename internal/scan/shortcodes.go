@@ -2,6 +2,7 @@ package scan
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -13,9 +14,12 @@ type Shortcode struct {
 	// Extent also covers a body that is not Markdown, and the closing shortcode.
 	Extent Span
 	Name   string
-	// Target is the first argument, or the one called path, page or file. For a
-	// figure it is src, and for a card it is link.
-	Target   Span
+	// Target is the first argument, or the one called path, page or file.
+	Target Span
+	// Href is the address that it links to: href, or the link of a card or a figure.
+	Href Span
+	// Picture is the src of a figure.
+	Picture  Span
 	Language string
 }
 
@@ -75,10 +79,10 @@ func readShortcode(text string, span Span) Shortcode {
 		switch {
 		case i == 0, i == 1 && code.Name == "/": // A closing one may be written "/ name".
 			code.Name += value.Of(text)
-		case addressKey(code.Name) != "":
-			if key == addressKey(code.Name) {
-				code.Target = value
-			}
+		case key == "href", key == "link" && (code.Name == "card" || code.Name == "figure"):
+			code.Href = value
+		case key == "src" && code.Name == "figure":
+			code.Picture = value
 		case i == 1 && key == "", key == "path", key == "page", key == "file":
 			code.Target = value
 		case key == "lang":
@@ -86,17 +90,6 @@ func readShortcode(text string, span Span) Shortcode {
 		}
 	}
 	return code
-}
-
-// addressKey returns the argument of a well-known shortcode that holds an address.
-func addressKey(name string) string {
-	switch name {
-	case "figure":
-		return "src"
-	case "card":
-		return "link"
-	}
-	return ""
 }
 
 // cutArgument splits off a value that is bare, in quotes or in backticks.
@@ -187,26 +180,35 @@ func (x *Index) RefSpan(link *Link) Span {
 }
 
 // shortcodeLinks records the refs that are in no link, the includes, and the
-// addresses of figures and cards.
+// addresses that shortcodes are given.
 func (s *scanner) shortcodeLinks() {
 	for _, code := range s.Shortcodes {
-		if code.Target.Len() == 0 {
-			continue
-		}
 		switch {
+		case code.Href.Len()+code.Picture.Len() > 0:
+			s.addAddresses(code)
+		case code.Target.Len() == 0:
 		case code.IsRef() && !s.linkedRefs[code.Start]:
 			if n := strings.IndexByte(code.Target.Of(s.Text), '#'); n >= 0 && s.inComment(code.Start) {
 				// In a comment, a missing page still fails the build, but nobody can follow the anchor.
 				code.Target.End = code.Target.Start + n
 			}
 			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RefLink})
-		case addressKey(code.Name) != "":
-			if !IsExternal(code.Target.Of(s.Text)) && !s.inComment(code.Start) && !s.inCode(code.Start) {
-				embed := code.Name == "figure"
-				s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: RouteLink, Embed: embed})
-			}
 		case listed(s.Including, code.Name):
 			s.addDirective(Link{Span: code.Span, Destination: code.Target, Kind: IncludeLink, Embed: true})
+		}
+	}
+}
+
+// addAddresses records the picture and the link of a shortcode, in the order of its arguments.
+func (s *scanner) addAddresses(code Shortcode) {
+	if s.inComment(code.Start) || s.inCode(code.Start) {
+		return
+	}
+	addresses := []Span{code.Picture, code.Href}
+	slices.SortFunc(addresses, func(a, b Span) int { return a.Start - b.Start })
+	for _, address := range addresses {
+		if !IsExternal(address.Of(s.Text)) {
+			s.addDirective(Link{Span: code.Span, Destination: address, Kind: RouteLink, Embed: address == code.Picture})
 		}
 	}
 }

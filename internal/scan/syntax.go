@@ -72,6 +72,8 @@ const (
 	// ViteIncludes are the includes of VitePress: <!--@include: path--> and <<< path.
 	// The switch also makes [[toc]] text, and the href of an SVG <use> or <image> an embed.
 	ViteIncludes
+	// JSONMetadata is front matter that is a JSON object, as in Hugo.
+	JSONMetadata
 
 	// The rest change the text of a heading, from which its id is made.
 

@@ -9,12 +9,28 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Docusaurus is the rule of Docusaurus: GitHub's slugs, but none on a heading of level 1.
-var Docusaurus = numbered{slugify: Of, firstLevel: 2}.rule(Rule{
-	Braces:    func(list string, _ bool) bool { return strings.HasPrefix(list, "#") || strings.HasPrefix(list, "/*") },
-	Footnotes: []string{"user-content-fn-", "user-content-fnref-"},
-	PerFile:   true,
-})
+// Docusaurus has the settings on which its ids depend. They are GitHub's slugs, but a
+// heading of level 1 has none.
+type Docusaurus struct {
+	KeepsCase bool
+	// FootnotePrefix starts the ids of footnotes. It is usually "user-content-".
+	FootnotePrefix string
+}
+
+// Rule returns the rule for those settings.
+func (d Docusaurus) Rule() *Rule {
+	slugify := Of
+	if d.KeepsCase {
+		slugify = inOwnCase
+	}
+	return numbered{slugify: slugify, firstLevel: 2}.rule(Rule{
+		Braces: func(list string, _ bool) bool {
+			return strings.HasPrefix(list, "#") || strings.HasPrefix(list, "/*")
+		},
+		Footnotes: []string{d.FootnotePrefix + "fn-", d.FootnotePrefix + "fnref-"},
+		PerFile:   true,
+	})
+}
 
 // MdBook is the rule of mdBook.
 var MdBook = numbered{slugify: mdBookSlug, terms: true}.rule(Rule{
@@ -29,11 +45,11 @@ func mdBookSlug(text string) string {
 }
 
 // VitePress is the rule of VitePress.
-var VitePress = numbered{slugify: vitePressSlug, avoidsExplicit: true}.rule(Rule{Braces: anyBraces})
+var VitePress = numbered{slugify: OfVitePress, avoidsExplicit: true}.rule(Rule{Braces: anyBraces})
 
-// vitePressSlug drops accents and control characters, and joins the words with "-".
+// OfVitePress drops accents and control characters, and joins the words with "-".
 // A slug may not start with a digit.
-func vitePressSlug(text string) string {
+func OfVitePress(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if r < ' ' || '\u0300' <= r && r <= '\u036F' {
 			return -1
@@ -49,29 +65,43 @@ func vitePressSlug(text string) string {
 	return lower(text)
 }
 
-// Hugo returns the rule for a value of Hugo's autoIDType setting. If terms is set, the
-// terms of definition lists get ids too.
-func Hugo(idType string, terms bool) *Rule {
-	slugify := func(text string) string {
-		text = strings.ToLower(strings.TrimSpace(text))
-		isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-		switch idType {
-		case "blackfriday":
-			text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isLetterOrNumber(r) }), "-")
-		case "github-ascii":
-			isASCIIWord := func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }
-			text = keep(norm.NFD.String(text), isASCIIWord, isASCIISpace)
-		default:
-			text = keep(text, isWord, isASCIISpace)
-		}
-		return cmp.Or(text, "heading")
-	}
-	hugo := numbered{slugify: slugify, terms: terms, avoidsExplicit: true, dropsFootnotes: true}
-	return hugo.rule(Rule{
-		Footnotes: []string{"fn:", "fnref:"},
-		Braces: func(list string, _ bool) bool {
+// Hugo has the settings of Hugo's parser on which ids depend. The zero value is its default.
+type Hugo struct {
+	// IDType is the value of autoIDType.
+	IDType string
+	// Terms gives ids to the terms of definition lists too.
+	Terms bool
+	// OnlyExplicit gives a heading an id only by {#id}.
+	OnlyExplicit bool
+	// NoAttributes reads {#id} as text.
+	NoAttributes bool
+}
+
+// Rule returns the rule for those settings.
+func (h Hugo) Rule() *Rule {
+	rule := Rule{Footnotes: []string{"fn:", "fnref:"}, NumbersFootnotes: true}
+	if !h.NoAttributes {
+		rule.Braces = func(list string, _ bool) bool {
 			first, _, _ := strings.Cut(strings.TrimSpace(list), " ")
 			return strings.HasPrefix(first, "#") || strings.HasPrefix(first, ".") || strings.Contains(first, "=")
-		},
-	})
+		}
+	}
+	return numbered{
+		slugify: h.slugify, terms: h.Terms, onlyExplicit: h.OnlyExplicit, avoidsExplicit: true, dropsFootnotes: true,
+	}.rule(rule)
+}
+
+func (h Hugo) slugify(text string) string {
+	text = strings.ToLower(strings.TrimSpace(text))
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	switch h.IDType {
+	case "blackfriday":
+		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isLetterOrNumber(r) }), "-")
+	case "github-ascii":
+		isASCIIWord := func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }
+		text = keep(norm.NFD.String(text), isASCIIWord, isASCIISpace)
+	default:
+		text = keep(text, isWord, isASCIISpace)
+	}
+	return cmp.Or(text, "heading")
 }

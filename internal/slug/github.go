@@ -25,7 +25,12 @@ func Of(text string) string {
 	if id, ok := ofASCII(text); ok {
 		return id
 	}
-	return keep(lower(text), func(r rune) bool {
+	return inOwnCase(lower(text))
+}
+
+// inOwnCase is Of without the change of letter case.
+func inOwnCase(text string) string {
+	return keep(text, func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) ||
 			r > unicode.MaxASCII && unicode.In(r, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic)
 	}, isASCIISpace)

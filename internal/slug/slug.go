@@ -23,6 +23,8 @@ type Rule struct {
 	FootnoteUse func(label string, n int) string
 	// PerFile numbers repeated slugs separately in each file that a page includes.
 	PerFile bool
+	// NumbersFootnotes puts in their ids not the label, but their place in the order of first use.
+	NumbersFootnotes bool
 }
 
 // Braces reports whether the text in the braces that end a heading is a list of
@@ -54,6 +56,8 @@ type numbered struct {
 	avoidsExplicit bool
 	// dropsFootnotes leaves references such as [^1] out of a slug.
 	dropsFootnotes bool
+	// onlyExplicit leaves a heading without {#id} with no id.
+	onlyExplicit bool
 	// firstLevel is the smallest level of heading that shows its id: 2 leaves out <h1>.
 	firstLevel uint8
 }
@@ -71,7 +75,7 @@ func (n numbered) rule(rule Rule) *Rule {
 			if n.dropsFootnotes {
 				text = withoutFootnotes(a, text)
 			}
-			if id == "" {
+			if id == "" && (!n.onlyExplicit || a.Kind == scan.TermAnchor) {
 				id = used.next(n.slugify(text))
 			} else if n.avoidsExplicit {
 				used[id] = max(used[id], 0)

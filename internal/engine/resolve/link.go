@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
@@ -138,6 +139,8 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 	if d.Site != nil {
 		lookup.From, lookup.Page = d.At, d.Page().At
 		lookup.Embed = link.Embed
+		attributes, _, _ := strings.Cut(link.Trailing, "}")
+		lookup.HasTarget = strings.HasPrefix(attributes, "{") && site.ContainsAny(attributes, "target=", "download")
 	}
 	return lookup
 }

@@ -122,14 +122,18 @@ func anchorsIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
 	x := segment.Doc.Index
 	anchors = slices.Concat(scan.AnchorsIn(x.Anchors, segment.Span), scan.AnchorsIn(x.Extras, segment.Span))
 	from, to := source.StartingIn(x.Definitions, segment.Span)
-	for _, definition := range x.Definitions[from:to] {
+	for i, definition := range x.Definitions[from:to] {
 		if !definition.Footnote {
 			continue
+		}
+		name := definition.Label.Of(x.Text)
+		if rule.NumbersFootnotes {
+			name = x.FootnoteNumber(from + i)
 		}
 		for _, prefix := range rule.Footnotes {
 			anchors = append(anchors, scan.Anchor{
 				Kind:   scan.FootnoteAnchor,
-				Name:   prefix + definition.Label.Of(x.Text),
+				Name:   prefix + name,
 				At:     definition.Start,
 				Target: x.Lines.Whole(definition.Span),
 			})

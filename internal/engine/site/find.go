@@ -107,6 +107,9 @@ func (s *Site) Browse(ctx context.Context, link flavor.Lookup, address string) (
 	if !known && !path.IsAbs(address) {
 		return flavor.Landing{}, flavor.Unknowable("It starts at the URL of its page, which only a build can tell")
 	}
+	if s.KnowsBase {
+		address = s.Base.onHost(page, address)
+	}
 	url, inside := s.Base.Follow(page, address)
 	if !inside {
 		if source.IsMarkdown(address) {

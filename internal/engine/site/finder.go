@@ -167,5 +167,6 @@ func (f *Finder) HoldsAfter(next *tree.Tree, edited []string) bool {
 func sameFrontMatter(before, after *tree.Tree, name string) bool {
 	old, oldErr := ReadText(before, name)
 	now, nowErr := ReadText(after, name)
-	return oldErr == nil && nowErr == nil && scan.FindFrontMatter(old).Of(old) == scan.FindFrontMatter(now).Of(now)
+	const anyKind = scan.Metadata | scan.JSONMetadata
+	return oldErr == nil && nowErr == nil && anyKind.FrontMatter(old).Of(old) == anyKind.FrontMatter(now).Of(now)
 }

@@ -53,7 +53,7 @@ func (s *Site) dependsOn(name string) bool {
 }
 
 // FrontMatter returns some keys of a page's front matter, or nil if the page cannot
-// be read. The keys are in lower case, and a generator must always pass the same.
+// be read. The keys are in lower case, and a site must always pass the same.
 func (s *Site) FrontMatter(name string, keys []string) *data.Value {
 	values, _ := s.frontMatters.Get(name, func() (*data.Value, error) {
 		file, _, err := s.Files.BorrowUnguarded(name)
@@ -65,14 +65,19 @@ func (s *Site) FrontMatter(name string, keys []string) *data.Value {
 	return values
 }
 
-type frontMatterFact struct{ generator *Generator }
+// frontMatterFact has the generator's syntax and the keys that it asks for.
+type frontMatterFact struct {
+	syntax scan.Syntax
+	keys   string
+}
 
 // FrontMatterOf is like [Site.FrontMatter], for a file that is at hand.
 func (s *Site) FrontMatterOf(file *tree.File, keys []string) *data.Value {
-	values, _ := memo.Fact(&file.Facts, frontMatterFact{s.Declared.Generator}, func() (*data.Value, error) {
+	syntax := s.Profile.Syntax | scan.Metadata
+	values, _ := memo.Fact(&file.Facts, frontMatterFact{syntax, strings.Join(keys, " ")}, func() (*data.Value, error) {
 		// The values point into a copy, so that they do not keep the page's body in memory.
-		front := strings.Clone(scan.FindFrontMatter(file.Text).Of(file.Text))
-		return scan.FindFrontMatter(front).Pick(keys...), nil
+		front := strings.Clone(syntax.FrontMatter(file.Text).Of(file.Text))
+		return syntax.FrontMatter(front).Pick(keys...), nil
 	})
 	return values
 }

@@ -2,9 +2,12 @@ package site
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 const (
@@ -31,11 +34,15 @@ func (t *Table) AddHostRedirects(name string) {
 
 // addHostConfigs adds the redirects in a config of Netlify or Vercel, in the site's
 // folder or at the root. A config that does not parse is not the site's fault.
+// One that is over a limit works for the host, and may redirect any URL.
 func (t *Table) addHostConfigs() {
 	base := string(t.site.Base)
 	for _, dir := range slices.Compact([]string{t.site.Dir(), "."}) {
 		for _, name := range []string{"netlify.toml", "vercel.json"} {
-			config, _ := t.site.Decode(path.Join(dir, name))
+			config, err := t.site.Decode(path.Join(dir, name))
+			if errors.Is(err, source.ErrLimit) {
+				t.AddGeneratedBelow("a redirect in "+name+", which was not read: "+err.Error(), "/")
+			}
 			for _, rule := range slices.Concat(config.Get("redirects").List(), config.Get("rewrites").List()) {
 				from := cmp.Or(rule.Get("from"), rule.Get("source")).String()
 				to := cmp.Or(rule.Get("to"), rule.Get("destination")).String()

@@ -117,6 +117,9 @@ type Site struct {
 	Profile flavor.Profile
 	// Base is where the site stands on its host. A declared base replaces it.
 	Base Base
+	// KnowsBase is set if the config leaves no doubt about the base. Otherwise an address
+	// that climbs above the host's root is taken to mean a neighbouring site.
+	KnowsBase bool
 	// Starts has the folders, other than a page's own, at which a link's path can
 	// start. They are tried when a new destination is spelled.
 	Starts []string
@@ -154,6 +157,7 @@ func newSite(files *tree.Tree, declared Declared, marker string) *Site {
 	}
 	if declared.Base != "" {
 		s.Base = BaseOf(declared.Base)
+		s.KnowsBase = true
 	}
 	return s
 }

@@ -26,20 +26,29 @@ func Folder(parts ...string) string {
 // Follow returns the URL that a browser reaches by an address on the page at a URL.
 // It reports whether that lies inside the site.
 func (b Base) Follow(page, address string) (url string, inside bool) {
-	if !path.IsAbs(address) {
-		address = b.Prefix(folderOf(page)) + address
-	}
-	onHost := path.Clean(strings.TrimLeft(address, "/"))
-	if tree.Escapes(onHost) {
+	if tree.Escapes(path.Clean(strings.TrimLeft(b.join(page, address), "/"))) {
 		return "", false
 	}
-	onHost = path.Join("/", onHost)
-	_, last := path.Split(address)
-	if last == "" || last == "." || last == ".." || onHost+"/" == string(b) {
-		onHost = Folder(onHost)
-	}
-	rest, inside := strings.CutPrefix(onHost, string(b))
+	rest, inside := strings.CutPrefix(b.onHost(page, address), string(b))
 	return "/" + rest, inside
+}
+
+// join puts the folder of a page before a relative address.
+func (b Base) join(page, address string) string {
+	if path.IsAbs(address) {
+		return address
+	}
+	return b.Prefix(folderOf(page)) + address
+}
+
+// onHost returns the path that a browser asks the host for. It drops any ".." above the root.
+func (b Base) onHost(page, address string) string {
+	address = b.join(page, address)
+	clean := path.Clean(address)
+	if _, last := path.Split(address); last == "" || last == "." || last == ".." || clean+"/" == string(b) {
+		return Folder(clean)
+	}
+	return clean
 }
 
 // Prefix returns the address, from the host's root, of one of the site's URLs.

@@ -30,11 +30,16 @@ type content struct {
 	options *data.Value
 	// inLocale is where its translations lie, from the folder of a locale.
 	inLocale string
+	// sidebars is the file of a released version's sidebars.
+	sidebars string
+	// leftOut is set for a version that is not built. Its links among themselves are still checked.
+	leftOut bool
 }
 
 // plugin is an entry of the config's presets or plugins.
 type plugin struct {
-	name    string // empty if the entry is code
+	name    string      // empty if the entry is code
+	entry   *data.Value // the name, or the code
 	options *data.Value
 }
 
@@ -45,50 +50,68 @@ func readPlugins(list *data.Value) (plugins []plugin) {
 			continue
 		}
 		parts := append(slices.Clone(item.List()), nil, nil)
-		plugins = append(plugins, plugin{name: parts[0].String(), options: parts[1]})
+		plugins = append(plugins, plugin{name: parts[0].String(), entry: parts[0], options: parts[1]})
 	}
 	return plugins
 }
 
 func read(s *site.Site) site.Rules {
 	config := s.Config(s.Marker)
-	r := &rules{site: s, config: config}
-	presets := readPlugins(config.Get("presets"))
-	if len(presets) == 0 && !config.Get("plugins").Is(data.List) {
+	r := &rules{site: s, config: config, byDir: map[string]*content{}, inLocale: map[string]*content{}}
+	r.i18n = s.Path(config.Get("i18n", "path"), "i18n")
+	r.readContents()
+	static := s.Setting(config, "staticDirectories", site.URLs)
+	if !static.Is(data.List) {
+		r.static = []string{path.Join(s.Dir(), "static")}
+	}
+	for _, dir := range static.Strings() {
+		r.static = append(r.static, path.Join(s.Dir(), dir))
+	}
+	for _, c := range r.contents {
+		s.Starts = append(s.Starts, c.dir)
+		r.byDir[c.dir] = cmp.Or(r.byDir[c.dir], c)
+		r.inLocale[c.inLocale] = cmp.Or(r.inLocale[c.inLocale], c)
+	}
+	s.Starts = slices.Concat(s.Starts, r.static, []string{s.Dir()})
+	s.Base = site.BaseOf(config.Get("baseUrl").String())
+	s.KnowsBase = !config.Lookup("baseUrl").HasCode()
+	if config.Get("trailingSlash").HasCode() {
+		isRelative := func(_ *scan.Index, link string) bool { return !path.IsAbs(link) && path.Ext(link) == "" }
+		s.PartlyUnderstood("trailingSlash", site.Gap{Of: site.URLs, ForName: isRelative})
+	}
+	r.readMarkdown()
+	for _, p := range r.plugins {
+		r.notePlugin(p)
+	}
+	return r
+}
+
+// readContents adds the folders of pages that the presets and plugins name.
+func (r *rules) readContents() {
+	presets := readPlugins(r.site.Setting(r.config, "presets", site.URLs))
+	plugins := r.config.Get("plugins")
+	if len(presets) == 0 && !plugins.Is(data.List) || r.config.Lookup("presets").Is(data.Computed) {
 		presets = []plugin{{name: "classic"}} // The config tells nothing, so assume the usual.
 	}
 	for _, preset := range presets {
 		for _, kind := range contentKinds {
-			options := preset.options.Get(string(kind))
-			if options.Bool(true) && (options != nil || strings.Contains(preset.name, "classic")) {
+			options := preset.options.Lookup(string(kind))
+			hasKind := preset.options.Get(string(kind)) != nil || strings.Contains(preset.name, "classic")
+			if hasKind && options.Bool(true) {
 				r.addContent(kind, options)
 			}
 		}
 	}
-	for _, p := range readPlugins(config.Get("plugins")) {
+	if plugins.Is(data.Computed) {
+		r.site.NotUnderstood("plugins", site.URLs)
+	}
+	for _, p := range readPlugins(plugins) {
 		if _, kind, _ := strings.Cut(p.name, "content-"); slices.Contains(contentKinds, contentKind(kind)) {
 			r.addContent(contentKind(kind), p.options)
 		} else {
 			r.plugins = append(r.plugins, p)
 		}
 	}
-	static := config.Get("staticDirectories").Strings()
-	if len(static) == 0 {
-		static = []string{"static"}
-	}
-	for _, dir := range static {
-		r.static = append(r.static, path.Join(s.Dir(), dir))
-	}
-	for _, c := range r.contents {
-		s.Starts = append(s.Starts, c.dir)
-	}
-	s.Starts = slices.Concat(s.Starts, r.static, []string{s.Dir()})
-	s.Base = site.BaseOf(config.Get("baseUrl").String())
-	if s.Mentions(s.Marker, "remark-math") {
-		s.Profile.Syntax |= scan.Math
-	}
-	s.MayAddAnchors(importsAPITable)
-	return r
 }
 
 // addContent adds the folders of one instance of a content plugin.
@@ -114,45 +137,10 @@ func (r *rules) addContent(kind contentKind, options *data.Value) {
 	} else if kind == docs {
 		c.dir = r.site.ContentDir(options.Get("path"), dir)
 	}
+	r.noteOptions(kind, options)
 	if kind == docs {
 		r.addVersions(c, idPrefix)
 	} else {
 		r.contents = append(r.contents, &c)
 	}
-}
-
-// addVersions adds the current docs and each released version. The URLs of the
-// latest release have no version in them, and those of the current docs have "next".
-func (r *rules) addVersions(current content, idPrefix string) {
-	names := append(r.releasedVersions(current, idPrefix), "current")
-	latest := cmp.Or(current.options.Get("lastVersion").String(), names[0])
-	for _, name := range names {
-		version := current
-		folder, segment := "current", "next"
-		if name != "current" {
-			folder, segment = "version-"+name, name
-			version.dir = path.Join(r.site.Dir(), idPrefix+"versioned_docs", folder)
-		}
-		if setting := current.options.Get("versions", name, "path"); setting.Is(data.Scalar) {
-			segment = setting.Text
-		} else if name == latest {
-			segment = ""
-		}
-		version.inLocale = path.Join(current.inLocale, folder)
-		version.url = site.Folder(current.url, segment)
-		r.contents = append(r.contents, &version)
-	}
-}
-
-// releasedVersions returns the names in versions.json, newest first.
-func (r *rules) releasedVersions(current content, idPrefix string) []string {
-	name, ok := site.FirstIn(r.site.Files, r.site.Dir(), idPrefix+"versions.json")
-	if !ok || current.options.Get("disableVersioning").Bool(false) {
-		return nil
-	}
-	versions, err := r.site.Decode(name)
-	if err != nil {
-		r.site.SetFault(name, err)
-	}
-	return versions.Strings()
 }

@@ -30,15 +30,31 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	table.AddHostRedirects(path.Join(r.site.Dir(), "_redirects"))
 	table.AddGenerated("a page that Docusaurus makes",
 		"/404.html", "/search/", "/sitemap.xml", "/llms.txt", "/llms-full.txt")
-	for _, locale := range r.config.Get("i18n", "locales").Strings() {
-		if locale != r.config.Get("i18n", "defaultLocale").String() {
-			table.AddGeneratedBelow("a translation", site.Folder(locale))
-		}
-	}
+	r.publishLocales(table)
 	for _, p := range r.plugins {
 		r.publishPlugin(table, p)
 	}
 	return nil
+}
+
+// publishLocales adds the prefix of each locale but the default one.
+func (r *rules) publishLocales(table *site.Table) {
+	i18n := r.config.Get("i18n")
+	locales := i18n.Get("locales").Strings()
+	if i18n.Lookup("locales").HasCode() {
+		for name := range r.site.Files.Children(r.i18n) {
+			locales = append(locales, name)
+		}
+	}
+	for _, locale := range locales {
+		url := site.Folder(locale)
+		if base := i18n.Get("localeConfigs", locale, "baseUrl"); base.Is(data.Scalar) {
+			url, _ = r.site.Base.Follow("/", site.Folder(base.Text))
+		}
+		if locale != i18n.Get("defaultLocale").String() && url != "/" {
+			table.AddGeneratedBelow("a translation", url)
+		}
+	}
 }
 
 func (r *rules) publishContent(ctx context.Context, table *site.Table, c *content) error {
@@ -61,21 +77,24 @@ func (r *rules) publishContent(ctx context.Context, table *site.Table, c *conten
 		}
 	}
 	table.AddSources(c.url, c.dir)
-	if c.isComputed() {
-		table.AddGeneratedBelow("a page whose place the config computes", "/")
-	}
 	switch {
 	case c.kind == docs:
-		table.AddGeneratedBelow("a page of tags", c.url+"tags/")
+		table.AddGeneratedBelow("a page of tags", c.listURL("tagsBasePath", "tags"))
 		r.publishSidebars(table, c)
 	case c.kind == blog && len(files) > 0:
 		const what = "a page of the blog"
-		table.AddGenerated(what, c.url, c.url+"archive/", c.url+"rss.xml", c.url+"atom.xml", c.url+"feed.json")
-		for _, list := range []string{"tags/", "page/", "authors/"} {
-			table.AddGeneratedBelow(what, c.url+list)
+		table.AddGenerated(what, c.url, c.url+"rss.xml", c.url+"atom.xml", c.url+"feed.json")
+		table.AddGenerated(what, c.listURL("archiveBasePath", "archive"))
+		for _, list := range []string{"tags", "page", "authors"} {
+			table.AddGeneratedBelow(what, c.listURL(list+"BasePath", list))
 		}
 	}
 	return err
+}
+
+// listURL returns the URL of a list that the plugin makes, whose name an option may change.
+func (c *content) listURL(option, usual string) string {
+	return site.Folder(c.url, cmp.Or(c.options.Get(option).String(), usual))
 }
 
 // isPageSource reports whether a file is Markdown, or a React component among the plain pages.
@@ -89,13 +108,6 @@ func (c *content) isPageSource(name string) bool {
 	return false
 }
 
-// isComputed reports whether only running the config would tell the folder or its URL.
-func (c *content) isComputed() bool {
-	return c.options.Is(data.Computed) ||
-		c.options.Get("routeBasePath").Is(data.Computed) ||
-		c.options.Get("path").Is(data.Computed)
-}
-
 // publishes reports whether a file of a content folder becomes a page. By default,
 // one does not if it is a draft, or if a name in its path starts with "_".
 func (r *rules) publishes(c *content, name string) bool {
@@ -104,8 +116,8 @@ func (r *rules) publishes(c *content, name string) bool {
 	mayMatch := func(glob *data.Value) bool { // A glob that is code, or has a "(group)", cannot be read.
 		return !glob.Is(data.Scalar) || strings.Contains(glob.Text, "(") || matches(glob.Text)
 	}
-	excluded := strings.Contains("/"+inContent, "/_")
-	if globs := c.options.Get("exclude"); globs.Is(data.List) {
+	excluded := strings.Contains("/"+inContent, "/_") || matches("**/*.test.{js,jsx,ts,tsx}")
+	if globs := c.options.Get("exclude"); globs != nil {
 		excluded = slices.ContainsFunc(globs.Strings(), matches)
 	}
 	if globs := c.options.Get("include"); globs.Is(data.List) && !excluded {
@@ -140,6 +152,12 @@ func (r *rules) publishSidebars(table *site.Table, c *content) {
 		name = r.site.Path(setting, "")
 		ok = setting.Bool(true)
 	}
+	if c.sidebars != "" {
+		name, ok = site.FirstIn(r.site.Files, path.Dir(c.sidebars), path.Base(c.sidebars))
+	}
+	if c.options.Get("sidebarItemsGenerator") != nil || c.options.Get("sidebarPath").HasCode() {
+		table.AddGeneratedBelow(categoryIndex, c.url+"category/")
+	}
 	if !ok {
 		return
 	}
@@ -168,7 +186,11 @@ func (r *rules) publishPlugin(table *site.Table, p plugin) {
 	const what = "a page that a plugin makes"
 	for _, redirect := range p.options.Get("redirects").List() {
 		for _, from := range redirect.Get("from").Strings() {
-			table.Add(site.Folder(from), r.site.Redirect("/", r.site.WithBase(redirect.Get("to").String())))
+			route := site.Route{NoSource: "a redirect whose target the config computes"}
+			if to := redirect.Get("to"); to.Is(data.Scalar) {
+				route = r.site.Redirect("/", r.site.WithBase(to.Text))
+			}
+			table.Add(site.Folder(from), route)
 		}
 	}
 	if strings.Contains(p.name, "client-redirects") {

@@ -52,7 +52,7 @@ func (r *rules) findRef(table *site.Table, link flavor.Lookup, from *page) (flav
 	}
 	// It may name a taxonomy's term, or a page of a content adapter.
 	route, _ := table.Serve(path.Join(r.home(r.languages[0]), r.urlize(link.Path)))
-	if route.NoSource != "" && !strings.Contains(route.NoSource, "redirect") {
+	if route.NoSource != "" && !site.ContainsAny(route.NoSource, "redirect", "output") {
 		return flavor.Landing{}, route.Unknowable()
 	}
 	var likely []string
@@ -87,16 +87,20 @@ func (r *rules) findLink(ctx context.Context, link flavor.Lookup, from *page) (f
 	if hookErr != nil && !errors.Is(hookErr, fs.ErrNotExist) && hook != noHook {
 		return hooked, hookErr
 	}
-	address := link.Path
-	if r.addsBase {
-		address = r.site.WithBase(address)
-	}
+	address := r.addressOf(link.Path, from.language)
 	landing, err := r.site.Browse(ctx, link, address)
 	if err == nil {
 		return landing, nil
 	}
 	inShortcode := link.Kind == scan.RouteLink
+	if inShortcode && !link.Embed && !tree.IsRelative(link.Path) { // Most templates pass it to relURL or the like.
+		if fromTop, err := r.site.Browse(ctx, link, r.site.Base.Prefix(link.Path)); !errors.Is(err, fs.ErrNotExist) {
+			return fromTop, err
+		}
+	}
 	switch {
+	case r.isPager(ctx, link, address, from.language):
+		err = flavor.Unknowable("It has no source file, and may be a further page of a list")
 	case hook == unknownHook && hookErr == nil:
 		err = flavor.Unknowable("It works only if the theme, which is not here, has a hook for links")
 	case inShortcode && link.Embed && r.shortcodeTemplate("figure") != "":
@@ -109,6 +113,35 @@ func (r *rules) findLink(ctx context.Context, link flavor.Lookup, from *page) (f
 		}
 	}
 	return landing, err
+}
+
+// addressOf returns the address to look up for a link on a page of a language.
+func (r *rules) addressOf(written, language string) string {
+	if r.isMultihost && path.IsAbs(written) {
+		base := site.BaseOf(r.setting(language, "baseURL").String())
+		if r.addsBase {
+			written = base.Prefix(written)
+		}
+		if url, inside := base.Follow("/", written); inside {
+			return r.site.Base.Prefix(r.home(language) + url[1:])
+		}
+	} else if r.addsBase {
+		return r.site.WithBase(written)
+	}
+	return written
+}
+
+// isPager reports whether an address is that of a list, followed by the number of one of its pages.
+func (r *rules) isPager(ctx context.Context, link flavor.Lookup, address, language string) bool {
+	address, ok := r.withoutPager(language, address)
+	if !ok {
+		return false
+	}
+	landing, err := r.site.Browse(ctx, link, address)
+	if list := r.byFile[landing.Path]; err == nil && list != nil {
+		return list.kind == branchBundle
+	}
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
 }
 
 func (r *rules) hookOf(link flavor.Lookup) hook {
@@ -126,7 +159,7 @@ func (r *rules) hookOf(link flavor.Lookup) hook {
 // findAsHook looks where Hugo's embedded hooks do: for a page, for a resource of the
 // linking page's bundle, and for a file among the assets.
 func (r *rules) findAsHook(link flavor.Lookup, from *page) (flavor.Landing, error) {
-	if p := r.pageByPath(from, from.language, link.Path); p != nil && !link.Embed && (p.published || p.file == "") {
+	if p := r.pageByPath(from, from.language, link.Path); p != nil && !link.Embed && p.published {
 		return r.landOn(link, p)
 	}
 	var names []string
@@ -139,7 +172,8 @@ func (r *rules) findAsHook(link flavor.Lookup, from *page) (flavor.Landing, erro
 		}
 	}
 	for m := range r.mountsOf(assets) {
-		if rest, ok := strings.CutPrefix(path.Join("/", link.Path), m.target); ok {
+		rest, ok := strings.CutPrefix(path.Join("/", link.Path), m.target)
+		if ok && m.takes(path.Join(m.dir, rest)) {
 			names = append(names, path.Join(m.dir, rest))
 		}
 	}
@@ -151,10 +185,10 @@ func (r *rules) findAsHook(link flavor.Lookup, from *page) (flavor.Landing, erro
 
 func (r *rules) landOn(link flavor.Lookup, p *page) (flavor.Landing, error) {
 	switch {
-	case p.file == "":
+	case p.file == "" && p.published:
 		return flavor.Landing{}, flavor.Unknowable("It has no source file, and is " + listPage)
 	case !p.published:
-		return flavor.Landing{}, flavor.NotServed(p.file + " is not published")
+		return flavor.Landing{}, flavor.NotServed(cmp.Or(p.file, p.casedPath) + " is not published")
 	}
 	return r.site.FindFile(link, p.file)
 }

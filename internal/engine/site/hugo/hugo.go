@@ -15,6 +15,7 @@ package hugo
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ import (
 
 // Generator is Hugo.
 var Generator = &site.Generator{
-	Profile: site.NewProfile(scan.HugoSyntax, slug.Hugo("", false)),
+	Profile: site.NewProfile(scan.HugoSyntax, slug.Hugo{}.Rule()),
 	Marker:  marker,
 	Read:    read,
 }
@@ -57,8 +58,15 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 type rules struct {
 	site                *site.Site
 	config              *data.Value
-	languages           []string // in lower case, the default one first
+	languages           []string               // in lower case, the default one first
+	isMultihost         bool                   // each language has its own baseURL
+	permalinks          map[string][]permalink // by language
+	cascades            map[string][]cascade   // those of the config, by language
+	dates               dateSources
+	frontMatterKeys     []string
+	ignored             []*regexp.Regexp // from ignoreFiles
 	mounts              []mount
+	absent              []mount  // of the modules that are not in the tree
 	layouts             []string // the site's own folder, and then those of its themes
 	themeIsAbsent       bool
 	linkHook, imageHook hook

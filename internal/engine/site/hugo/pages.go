@@ -37,10 +37,36 @@ type page struct {
 	casedPath   string // the key's path, as the file's name spells it
 	folder      string // of the file, from the top of the content
 	frontMatter *data.Value
+	cascades    []cascade // that it hands down
+	ignored     bool      // Hugo does not read the file
 	published   bool
 }
 
 func (p *page) isBundle() bool { return p.kind != singlePage }
+
+// section returns the folder at the top of the content that a page lies in or lists, or "".
+func (p *page) section() string {
+	top, _, isDeeper := strings.Cut(strings.TrimPrefix(p.casedPath, "/"), "/")
+	if !isDeeper && p.kind != branchBundle {
+		return ""
+	}
+	return top
+}
+
+// kindOf returns the kind of a page as the config names it.
+func (r *rules) kindOf(p *page) string {
+	switch {
+	case p.path == "/":
+		return "home"
+	case p.kind != branchBundle:
+		return "page"
+	case !hasFolded(r.taxonomies(p.language), p.section()):
+		return "section"
+	case path.Dir(p.path) == "/":
+		return "taxonomy"
+	}
+	return "term"
+}
 
 func isPageSource(name string) bool {
 	switch path.Ext(name) {
@@ -78,12 +104,10 @@ func (r *rules) parsePath(name, language string) (key pageKey, casedPath string,
 func (r *rules) newPage(m mount, file string) *page {
 	name := path.Join(m.target, tree.Relative(m.dir, file))
 	key, casedPath, kind := r.parsePath(name, cmp.Or(m.language, r.languages[0]))
-	return &page{pageKey: key, kind: kind, file: file, casedPath: casedPath, folder: path.Dir(name)}
-}
-
-var frontMatterKeys = []string{
-	"slug", "url", "aliases", "title", "draft", "date", "publishdate", "expirydate", "build", "_build", "headless",
-	"cascade",
+	return &page{
+		pageKey: key, kind: kind, file: file, casedPath: casedPath, folder: path.Dir(name),
+		ignored: r.ignores(m, file) || !r.builds(key.language),
+	}
 }
 
 // readContent returns the pages, with their front matter, and the other files among the content.
@@ -97,17 +121,37 @@ func (r *rules) readContent(ctx context.Context) (pages, resources []*page, err 
 			files = []string{m.dir} // A single file can be mounted.
 		}
 		for _, file := range files {
-			if isPageSource(file) {
-				pages = append(pages, r.newPage(m, file))
-			} else {
-				resources = append(resources, r.newPage(m, file))
+			if p := r.newPage(m, file); isPageSource(file) {
+				pages = append(pages, p)
+			} else if !p.ignored {
+				resources = append(resources, p)
 			}
 		}
 	}
-	return pages, resources, parallel.Each(ctx, len(pages), func(i int) error {
-		pages[i].frontMatter = r.site.FrontMatter(pages[i].file, frontMatterKeys)
+	err = parallel.Each(ctx, len(pages), func(i int) error {
+		pages[i].frontMatter = r.site.FrontMatter(pages[i].file, r.frontMatterKeys)
+		pages[i].cascades = readCascades(pages[i].frontMatter.Get("cascade"))
 		return nil
 	})
+	for _, p := range pages {
+		pages = append(pages, r.inOtherLanguages(p)...)
+	}
+	return pages, resources, err
+}
+
+// inOtherLanguages returns a copy of a page for each further language that its front matter names.
+func (r *rules) inOtherLanguages(p *page) (copies []*page) {
+	if p.frontMatter.Get("sites") == nil {
+		return nil
+	}
+	for _, language := range r.languagesOf(p.frontMatter) {
+		if language != p.language && slices.Contains(r.languages, language) {
+			other := *p
+			other.language = language
+			copies = append(copies, &other)
+		}
+	}
+	return copies
 }
 
 // bundlesAround yields the bundles whose folders hold a file, innermost first.

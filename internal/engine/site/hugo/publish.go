@@ -5,28 +5,20 @@ import (
 	"context"
 	"path"
 	"strings"
-	"time"
 
-	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
-
-const listPage = "a list that Hugo makes"
 
 func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	pages, resources, err := r.readContent(ctx)
 	if err != nil {
 		return err
 	}
-	r.byFile = map[string]*page{}
-	r.byKey = map[pageKey]*page{}
-	r.byName = map[pageKey]*page{}
-	for _, p := range pages {
-		r.byFile[p.file] = cmp.Or(r.byFile[p.file], p)
-		if first := r.byKey[p.pageKey]; first == nil || p.isBundle() && !first.isBundle() {
-			r.byKey[p.pageKey] = p
-		}
+	r.index(pages)
+	lists := r.addLists(pages)
+	for _, p := range append(pages, lists...) {
+		r.inherit(p)
 	}
 	for _, p := range pages {
 		r.publishPage(table, p)
@@ -34,37 +26,69 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	for _, resource := range resources {
 		r.publishResource(table, resource)
 	}
-	r.publishLists(table)
+	r.publishLists(table, lists)
 	// These are the usual names of a template from which Hugo makes "_redirects".
 	for _, name := range []string{"index.redirects", "home.redirects", "index.redir", "home.redir"} {
 		table.AddHostRedirects(path.Join(r.layouts[0], name))
 	}
-	for m := range r.mountsOf(static) {
-		table.AddStatic(site.Mount{URL: m.target, Dir: m.dir})
-		table.AddHostRedirects(path.Join(m.dir, "_redirects"))
-	}
-	for m := range r.mountsOf(content) {
-		table.AddSources(site.Folder(r.home(cmp.Or(m.language, r.languages[0])), m.target), m.dir)
-	}
+	r.publishMounts(table)
 	return nil
 }
 
+// index fills the maps by which pages are found.
+func (r *rules) index(pages []*page) {
+	r.byFile = map[string]*page{}
+	r.byKey = map[pageKey]*page{}
+	r.byName = map[pageKey]*page{}
+	for _, p := range pages {
+		if first := r.byFile[p.file]; first == nil || first.ignored && !p.ignored {
+			r.byFile[p.file] = p
+		}
+		if first := r.byKey[p.pageKey]; !p.ignored && (first == nil || p.isBundle() && !first.isBundle()) {
+			r.byKey[p.pageKey] = p
+		}
+	}
+}
+
+func (r *rules) publishMounts(table *site.Table) {
+	for m := range r.mountsOf(static) {
+		table.AddStatic(site.Mount{URL: m.target, Dir: m.dir, Serves: m.takes})
+		table.AddHostRedirects(path.Join(m.dir, "_redirects"))
+		for _, language := range r.languages[1:] {
+			if r.isMultihost { // Each host has a copy.
+				table.AddStatic(site.Mount{URL: site.Folder(r.home(language), m.target), Dir: m.dir, Serves: m.takes})
+			}
+		}
+	}
+	for m := range r.mountsOf(content) {
+		table.AddSources(r.urlOfMount(m), m.dir)
+	}
+	for _, m := range r.absent {
+		if m.kind == content || m.kind == static {
+			table.AddGeneratedBelow("part of a module that is not here", r.urlOfMount(m))
+		}
+	}
+}
+
+// urlOfMount returns the URL at which a mount's folder or single file stands, with a last "/".
+func (r *rules) urlOfMount(m mount) string {
+	if m.kind != content {
+		return m.target
+	}
+	_, name, _ := r.parsePath(path.Clean(m.target), "")
+	return site.Folder(r.home(cmp.Or(m.language, r.languages[0])), r.urlize(name))
+}
+
 func (r *rules) publishPage(table *site.Table, p *page) {
-	frontMatter := p.frontMatter
+	isFirstMount := r.byFile[p.file] == p // A file may be mounted again, as for another language.
 	for bundle := range r.bundlesAround(p) {
 		if bundle.kind == leafBundle && bundle != p && bundle.path != "/" {
 			table.AddPage(r.url(bundle), p.file, false) // It is only a resource of that page.
 			return
 		}
-		for _, cascade := range bundle.frontMatter.Get("cascade").List() {
-			if cascade.Get("target") == nil && cascade.Get("_target") == nil {
-				frontMatter = frontMatter.Over(cascade)
-			}
-		}
 	}
-	p.published = r.isPublished(frontMatter)
+	p.published = r.isPublished(p)
 	url := r.url(p)
-	isFirstMount := r.byFile[p.file] == p // A file may be mounted again, as for another language.
 	if isFirstMount {
 		table.AddPage(url, p.file, p.published)
 	}
@@ -80,36 +104,25 @@ func (r *rules) publishPage(table *site.Table, p *page) {
 	} else {
 		r.byName[name] = p
 	}
-	for _, alias := range p.frontMatter.Get("aliases").Strings() {
-		starts := []string{path.Dir(path.Clean(url))}
-		if path.IsAbs(alias) {
-			starts = []string{"/", r.home(p.language)}
-		}
-		for _, start := range starts {
-			table.Add(asURL(path.Join("/", start, alias)), site.Route{File: p.file})
+	r.publishOutputs(table, p, url)
+	for _, alias := range r.aliasURLs(p, url) {
+		if !r.config.Get("disableAliases").Bool(false) {
+			table.Add(alias, site.Route{File: p.file})
+		} else if r.writesRedirects() {
+			table.AddGenerated("a redirect that a template makes of an alias", alias)
 		}
 	}
 }
 
-// isPublished reports whether a build made today would render a page with that front matter.
-func (r *rules) isPublished(frontMatter *data.Value) bool {
-	today := time.Now().Format(time.DateOnly)
-	day := func(value *data.Value) string {
-		if date := dateOf(value); !date.IsZero() {
-			return date.Format(time.DateOnly)
-		}
-		return today
-	}
-	render := cmp.Or(frontMatter.Get("build", "render"), frontMatter.Get("_build", "render"))
-	if render.String() == "never" || !render.Bool(true) || frontMatter.Get("headless").Bool(false) {
+// isPublished reports whether a build made today would render a page.
+func (r *rules) isPublished(p *page) bool {
+	render := cmp.Or(p.frontMatter.Get("build", "render"), p.frontMatter.Get("_build", "render"))
+	isRendered := render.String() != "never" && render.String() != "link" && render.Bool(true)
+	if p.ignored || !isRendered || p.frontMatter.Get("headless").Bool(false) {
 		return false
 	}
-	isDraft := frontMatter.Get("draft").Bool(false)
-	isFuture := day(cmp.Or(frontMatter.Get("publishDate"), frontMatter.Get("date"))) > today
-	isExpired := day(frontMatter.Get("expiryDate")) < today
-	return (!isDraft || r.config.Get("buildDrafts").Bool(false)) &&
-		(!isFuture || r.config.Get("buildFuture").Bool(false)) &&
-		(!isExpired || r.config.Get("buildExpired").Bool(false))
+	isHeldBack := p.frontMatter.Get("draft").Bool(false) && !r.config.Get("buildDrafts").Bool(false)
+	return !isHeldBack && r.isCurrent(p) && r.renders(p.language, r.kindOf(p))
 }
 
 // publishResource serves a file that is no page: at its own path, and below the URL of its bundle.
@@ -131,49 +144,4 @@ func (r *rules) publishResource(table *site.Table, resource *page) {
 		break // Only the innermost bundle has it.
 	}
 	table.AddPage(url, resource.file, false)
-}
-
-// publishLists adds the pages that need no file: the home page, one for each folder
-// at the top, the taxonomies, and the feeds of all sections.
-func (r *rules) publishLists(table *site.Table) {
-	addList := func(key pageKey, casedPath string) {
-		if r.byKey[key] == nil {
-			r.byKey[key] = &page{pageKey: key, kind: branchBundle, casedPath: casedPath}
-			table.AddGenerated(listPage, r.url(r.byKey[key]))
-		}
-	}
-	for _, p := range r.byFile {
-		if top, _, isDeeper := strings.Cut(p.path[1:], "/"); isDeeper {
-			casedTop, _, _ := strings.Cut(p.casedPath[1:], "/")
-			addList(pageKey{p.language, "/" + top}, "/"+casedTop)
-		}
-	}
-	table.AddGenerated("a file that Hugo makes",
-		"/", "/sitemap.xml", "/robots.txt", "/404.html", "/llms.txt", "/index.json")
-	for _, language := range r.languages {
-		addList(pageKey{language, "/"}, "/")
-		for _, taxonomy := range r.taxonomies() {
-			table.AddGeneratedBelow(listPage, site.Folder(r.home(language), taxonomy))
-		}
-	}
-	feed := cmp.Or(r.config.Get("outputFormats", "rss", "baseName").String(), "index") + ".xml"
-	for _, p := range r.byKey {
-		if p.kind == branchBundle {
-			table.AddGenerated("a feed", path.Join(r.url(p), feed))
-		}
-	}
-}
-
-// taxonomies returns the plural name of each, which is also its URL.
-func (r *rules) taxonomies() (names []string) {
-	setting := r.config.Get("taxonomies")
-	if !setting.Is(data.Map) {
-		return []string{"tags", "categories"}
-	}
-	for _, plural := range setting.Fields() {
-		if plural.String() != "" {
-			names = append(names, plural.String())
-		}
-	}
-	return names
 }

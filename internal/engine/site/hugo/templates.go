@@ -35,20 +35,24 @@ const (
 	unknownHook       // whatever a theme that is not in the tree may have
 )
 
+func (r *rules) hookTemplate(name string) (string, bool) {
+	return r.template("_markup/"+name, "_default/_markup/"+name)
+}
+
 // readHook finds out which hook applies, from the name of its template and its options in the config.
 func (r *rules) readHook(name string, options *data.Value) hook {
 	use := options.Get("useEmbedded").String()
 	if use == "always" {
 		return embeddedHook
 	}
-	if text, ok := r.template("_markup/"+name, "_default/_markup/"+name); ok {
+	if text, ok := r.hookTemplate(name); ok {
 		looksUp := site.ContainsAny(text, "GetPage", "Resources", "resources.", "partial", "ref ", "Ref ", ".md", "URL")
 		if text != "" && !looksUp {
 			return noHook // It only changes how the link looks.
 		}
 		return customHook
 	}
-	isDefault := use != "never" && len(r.languages) > 1 // Hugo uses its own on a multilingual site.
+	isDefault := use != "never" && r.sharesResources()
 	switch {
 	case use == "fallback" || options.Get("enableDefault").Bool(isDefault):
 		return embeddedHook
@@ -56,6 +60,13 @@ func (r *rules) readHook(name string, options *data.Value) hook {
 		return unknownHook
 	}
 	return noHook
+}
+
+// sharesResources reports whether several languages use the same copies of files.
+// Hugo's own hooks are then on by default.
+func (r *rules) sharesResources() bool {
+	duplicates := r.config.Get("markup", "goldmark", "duplicateResourceFiles").Bool(false)
+	return len(r.languages) > 1 && !r.isMultihost && !duplicates
 }
 
 // shortcode is what a shortcode does, as far as links and anchors go.

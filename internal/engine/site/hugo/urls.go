@@ -1,20 +1,22 @@
 package hugo
 
 import (
-	"cmp"
 	"path"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
-	"github.com/mdpluck/mdpluck/internal/data"
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 )
 
 // home returns the URL of a language's home page, with which its other URLs start.
+//
+// If each language has its own host, the table still has all but the first below a
+// prefix, to keep them apart; see addressOf.
 func (r *rules) home(language string) string {
-	if language == r.languages[0] && !r.config.Get("defaultContentLanguageInSubdir").Bool(false) {
+	inSubdir := !r.isMultihost && r.config.Get("defaultContentLanguageInSubdir").Bool(false)
+	if language == r.languages[0] && !inSubdir {
 		return "/"
 	}
 	return site.Folder(language)
@@ -25,6 +27,9 @@ func (r *rules) home(language string) string {
 func (r *rules) urlize(text string) string {
 	if !r.config.Get("disablePathToLower").Bool(false) {
 		text = strings.ToLower(text)
+	}
+	if r.config.Get("removePathAccents").Bool(false) {
+		text = withoutAccents(text)
 	}
 	var out []rune
 	needsDash := false
@@ -42,120 +47,70 @@ func (r *rules) urlize(text string) string {
 	return string(out)
 }
 
-// asURL ends a path with "/", unless it names a kind of file that Hugo writes.
-func asURL(name string) string {
-	switch path.Ext(name) {
-	case ".html", ".xml", ".json", ".txt":
-		return name
-	}
-	return site.Folder(name)
+// withoutAccents drops the marks that combine with letters.
+func withoutAccents(text string) string {
+	return norm.NFC.String(strings.Map(func(c rune) rune {
+		if unicode.Is(unicode.Mn, c) {
+			return -1
+		}
+		return c
+	}, norm.NFD.String(text)))
 }
 
 func (r *rules) url(p *page) string {
 	home := r.home(p.language)
-	if pattern := p.frontMatter.Get("url").String(); path.IsAbs(pattern) {
-		return asURL(r.expand(pattern, p))
-	} else if pattern != "" {
-		return asURL(home + r.expand(pattern, p))
+	if pattern := p.frontMatter.Get("url").String(); pattern != "" {
+		return r.ownURL(pattern, p)
 	}
 	name := p.casedPath
 	isList := p.kind == branchBundle
-	section, _, _ := strings.Cut(p.path[1:], "/")
-	if pattern := r.permalink(p.language, section, isList); pattern != "" {
+	if pattern := r.permalink(p); pattern != "" {
 		name = r.expand(pattern, p)
-	} else if slug := p.frontMatter.Get("slug").String(); slug != "" && !isList {
+	} else if slug := r.slugOf(p); slug != "" && !isList {
 		name = path.Join(path.Dir(name), slug)
 	}
-	url := asURL(path.Join(home, r.urlize(name)))
-	ugly := r.config.Get("uglyURLs") // a switch, or one for each section
-	if ugly.Bool(ugly.Get(section).Bool(false)) && !isList && url != home && strings.HasSuffix(url, "/") {
+	url := site.Folder(home, r.urlize(name))
+	if r.isUgly(p) && !isList && url != home {
 		return path.Clean(url) + ".html"
 	}
 	return url
 }
 
-// permalink returns the config's pattern for the pages or the lists of a section, or "".
-func (r *rules) permalink(language, section string, isList bool) string {
-	patterns := r.config.Get("languages", language, "permalinks").Over(r.config.Get("permalinks"))
-	if isList {
-		return patterns.Get("section", section).String()
+// ownURL returns the URL that front matter's "url" gives. With an extension, it is that of a file.
+func (r *rules) ownURL(pattern string, p *page) string {
+	url := r.expand(pattern, p)
+	if !path.IsAbs(pattern) || r.isMultihost {
+		url = r.home(p.language) + url
 	}
-	return cmp.Or(patterns.Get("page", section).String(), patterns.Get(section).String())
+	if path.Ext(url) == "" {
+		return site.Folder(url)
+	}
+	return path.Clean(url)
 }
 
-var permalinkToken = site.Pattern(`:\w+(\[[^]]*\])?`)
-
-// expand fills in the tokens of a permalink pattern, such as :year and :slug.
-func (r *rules) expand(pattern string, p *page) string {
-	if !strings.Contains(pattern, ":") {
-		return pattern
-	}
-	date := dateOf(cmp.Or(p.frontMatter.Get("date"), p.frontMatter.Get("publishDate")))
-	base := path.Base(p.casedPath)
-	slug := p.frontMatter.Get("slug").String()
-	title := p.frontMatter.Get("title").String()
-	sections := r.sections(p)
-	values := map[string]string{
-		":year":                  date.Format("2006"),
-		":month":                 date.Format("01"),
-		":monthname":             date.Format("January"),
-		":day":                   date.Format("02"),
-		":weekday":               strconv.Itoa(int(date.Weekday())),
-		":weekdayname":           date.Format("Monday"),
-		":yearday":               strconv.Itoa(date.YearDay()),
-		":title":                 title,
-		":slug":                  cmp.Or(slug, title),
-		":filename":              base,
-		":contentbasename":       base,
-		":slugorfilename":        cmp.Or(slug, base),
-		":slugorcontentbasename": cmp.Or(slug, base),
-		":section":               cmp.Or(sections...),
-	}
-	return permalinkToken().ReplaceAllStringFunc(pattern, func(token string) string {
-		if bounds, ok := strings.CutPrefix(token, ":sections"); ok {
-			return r.urlize(path.Join(sliceOf(sections, strings.Trim(bounds, "[]"))...))
-		}
-		if value, ok := values[token]; ok {
-			return r.urlize(value)
-		}
-		return date.Format(token[1:]) // Any other token is a layout of Go's time package, such as :06.
-	})
+// isUgly reports whether uglyURLs, which is a switch or has one for each section, is on for a page.
+func (r *rules) isUgly(p *page) bool {
+	ugly := r.config.Get("uglyURLs")
+	return ugly.Bool(ugly.Get(p.section()).Bool(false))
 }
 
-// sections returns the names of the folders above a page that are sections: the one
-// at the top, and all down to the deepest that has an _index file.
-func (r *rules) sections(p *page) []string {
-	deepest, _, _ := strings.Cut(strings.TrimPrefix(cmp.Or(p.folder, p.casedPath), "/"), "/")
-	for bundle := range r.bundlesAround(p) {
-		if bundle.kind == branchBundle && len(bundle.casedPath) > len(deepest) {
-			deepest = bundle.casedPath[1:]
+// aliasURLs returns the URLs that redirect to a page, which stands at a URL.
+func (r *rules) aliasURLs(p *page, url string) (urls []string) {
+	for _, alias := range p.frontMatter.Get("aliases").Strings() {
+		starts := []string{path.Dir(path.Clean(url))}
+		if path.IsAbs(alias) {
+			starts = []string{"/", r.home(p.language)}
+		}
+		for _, start := range starts {
+			switch from := path.Join("/", start, alias); {
+			case strings.HasSuffix(from, ".html"):
+				urls = append(urls, from)
+			case r.isUgly(p):
+				urls = append(urls, from+".html")
+			default:
+				urls = append(urls, site.Folder(from))
+			}
 		}
 	}
-	return strings.Split(deepest, "/")
-}
-
-// sliceOf returns the items within bounds such as "1:", ":last" or "0".
-func sliceOf(items []string, bounds string) []string {
-	index := func(bound string, fallback int) int {
-		if bound == "last" {
-			return len(items) - 1
-		}
-		if n, err := strconv.Atoi(bound); err == nil {
-			return min(max(n, 0), len(items))
-		}
-		return fallback
-	}
-	first, last, isRange := strings.Cut(bounds, ":")
-	from, to := index(first, 0), index(last, len(items))
-	if !isRange && first != "" {
-		to = min(from+1, len(items))
-	}
-	return items[from:max(from, to)]
-}
-
-// dateOf returns the day that a value starts with, or the zero time.
-func dateOf(value *data.Value) time.Time {
-	text := value.String()
-	date, _ := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
-	return date
+	return urls
 }

@@ -1,6 +1,7 @@
 package vitepress
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strconv"
@@ -28,7 +29,8 @@ func readRewrites(setting *data.Value) (list rewrites, complete bool) {
 	complete = setting.Is(data.Null) || setting.Is(data.Map)
 	for from, to := range setting.Fields() {
 		pattern, err := regexp.Compile(routePattern(from))
-		if err != nil || !to.Is(data.Scalar) {
+		hasGroup := strings.Contains(from, "{") && !strings.HasPrefix(from, "^")
+		if err != nil || !to.Is(data.Scalar) || hasGroup {
 			complete = false
 			continue
 		}
@@ -45,7 +47,7 @@ func readRewrites(setting *data.Value) (list rewrites, complete bool) {
 func (list rewrites) apply(name string) string {
 	for _, r := range list {
 		if r.from.MatchString(name) {
-			return path.Clean(r.from.ReplaceAllString(name, r.to))
+			return path.Join(".", r.from.ReplaceAllString(name, r.to))
 		}
 	}
 	return name
@@ -58,21 +60,29 @@ func routePattern(route string) string {
 		return route
 	}
 	var groups groupNamer
-	pattern := "^"
+	pattern := "(?i)^"
 	end := 0
 	for _, found := range parameter().FindAllStringIndex(route, -1) {
 		written := route[found[0]:found[1]]
 		parts := parameter().FindStringSubmatch(written)
 		name, expression, repeat := parts[1], parts[2], parts[3]
-		switch {
-		case name == "":
+		expression = cmp.Or(expression, "[^/]+?")
+		if name == "" {
 			expression = written
-		case expression == "" && (repeat == "*" || repeat == "+"):
-			expression = ".*"
-		case expression == "":
-			expression = "[^/]+?"
 		}
-		pattern += regexp.QuoteMeta(route[end:found[0]]) + "(?P<" + groups.name(name) + ">" + expression + ")"
+		if repeat == "*" || repeat == "+" {
+			expression += "(?:/" + expression + ")*"
+		}
+		group := "(?P<" + groups.name(name) + ">" + expression + ")"
+		literal := route[end:found[0]]
+		if repeat == "*" || repeat == "?" { // The "/" before an optional parameter is optional with it.
+			if before, ok := strings.CutSuffix(literal, "/"); ok {
+				literal = before
+				group = "/" + group
+			}
+			group = "(?:" + group + ")?"
+		}
+		pattern += regexp.QuoteMeta(literal) + group
 		end = found[1]
 	}
 	return pattern + regexp.QuoteMeta(route[end:]) + "$"

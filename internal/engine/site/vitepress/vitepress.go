@@ -8,18 +8,13 @@
 package vitepress
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/mdpluck/mdpluck/internal/data"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -51,36 +46,16 @@ type rules struct {
 	site        *site.Site
 	src, public string
 	excluded    []string // globs, from src
-	rewrites    *data.Value
-	cleanURLs   bool
-}
-
-func read(s *site.Site) site.Rules {
-	config := s.Config(s.Marker)
-	r := &rules{
-		site:      s,
-		src:       s.ContentDir(config.Get("srcDir"), "."),
-		excluded:  config.Get("srcExclude").Strings(),
-		rewrites:  config.Get("rewrites"),
-		cleanURLs: config.Get("cleanUrls").Bool(false),
-	}
-	r.public = path.Join(r.src, cmp.Or(config.Get("vite", "publicDir").String(), "public"))
-	s.Base = site.BaseOf(config.Get("base").String())
-	s.Starts = []string{r.src, r.public}
-	if math := config.Get("markdown", "math"); math.Bool(math != nil) || s.Mentions(s.Marker, "katex", "mathjax") {
-		s.Profile.Syntax |= scan.Math
-	}
-	if s.Mentions(s.Marker, "footnote") {
-		withFootnotes := *slug.VitePress
-		withFootnotes.Footnotes = []string{"fn", "fnref"}
-		s.Profile.Slugs = &withFootnotes
-	}
-	if config.Get("markdown", "anchor", "slugify") != nil {
-		s.MayAddAnchors(nil) // The config's own code makes the ids of all headings.
-	} else {
-		s.MayAddAnchors(r.hasComponentWithIDs)
-	}
-	return r
+	rewrites    rewrites
+	// cleanURLs is also set if the setting is computed, since then more links work.
+	cleanURLs bool
+	// extraExtensions is set if the environment may add to fileExtensions.
+	extraExtensions bool
+	// foreign has the links that the config says are no pages of the site.
+	foreign []string
+	// rebases is set if the links of an included file start at that file.
+	rebases bool
+	version version
 }
 
 // Holds also takes an excluded file if the source folder is there for pages alone,
@@ -103,19 +78,18 @@ func (r *rules) excludes(name string) bool {
 
 func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	files, err := r.site.Files.Below(ctx, r.src)
-	rewrites, complete := readRewrites(r.rewrites)
 	for _, name := range files {
 		if !r.Holds(name) {
 			continue
 		}
-		url := "/" + site.TrimExt(rewrites.apply(tree.Relative(r.src, name))) + ".html"
+		url := "/" + site.TrimExt(r.rewrites.apply(tree.Relative(r.src, name))) + ".html"
 		table.AddPage(url, name, !r.excludes(name))
 		if prefix, _, isDynamic := strings.Cut(url, "["); isDynamic {
 			table.AddGeneratedBelow("a dynamic route", prefix)
 		}
 	}
-	if !complete {
-		table.AddGeneratedBelow("a page that the config's rewrites compute", "/")
+	for _, link := range r.foreign {
+		table.AddGenerated("a page that ignoreDeadLinks names", link, link+".html")
 	}
 	table.BareHTML = true
 	table.AddGenerated("a file that a build makes", "/404.html", "/sitemap.xml", "/llms.txt", "/llms-full.txt")
@@ -123,41 +97,6 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	table.AddSources("/", r.src)
 	table.AddHostRedirects(path.Join(r.public, "_redirects"))
 	return err
-}
-
-func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
-	afterAlias, hasAlias := strings.CutPrefix(link.Path, "@")
-	isBundled := link.Embed && (link.Kind != scan.HTMLLink || source.IsMedia(link.Path))
-	switch {
-	case link.Kind == scan.IncludeLink && hasAlias:
-		return r.site.FindFile(link, path.Join(r.src, afterAlias))
-	case link.Kind == scan.IncludeLink:
-		return r.site.FindFile(link, path.Join(link.Dir, link.Path))
-	case link.Embed && (hasAlias || strings.HasPrefix(link.Path, "~")):
-		return flavor.Landing{}, flavor.Unknowable("It starts with an alias of the bundler's")
-	case isBundled && path.IsAbs(link.Path):
-		return r.site.FindFile(link, path.Join(r.public, link.Path), path.Join(r.src, link.Path))
-	case isBundled:
-		return r.site.FindFile(link, path.Join(path.Dir(link.Page), link.Path))
-	case link.Kind == scan.HTMLLink:
-		return r.site.Browse(ctx, link, link.Path)
-	}
-	address := r.site.WithBase(link.Path)
-	landing, err := r.site.Browse(ctx, link, r.pageAddress(address))
-	if errors.Is(err, fs.ErrNotExist) && path.Ext(address) != "" && path.Ext(address) != ".md" {
-		return r.site.Browse(ctx, link, address) // It may be a file in the public folder.
-	}
-	return landing, err
-}
-
-// pageAddress returns the address that VitePress writes for a link to a page.
-func (r *rules) pageAddress(address string) string {
-	address = strings.TrimSuffix(address, ".md")
-	isFolder := strings.HasSuffix(address, "/") || path.Base(address) == "." || path.Base(address) == ".."
-	if r.cleanURLs || isFolder || path.Ext(address) == ".html" {
-		return address
-	}
-	return address + ".html"
 }
 
 // Part reads the name of a region or a heading, or "{2,4}" with either end optional.
