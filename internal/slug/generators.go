@@ -57,7 +57,8 @@ func OfVitePress(text string) string {
 		return r
 	}, norm.NFKD.String(text))
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || r <= unicode.MaxASCII && !isLetterOrNumber(r) || strings.ContainsRune("“”‘’", r)
+		isPunctuation := r <= unicode.MaxASCII && !isLetterOrNumber(r) || strings.ContainsRune("“”‘’", r)
+		return isPunctuation || unicode.IsSpace(r)
 	}), "-")
 	if text != "" && '0' <= text[0] && text[0] <= '9' {
 		text = "_" + text
