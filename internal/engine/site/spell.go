@@ -100,7 +100,9 @@ func (s *Site) fileSpellings(link flavor.Lookup, file string) (all []string) {
 	}
 	if link.Kind == scan.RefLink && strings.HasSuffix(link.Path, "/") {
 		for _, name := range all {
-			all = append(all, strings.TrimSuffix(name, "/")+"/")
+			if !source.IsMarkdown(name) {
+				all = append(all, strings.TrimSuffix(name, "/")+"/")
+			}
 		}
 	}
 	return all
