@@ -87,7 +87,8 @@ func (e *exposure) plan(plan *validator.Plan, refusal error) {
 }
 
 func (e *exposure) check(ctx context.Context, s *validator.Snapshot, past fixture.Files) {
-	report, err := s.Validate(ctx, validator.Request{Fix: true, WarnStale: true, Past: &validator.Past{Files: past.FS()}})
+	request := validator.Request{Fix: true, WarnStale: true, Past: &validator.Past{Files: past.FS()}}
+	report, err := s.Validate(ctx, request)
 	e.show(report, err)
 	e.write(report.Fixes)
 	for _, link := range report.Links {

@@ -40,7 +40,8 @@ func TestDefaultAnchorRule(t *testing.T) {
 }
 
 func TestDefaultAnchorRuleRefusesBadInput(t *testing.T) {
-	for flavor, want := range map[parser.Flavor]string{parser.GitHub: "the document is nil", 200: "unknown flavor 200"} {
+	refusals := map[parser.Flavor]string{parser.GitHub: "the document is nil", 200: "unknown flavor 200"}
+	for flavor, want := range refusals {
 		_, err := validator.DefaultAnchorRule(flavor).Match(t.Context(), validator.AnchorInput{Fragment: "a"})
 		fixture.Equal(t, "error", fmt.Sprint(err), want)
 	}

@@ -73,14 +73,17 @@ func TestSubmoduleWithNoFolderIsStillAbsent(t *testing.T) {
 		".gitmodules": "[submodule \"x\"]\n\tpath = third/party/x\n",
 		"src.md":      "[a](third/party/x/docs/a.md) [b](third/party/y/b.md)",
 	}
-	fixture.Equal(t, "verdicts", judged(t, files), []string{"error file-not-found", "unchecked third/party/x/docs/a.md"})
+	fixture.Equal(t, "verdicts", judged(t, files),
+		[]string{"error file-not-found", "unchecked third/party/x/docs/a.md"})
 }
 
 func TestNamesThatEndAlike(t *testing.T) {
 	const class = "class NAME:\n  class In:\n    def run(s): pass\n  def stop(s): pass\n"
 	files := fixture.Files{
-		"m.py":   strings.ReplaceAll(class, "NAME", "A") + strings.ReplaceAll(class, "NAME", "BA") + "def stop(): pass\n",
-		"src.md": "[a](m.py#run) [b](m.py#In.run) [c](m.py#A.In.run) [d](m.py#BA::In::run) [e](m.py#stop) [f](m.py#x.stop)",
+		"m.py": strings.ReplaceAll(class, "NAME", "A") + strings.ReplaceAll(class, "NAME", "BA") +
+			"def stop(): pass\n",
+		"src.md": "[a](m.py#run) [b](m.py#In.run) [c](m.py#A.In.run) " +
+			"[d](m.py#BA::In::run) [e](m.py#stop) [f](m.py#x.stop)",
 	}
 	links := validate(t, files, parser.GitHub).Links
 	fixture.Equal(t, "lines", fixture.Map(links, func(l validator.Link) int { return l.Target.StartLine }),
