@@ -38,7 +38,9 @@ func TestMkDocsIDs(t *testing.T) {
 	const found = "docs/a.md anchor-not-found"
 	runSettingCases(t, parser.MkDocs, map[string]settingCase{
 		"no separator": {extension(`toc: {separator: ""}`), "docs/a.md", "# A b-c\n[a](#ab-c) [b](#a-b-c)", found},
-		"folded case":  {extension(slugify + "{kwds: {case: fold}}"), "docs/a.md", "# Maß\n[a](#mass) [b](#maß)", found},
+		"folded case": {
+			extension(slugify + "{kwds: {case: fold}}"), "docs/a.md", "# Maß\n[a](#mass) [b](#maß)", found,
+		},
 		"lower ASCII": {
 			extension(slugify + "{kwds: {case: lower-ascii}}"), "docs/a.md", "# ÉA\n[a](#Éa) [b](#éa)", found,
 		},
@@ -103,6 +105,26 @@ func TestMkDocsURLs(t *testing.T) {
 				`<img src="../../../../../i.png"> [a](/blog/2024/03/01/hello-you/) [b](/news/wet-soil/b/)`,
 			"docs/i.png docs/blog/posts/a.md docs/news/posts/b.md",
 		},
+		"what a blog does not have": {
+			fixture.Files{
+				"mkdocs.yml":           "plugins: [blog]",
+				"docs/blog/posts/b.md": "---\ndate: 2024-03-01\ndraft: true\n---\n",
+			},
+			"docs/a.md", "[a](blog/posts/b.md) [b](/blog/gone/) [c](/blog/archive/2024/)",
+			"file-not-found file-not-found unchecked",
+		},
+		"a post with no date": {
+			fixture.Files{"mkdocs.yml": "plugins: [blog]", "docs/blog/posts/b.md": ""},
+			"docs/a.md", "[a](blog/posts/b.md) [b](/blog/2024/01/01/b/)", "docs/blog/posts/b.md unchecked",
+		},
+		"paths that name a language": {
+			fixture.Files{"mkdocs.yml": i18n, "docs/en/b.md": "", "docs/fi/b.md": ""},
+			"docs/fi/a.md", "[a](../en/b.md)", "docs/fi/b.md",
+		},
+		"a page of another language": {
+			fixture.Files{"mkdocs.yml": i18n, "docs/fi/b.md": ""},
+			"docs/en/a.md", "[a](../fi/b.md) [b](../fi/b/)", "file-not-found docs/fi/b.md",
+		},
 		"a page that stands in for its translation": {
 			fixture.Files{"mkdocs.yml": i18n, "docs/en/b.md": "# B"},
 			"docs/fi/a.md", "[a](b.md#b) [b](../b/#b) [c](../b/#c)", "docs/en/b.md docs/en/b.md anchor-not-found",
@@ -122,7 +144,7 @@ func TestMkDocsURLs(t *testing.T) {
 		},
 		"a sub-site whose parent is not found": {
 			fixture.Files{"mkdocs.yml": "site_name: docs/latest"},
-			"docs/a.md", "[a](../../spec.md) [b](gone.md)", "file-not-found unchecked",
+			"docs/a.md", "[a](../../spec.md) [b](gone.md) [c](/spec)", "file-not-found unchecked unchecked",
 		},
 		"a translation with no config": {
 			fixture.Files{"en/mkdocs.yml": "site_name: x", "en/docs/b.md": "", "en/docs/c.md": "", "fi/docs/c.md": ""},
@@ -150,7 +172,8 @@ func TestMkDocsIncludes(t *testing.T) {
 		return fixture.Files{"mkdocs.yml": "plugins:\n- include-markdown: {" + options + "}", "n.md": notes}
 	}
 	snippets := func(options string) fixture.Files {
-		return fixture.Files{"mkdocs.yml": "markdown_extensions:\n- pymdownx.snippets: {" + options + "}", "n.md": notes}
+		config := "markdown_extensions:\n- pymdownx.snippets: {" + options + "}"
+		return fixture.Files{"mkdocs.yml": config, "n.md": notes}
 	}
 	const links = "\n\n[a](#in) [b](#out)"
 	runSettingCases(t, parser.MkDocs, map[string]settingCase{

@@ -66,6 +66,13 @@ type DialectRules interface {
 	Dialect(file *tree.File) scan.Dialect
 }
 
+// GatheringRules is for a generator that gathers files from several folders before it
+// follows their links.
+type GatheringRules interface {
+	// PathsTo returns the relative paths by which a link may then reach a file.
+	PathsTo(link flavor.Lookup, file string) []string
+}
+
 // NewProfile returns a profile for [Generator.Profile], in which a fragment is
 // matched as a browser does: with an element's id, in its exact letter case.
 func NewProfile(syntax scan.Syntax, slugs *slug.Rule) *flavor.Profile {

@@ -26,7 +26,8 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Man
 		}
 		target.Path = page
 	}
-	spellings := append([]string{link.Path}, s.urlSpellings(ctx, link, target.Path)...)
+	spellings := append([]string{link.Path}, s.gatheredSpellings(link, target.Path)...)
+	spellings = append(spellings, s.urlSpellings(ctx, link, target.Path)...)
 	spellings = append(spellings, s.fileSpellings(link, target.Path)...)
 	present := s.styleOf(link.Path, manner)
 	best, least := "", math.MaxInt
@@ -67,7 +68,7 @@ func (s *Site) urlSpellings(ctx context.Context, link flavor.Lookup, file string
 		for _, form := range forms {
 			all = append(all, s.Base.Prefix(form), form)
 			if known {
-				all = appendRelative(all, relativeURL(page, form))
+				all = appendRelative(all, RelativeURL(page, form))
 			}
 		}
 	}
@@ -103,6 +104,16 @@ func (s *Site) fileSpellings(link flavor.Lookup, file string) (all []string) {
 			if !source.IsMarkdown(name) {
 				all = append(all, strings.TrimSuffix(name, "/")+"/")
 			}
+		}
+	}
+	return all
+}
+
+// gatheredSpellings returns the paths that might reach a file where a build puts it.
+func (s *Site) gatheredSpellings(link flavor.Lookup, file string) (all []string) {
+	if rules, ok := s.rules.(GatheringRules); ok {
+		for _, name := range rules.PathsTo(link, file) {
+			all = appendRelative(all, name)
 		}
 	}
 	return all

@@ -57,8 +57,8 @@ func (b Base) Prefix(url string) string { return string(b) + strings.TrimPrefix(
 // folderOf returns a URL up to and including its last "/".
 func folderOf(url string) string { return url[:strings.LastIndexByte(url, '/')+1] }
 
-// relativeURL returns the relative address by which the page at one URL reaches another.
-func relativeURL(page, url string) string {
+// RelativeURL returns the relative address by which the page at one URL reaches another.
+func RelativeURL(page, url string) string {
 	address := tree.Relative(path.Clean(folderOf(page)), path.Clean(url))
 	if strings.HasSuffix(url, "/") {
 		address += "/"

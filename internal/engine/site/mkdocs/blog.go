@@ -40,7 +40,35 @@ func (r *rules) blogOf(place string) *blog {
 	return nil
 }
 
-var postKeys = []string{"date", "slug", "title", "categories"}
+var postKeys = []string{"date", "slug", "title", "categories", "draft"}
+
+// hides reports whether a post is a draft that a build leaves out.
+func (b *blog) hides(s *site.Site, post string) bool {
+	return s.FrontMatter(post, postKeys).Get("draft").Bool(false) && !withoutEnv(b.options.Get("draft")).Bool(false)
+}
+
+// viewFormats has the options that place a blog's lists of posts, with their defaults.
+var viewFormats = map[string]string{
+	"archive_url_format":          "archive/{date}",
+	"authors_profiles_url_format": "author/{slug}",
+	"categories_url_format":       "category/{slug}",
+	"pagination_url_format":       "page/{page}",
+}
+
+// addViews adds a blog's lists of posts, and the files that it moves out of the posts' folder.
+func (r *rules) addViews(table *site.Table, b blog) {
+	const what = "a page of the blog"
+	top := site.Folder(b.dir)
+	table.AddGenerated(what, top)
+	for key, fallback := range viewFormats {
+		prefix, _, _ := strings.Cut(option(b.options, key, fallback), "{")
+		table.AddGeneratedBelow(what, top+strings.TrimPrefix(prefix, "/"))
+	}
+	if r.languages.main != "" { // The i18n plugin rearranges a blog.
+		table.AddGeneratedBelow(what, top)
+	}
+	table.AddStatic(site.Mount{URL: top, Dir: path.Join(r.docs, b.posts), Serves: r.copies})
+}
 
 // placeOf returns the place from which a post's URL is made, as that of any other
 // page is. It fails if the files do not tell.
@@ -66,8 +94,8 @@ func (b *blog) placeOf(s *site.Site, post string) (place string, ok bool) {
 	if lacks("{date}", hasDate) || lacks("{slug}", hasName) || lacks("{categories}", hasCategories) {
 		return "", false
 	}
-	fields := strings.NewReplacer(
-		"{date}", date, "{slug}", name, "{categories}", path.Join(categories...), "{file}", site.TrimExt(path.Base(post)))
+	fields := strings.NewReplacer("{date}", date, "{slug}", name,
+		"{categories}", path.Join(categories...), "{file}", site.TrimExt(path.Base(post)))
 	return path.Join(b.dir, fields.Replace(format)) + ".md", true
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
+const errLeavesSubSite flavor.Unknowable = "It leads into the site that mounts this one, which was not found"
+
 func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
 	if link.Kind == scan.IncludeLink {
 		return r.findInclude(link)
@@ -61,7 +63,7 @@ func (r *rules) findFileOrURL(ctx context.Context, link flavor.Lookup) (flavor.L
 	case mayBeBuilt:
 		err = fileErr
 	case climbsOut && r.isSubSite:
-		err = flavor.Unknowable("It leads into the site that mounts this one, which was not found")
+		err = errLeavesSubSite
 	case isServed:
 		err = flavor.NotServed("the path climbs out of " + r.docs)
 	case r.findsByName():

@@ -31,9 +31,12 @@ func (r *rules) addGaps() {
 	if needsEnv(r.config.Get("site_url")) && s.Declared.Base == "" {
 		s.PartlyUnderstood("site_url", absolute)
 	}
-	// With mike, the name of a version stands between the site_url and each page.
-	if (r.plugins.has("mike") || r.setting("extra", "version", "provider").String() == "mike") && s.Declared.Base == "" {
+	if r.hasVersions() && s.Declared.Base == "" {
 		s.PartlyUnderstood("extra.version", absolute)
+	}
+	if r.isSubSite {
+		absolute.Reason = string(errLeavesSubSite)
+		s.Gaps = append(s.Gaps, &absolute)
 	}
 	if needsEnv(r.config.Get("docs_dir")) && s.Declared.Content == "" {
 		s.NotUnderstood("docs_dir", site.URLs)
@@ -50,6 +53,11 @@ func (r *rules) addGaps() {
 		hasOpener := func(_ *scan.Index, name string) bool { return strings.Contains(name, opener) }
 		s.PartlyUnderstood("plugins.macros.j2_variable_start_string", site.Gap{Of: site.URLs, ForName: hasOpener})
 	}
+}
+
+// hasVersions reports whether mike puts the name of a version between the site_url and each page.
+func (r *rules) hasVersions() bool {
+	return r.plugins.has("mike") || r.setting("extra", "version", "provider").String() == "mike"
 }
 
 func (r *rules) addAnchorGaps() {

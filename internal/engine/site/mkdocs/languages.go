@@ -78,22 +78,23 @@ func (l languages) candidates(page, place string) []string {
 	if !l.noFallback {
 		wanted = append(wanted, l.main)
 	}
+	plain, named := l.cut(place)
+	if named != "" && !slices.Contains(wanted, named) {
+		return nil // Each language is built without the files of the others.
+	}
 	var places []string
-	if !l.inFolders {
-		for _, language := range wanted {
+	for _, language := range wanted {
+		if l.inFolders {
+			places = append(places, path.Join(language, plain))
+		} else {
 			places = append(places, site.TrimExt(place)+"."+language+path.Ext(place))
 		}
+	}
+	switch {
+	case !l.inFolders && named != "":
 		return append(places, place)
+	case slices.Contains(wanted, l.main): // A file that names no language is in the main one.
+		return append(places, plain)
 	}
-	plain, language := l.cut(place)
-	if language != "" {
-		places = append(places, place)
-	}
-	for _, language := range wanted {
-		places = append(places, path.Join(language, plain))
-	}
-	if l.noFallback && own != "" && own != l.main {
-		return places // A file outside the languages' folders is in the main language.
-	}
-	return append(places, plain)
+	return places
 }

@@ -7,8 +7,10 @@ import (
 	"unicode"
 
 	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/slug"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -50,6 +52,25 @@ func (l layout) filesAt(places ...string) (names []string) {
 		}
 	}
 	return slices.Compact(names)
+}
+
+// PathsTo returns the paths from a page to a file and to its URL. They hold in the page's
+// own language, and then in that of the file.
+func (r *rules) PathsTo(link flavor.Lookup, file string) (paths []string) {
+	page, _ := r.layout.placeOf(link.Page)
+	place, ok := r.layout.placeOf(file)
+	if !ok || len(r.layout) == 1 && r.languages.main == "" {
+		return nil
+	}
+	plainPage, _ := r.languages.cut(page)
+	plain, _ := r.languages.cut(place)
+	paths = []string{tree.Relative(path.Dir(plainPage), plain), tree.Relative(path.Dir(page), place)}
+	url := "/" + plain
+	if source.IsMarkdown(file) {
+		url = r.url(plain)
+	}
+	address := site.RelativeURL(r.url(plainPage), url)
+	return append(paths, address, strings.TrimSuffix(address, "/"))
 }
 
 // readLayout finds the site's folders, given the files of its config.

@@ -70,6 +70,9 @@ func (r *rules) serves(name string) bool {
 	if !ok || r.excluded.MatchPath(place, false) || slices.ContainsFunc(r.excludedByPlugin, excludes) {
 		return false
 	}
+	if blog := r.blogOf(place); blog != nil && source.IsMarkdown(name) && blog.hides(r.site, name) {
+		return false
+	}
 	isReadme := source.IsMarkdown(name) && site.TrimExt(path.Base(name)) == "README"
 	return !isReadme || !r.site.Files.Has(path.Dir(name), "index.md") // Both would have the same URL.
 }
@@ -108,11 +111,12 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 		table.Add(r.url(from), r.site.Redirect("/", address))
 	}
 	for _, blog := range r.blogs {
-		table.AddGeneratedBelow("a page of the blog", site.Folder(blog.dir))
-		posts := path.Join(r.docs, blog.posts)
-		table.AddStatic(site.Mount{URL: site.Folder(blog.dir), Dir: posts, Serves: r.copies})
+		r.addViews(table, blog)
 	}
-	translations := r.languages.others
+	var translations []string
+	if !r.languages.noFallback {
+		translations = r.languages.others
+	}
 	if isLanguage(path.Base(r.dir)) {
 		translations = append(languagesBeside(r.site.Files, r.dir), translations...)
 	}
@@ -131,7 +135,9 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 func (r *rules) addPage(table *site.Table, name string) {
 	place, ok := r.layout.placeOf(name)
 	if blog := r.blogOf(place); blog != nil {
-		place, ok = blog.placeOf(r.site, name)
+		if place, ok = blog.placeOf(r.site, name); !ok {
+			table.AddGeneratedBelow("a post of the blog", site.Folder(blog.dir))
+		}
 	}
 	if ok {
 		table.AddPage(r.url(place), name, r.serves(name))
