@@ -84,6 +84,18 @@ func TestMkDocsURLs(t *testing.T) {
 			fixture.Files{"mkdocs.yml": "site_url: !ENV URL"},
 			"docs/a.md", "[a](/en/latest/a/) [b](../b/)", "file-not-found unchecked",
 		},
+		"a path that climbs above the host's root": {
+			fixture.Files{"mkdocs.yml": "site_url: https://x.test/"},
+			"docs/a.md", `<a href="../../a/">a</a> <a href="../../b/">b</a>`, "docs/a.md file-not-found",
+		},
+		"a version in each address": {
+			fixture.Files{"mkdocs.yml": "site_url: https://x.test/\nextra: {version: {provider: mike}}"},
+			"docs/a.md", "[a](../../1.0/) [b](/latest/a/) [c](../b/)", "file-not-found unchecked unchecked",
+		},
+		"a folder that is no language": {
+			fixture.Files{"py/mkdocs.yml": "site_name: x", "py/docs/b.md": ""},
+			"js/docs/a.md", "[a](b.md)", "file-not-found",
+		},
 		"the exclude plugin": {
 			fixture.Files{
 				"mkdocs.yml":    "plugins:\n- exclude: {glob: ['x/*.md'], regex: ['.*_old']}",

@@ -41,8 +41,6 @@ type rules struct {
 	src, summary string
 	html         *data.Value // the renderer's settings
 	chapters     func() []string
-	// hasBase is set if the config or the user says where the book stands on its host.
-	hasBase bool
 	// hasPreprocessors is set if the book has any but those that are built in.
 	hasPreprocessors bool
 	renamesReadme    bool
@@ -60,10 +58,9 @@ func read(s *site.Site) site.Rules {
 	}
 	html := config.Get("output", "html")
 	r := &rules{
-		site:    s,
-		src:     s.ContentDir(config.Get("book", "src"), "src"),
-		html:    html,
-		hasBase: html.Get("site-url") != nil || s.Declared.Base != "",
+		site: s,
+		src:  s.ContentDir(config.Get("book", "src"), "src"),
+		html: html,
 	}
 	r.summary = path.Join(r.src, "SUMMARY.md")
 	if config != nil { // With no config it may be a GitBook's, which allows fragments.
@@ -72,6 +69,7 @@ func read(s *site.Site) site.Rules {
 	r.chapters = sync.OnceValue(r.readChapters)
 	s.DependOn(r.summary)
 	s.Base = site.BaseOf(html.Get("site-url").String())
+	s.KnowsBase = html.Get("site-url") != nil
 	s.Starts = []string{r.src}
 	// These are on by default since version 0.5.
 	isNew := !isForVersion4(config)
@@ -189,7 +187,7 @@ func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, e
 		return flavor.Landing{}, fs.ErrNotExist // The author meant that file, and not a neighbouring site.
 	case !errors.Is(err, fs.ErrNotExist):
 		return landing, err
-	case path.IsAbs(address) && !r.hasBase:
+	case path.IsAbs(address) && !r.site.KnowsBase:
 		return flavor.Landing{}, site.ErrLeavesSite
 	case !fileExists && r.isName(link.Path):
 		return flavor.Landing{}, flavor.Unknowable("It is a name, of which a preprocessor may make an address")

@@ -20,6 +20,7 @@ func read(s *site.Site) site.Rules {
 	r := &rules{site: s, config: config}
 	s.Base = site.BaseOf(r.setting("site_url").String())
 	r.readAddOns()
+	s.KnowsBase = r.setting("site_url").String() != "" && !r.hasVersions()
 	r.readLayout(files)
 	r.readURLStyle()
 	r.readExclusions()

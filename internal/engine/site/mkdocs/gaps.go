@@ -28,11 +28,8 @@ func (r *rules) addGaps() {
 		s.Gaps = append(s.Gaps, &site.Gap{Of: site.Wikilinks, Reason: "A plugin makes links of wikilinks"})
 	}
 	absolute := site.Gap{Of: site.URLs, ForName: func(_ *scan.Index, name string) bool { return path.IsAbs(name) }}
-	if needsEnv(r.config.Get("site_url")) && s.Declared.Base == "" {
+	if (needsEnv(r.config.Get("site_url")) || r.hasVersions()) && s.Declared.Base == "" {
 		s.PartlyUnderstood("site_url", absolute)
-	}
-	if r.hasVersions() && s.Declared.Base == "" {
-		s.PartlyUnderstood("extra.version", absolute)
 	}
 	if r.isSubSite {
 		absolute.Reason = string(errLeavesSubSite)
@@ -55,9 +52,10 @@ func (r *rules) addGaps() {
 	}
 }
 
-// hasVersions reports whether mike puts the name of a version between the site_url and each page.
+// hasVersions reports whether mike or Read the Docs puts a version between the site_url and each page.
 func (r *rules) hasVersions() bool {
-	return r.plugins.has("mike") || r.setting("extra", "version", "provider").String() == "mike"
+	lacksVersion := r.site.Base == "/" && strings.Contains(r.setting("site_url").String(), ".readthedocs.")
+	return lacksVersion || r.plugins.has("mike") || r.setting("extra", "version", "provider").String() == "mike"
 }
 
 func (r *rules) addAnchorGaps() {

@@ -164,15 +164,17 @@ func isPlace(name string) bool { return placePattern().MatchString(name) }
 
 var placePattern = site.Pattern(`^[\w./-]+$`)
 
-// glob returns the paths that match a clean pattern, step by step.
+// glob returns the paths that match a clean pattern, step by step. A wildcard follows
+// no symlink to a folder, since those may form a loop.
 func glob(files *tree.Tree, pattern string) (names []string) {
-	if pattern == path.Dir(pattern) {
+	if !strings.ContainsAny(pattern, "*?[") {
 		return []string{pattern}
 	}
 	for _, dir := range glob(files, path.Dir(pattern)) {
-		for name := range files.Children(dir) {
-			if ok, _ := path.Match(path.Base(pattern), name); ok {
-				names = append(names, path.Join(dir, name))
+		for name, isFolder := range files.Children(dir) {
+			matches, _ := path.Match(path.Base(pattern), name)
+			if name = path.Join(dir, name); matches && isFolder == files.IsFolder(name) {
+				names = append(names, name)
 			}
 		}
 	}

@@ -142,8 +142,14 @@ func languagesBeside(files *tree.Tree, dir string) (names []string) {
 	return names
 }
 
-// isLanguage reports whether a name has the form of "fi", "pt-BR" or "zh_hant".
+// languageCodes has the languages into which documentation is often translated. Others
+// are left out, since their codes are more often the names of other folders.
+const languageCodes = " ar az bg bn ca cs da de el en es et eu fa fi fr gl he hi hr hu hy id it ja ka kk ko lt lv " +
+	"ms nb nl no pl pt ro ru sk sl sq sr sv sw ta te th tr uk ur uz vi yo zh "
+
+// isLanguage reports whether a name is that of a language, such as "fi", "pt-BR" or "zh_hant".
 func isLanguage(name string) bool {
-	code, _, _ := strings.Cut(strings.ReplaceAll(name, "_", "-"), "-")
-	return len(code) == 2 && len(name) <= len("zh-hant") && strings.Trim(code, "abcdefghijklmnopqrstuvwxyz") == ""
+	code, region, _ := strings.Cut(strings.ReplaceAll(name, "_", "-"), "-")
+	isRegion := region == "" || len(region) == 2 || strings.HasPrefix(strings.ToLower(region), "han")
+	return len(code) == 2 && isRegion && strings.Contains(languageCodes, " "+code+" ")
 }
