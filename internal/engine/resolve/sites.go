@@ -28,11 +28,11 @@ func (s *Snapshot) needSite(ctx context.Context, files ...tree.Swept) error {
 
 // SiteFaults returns a finding for each site near the files whose config could not be read.
 func (s *Snapshot) SiteFaults(files ...tree.Entry) (findings []Finding) {
-	seen := map[*site.Site]bool{}
+	seen := map[string]bool{} // Translations share a config.
 	for _, file := range files {
 		for _, near := range s.sites.Near(path.Dir(file.Path)) {
-			if near.Fault != nil && !seen[near] {
-				seen[near] = true
+			if near.Fault != nil && !seen[near.Fault.Path] {
+				seen[near.Fault.Path] = true
 				findings = append(findings, siteFault(near))
 			}
 		}
