@@ -21,6 +21,7 @@ const (
 	ByLooseText                 // the same, whatever its case and punctuation
 	ByBlock                     // a block id
 	ByFoldedBlock               // the same, in any letter case
+	ByLetters                   // an id or a heading's text, by its letters and digits alone
 	lookupCount
 )
 
@@ -72,11 +73,17 @@ func (t *Table) namesOf(i int, by Lookup) [2]string {
 	byText := by == ByText || by == ByLooseText
 	byBlock := by == ByBlock || by == ByFoldedBlock
 	switch {
+	case by == ByLetters && a.Kind == scan.HeadingAnchor && a.ID != "":
+		return [2]string{a.ID}
+	case by == ByLetters && a.Kind == scan.HeadingAnchor:
+		return [2]string{t.Slugs()[i], a.Name}
+	case by == ByLetters && a.Kind == scan.HTMLAnchor:
+		return [2]string{t.Name(i)}
 	case byID && a.Kind == scan.HeadingAnchor:
 		return [2]string{t.Slugs()[i], a.ID}
 	case byID && a.Kind == scan.HTMLAnchor:
 		return [2]string{t.Name(i)}
-	case byText && a.Kind == scan.HeadingAnchor && a.ID != "":
+	case byText && a.Kind == scan.HeadingAnchor && a.ID != "" && !a.HasMDXID():
 		return [2]string{a.Name, a.Title()} // with and without its {#id}
 	case byText && a.Kind == scan.HeadingAnchor, byBlock && a.Kind == scan.BlockAnchor:
 		return [2]string{a.Name}
@@ -92,9 +99,14 @@ func (by Lookup) key(name string) string {
 		return source.Fold(strings.ReplaceAll(name, "\u200D", ""))
 	case ByLooseText:
 		return strings.Join(strings.FieldsFunc(source.Fold(name), isSeparator), " ")
+	case ByLetters:
+		return Letters(name)
 	}
 	return name
 }
+
+// Letters returns the letters and digits of a name, folded.
+func Letters(name string) string { return strings.ReplaceAll(words(name), " ", "") }
 
 // isSeparator reports whether ByLooseText treats r as a space between words.
 func isSeparator(r rune) bool {

@@ -26,6 +26,9 @@ func (s *scanner) addHeadingAnchor(content Span) {
 
 // cutHeadingID splits "Title {#id}" into its title and its id, if it has one.
 func cutHeadingID(heading string) (title, id string) {
+	if title, id = cutMDXID(heading); id != "" {
+		return title, id
+	}
 	open := strings.LastIndexByte(heading, '{')
 	if open < 0 || !strings.HasSuffix(heading, "}") {
 		return heading, ""
@@ -36,4 +39,31 @@ func cutHeadingID(heading string) (title, id string) {
 		}
 	}
 	return heading, ""
+}
+
+// cutMDXID is like cutHeadingID for the forms that MDX allows, in which "{#id}" is an error.
+func cutMDXID(heading string) (title, id string) {
+	for _, marks := range [...][2]string{{"{/*", "*/}"}, {"[#", "]"}} {
+		rest, closes := strings.CutSuffix(heading, marks[1])
+		open := strings.LastIndex(rest, marks[0])
+		if !closes || open < 0 {
+			continue
+		}
+		id = strings.TrimPrefix(strings.TrimSpace(rest[open+len(marks[0]):]), "#")
+		isIssueNumber := strings.Trim(id, "0123456789") == ""
+		if !isIssueNumber && !strings.ContainsAny(id, " \t[]") {
+			return strings.TrimRight(heading[:open], " \t\\"), id
+		}
+	}
+	return heading, ""
+}
+
+// HasMDXID reports whether a heading's id is written as only an MDX site reads it. The
+// heading is then not known by its title, since no vault would show it.
+func (a *Anchor) HasMDXID() bool {
+	if a.ID == "" {
+		return false
+	}
+	_, id := cutMDXID(a.Name)
+	return id != ""
 }

@@ -117,7 +117,9 @@ func (p *htmlPlacer) markupTail(i int) int {
 	for n := last; n >= first; n-- {
 		line := p.Lines.Line(n)
 		line.Start = max(line.Start, block.Start)
-		if text := line.Of(p.Text); strings.Trim(stripTags(text), " \t>") != "" || strings.Contains(text, "<img") {
+		text := line.Of(p.Text)
+		showsSomething := strings.Trim(stripTags(text), " \t>") != "" || strings.Contains(text, "<img")
+		if isLabel := p.Has(Labels) && Label(text) != ""; showsSomething && !isLabel {
 			break
 		}
 		tail = line.Start

@@ -133,6 +133,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 	s.scanBlocks()
 	s.scanInlines()
 	s.scanIncludes()
+	s.scanLabels()
 	if s.err == nil {
 		s.placeAnchors()
 	}

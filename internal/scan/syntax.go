@@ -26,8 +26,10 @@ const (
 	BlockIDs
 	// PercentComments hide what stands between "%%" and "%%".
 	PercentComments
-	// HeadingIDs are "{#id}" at the end of a heading.
+	// HeadingIDs are "{#id}" at the end of a heading, and MDX's "{/*id*/}" and "[#id]".
 	HeadingIDs
+	// Labels are MyST's "(name)=", on a line before the block that they name.
+	Labels
 	// PathSpans makes a mention of each code span that could be a path.
 	PathSpans
 	// Imports makes a mention of each @path, as in an agent's instruction file.

@@ -53,7 +53,8 @@ func (m *Moves) TakesFrom(dir string) bool { return m.leaving[dir] != "" }
 // After returns the path that a file or folder has once the moves are made.
 func (m *Moves) After(name string) string { return rebase(m.to, name) }
 
-func (m *Moves) before(name string) string { return rebase(m.from, name) }
+// Before reverses After.
+func (m *Moves) Before(name string) string { return rebase(m.from, name) }
 
 func rebase(places map[string]string, name string) string {
 	if old := nearestKey(places, name); old != "" {

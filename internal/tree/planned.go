@@ -26,28 +26,28 @@ type plannedFS struct {
 }
 
 func (p *plannedFS) Open(name string) (fs.File, error) {
-	return p.base.fsys.Open(p.moves.before(name))
+	return p.base.fsys.Open(p.moves.Before(name))
 }
 
 func (p *plannedFS) ReadLink(name string) (string, error) {
-	return fs.ReadLink(p.base.fsys, p.moves.before(name))
+	return fs.ReadLink(p.base.fsys, p.moves.Before(name))
 }
 
 func (p *plannedFS) Lstat(name string) (fs.FileInfo, error) {
-	return fs.Lstat(p.base.fsys, p.moves.before(name))
+	return fs.Lstat(p.base.fsys, p.moves.Before(name))
 }
 
 func (p *plannedFS) Repository(dir string) (Repository, bool) {
 	if git, ok := p.base.fsys.(GitFS); ok {
-		return git.Repository(p.moves.before(dir))
+		return git.Repository(p.moves.Before(dir))
 	}
 	return Repository{}, false
 }
 
 func (p *plannedFS) list(dir string) *listing {
 	old := newListing(nil, nil)
-	if p.base.IsFolder(p.moves.before(dir)) {
-		old = p.base.list(p.moves.before(dir))
+	if p.base.IsFolder(p.moves.Before(dir)) {
+		old = p.base.list(p.moves.Before(dir))
 	}
 	if p.moves.leaving[dir] == "" && p.moves.arriving[dir] == nil {
 		return old
@@ -67,7 +67,7 @@ func (p *plannedFS) list(dir string) *listing {
 }
 
 func (p *plannedFS) read(name string) (*File, error) {
-	old := p.moves.before(name)
+	old := p.moves.Before(name)
 	if text, ok := p.texts[old]; ok && len(text) > source.MaxSize {
 		return nil, source.ErrTooLarge
 	} else if ok {

@@ -176,3 +176,21 @@ func (t *Tree) submodulesOf(top string) []string {
 	})
 	return dirs
 }
+
+// InRepository reports whether the root lies in a Git repository.
+func (t *Tree) InRepository() bool { return t.hasGit(".") || t.repositoryAt(".") != nil }
+
+// vaultMarkers show a folder of notes, whose program follows wikilinks.
+var vaultMarkers = []string{".obsidian", ".foam", "dendron.yml", "logseq"}
+
+// InVault reports whether a folder is a vault, or lies in one within the root.
+func (t *Tree) InVault(dir string) bool {
+	for ; ; dir = path.Dir(dir) {
+		if slices.ContainsFunc(vaultMarkers, func(marker string) bool { return t.Has(dir, marker) }) {
+			return true
+		}
+		if dir == path.Dir(dir) {
+			return false
+		}
+	}
+}

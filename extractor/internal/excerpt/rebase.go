@@ -222,5 +222,6 @@ func (w *Writer) worksAsWritten(doc *Document, kind scan.LinkKind, name string, 
 	sameFolder := path.Dir(doc.Path) == w.dir
 	namesOneNote := kind == scan.WikiLink && !tree.IsRelative(name) && landing.Rivals == 0
 	// A wrong path that was found by a fallback is corrected, even if it starts at the same place.
-	return namesOneNote || (startsAtRoot || sameFolder) && !landing.Fallback
+	// So is a route, which means nothing off its site.
+	return namesOneNote || (startsAtRoot || sameFolder) && !landing.Fallback && (doc == w.Self || !landing.Route.IsGuess())
 }

@@ -26,6 +26,8 @@ type aim struct {
 	// warning and fallback are flaws that the link had, and so may keep.
 	warning  resolve.Code
 	fallback bool
+	// route is the style of the link, if it is a likely route.
+	route flavor.Route
 
 	// readers and manner are set by onSite. The link should keep both.
 	readers readers
@@ -41,6 +43,7 @@ func aimOf(v *resolve.Verdict) aim {
 		fileOnly: !v.Resolved,
 		warning:  v.Code,
 		fallback: v.Landing.Fallback,
+		route:    v.Landing.Route,
 	}
 	if a.kind != resolve.WholeFile {
 		a.first, a.last = v.Target.Lines()
@@ -69,6 +72,7 @@ func (a aim) lostReaders(
 // after returns the aim once some files have been moved.
 func (a aim) after(moves *tree.Moves) aim {
 	a.via, a.file = moves.After(a.via), moves.After(a.file)
+	a.route.Base = moves.After(a.route.Base)
 	return a
 }
 
@@ -86,7 +90,7 @@ func (a aim) isCited(v *resolve.Verdict) bool {
 func (a aim) isMet(v *resolve.Verdict) bool {
 	hasNewFallback := v.Landing.Fallback && !a.fallback
 	hasNewWarning := !a.fileOnly && v.Code != "" && v.Code != a.warning
-	return a.isCited(v) && !hasNewFallback && !hasNewWarning
+	return a.isCited(v) && !hasNewFallback && !hasNewWarning && a.route.Allows(v.Landing.Route)
 }
 
 func (a aim) String() string {

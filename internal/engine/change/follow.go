@@ -28,6 +28,7 @@ func (c *Comparison) follow(ctx context.Context, was *resolve.Verdict) (aim, boo
 		} else if old.kind != resolve.WholeFile {
 			a = c.followPart(ctx, was.Target, a)
 		}
+		a.route = old.route
 		a.via = a.file
 		if a.file == file && old.via != old.file { // Keep going through the same symlink, folder or page.
 			a.via, _ = c.fileNow(ctx, old.via)

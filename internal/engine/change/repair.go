@@ -40,6 +40,9 @@ func Repair(
 	var valid, broken []*resolve.Citation
 	for _, c := range citations {
 		switch {
+		case c.Verdict.Suspicion.Code != "" && history != nil && !c.Shared:
+			broken = append(broken, c) // History may know what it cited.
+			continue
 		case !isRepairable(c):
 			continue
 		case c.Verdict.Status != resolve.Valid:

@@ -29,7 +29,7 @@ func respell(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, l
 	if best.link != nil && best.lost == 0 {
 		return best
 	}
-	paths := pathsFor(s, from, link, a)
+	paths := pathsFor(ctx, s, from, link, a)
 	parts := link.Parts()
 	for parts.Fragment = range fragmentsFor(ctx, s, from, link, a) {
 		for _, parts.Path = range paths {
@@ -72,7 +72,7 @@ func (s spelling) isBetter(other spelling) bool {
 
 // pathsFor returns the paths that may lead to an aim. The link's own is first, and
 // then come those most like it.
-func pathsFor(s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) []string {
+func pathsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a aim) []string {
 	names := slices.Compact([]string{a.via, a.file})
 	if page, _ := s.Tree().Stat(a.via); page.Real == a.via && page.IsMarkdown() && !page.Type.IsDir() {
 		names = names[:1] // A part of a page is cited through the page, and not by its own file.
@@ -86,6 +86,9 @@ func pathsFor(s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, a
 		if link.Kind.IsMention() {
 			others = append(others, mentionsOf(from, link, target.Path)...)
 			continue
+		}
+		if a.route.IsGuess() {
+			others = append(others, s.SpellRoute(ctx, from, link, a.route, target.Path))
 		}
 		views := slices.Compact([]*resolve.Document{from, from.OffSite()})
 		if a.readers&(sitePath|gitHubPath) == gitHubPath { // It was written for GitHub.

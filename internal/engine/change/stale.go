@@ -9,13 +9,15 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
 // Stale has, for each link that Review warns of, what that link cited.
 type Stale map[*resolve.Citation]resolve.Target
 
 // Review gives a warning to each link that still resolves, but whose target has moved
-// or changed since its author last edited it. The citations are those of Merge.
+// or changed since its author last edited it. It also confirms suspicions; see
+// resolve.Verdict. The citations are those of Merge.
 func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) (Stale, error) {
 	// One worker takes a whole file, since the first link of each does most of the work.
 	var files [][]*resolve.Citation
@@ -24,7 +26,7 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 			files = append(files, nil)
 		}
 		works := citation.Verdict.Status == resolve.Valid || citation.Verdict.Status == resolve.Warning
-		if works && citation.From.Host == nil && citation.Link.Role.Has(resolve.Followable) {
+		if (works || citation.Verdict.Suspicion.Code != "") && citation.From.Host == nil && citation.Link.Role.Has(resolve.Followable) {
 			files[len(files)-1] = append(files[len(files)-1], citation)
 		}
 	}
@@ -32,6 +34,10 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 	err := parallel.Each(ctx, len(files), func(i int) error {
 		cited[i] = Stale{}
 		for _, citation := range files[i] {
+			if citation.Verdict.Suspicion.Code != "" {
+				c.confirmSuspicion(ctx, citation)
+				continue
+			}
 			warning, was := c.review(ctx, citation.From, &citation.Link)
 			warning.Status = cmp.Or(c.now.Severity()[warning.Code], resolve.Warning)
 			if warning.Code != "" && warning.Status != resolve.Valid {
@@ -46,6 +52,19 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 		maps.Copy(all, file)
 	}
 	return all, err
+}
+
+// confirmSuspicion makes an error of an unchecked link, if history shows that it should
+// resolve: it did, or it is a wikilink and others did.
+func (c *Comparison) confirmSuspicion(ctx context.Context, citation *resolve.Citation) {
+	was, _ := c.before(ctx, citation.From, &citation.Link)
+	if !was.Verdict.Resolved && (citation.Link.Kind != scan.WikiLink || !c.then.UsesWikilinks(ctx)) {
+		return
+	}
+	fault := citation.Verdict.Suspicion
+	if fault.Status = cmp.Or(c.now.Severity()[fault.Code], fault.Status); fault.Status != resolve.Valid {
+		citation.Verdict.Judgement = fault
+	}
 }
 
 // review returns the warning on one link, which has no code if there is none.

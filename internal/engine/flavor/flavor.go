@@ -106,6 +106,8 @@ type Landing struct {
 	// ByURL is set if a browser resolves the path. A relative one then starts at the
 	// page's URL, and not at the file's folder.
 	ByURL bool
+	// Route is set if the path was found among a site's likely routes.
+	Route Route
 }
 
 // Unknowable is the error for a link that cannot be judged from the files. Its text

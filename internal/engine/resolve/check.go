@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -73,18 +74,18 @@ func (c *check) bySpelling(ctx context.Context) (j Judgement, settled bool) {
 		return j, false
 	case scan.HasDrive(link.Written):
 		return errorf(OutsideRoot, "Target is outside the root, on one computer's drive: %s", link.Parts().Path), true
-	case onSite && IsTemplate(link.Written):
+	case isFilledIn(c.from, link.Written):
 		return unchecked("It holds a template"), true
 	case !onSite && needsSite(link):
-		return unchecked("Only a site can tell where it leads, and none was found"), true
+		return unchecked(string(errNeedsSite)), true
 	}
 	return j, false
 }
 
-// needsSite reports whether a link means nothing without a router or a bundler.
+// needsSite reports whether a link means nothing without a bundler.
 func needsSite(link *Link) bool {
 	hasAlias := isBundled(link.Kind) && !tree.IsRelative(link.Path)
-	return link.Kind == scan.RouteLink || hasAlias || strings.HasPrefix(link.Written, "pathname:")
+	return hasAlias || strings.HasPrefix(link.Written, "pathname:")
 }
 
 // isBundled reports whether, on no known site, links of a kind are MDX's imports.
@@ -100,8 +101,13 @@ func (c *check) findFragment(ctx context.Context) error {
 	case c.link.Kind == scan.IncludeLink:
 		c.findIncludedPart(ctx)
 		return nil
+	case c.Landing.Route.Start == flavor.ByLabel:
+		c.findLabel(ctx, c.link.Path)
+		return nil
 	case c.link.Fragment == "":
 		return nil
+	case c.Landing.Route.IsGuess() && !source.IsMarkdown(entry.Real):
+		return nil // Only a build could tell the anchors of such a page.
 	case c.snapshot.isContents(c.from):
 		const format = "The site takes all of %s for the name of a file, so its contents can have no anchor"
 		c.Judgement = errorf(AnchorNotFound, format, c.link.Written)
@@ -109,7 +115,7 @@ func (c *check) findFragment(ctx context.Context) error {
 	case c.link.Path == "" && c.from.Site != nil:
 		return c.findAnchor(ctx, c.from.Page())
 	case entry.Type.IsDir():
-		c.rejectFolder()
+		c.rejectFolder(ctx)
 		return nil
 	case !c.SameFile && !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link):
 		return c.findName(ctx)
@@ -141,11 +147,13 @@ func (c *check) leadsToItself() bool {
 	return c.assumptions != nil && c.Target.Path == c.from.Path && c.from.Site == c.snapshot.sites.Of(c.from.Path)
 }
 
-func (c *check) rejectFolder() {
+func (c *check) rejectFolder(ctx context.Context) {
 	c.Judgement = c.missingAnchor()
 	c.Message += " (the folder has no README)"
 	if dir, ok := c.snapshot.files.AbsentSubmodule(c.Target.Real); ok {
 		c.Judgement = unchecked(flavor.InAbsentSubmodule(dir).Error())
+	} else if c.snapshot.LikelySite(ctx, c.from) != nil {
+		c.Judgement = unchecked(string(routes.ErrNoRoute))
 	}
 }
 
@@ -231,6 +239,9 @@ func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion stri
 			c.Judgement = unchecked(reason)
 			return
 		}
+	}
+	if c.guessAnchor(ctx, doc) {
+		return
 	}
 	c.Judgement = c.missingAnchor()
 	if suggestion != "" {

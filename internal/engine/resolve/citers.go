@@ -128,6 +128,9 @@ func (s *Snapshot) targetsIn(ctx context.Context, segments []Segment) (targets [
 					file, _ := s.FileOf(landing.Entry)
 					targets = append(targets, landing.Real, file.Real)
 				}
+				if landing, ok := s.labelOf(ctx, from, link); ok {
+					targets = append(targets, landing.Real)
+				}
 			}
 			return ctx.Err()
 		})

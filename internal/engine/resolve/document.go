@@ -36,7 +36,10 @@ type Document struct {
 	// Host, if not nil, is the page that the document is read as a part of.
 	Host *Document
 
-	page *pageFacts
+	// mayBeGuessed is set if no known rules rule out that the document is a page of
+	// a site whose routes must be guessed.
+	mayBeGuessed bool
+	page         *pageFacts
 }
 
 // Segment is a span of a document.

@@ -19,7 +19,7 @@ var flavors = [...]struct {
 	// site, and its pages are judged by that site's rules alone.
 	generator *site.Generator
 	// findsAllSites looks for the sites of every generator. A link that fails on
-	// its site is then tried by the offSite profile too.
+	// its site is then tried by the offSite profile too. The routes of other sites are guessed.
 	findsAllSites bool
 }{
 	parser.Mixed:      {offSite: flavor.Mixed, findsAllSites: true},

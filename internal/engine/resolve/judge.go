@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
@@ -24,6 +25,9 @@ type Verdict struct {
 	Target Target
 	// RecommendedPath is the path to write instead, if a fallback found the file.
 	RecommendedPath string
+	// Suspicion, if it has a code, is the error that an unchecked link would be if
+	// history showed that such a link should resolve.
+	Suspicion Judgement
 }
 
 // Judge returns what the files say about a link of a document. Check adds the
@@ -50,6 +54,10 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 	if err == nil && v.Status == Error && from.FallsBack() && !link.Kind.IsDirective() {
 		v, err = c.fallBack(ctx, v)
 	}
+	if link.Kind == scan.WikiLink && v.Status == Error && v.Target.Path == "" && s.mayBeText(ctx, from) {
+		v.Suspicion = v.Judgement
+		v.Judgement = unchecked("No wikilink in the repository resolves, so it may be plain text")
+	}
 	if err != nil {
 		return Verdict{}, fmt.Errorf("%s:%d: %w", from.Path, link.Line, err)
 	}
@@ -66,11 +74,18 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	isWikilink := c.link.Kind == scan.WikiLink
 	pluginFollowsIt := isWikilink && c.snapshot.gapFor(ctx, c.from, site.Wikilinks, c.link.Path) != ""
+	isUnbuilt := c.from.Host == nil && !c.from.IsPublished(ctx)
 	c.from = c.from.OffSite()
 	v, err := c.verdict(ctx)
 	switch {
 	case pluginFollowsIt:
 		// The verdict as in a vault stands.
+	case c.from.mayBeGuessed && !isWikilink:
+		// The site's config could not be read, so its own verdict was worth little.
+	case v.Landing.Fallback && !c.snapshot.files.InVault(path.Dir(c.from.Path)):
+		v = onSite // It is dead on GitHub too.
+	case v.Resolved && isUnbuilt:
+		// Only readers on GitHub meet it.
 	case v.Resolved:
 		v.Judgement = warningf(BrokenOnSite, "Broken on the built site: %s", onSite.Message)
 		v.Suggestion = onSite.Suggestion
@@ -97,6 +112,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 	case from.Site == nil && isBundled(lookup.Kind) && tree.IsRelative(lookup.Path):
 		entry, err := s.files.Stat(lookup.FromFolder())
 		return flavor.Landing{Entry: entry}, err
+	case from.Site == nil && lookup.Kind == scan.RouteLink, from.Site == nil && from.mayBeGuessed && lookup.Kind.IsURL():
+		return s.locateOffSite(ctx, from, lookup)
 	}
 	return from.Profile.Paths.Find(ctx, s.files, lookup)
 }

@@ -47,6 +47,7 @@ func (s *Snapshot) place(file *tree.File, key documentKey) (*Document, scan.Dial
 	doc.At = key.at
 	doc.Site, doc.Host = key.site, key.host
 	doc.page = new(pageFacts)
+	doc.mayBeGuessed = flavors[doc.Flavor].findsAllSites && (doc.Site == nil || doc.Site.Fault != nil)
 
 	offSite := doc.Profile.Syntax
 	dialect := scan.Dialect{Syntax: offSite}

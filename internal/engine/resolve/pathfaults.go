@@ -8,6 +8,7 @@ import (
 	"path"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -22,6 +23,9 @@ func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error)
 	switch {
 	case unknowable:
 		c.Judgement = unchecked(string(reason))
+		if reason == routes.ErrNoRoute {
+			c.Suspicion = errorf(FileNotFound, "Target no longer exists: %s", written)
+		}
 	case errors.Is(err, fs.ErrNotExist):
 		if reason := c.gapForPath(ctx, lookup); reason != "" {
 			c.Judgement = unchecked(reason)

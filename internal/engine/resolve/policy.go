@@ -57,6 +57,7 @@ func (s *Snapshot) weigh(link *Link, v Verdict) Verdict {
 	}
 	if reason := s.excuse(link); reason != "" {
 		v.Judgement = unchecked(reason)
+		v.Suspicion = Judgement{}
 		v.RecommendedPath = ""
 		return v
 	}

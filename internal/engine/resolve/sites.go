@@ -33,21 +33,25 @@ func (s *Snapshot) SiteFaults(files ...tree.Entry) (findings []Finding) {
 		for _, near := range s.sites.Near(path.Dir(file.Path)) {
 			if near.Fault != nil && !seen[near.Fault.Path] {
 				seen[near.Fault.Path] = true
-				findings = append(findings, siteFault(near))
+				findings = append(findings, s.siteFault(near))
 			}
 		}
 	}
 	return s.config.Severity.Weigh(findings)
 }
 
-func siteFault(faulty *site.Site) Finding {
+func (s *Snapshot) siteFault(faulty *site.Site) Finding {
+	instead := "its defaults are used"
+	if flavors[s.config.Flavor].findsAllSites {
+		instead = "its routes are guessed"
+	}
 	finding := Finding{Path: faulty.Fault.Path}
 	cause := faulty.Fault.Err.Error()
 	if fault, ok := errors.AsType[*data.Error](faulty.Fault); ok {
 		finding.Line = fault.Line
 		cause = fault.Message
 	}
-	finding.Judgement = errorf(SiteConfig, "Cannot read the site's config, so its defaults are used: %s", cause)
+	finding.Judgement = errorf(SiteConfig, "Cannot read the site's config, so %s: %s", instead, cause)
 	return finding
 }
 

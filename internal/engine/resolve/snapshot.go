@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -30,22 +31,25 @@ type Snapshot struct {
 	// snapshot that started treeFacts. It is sorted.
 	edited []string
 
-	documents   memo.Map[documentKey, *Document]
-	summaries   memo.Map[string, *summary] // by real path; filled by Skim
-	hostedParts memo.Map[*site.Site, map[string][]Segment]
-	guesses     memo.Map[flavor.Lookup, string] // for links to missing files
-	absolutes   memo.Map[string, string]
-	sparseSites memo.Map[*site.Site, bool] // whether a sparse checkout leaves out some of its pages
+	documents     memo.Map[documentKey, *Document]
+	summaries     memo.Map[string, *summary] // by real path; filled by Skim
+	hostedParts   memo.Map[*site.Site, map[string][]Segment]
+	guesses       memo.Map[flavor.Lookup, string] // for links to missing files
+	absolutes     memo.Map[string, string]
+	usesWikilinks memo.Cell[bool]
+	sparseSites   memo.Map[*site.Site, bool] // whether a sparse checkout leaves out some of its pages
 }
 
 // treeFacts is what takes a pass over many files to work out. Successors share it
 // while the same paths exist, and the only edits are to Markdown and leave the
 // sites as they are.
 type treeFacts struct {
-	sites      *site.Finder
-	aliases    sharedIndex[aliasIndex]
-	citers     sharedIndex[*citerIndex]
-	assemblers memo.Map[*site.Site, *sharedIndex[[]string]] // the pages that include other files
+	sites        *site.Finder
+	routes       *routes.Finder
+	wikilinkUser sharedIndex[string] // some file whose wikilink resolves
+	aliases      sharedIndex[aliasIndex]
+	citers       sharedIndex[*citerIndex]
+	assemblers   memo.Map[*site.Site, *sharedIndex[[]string]] // the pages that include other files
 }
 
 // sharedIndex is an index of many files' contents. The first snapshot that needs it
@@ -74,8 +78,9 @@ func union(a, b []string) []string {
 }
 
 func newSnapshot(config *Config, files *tree.Tree) *Snapshot {
-	sites := site.NewFinder(files, generatorsOf(config.Flavor), config.Sites)
-	return &Snapshot{config: config, files: files, treeFacts: &treeFacts{sites: sites}}
+	facts := &treeFacts{sites: site.NewFinder(files, generatorsOf(config.Flavor), config.Sites)}
+	facts.routes = routes.NewFinder(files, facts.unreadConfig)
+	return &Snapshot{config: config, files: files, treeFacts: facts}
 }
 
 // Tree returns the snapshot's files.
@@ -131,7 +136,9 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 
 // Planned returns the snapshot as it would be after a plan; see tree.Tree.Planned.
 func (s *Snapshot) Planned(moves *tree.Moves, texts map[string]string) *Snapshot {
-	return newSnapshot(s.config, s.files.Planned(moves, texts))
+	planned := newSnapshot(s.config, s.files.Planned(moves, texts))
+	planned.routes.Inherit(s.routes, moves)
+	return planned
 }
 
 // Over returns a snapshot of another file system, with the same config and cache.
@@ -145,7 +152,8 @@ func (s *Snapshot) successor(files *tree.Tree, edited []string) *Snapshot {
 	all := union(s.edited, edited)
 	isOther := func(name string) bool { return !source.IsMarkdown(name) }
 	keepsFacts := files.HasSamePaths(s.files) && len(all) <= maxEdited &&
-		!slices.ContainsFunc(edited, isOther) && s.sites.HoldsAfter(files, edited)
+		!slices.ContainsFunc(edited, isOther) && s.sites.HoldsAfter(files, edited) &&
+		(!flavors[s.config.Flavor].findsAllSites || s.routes.HoldsAfter(files, all))
 	if !keepsFacts {
 		return newSnapshot(s.config, files)
 	}

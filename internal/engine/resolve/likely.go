@@ -1,0 +1,153 @@
+package resolve
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/routes"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+const errNeedsSite flavor.Unknowable = "Only a site can tell where it leads, and none was found"
+
+// LikelySite returns the site with unknown rules that has a document as a page, or nil. To
+// find out may take the links of many files, so ask only once the plain rules have failed.
+func (s *Snapshot) LikelySite(ctx context.Context, doc *Document) *routes.Site {
+	if !doc.mayBeGuessed || doc.Site != nil {
+		return nil
+	}
+	likely, _ := s.routes.Of(ctx, doc.At) // The caller sees the end of ctx.
+	return likely
+}
+
+// unreadConfig returns the config of a known site in a folder, if it could not be read.
+func (f *treeFacts) unreadConfig(dir string) string {
+	for _, near := range f.sites.Near(dir) {
+		if near.Dir() == dir && near.Fault != nil {
+			return near.Fault.Path
+		}
+	}
+	return ""
+}
+
+// locateOffSite finds where a URL leads in a document that is on no known site. A path
+// that reaches a file means that file. Any other may be a route.
+func (s *Snapshot) locateOffSite(ctx context.Context, from *Document, lookup flavor.Lookup) (flavor.Landing, error) {
+	plain, plainErr := flavor.GitHub.Paths.Find(ctx, s.files, lookup)
+	switch {
+	case lookup.Kind == scan.RouteLink:
+		plain, plainErr = flavor.Landing{}, errNeedsSite
+	case plainErr == nil:
+		if file, _ := s.FileOf(plain.Entry); !file.Type.IsDir() {
+			return plain, nil
+		}
+	case !errors.Is(plainErr, fs.ErrNotExist) && !tree.Escapes(lookup.FromFolder()):
+		return plain, plainErr
+	}
+	if likely := s.LikelySite(ctx, from); likely != nil {
+		landing, err := likely.Find(ctx, from.At, lookup.Path)
+		switch {
+		case err != nil && plainErr == nil:
+			return plain, nil // a folder with no page
+		case !errors.Is(err, fs.ErrNotExist):
+			return landing, err
+		}
+	}
+	if !errors.Is(plainErr, fs.ErrNotExist) {
+		return plain, plainErr
+	}
+	return from.Profile.Paths.Find(ctx, s.files, lookup)
+}
+
+// guessAnchor looks for a missing anchor as a site with unknown rules might. It reports
+// false if the link is on no such site, or the anchor is missing there too.
+func (c *check) guessAnchor(ctx context.Context, doc *Document) bool {
+	if !c.link.Kind.IsURL() || doc.Index == nil || c.snapshot.LikelySite(ctx, c.from) == nil {
+		return false
+	}
+	if c.findByLetters(ctx, doc, c.link.Fragment) {
+		return true
+	}
+	if landing, ok := c.snapshot.labelOf(ctx, c.from, c.link); ok {
+		c.Landing = landing
+		c.Target.Entry = landing.Entry
+		c.SameFile = landing.Real == c.from.Path
+		c.findLabel(ctx, c.link.Fragment)
+		return true
+	}
+	switch {
+	case c.Landing.Route.IsLoose:
+		c.Judgement = unchecked("Its anchor is not in " + doc.Path + ", which may not be the page that it means")
+	case routes.MayFill(doc.Index, c.link.Fragment):
+		c.Judgement = unchecked("Its anchor is not in the file, and something on that page may add it")
+	default:
+		return false
+	}
+	return true
+}
+
+// findByLetters sets the target to the anchor that a fragment names under any likely slug rule.
+func (c *check) findByLetters(ctx context.Context, doc *Document, fragment string) bool {
+	anchors, err := c.snapshot.Anchors(ctx, doc)
+	if err != nil {
+		return false
+	}
+	i, ok := routes.FindAnchor(anchors.Table, fragment)
+	if !ok {
+		return false
+	}
+	home := anchors.Home(doc, i)
+	if home != doc {
+		c.Target.Entry = home.Entry()
+	}
+	c.setTarget(Match{Doc: home, Span: anchors.Anchors[i].Target, Type: Header})
+	return true
+}
+
+// labelOf finds the file that defines the label which a bare fragment may name.
+func (s *Snapshot) labelOf(ctx context.Context, from *Document, link *Link) (flavor.Landing, bool) {
+	if link.Path != "" || !from.mayBeGuessed {
+		return flavor.Landing{}, false
+	}
+	landing, err := s.routes.FindLabel(ctx, from.At, link.Fragment)
+	return landing, err == nil
+}
+
+// findLabel sets the target to what a label names in the file that defines it. A file
+// that is not Markdown is cited whole.
+func (c *check) findLabel(ctx context.Context, label string) {
+	if !source.IsMarkdown(c.Target.Real) {
+		return
+	}
+	doc, err := c.snapshot.Open(ctx, c.Target.Entry, tree.Unguarded)
+	if err != nil {
+		c.Judgement = UnreadTarget(c.Target.Path, err)
+		return
+	}
+	c.findByLetters(ctx, doc, label)
+}
+
+// SpellRoute returns the path by which a link that took a route would reach another
+// file from a document, in the same style. It returns "" if there is none.
+func (s *Snapshot) SpellRoute(
+	ctx context.Context, from *Document, link *Link, style flavor.Route, target string,
+) string {
+	likely := s.LikelySite(ctx, from.OffSite())
+	if likely == nil {
+		return ""
+	}
+	return scan.Encode(likely.Spell(ctx, from.Path, link.Path, style, target), link.Kind)
+}
+
+// isFilledIn reports whether a destination in a document holds something for a build to replace.
+func isFilledIn(from *Document, written string) bool {
+	if from.Site != nil {
+		return IsTemplate(written)
+	}
+	return flavors[from.Flavor].findsAllSites && (strings.Contains(written, "{{") || strings.Contains(written, "{%"))
+}

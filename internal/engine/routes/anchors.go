@@ -1,0 +1,120 @@
+package routes
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
+)
+
+// FindAnchor finds the anchor that a fragment would name under some other slug rule than
+// GitHub's. Such rules differ in punctuation, and some put the ids of the headings above first.
+func FindAnchor(table *anchor.Table, fragment string) (i int, ok bool) {
+	if i, ok := table.First(fragment, anchor.ByLetters); ok {
+		return i, true
+	}
+	const longestPrefix = 200
+	for cut := range min(len(fragment), longestPrefix) {
+		if fragment[cut] != '-' {
+			continue
+		}
+		i, ok := table.First(fragment[cut:], anchor.ByLetters)
+		if ok && followsHeadingsAbove(table, i, anchor.Letters(fragment[:cut])) {
+			return i, true
+		}
+	}
+	return scan.None, false
+}
+
+// followsHeadingsAbove reports whether some letters are those of the headings just above anchor i.
+func followsHeadingsAbove(table *anchor.Table, i int, letters string) bool {
+	for above := range table.Ancestors(i) {
+		rest, ok := strings.CutSuffix(letters, anchor.Letters(table.Anchors[above].Text))
+		if !ok || rest == "" {
+			return ok
+		}
+		letters = rest
+	}
+	return false
+}
+
+// MayFill reports whether a build may give a page an anchor that its text does not show.
+func MayFill(page *scan.Index, fragment string) bool {
+	if strings.ContainsAny(fragment[:1], "/!") || strings.Contains(fragment, "=") {
+		return true // A script reads it.
+	}
+	found, _ := memo.Fact(&page.Facts, fillersFact{}, func() (*fillers, error) { return findFillers(page), nil })
+	return found.anything || found.names[anchor.Letters(fragment)]
+}
+
+type fillersFact struct{}
+
+// fillers is what on a page may bring anchors.
+type fillers struct {
+	// anything is set if a build adds whole sections.
+	anything bool
+	// names has the letters of each word that a component or a layout may make an id of.
+	names map[string]bool
+}
+
+var (
+	// directive matches a line that generators replace with other text: a template's tag, an
+	// include, or a request for an API's reference.
+	directive = pattern(`(?m)^[ \t>]*(?:\{%-?\s*(?:include|for|render)|\{\{[<%]|\{\{[^}]*\}\}\s*$|\[\[autodoc|::: [\w.]+\.\w+\s*$|` +
+		`(?:<!--\s*)?[@!#]+include|\[!INCLUDE|[A-Z]{4,}: [\w@/.-]+\s*$|::[a-z][\w-]*(?:\{.*\})?\s*\n\s*::\s*$)`)
+	// generatingFence matches the opening line of a fence whose text is replaced likewise.
+	generatingFence = pattern("^(?:```+|~~~+)\\s*(?:\\{(?:eval-rst|include|auto\\w*|glossary|mdinclude)\\}|eval_rst|@\\w+)")
+	// emptyComponent matches a component that stands alone and has no content of its own.
+	emptyComponent = pattern(`(?m)^[ \t]*<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
+	// showsNoText matches the names of the components that bring no headings.
+	showsNoText = pattern(`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|tweet|card`)
+	// word matches the name of a component or of a key, and the value of an attribute or a key.
+	word = pattern(`(?m)<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`)
+	key  = pattern(`(?m)^([\w-]+)\s*[:=](.*)`)
+	// label matches the ids that attributes and directives give to other blocks than headings.
+	label = pattern(`(?m)\{:?\s*#([\w-]+)[^}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
+)
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+func findFillers(page *scan.Index) *fillers {
+	found := &fillers{names: map[string]bool{}}
+	addNames := func(pattern *regexp.Regexp, text string) {
+		for _, groups := range pattern.FindAllStringSubmatch(text, -1) {
+			for _, name := range groups[1:] {
+				found.names[anchor.Letters(name)] = true
+			}
+		}
+	}
+	prose := proseOf(page, func(fence string) {
+		found.anything = found.anything || generatingFence().MatchString(fence)
+		addNames(label(), fence)
+	})
+	found.anything = found.anything || directive().MatchString(prose) || len(page.Blocks) == 0
+	for _, groups := range emptyComponent().FindAllStringSubmatch(prose, -1) {
+		found.anything = found.anything || !showsNoText().MatchString(groups[1])
+	}
+	addNames(word(), prose)
+	addNames(label(), prose)
+	addNames(key(), page.FrontMatter.Of(page.Text))
+	delete(found.names, "")
+	return found
+}
+
+// proseOf returns a page's body without its fences, each of which it shows to visit.
+func proseOf(page *scan.Index, visit func(fence string)) string {
+	var fences []source.Edit
+	for _, block := range page.Blocks {
+		if block.Kind == scan.Fence {
+			visit(block.Of(page.Text))
+			fences = append(fences, source.Edit{Span: block.Span})
+		}
+	}
+	return source.Apply(page.Text, source.Span{Start: page.FrontMatter.End, End: len(page.Text)}, fences)
+}

@@ -1,0 +1,92 @@
+package routes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// edition tells apart the copies of one page. Empty fields stand for the default.
+type edition struct {
+	language, version string
+}
+
+// address is a route in the form in which routes are compared.
+type address struct {
+	edition
+	// names has the other steps in lower case, each after a "/".
+	names string
+}
+
+// addressOf takes the language and the version out of some steps. The last is always a name.
+func addressOf(steps []string) (a address) {
+	var names strings.Builder
+	for i, step := range steps {
+		step = strings.ToLower(step)
+		switch isLast := i == len(steps)-1; {
+		case !isLast && a.language == "" && isLanguage(step):
+			a.language = step
+		case !isLast && a.version == "" && isVersion(step):
+			a.version = strings.TrimPrefix(strings.TrimPrefix(step, "version-"), "v")
+		default:
+			names.WriteString("/" + strings.ReplaceAll(step, " ", "-"))
+		}
+	}
+	a.names = names.String()
+	return a
+}
+
+// editionsFor returns the editions that a link may mean, best first. The link names one
+// edition, perhaps in part, and stands on a page of another.
+func editionsFor(named, own edition) (editions []edition) {
+	// A site shows its default language where a translation is missing.
+	languages := slices.Compact([]string{cmp.Or(named.language, own.language), "", "en", "en-us"})
+	versions := slices.Concat([]string{own.version, ""}, currentVersions)
+	if slices.Contains(currentVersions, named.version) {
+		versions[0] = named.version
+	} else if named.version != "" {
+		versions = []string{named.version}
+	}
+	for _, version := range slices.Compact(versions) {
+		for _, language := range languages {
+			editions = append(editions, edition{language, version})
+		}
+	}
+	return editions
+}
+
+var currentVersions = []string{"latest", "stable", "current"}
+
+func isEdition(step string) bool { return isLanguage(step) || isVersion(step) }
+
+func isVersion(step string) bool {
+	mayHaveShape := step != "" && (step[0] == 'v' || '0' <= step[0] && step[0] <= '9')
+	return mayHaveShape && versionShape().MatchString(step) || slices.Contains(currentVersions, step)
+}
+
+// languages has the codes that documentation is commonly translated into, some of which
+// are countries'. It leaves out those that are more often words, such as "go" and "no".
+var languages = strings.Fields(`ar az bg bn ca cn cs da de el en es fa fi fr he hi hu id it ja jp ko kr nb nl pl pt
+	ro ru sk sr sv ta th tr tw uk ur vi zh`)
+
+// isLanguage reports whether a step in lower case is a code such as "fr" or "zh-hans".
+func isLanguage(step string) bool {
+	if len(step) > 2 {
+		region := step[3:]
+		if step[2] != '-' && step[2] != '_' || len(region) != 2 && region != "hans" && region != "hant" {
+			return false
+		}
+		step = step[:2]
+	}
+	_, found := slices.BinarySearch(languages, step)
+	return found
+}
+
+// cutLanguage splits "intro.fr" into its name and its language.
+func cutLanguage(stem string) (name, language string) {
+	dot := strings.LastIndexByte(stem, '.')
+	if language = strings.ToLower(stem[dot+1:]); dot > 0 && isLanguage(language) {
+		return stem[:dot], language
+	}
+	return stem, ""
+}

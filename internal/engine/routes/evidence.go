@@ -1,0 +1,138 @@
+package routes
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// evidence is how the links in a sample of a folder's files resolve.
+type evidence struct {
+	byFile map[string]tally
+	total  tally
+}
+
+// tally counts links to pages by how they resolve.
+type tally struct {
+	paths  int // reach a Markdown file by GitHub's rule
+	routes int // fail by that rule, and resolve as routes
+	names  int // the routes that are just the name of a page in another folder
+}
+
+func (t *tally) add(other tally, times int) {
+	t.paths += times * other.paths
+	t.routes += times * other.routes
+	t.names += times * other.names
+}
+
+// finding is what a tally shows.
+type finding uint8
+
+const (
+	noSite finding = iota
+	nestedSite
+	flatSite
+)
+
+// shows tells a site from a few mistaken links. Many generators accept both paths and
+// routes, so a good number of routes is enough even among far more paths.
+func (t tally) shows() finding {
+	mostAreRoutes := t.routes >= 2 && t.routes >= t.paths
+	manyAreRoutes := t.routes >= 5 && 20*t.routes >= t.paths
+	switch {
+	case !mostAreRoutes && !manyAreRoutes:
+		return noSite
+	case t.names >= 5 && 3*t.names >= t.routes:
+		return flatSite
+	}
+	return nestedSite
+}
+
+func (f *Finder) evidenceOf(ctx context.Context, folder string) (*evidence, error) {
+	if f.earlier != nil && f.earlier.files.IsFolder(f.moves.Before(folder)) {
+		return f.earlier.evidenceOf(ctx, f.moves.Before(folder))
+	}
+	return f.evidence.Get(folder, func() (*evidence, error) {
+		sample, err := f.sample(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		found := &evidence{byFile: map[string]tally{}}
+		for _, name := range sample {
+			found.byFile[name] = f.unmarkedSite(folder).tally(ctx, name, factsOf(f.files, name))
+			found.total.add(found.byFile[name], 1)
+		}
+		return found, ctx.Err()
+	})
+}
+
+// sample returns some of the files whose links tell about a folder, evenly spread.
+func (f *Finder) sample(ctx context.Context, folder string) (sample []string, err error) {
+	const sampleSize = 150
+	var names []string
+	if folder == "." { // Each of its folders has evidence of its own.
+		for name := range f.files.Children(folder) {
+			names = append(names, name)
+		}
+	} else if names, err = f.files.Below(ctx, folder); err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !source.IsMarkdown(name) })
+	for run := range slices.Chunk(names, len(names)/sampleSize+1) {
+		own, ok := f.evidenceFolder(run[0])
+		if ok && own == folder && f.markedSiteOf(run[0]) == nil && !isIgnored(f.files, run[0]) {
+			sample = append(sample, run[0])
+		}
+	}
+	return sample, nil
+}
+
+// evidenceHolds reports whether a folder's links show the same in next, where some of its
+// files have other links.
+func (f *Finder) evidenceHolds(folder string, next *tree.Tree, relinked []string) bool {
+	ctx := context.Background() // Making a snapshot's successor cannot be cancelled.
+	found, _ := f.evidenceOf(ctx, folder)
+	total := found.total
+	for _, name := range relinked {
+		if old, isSampled := found.byFile[name]; isSampled {
+			total.add(old, -1)
+			total.add(f.unmarkedSite(folder).tally(ctx, name, factsOf(next, name)), 1)
+		}
+	}
+	return total.shows() == found.total.shows()
+}
+
+// tally counts the links of a file, as if it were a page of the site.
+func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) (t tally) {
+	for _, written := range facts.links {
+		dir := path.Dir(from)
+		link := flavor.Lookup{Dir: dir, Top: s.files.Top(dir), Path: written}
+		entry, err := s.files.Stat(link.FromFolder())
+		if err == nil && entry.IsMarkdown() {
+			t.paths++
+		}
+		// A relative link to a missing file of some kind is a fault, and no route.
+		mayBeRoute := path.IsAbs(written) || path.Ext(written) == "" || path.Ext(written) == ".html"
+		if !mayBeRoute || !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if landing, err := s.Find(ctx, from, written); err == nil && landing.IsMarkdown() {
+			t.routes++
+			if landing.Route.Start == flavor.ByName {
+				t.names++
+			}
+		}
+	}
+	return t
+}
+
+func isIgnored(files *tree.Tree, name string) bool {
+	ignored, _ := files.Ignored(name, false)
+	return ignored
+}

@@ -1,0 +1,186 @@
+package routes
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
+)
+
+// index finds files by each tail of their routes.
+type index struct {
+	// whole has the tails that leave out only containers, and partial has the others.
+	whole, partial map[address][]candidate
+}
+
+// candidate is a file under one tail of its route.
+type candidate struct {
+	name    string
+	naming  flavor.Naming
+	skipped uint8 // how many steps the tail leaves out
+}
+
+// maxCandidates is how many files an address may fit. More are not compared, and count as a tie.
+const maxCandidates = 64
+
+// staticFolders hold files that are served as they are.
+var staticFolders = []string{"public", "static", "assets", "images", "img", "src/assets", ".vuepress/public"}
+
+// list returns the files that the site may serve.
+func (s *Site) list(ctx context.Context) ([]string, error) {
+	return s.names.Get(func() (names []string, err error) {
+		folders := []string{".", ".vuepress/public", ".gitbook"} // A walk passes over dot folders.
+		if s.generator.content != nil {
+			folders = slices.Concat(s.generator.content, staticFolders, []string{"docs"})
+			for name, isFolder := range s.files.Children(s.Dir) {
+				if !isFolder && source.IsMarkdown(name) {
+					names = append(names, path.Join(s.Dir, name))
+				}
+			}
+		}
+		for _, folder := range folders {
+			below, err := s.files.Below(ctx, path.Join(s.Dir, folder))
+			if err != nil {
+				return nil, err
+			}
+			names = append(names, below...)
+		}
+		slices.Sort(names)
+		return slices.Compact(names), nil
+	})
+}
+
+// indexOfPaths needs only the names of the files.
+func (s *Site) indexOfPaths(ctx context.Context) (*index, error) {
+	return s.byPath.Get(func() (*index, error) {
+		names, err := s.list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return s.newIndex(ctx, names, flavor.Plain, flavor.Verbatim, flavor.Dated)
+	})
+}
+
+// indexOfFrontMatter reads each Markdown file, and so is asked only when paths have failed.
+func (s *Site) indexOfFrontMatter(ctx context.Context) (*index, error) {
+	return s.declared.Get(func() (*index, error) {
+		names, err := s.list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		declares := make([]bool, len(names))
+		err = parallel.Each(ctx, len(names), func(i int) error {
+			declares[i] = source.IsMarkdown(names[i]) && frontMatterOf(s.files, names[i]) != frontMatter{}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		var pages []string
+		for i, name := range names {
+			if declares[i] {
+				pages = append(pages, name)
+			}
+		}
+		return s.newIndex(ctx, pages, flavor.Slugged, flavor.Permalinked)
+	})
+}
+
+func (s *Site) newIndex(ctx context.Context, names []string, namings ...flavor.Naming) (*index, error) {
+	x := &index{whole: map[address][]candidate{}, partial: map[address][]candidate{}}
+	for _, name := range names {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		var last []string
+		for _, naming := range namings {
+			if r, ok := s.routeOf(name, naming); ok && !slices.Equal(r.steps, last) || ok && last == nil {
+				x.add(name, naming, r)
+				last = append([]string{}, r.steps...)
+			}
+		}
+	}
+	return x, nil
+}
+
+func (x *index) add(name string, naming flavor.Naming, r route) {
+	const longestTail = 16
+	a := addressOf(r.steps)
+	a.language = cmp.Or(r.language, a.language)
+	names := strings.Split(a.names, "/")[1:]
+	containers := countContainers(names)
+	if !r.isIndex {
+		containers = min(containers, len(names)-1)
+	}
+	for skipped := 0; ; skipped++ {
+		table := x.partial
+		if skipped <= containers {
+			table = x.whole
+		} else if skipped == len(names) {
+			return
+		}
+		if (skipped <= containers || len(names)-skipped <= longestTail) && len(table[a]) <= maxCandidates {
+			table[a] = append(table[a], candidate{name, naming, uint8(min(skipped, 255))})
+		}
+		if skipped == len(names) {
+			return
+		}
+		a.names = a.names[1+len(names[skipped]):]
+	}
+}
+
+// choose returns the candidate that fits a link on a page best. It reports false if there
+// is none, and fails with errTie if several fit equally.
+func (s *Site) choose(from string, candidates []candidate, ranks ...rank) (best candidate, ok bool, err error) {
+	if len(candidates) > maxCandidates {
+		return best, false, errTie
+	}
+	tied := false
+	for _, c := range candidates {
+		if isIgnored(s.files, c.name) && !isIgnored(s.files, from) { // It is what a build left.
+			continue
+		}
+		order := -1
+		for i := 0; ok && i < len(ranks); i++ {
+			if order = ranks[i](from, c) - ranks[i](from, best); order != 0 {
+				break
+			}
+		}
+		if order < 0 {
+			best, ok, tied = c, true, false
+		} else if order == 0 && c.name != best.name {
+			tied = true
+		}
+	}
+	if tied {
+		return best, false, errTie
+	}
+	return best, ok, nil
+}
+
+// rank gives a lower number to the candidate that a link on a page more likely means.
+type rank func(from string, c candidate) int
+
+// byKind puts Markdown first, and a README after an index beside it.
+func byKind(_ string, c candidate) int {
+	switch {
+	case !source.IsMarkdown(c.name):
+		return 2
+	case isReadme(c.name):
+		return 1
+	}
+	return 0
+}
+
+func bySkipped(_ string, c candidate) int { return int(c.skipped) }
+
+// byDistance counts the folders that lead up from the page to one that holds the candidate.
+func byDistance(from string, c candidate) int {
+	return strings.Count(tree.Relative(path.Dir(from), c.name), "../")
+}
