@@ -147,6 +147,7 @@ type Site struct {
 	Fault *fs.PathError
 
 	rules        Rules
+	startIndexes byPrefix[int] // into Starts
 	table        memo.Cell[*Table]
 	frontMatters memo.Map[string, *data.Value] // by page
 	dependencies sync.Map                      // the real paths given to DependOn, as keys
@@ -156,6 +157,9 @@ func newSite(files *tree.Tree, declared Declared, marker string) *Site {
 	s := &Site{Files: files, Declared: declared, Marker: marker, Profile: *declared.Generator.Profile, Base: "/"}
 	s.Profile.Paths = pathRule{s}
 	s.rules = declared.Generator.Read(s)
+	for i, start := range s.Starts {
+		s.startIndexes.add(Folder(start), i)
+	}
 	if !files.IsFolder(declared.Dir) {
 		s.Fault = &fs.PathError{Op: "read", Path: declared.Dir, Err: errors.New("no such folder")}
 	}

@@ -81,7 +81,7 @@ func (s *Site) fileSpellings(link flavor.Lookup, file string) (all []string) {
 	for _, name := range namesOf(file, link.Kind) {
 		all = appendRelative(all, tree.Relative(link.Dir, name))
 		all = appendRelative(all, tree.Relative(path.Dir(link.Page), name))
-		for _, start := range s.Starts {
+		for _, start := range s.startsFor(link, name) {
 			if tree.Escapes(start) {
 				continue
 			}
@@ -117,6 +117,18 @@ func (s *Site) gatheredSpellings(link flavor.Lookup, file string) (all []string)
 		}
 	}
 	return all
+}
+
+// startsFor returns those of [Site.Starts] from which a link may name a file, in their order.
+// Only an include, or a path after an alias, may climb out of its start.
+func (s *Site) startsFor(link flavor.Lookup, name string) (starts []string) {
+	if link.Kind == scan.IncludeLink || strings.HasPrefix(link.Path, "@") {
+		return s.Starts
+	}
+	for _, i := range slices.Sorted(s.startIndexes.matching(path.Join("/", name) + "/")) {
+		starts = append(starts, s.Starts[i])
+	}
+	return starts
 }
 
 // namesOf returns the paths from the root by which a link may name a file. For a page
