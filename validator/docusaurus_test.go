@@ -54,10 +54,11 @@ func TestDocusaurusSettings(t *testing.T) {
 			name:   "a version's own sidebars",
 			config: "{}",
 			files: fixture.Files{
-				"versions.json":                              `["2", "1"]`,
-				"versioned_docs/version-1/b.md":              "",
-				"versioned_docs/version-2/b.md":              "",
-				"versioned_sidebars/version-1-sidebars.json": `{"s": [{"link": {"type": "generated-index", "slug": "/all"}}]}`,
+				"versions.json":                 `["2", "1"]`,
+				"versioned_docs/version-1/b.md": "",
+				"versioned_docs/version-2/b.md": "",
+				"versioned_sidebars/version-1-sidebars.json": `{"s": [{"link": ` +
+					`{"type": "generated-index", "slug": "/all"}}]}`,
 			},
 			text: "[a](/docs/1/all) [a](/docs/all)",
 			want: "file-not-found unchecked",

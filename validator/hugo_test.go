@@ -236,6 +236,12 @@ func TestHugosSettings(t *testing.T) {
 			want: "content/b.md file-not-found static/i.png static/i.png",
 		},
 		{
+			name:  "a shortcode that links to another site",
+			files: fixture.Files{"layouts/shortcodes/repo.html": `<a href="https://x.test/{{ .Get "href" }}">`},
+			text:  `{{< repo href="a.go" >}} {{< button href="b.go" >}}`,
+			want:  "file-not-found unchecked",
+		},
+		{
 			name:   "above the root of a known host",
 			config: "baseURL = 'https://x.test/'",
 			files:  fixture.Files{"content/b.md": ""},

@@ -26,6 +26,8 @@ func (r *rules) readMarkup() {
 	s.Profile.Syntax = r.syntax(goldmark)
 	s.MayAddAnchors(r.hasShortcodeWithIDs)
 	r.noteUnknownIDs()
+	const reason = "The shortcode's template may put another site's address before it"
+	s.Gaps = append(s.Gaps, &site.Gap{Of: site.URLs, Reason: reason, ForName: r.mayLeadElsewhere})
 }
 
 func (r *rules) syntax(goldmark *data.Value) scan.Syntax {

@@ -75,6 +75,7 @@ type shortcode struct {
 	showsCode     bool // its body is not Markdown even when it is called with {{% %}}
 	includes      bool // it brings in a page or a file
 	makesHeadings bool
+	linksOut      bool // it puts an argument into the address of another site
 }
 
 // shortcodeTemplate returns the text of a shortcode's template, or "".
@@ -102,7 +103,10 @@ func guessFromName(name string) shortcode {
 	return shortcode{includes: site.ContainsAny(name, "include", "readfile", "import", "reuse")}
 }
 
-var headingMarkup = site.Pattern(`(?m)<h[1-6{]|^\s*##+ `)
+var (
+	headingMarkup   = site.Pattern(`(?m)<h[1-6{]|^\s*##+ `)
+	externalAddress = site.Pattern(`https?://[^\s"]*(\{\{|%s)`)
+)
 
 func guessFromTemplate(text string) shortcode {
 	renders := site.ContainsAny(text, "markdownify", "RenderString")
@@ -115,6 +119,7 @@ func guessFromTemplate(text string) shortcode {
 		showsCode:     showsCode,
 		includes:      readsOther && !showsCode && !strings.Contains(text, ".Inner"),
 		makesHeadings: headingMarkup().MatchString(text),
+		linksOut:      externalAddress().MatchString(text),
 	}
 }
 
@@ -148,5 +153,13 @@ func (r *rules) hasShortcodeWithIDs(page *scan.Index) bool {
 		includesUnknown := code.includes && call.Target.Len() == 0
 		namesID := strings.Contains(call.Name, "anchor") || strings.Contains(call.Of(page.Text), " id=")
 		return code.makesHeadings || includesUnknown || namesID
+	})
+}
+
+// mayLeadElsewhere reports whether a page gives a path to a shortcode that makes external addresses.
+func (r *rules) mayLeadElsewhere(page *scan.Index, name string) bool {
+	return slices.ContainsFunc(page.Shortcodes, func(call scan.Shortcode) bool {
+		href := call.Href.Of(page.Text)
+		return href != "" && r.shortcode(call.Name).linksOut && strings.HasPrefix(href, name)
 	})
 }
