@@ -15,7 +15,7 @@ import (
 func read(s *site.Site) site.Rules {
 	config, files := readInherited(s)
 	if path.Ext(s.Marker) == ".toml" {
-		config = fromZensical(config.Get("project"))
+		config = fromZensical(cmp.Or(config.Get("project"), config))
 	}
 	r := &rules{site: s, config: config}
 	s.Base = site.BaseOf(r.setting("site_url").String())
@@ -54,8 +54,8 @@ var zensicalExtensions = []string{
 	"pymdownx.tabbed",
 }
 
-// fromZensical turns the "project" table of zensical.toml into a config of MkDocs.
-// In TOML, an extension's name such as pymdownx.tabbed is a path of nested keys.
+// fromZensical turns the settings of zensical.toml, which may stand in a "project" table, into
+// a config of MkDocs. In TOML, an extension's name such as pymdownx.tabbed is a path of nested keys.
 func fromZensical(project *data.Value) *data.Value {
 	given := project.Get("markdown_extensions")
 	if given.Is(data.List) {
@@ -70,6 +70,7 @@ func fromZensical(project *data.Value) *data.Value {
 	add("", given)
 	add("pymdownx.", given.Get("pymdownx"))
 	add("pymdownx.blocks.", given.Get("pymdownx", "blocks"))
+	add("zensical.extensions.", given.Get("zensical", "extensions"))
 	if given == nil {
 		for _, name := range zensicalExtensions {
 			extensions.Items = append(extensions.Items, &data.Value{Kind: data.Scalar, Text: name})
