@@ -40,7 +40,7 @@ func TestHugosSettings(t *testing.T) {
 				"excludeFiles = '**.png'",
 			files: fixture.Files{"s/d/c.png": "", "s/e.svg": ""},
 			text:  "[a](/d/c.png) [a](/e.svg)",
-			want:  "s/d/c.png broken-on-site",
+			want:  "s/d/c.png file-not-found",
 		},
 		{
 			name:   "a folder in ignoreFiles",
@@ -54,7 +54,7 @@ func TestHugosSettings(t *testing.T) {
 			config: "staticDir = 's'\nstaticDir1 = 't'",
 			files:  fixture.Files{"static/x.png": "", "t/y.png": ""},
 			text:   "[a](/x.png) [a](/y.png)",
-			want:   "broken-on-site t/y.png",
+			want:   "file-not-found t/y.png",
 		},
 		{
 			name:   "no aliases",

@@ -73,7 +73,7 @@ func TestVitePressSettings(t *testing.T) {
 			config: "{}",
 			files:  fixture.Files{"public/b.gpx": ""},
 			text:   `[a](/b.gpx){download} [a](/b.gpx){target="_self"} [a](/b.gpx)`,
-			want:   "public/b.gpx public/b.gpx broken-on-site",
+			want:   "public/b.gpx public/b.gpx file-not-found",
 		},
 		{
 			name:   "extra extensions",
