@@ -1,12 +1,9 @@
 package validator
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 )
 
@@ -26,6 +23,8 @@ type Report struct {
 	Findings []Finding `json:"-"`
 	// Fixes is filled only if the request asks for it.
 	Fixes []Fix `json:"-"`
+	// Diagnostics has one item for each of Findings, if the request asks for them.
+	Diagnostics []Diagnostic `json:"-"`
 }
 
 // Summary counts the links of a report by their status.
@@ -54,10 +53,11 @@ type Unchecked struct {
 	Reason string `json:"reason"`
 }
 
-// newReport returns a report that has the summary and the findings, and no links yet.
+// newReport returns a report that has the summary and the findings, and no links yet. It
+// also returns the engine's form of Report.Findings.
 func (s *Snapshot) newReport(
 	ctx context.Context, collection *resolve.Collection, citations []*resolve.Citation,
-) *Report {
+) (*Report, []resolve.Finding) {
 	var tally resolve.Tally
 	for _, c := range citations {
 		tally.Count(c)
@@ -74,21 +74,22 @@ func (s *Snapshot) newReport(
 		Unchecked: tally.Unchecked,
 		Checked:   len(collection.Read),
 	}
-	r.Files = append(r.Files, newFindings(slices.Concat(
+	findings := slices.Concat(
 		collection.Findings,
 		tally.AtNearMisses,
 		s.engine().TargetWarnings(ctx, &tally, collection.Read),
 		s.engine().SiteFaults(collection.Read...),
-	))...)
-	slices.SortStableFunc(r.Files, byPosition)
-	r.Findings = append(slices.Clone(r.Files), newFindings(tally.FindingsAtLinks())...)
-	slices.SortStableFunc(r.Findings, byPosition)
-	return r
+	)
+	resolve.SortFindings(findings)
+	r.Files = append(r.Files, newFindings(findings)...)
+	findings = append(findings, tally.FindingsAtLinks()...)
+	resolve.SortFindings(findings)
+	r.Findings = append([]Finding{}, newFindings(findings)...)
+	return r, findings
 }
 
-// addLinks fills in a report's links. stale has what the links that were found to be
-// stale cited in the past.
-func (s *Snapshot) addLinks(r *Report, citations []*resolve.Citation, stale change.Stale, allowSecrets bool) {
+// addLinks fills in a report's links. publish gives a citation its public type.
+func (r *Report) addLinks(citations []*resolve.Citation, publish func(*resolve.Citation) Link) {
 	r.Links = slices.Grow(r.Links, r.Summary.Total)
 	var remarks resolve.Remarks
 	for _, c := range citations {
@@ -99,19 +100,19 @@ func (s *Snapshot) addLinks(r *Report, citations []*resolve.Citation, stale chan
 			r.Unchecked = append(r.Unchecked, Unchecked(resolve.ExportUnchecked(c.File, &c.Link, &c.Verdict)))
 			continue
 		}
-		earlier := stale[c]
-		if allowSecrets {
-			c.Verdict.Target.Secret, earlier.Secret = nil, nil
-		}
 		remarks.DropRepeat(&c.Verdict.Judgement)
-		link := s.newLink(c)
-		if c.Verdict.Target.Secret == nil {
-			link.earlier = earlier.Text()
-		}
-		r.Links = append(r.Links, link)
+		r.Links = append(r.Links, publish(c))
 	}
 }
 
-func byPosition(a, b Finding) int {
-	return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column)
+// reportedLink returns a citation as a report has it. earlier is what a stale link cited.
+func (s *Snapshot) reportedLink(c *resolve.Citation, earlier resolve.Target, allowSecrets bool) Link {
+	if allowSecrets {
+		c.Verdict.Target.Secret, earlier.Secret = nil, nil
+	}
+	link := s.newLink(c)
+	if c.Verdict.Target.Secret == nil {
+		link.earlier = earlier.Text()
+	}
+	return link
 }

@@ -40,6 +40,9 @@ type Request struct {
 	WarnStale bool
 	// Progress, if not nil, is called as files are read, one call at a time.
 	Progress func(done, total int)
+
+	// Diagnose asks for Report.Diagnostics.
+	Diagnose bool
 }
 
 // Validate checks every local link in the requested files, on all cores. The
@@ -67,7 +70,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 			return nil, err
 		}
 	}
-	report := s.newReport(ctx, collection, citations)
+	report, findings := s.newReport(ctx, collection, citations)
 	if request.Fix {
 		repairs, err := change.Repair(ctx, s.engine(), history, citations)
 		if err != nil {
@@ -78,14 +81,18 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if history != nil && history.Err() != nil {
 		return nil, history.Err()
 	}
+	publish := func(c *resolve.Citation) Link { return s.reportedLink(c, stale[c], request.NoIgnore) }
 	if !request.FindingsOnly {
-		s.addLinks(report, citations, stale, request.NoIgnore)
+		report.addLinks(citations, publish)
+	}
+	if request.Diagnose {
+		report.Diagnostics = s.diagnose(ctx, findings, publish)
 	}
 	return report, ctx.Err()
 }
 
 // needsNoLinks reports whether counts and findings are all that the request needs.
-func (r Request) needsNoLinks() bool { return r.FindingsOnly && !r.Fix && !r.WarnStale }
+func (r Request) needsNoLinks() bool { return r.FindingsOnly && !r.Fix && !r.WarnStale && !r.Diagnose }
 
 func (s *Snapshot) collect(ctx context.Context, swept []tree.Swept, request Request) (*resolve.Collection, error) {
 	options := resolve.ReadOptions{AllowSecrets: request.NoIgnore, Progress: request.Progress}

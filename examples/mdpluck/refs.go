@@ -13,17 +13,19 @@ import (
 
 func (a *app) refsCommand() *cobra.Command {
 	var f format
-	var orphans bool
+	var orphans, external bool
 	command := &cobra.Command{
 		Use:     "refs FILE[#ANCHOR]",
 		Short:   "List the links to a file or a section, or the files that have none",
-		Example: "  mdpluck refs guide.md#setup\n  mdpluck refs --orphans docs",
+		Example: "  mdpluck refs guide.md#setup\n  mdpluck refs --orphans docs\n  mdpluck refs --external | lychee -",
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {
+			case external:
+				return a.external(command.Context(), args, f)
 			case orphans:
 				return a.orphans(command.Context(), args, f)
 			case len(args) != 1:
-				return errors.New("refs takes one FILE[#ANCHOR], or --orphans")
+				return errors.New("refs takes one FILE[#ANCHOR], or --orphans or --external")
 			}
 			return a.backlinks(command.Context(), args[0], f)
 		},
@@ -31,6 +33,9 @@ func (a *app) refsCommand() *cobra.Command {
 	choiceVar(command, &f, "format", "output", formatText, formatJSON)
 	command.Flags().BoolVar(&orphans, "orphans", false,
 		"list the Markdown and media files, in the paths or the working folder, that no other file links to")
+	command.Flags().BoolVar(&external, "external", false,
+		"list the external addresses in the paths or the working folder; nothing is fetched")
+	command.MarkFlagsMutuallyExclusive("orphans", "external")
 	return command
 }
 
@@ -71,5 +76,22 @@ func (a *app) orphans(ctx context.Context, paths []string, f format) error {
 	for _, name := range found.Paths {
 		fmt.Fprintln(a.stdout, wording.Printable(w.Display(name)))
 	}
+	return nil
+}
+
+func (a *app) external(ctx context.Context, paths []string, f format) error {
+	w, err := a.open(paths...)
+	if err != nil {
+		return err
+	}
+	found, err := w.Validator().Snapshot().External(ctx, w.Paths()...)
+	if err != nil {
+		return err
+	}
+	warn(w, found.Findings)
+	if f == formatJSON {
+		return printJSON(a, found)
+	}
+	a.print(wording.Addresses(found.Addresses, w.Display))
 	return nil
 }

@@ -129,7 +129,7 @@ func (x *Index) Respell(old Span, kind LinkKind, destination string) (text strin
 		return destination, true
 	}
 	if kind.IsURL() {
-		if x.Text[old.Start-1] == '<' && !strings.Contains(old.Of(x.Text), "%20") {
+		if strings.HasSuffix(x.Text[:old.Start], "<") && !strings.Contains(old.Of(x.Text), "%20") {
 			return strings.ReplaceAll(destination, "%20", " "), true
 		}
 		return destination, true

@@ -40,7 +40,8 @@ func (s *scanner) scanAngle(at, end int) int {
 		return after
 	}
 	if n := util.FindURLIndex(s.buf[at+1 : end]); !inBlock && n > 0 && s.hasPrefix(at+1+n, end, ">") {
-		s.addLink(Link{Span: Span{Start: at, End: at + n + 2}}, true)
+		address := Span{Start: at + 1, End: at + 1 + n}
+		s.addLink(Link{Span: Span{Start: at, End: address.End + 1}, Text: address, Destination: address}, true)
 		return at + n + 2
 	}
 	closing := s.hasPrefix(at, end, "</")

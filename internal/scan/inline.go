@@ -21,6 +21,9 @@ type inlineState struct {
 	html      htmlState
 	// underscore is where the first "_" of the run opens emphasis, once that is known.
 	underscore int
+	// keepsExternal makes external links and bare addresses stay among Links.
+	keepsExternal bool
+	bareEnd       int // of the last bare address
 }
 
 // The bytes that can start an inline construct, in Markdown and in an HTML block.
@@ -39,22 +42,26 @@ func byteSet(members string) (set *[256]bool) {
 
 func (s *scanner) scanInlines() {
 	headings, definitions := s.headings, s.Definitions
+	inMarkdown, inHTML := markdownTriggers, htmlTriggers
+	if s.keepsExternal {
+		inMarkdown, inHTML = withBareTriggers(inMarkdown), withBareTriggers(inHTML)
+	}
 	for i := 0; i < len(s.Blocks) && s.err == nil; i++ {
 		block := s.Blocks[i]
 		s.block = int32(i)
 		switch block.Kind {
 		case Paragraph:
-			s.scanRun(block.Span, markdownTriggers)
+			s.scanRun(block.Span, inMarkdown)
 		case HTML:
-			s.scanRun(block.Span, htmlTriggers)
+			s.scanRun(block.Span, inHTML)
 		case Heading:
 			s.addHeadingAnchor(headings[0])
-			s.scanRun(headings[0], markdownTriggers)
+			s.scanRun(headings[0], inMarkdown)
 			headings = headings[1:]
 		case Table:
 			for row := range s.rows(block.Span) {
 				for cell := range s.cells(row) {
-					s.scanRun(cell, markdownTriggers)
+					s.scanRun(cell, inMarkdown)
 				}
 			}
 		case Footnote, LinkDefinition:
@@ -101,6 +108,9 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 			if s.Has(Imports) {
 				s.scanImport(at, run)
 			}
+			at++
+		case ':', '.':
+			s.scanBareAddress(at, run)
 			at++
 		case '[':
 			image := at > run.Start && text[at-1] == '!' && escaped != at-1
@@ -193,7 +203,7 @@ func (s *scanner) addLink(link Link, external bool) {
 		s.NearMisses = append(s.NearMisses, link)
 		return
 	}
-	if external {
+	if external && !s.keepsExternal {
 		link.Flaw = isExternal
 	}
 	if len(s.Links) == cap(s.Links) {

@@ -93,7 +93,7 @@ func (x *Index) Scan(text string, dialect Dialect) error {
 // Lend is like Scan, but x is valid only until use returns, when its lists are reused.
 func (x *Index) Lend(text string, dialect Dialect, use func() error) error {
 	used := scratches.Get().(*scratch)
-	if err := x.scan(text, dialect, used); err != nil {
+	if err := x.scan(text, dialect, used, false); err != nil {
 		return err
 	}
 	if len(text) <= largestReused {
@@ -102,7 +102,7 @@ func (x *Index) Lend(text string, dialect Dialect, use func() error) error {
 	return use()
 }
 
-func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
+func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal bool) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the Markdown parser failed: %v", fault)
@@ -122,6 +122,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch) (err error) {
 		context: parser.NewContext(),
 		work:    baseWork + workPerByte*len(text),
 	}
+	s.keepsExternal = keepsExternal
 	s.Blocks = used.blocks[:0]
 	s.Links = used.links[:0]
 	s.Anchors = used.anchors[:0]

@@ -24,7 +24,11 @@ type Citation struct {
 }
 
 // Finding returns the verdict with the link's position.
-func (c *Citation) Finding() Finding { return c.Verdict.At(c.File, &c.Link) }
+func (c *Citation) Finding() Finding {
+	finding := c.Verdict.At(c.File, &c.Link)
+	finding.Citation = c
+	return finding
+}
 
 // Group is the citations of one segment, in the order of the text.
 type Group struct {

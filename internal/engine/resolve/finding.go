@@ -1,8 +1,11 @@
 package resolve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -86,11 +89,20 @@ type Finding struct {
 	Path         string
 	Line, Column int
 	Judgement
+	// Citation is nil unless the finding comes from Citation.Finding.
+	Citation *Citation
 }
 
 // At places a judgement at a link of the file called name.
 func (j Judgement) At(name string, link *Link) Finding {
-	return Finding{name, link.Line, link.Column, j}
+	return Finding{Path: name, Line: link.Line, Column: link.Column, Judgement: j}
+}
+
+// SortFindings puts findings in order, by file and then by position.
+func SortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column)
+	})
 }
 
 // UnreadTarget is the judgement on a link whose target could not be read.
@@ -98,7 +110,8 @@ func UnreadTarget(name string, err error) Judgement {
 	return errorf(Unreadable, "Cannot read target file: %s: %v", name, err)
 }
 
-func unreadFile(name string, err error) Finding {
+// UnreadFile is the finding on a file whose own links could not be read.
+func UnreadFile(name string, err error) Finding {
 	code := Unreadable
 	if errors.Is(err, tree.ErrOutside) {
 		code = OutsideRoot

@@ -125,6 +125,7 @@ func (k *skimmer) check(ctx context.Context, file *skimmedFile) (source.Encoding
 			file.tally.Count(&c)
 			return err
 		})
+		file.tally.detach()
 		return nil
 	})
 	return file.encoding, err

@@ -154,7 +154,7 @@ func findingsOf(swept []tree.Swept, results []readResult) (findings []Finding) {
 		case err == nil:
 			findings = append(findings, encodingWarnings(file.Path, results[i].encoding)...)
 		case !isSkipped:
-			findings = append(findings, unreadFile(file.Path, err))
+			findings = append(findings, UnreadFile(file.Path, err))
 		case file.Named:
 			findings = append(findings, skippedFiles(reason, file.Path))
 		default:

@@ -9,7 +9,6 @@ import (
 )
 
 // Tally is what a report needs of some citations, apart from the links themselves.
-// It keeps no document's text alive.
 type Tally struct {
 	// Valid, Warnings, Errors and Unchecked count the followable links.
 	Valid, Warnings, Errors, Unchecked int
@@ -24,7 +23,7 @@ func (t *Tally) Count(c *Citation) {
 	v := &c.Verdict
 	if c.Link.Role.Has(NearMisses) {
 		if v.Code != "" {
-			t.AtNearMisses = append(t.AtNearMisses, detached(c.Finding()))
+			t.AtNearMisses = append(t.AtNearMisses, c.Finding())
 		}
 		return
 	}
@@ -40,7 +39,7 @@ func (t *Tally) Count(c *Citation) {
 		t.Errors++
 	}
 	if v.Status != Valid {
-		t.AtLinks = append(t.AtLinks, detached(c.Finding()))
+		t.AtLinks = append(t.AtLinks, c.Finding())
 	}
 	wasOpened := v.Target.Doc != nil && v.Target.Doc != c.From || v.Code == AnchorNotFound
 	if wasOpened && (len(t.opened) == 0 || t.opened[len(t.opened)-1] != v.Target.Path) {
@@ -48,10 +47,14 @@ func (t *Tally) Count(c *Citation) {
 	}
 }
 
-// detached returns a finding whose suggestion is no slice of a document's text.
-func detached(f Finding) Finding {
-	f.Suggestion = strings.Clone(f.Suggestion)
-	return f
+// detach makes the tally keep no document's text alive.
+func (t *Tally) detach() {
+	for _, findings := range [][]Finding{t.AtLinks, t.AtNearMisses} {
+		for i := range findings {
+			findings[i].Citation = nil
+			findings[i].Suggestion = strings.Clone(findings[i].Suggestion)
+		}
+	}
 }
 
 // Add adds another tally.

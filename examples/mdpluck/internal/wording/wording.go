@@ -55,6 +55,15 @@ func Links(links []validator.Link, showPath func(string) string) string {
 	return out.String()
 }
 
+// Addresses returns a line for each address: "file:line:column: URL". showPath is as for Links.
+func Addresses(addresses []validator.Address, showPath func(string) string) string {
+	var out strings.Builder
+	for _, a := range addresses {
+		fmt.Fprintln(&out, Printable(fmt.Sprintf("%s:%d:%d: %s", showPath(a.SourceFile), a.Line, a.Column+1, a.URL)))
+	}
+	return out.String()
+}
+
 // Passages returns what a search found, best first. Above each passage stands a
 // line with its file, its lines and its section.
 func Passages(result *locate.Result) string {
