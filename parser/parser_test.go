@@ -87,7 +87,7 @@ func TestFlavorNames(t *testing.T) {
 		fixture.Equal(t, name, parse(t, "", got).Flavor(), want)
 		fixture.Equal(t, name, got.String(), name)
 	}
-	if _, err := parser.ParseString("", 9); err == nil || new(parser.Flavor).UnmarshalText([]byte("gitlab")) == nil {
+	if _, err := parser.ParseString("", 99); err == nil || new(parser.Flavor).UnmarshalText([]byte("gitlab")) == nil {
 		t.Error("an unknown flavour was accepted")
 	}
 }

@@ -98,6 +98,9 @@ func (r *Report) WriteJSON(out io.Writer) error {
 		wire.List(w, "links", r.Links)
 		wire.List(w, "files", r.Files)
 		wire.List(w, "unchecked", r.Unchecked)
+		if r.Sites != nil {
+			wire.List(w, "sites", r.Sites)
+		}
 	})
 	return w.Close()
 }

@@ -18,6 +18,8 @@ type Report struct {
 	Files []Finding `json:"files"`
 	// Unchecked has the links that were not judged, which are not among Links.
 	Unchecked []Unchecked `json:"unchecked"`
+	// Sites says how the tree was read. It is nil unless the request asks to explain.
+	Sites []FoundSite `json:"sites,omitzero"`
 	// Findings has every warning and error, of links and of whole files, by file
 	// and then by position.
 	Findings []Finding `json:"-"`

@@ -30,6 +30,9 @@ type Request struct {
 	// [Snapshot] keeps what it reads, and so does a request with Fix or WarnStale.
 	FindingsOnly bool
 
+	// Explain asks for Report.Sites.
+	Explain bool
+
 	// Fix asks for Report.Fixes.
 	Fix bool
 	// Past, if not nil, tells what links meant. Fixes then follow files, sections and
@@ -71,6 +74,11 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 		}
 	}
 	report, findings := s.newReport(ctx, collection, citations)
+	if request.Explain {
+		if report.Sites, err = s.sitesOf(ctx, collection.Read); err != nil {
+			return nil, err
+		}
+	}
 	if request.Fix {
 		repairs, err := change.Repair(ctx, s.engine(), history, citations)
 		if err != nil {

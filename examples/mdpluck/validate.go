@@ -39,6 +39,7 @@ A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`
 	choiceVar(command, &f.format, "format", "report", formatText, formatJSON, formatGitHub)
 	flags := command.Flags()
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on warnings too")
+	flags.BoolVar(&f.request.Explain, "explain", false, "also list the sites that were found, and why links are unchecked")
 	flags.BoolVar(&f.request.Fix, "fix", false, "repair the links that have one certain answer")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
 	flags.StringVar(&f.since, "since", "",
@@ -79,7 +80,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 		return err
 	}
 	f.request.Paths = w.Paths()
-	f.request.FindingsOnly = f.format != formatJSON && !f.diff
+	f.request.FindingsOnly = f.format != formatJSON && !f.diff && !f.request.Explain
 
 	result, fixed, err := checkLinks(ctx, w, f)
 	var writeErr error
@@ -148,6 +149,9 @@ func (a *app) printReport(w *workspace.Workspace, result *validator.Report, f fo
 		printer.Annotations(result.Findings)
 	default:
 		printer.Findings(result.Findings)
+	}
+	if result.Sites != nil {
+		printer.Explanation(result)
 	}
 	printer.Summary(result)
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -26,7 +27,7 @@ func (r *repairer) intendedFile(
 	}
 	landing, missing := r.snapshot.Locate(ctx, from, from.Lookup(link))
 	isExact := missing == nil && !landing.Fallback
-	if r.mayBeOnUnknownSite(from, link.Kind) {
+	if r.mayBeOnUnknownSite(ctx, from, link.Kind) {
 		return r.inOtherCase(from.Lookup(link)), nil
 	}
 	known := false
@@ -51,7 +52,7 @@ func (r *repairer) intendedFile(
 func (r *repairer) inOtherCase(l flavor.Lookup) tree.Entry {
 	files := r.snapshot.Tree()
 	spellings := files.Spellings(l.FromFolder())
-	if len(spellings) != 1 || spellings[0] == l.FromFolder() || isRoute(l.Path) {
+	if len(spellings) != 1 || spellings[0] == l.FromFolder() || routes.LooksLikeRoute(l.Path) {
 		return tree.Entry{}
 	}
 	entry, _ := files.Stat(spellings[0])

@@ -21,8 +21,6 @@ type repairer struct {
 	// formerDirs has, for a file that moved, the folders in which other files'
 	// links still look for it. Its own relative links were written there.
 	formerDirs map[string][]string
-	// marked caches hasMarkerAbove.
-	marked map[string]bool
 }
 
 // Repair returns the edits for those links that have one certain repair. The
@@ -35,7 +33,6 @@ func Repair(
 		history:     history,
 		citedByPath: map[string]bool{},
 		formerDirs:  map[string][]string{},
-		marked:      map[string]bool{},
 	}
 	var valid, broken []*resolve.Citation
 	for _, c := range citations {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -16,47 +18,15 @@ import (
 // A link that reaches no file may still work on a site whose rules we do not know. The
 // tests here are loose on purpose: a false yes costs a repair, and a false no breaks a link.
 
-// siteMarker matches the names of files and folders that tools for sites and manuals need.
-var siteMarker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` +
-		`(?:next|astro|nuxt|svelte|eleventy|rspress|vocs|source)\.config\.\w+|gatsby-config\.\w+|\.eleventy\.\w+|` +
-		`mkdocs[-_.].+\.ya?ml|_config\.(?:ya?ml|toml)|_(?:toc|toctree|quarto|bookdown|pkgdown)\.ya?ml|` +
-		`(?:docfx|docs|mint|book|typedoc)\.json|(?:antora|retype|myst|\.gitbook)\.ya?ml|zola\.toml|` +
-		`conf\.py|pelicanconf\.py|mix\.exs|Doxyfile|siteConfig\.js|\.vuepress|_sidebar\.md|_Sidebar\.md` +
-		`)$`)
-})
-
-// pageKey matches the keys of front matter that only a site generator reads.
-var pageKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
-})
-
 // mayBeOnUnknownSite reports whether a document shows signs of being a page of a site
 // that was not read. Such a site may flatten folders, or merge several.
-func (r *repairer) mayBeOnUnknownSite(from *resolve.Document, kind scan.LinkKind) bool {
+func (r *repairer) mayBeOnUnknownSite(ctx context.Context, from *resolve.Document, kind scan.LinkKind) bool {
 	if from.Site != nil || from.Profile.Paths.ByName(kind) || !kind.IsURL() {
 		return false
 	}
-	return from.Index.Has(scan.MDX) || pageKey().MatchString(from.Index.FrontMatter.Of(from.Text)) ||
-		r.hasMarkerAbove(path.Dir(from.Path))
+	return from.Index.Has(scan.MDX) || routes.HasPageKeys(from.Index.FrontMatter.Of(from.Text)) ||
+		r.snapshot.HasMarkerAbove(from) || r.snapshot.LikelySite(ctx, from) != nil
 }
-
-// hasMarkerAbove reports whether a folder, or one above it, holds a site's marker.
-func (r *repairer) hasMarkerAbove(dir string) bool {
-	found, known := r.marked[dir]
-	if known {
-		return found
-	}
-	for name := range r.snapshot.Tree().Children(dir) {
-		found = found || siteMarker().MatchString(name)
-	}
-	found = found || dir != "." && r.hasMarkerAbove(path.Dir(dir))
-	r.marked[dir] = found
-	return found
-}
-
-// isRoute reports whether a path ends as the address of a page does.
-func isRoute(name string) bool { return path.Ext(name) == "" || path.Ext(name) == ".html" }
 
 // mayBeURLOf reports whether a link may be the address at which a site serves a file,
 // even a site that is built elsewhere and so has left no marker.
@@ -64,7 +34,7 @@ func (r *repairer) mayBeURLOf(from *resolve.Document, l flavor.Lookup, file stri
 	switch {
 	case from.Site != nil || from.Profile.Paths.ByName(l.Kind) || !l.Kind.IsURL():
 		return false
-	case isRoute(l.Path) || !strings.EqualFold(path.Base(l.Path), path.Base(file)):
+	case routes.LooksLikeRoute(l.Path) || !strings.EqualFold(path.Base(l.Path), path.Base(file)):
 		return true
 	case source.IsMarkdown(file):
 		return false

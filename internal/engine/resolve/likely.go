@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
@@ -23,6 +24,12 @@ func (s *Snapshot) LikelySite(ctx context.Context, doc *Document) *routes.Site {
 	}
 	likely, _ := s.routes.Of(ctx, doc.At) // The caller sees the end of ctx.
 	return likely
+}
+
+// HasMarkerAbove reports whether a document lies in the folder of a site with unknown
+// rules, whether or not it is taken for a page.
+func (s *Snapshot) HasMarkerAbove(doc *Document) bool {
+	return s.routes.HasMarkerAbove(path.Dir(doc.Path))
 }
 
 // unreadConfig returns the config of a known site in a folder, if it could not be read.

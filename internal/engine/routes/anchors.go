@@ -62,21 +62,33 @@ type fillers struct {
 }
 
 var (
-	// directive matches a line that generators replace with other text: a template's tag, an
-	// include, or a request for an API's reference.
-	directive = pattern(`(?m)^[ \t>]*(?:\{%-?\s*(?:include|for|render)|\{\{[<%]|\{\{[^}]*\}\}\s*$|\[\[autodoc|::: [\w.]+\.\w+\s*$|` +
-		`(?:<!--\s*)?[@!#]+include|\[!INCLUDE|[A-Z]{4,}: [\w@/.-]+\s*$|::[a-z][\w-]*(?:\{.*\})?\s*\n\s*::\s*$)`)
+	// directive matches a line that a generator replaces with other text.
+	directive = pattern(`(?m)^[ \t>]*(?:` + strings.Join([]string{
+		`\{%-?\s*(?:include|for|render)`, // Liquid, Jinja and Nunjucks
+		`\{\{(?:[<%]|[^}\n]*\}\}\s*$)`,   // a shortcode, or a variable on a line of its own
+		`(?:<!--\s*)?[@!#]+include`,
+		`\[!INCLUDE`,
+		`\[\[autodoc`, // The next three ask for the reference of an API.
+		`::: \w+\.[\w.]+\s*$`,
+		`MODULE: `,
+	}, "|") + `)`)
 	// generatingFence matches the opening line of a fence whose text is replaced likewise.
-	generatingFence = pattern("^(?:```+|~~~+)\\s*(?:\\{(?:eval-rst|include|auto\\w*|glossary|mdinclude)\\}|eval_rst|@\\w+)")
+	generatingFence = pattern("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
 	// emptyComponent matches a component that stands alone and has no content of its own.
-	emptyComponent = pattern(`(?m)^[ \t]*<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
-	// showsNoText matches the names of the components that bring no headings.
-	showsNoText = pattern(`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|tweet|card`)
-	// word matches the name of a component or of a key, and the value of an attribute or a key.
-	word = pattern(`(?m)<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`)
-	key  = pattern(`(?m)^([\w-]+)\s*[:=](.*)`)
-	// label matches the ids that attributes and directives give to other blocks than headings.
-	label = pattern(`(?m)\{:?\s*#([\w-]+)[^}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
+	emptyComponent = pattern(`(?m)^<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
+	// bringsNoHeadings matches the names of components that are known by their kind.
+	bringsNoHeadings = pattern(`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|card`)
+
+	// The groups of the rest match words that an id may be made of.
+
+	// componentWord matches the name of a component, or the value of an attribute.
+	componentWord = pattern(`<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`)
+	// blockName matches the id that an attribute list, a directive or a template's tag gives.
+	blockName = pattern(`(?m)\{:?\s*#([\w-]+)[^}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
+	// nestedHeading matches a heading that CommonMark misses, since it is in a component.
+	nestedHeading = pattern(`(?m)^[ \t]*#{1,6} (?:.*(?:\{/\*|\[#)([\w-]+)|(.*))`)
+	// frontMatterWord matches a key and its value, which a layout may show under a heading.
+	frontMatterWord = pattern(`(?m)^([\w-]+)\s*[:=](.*)`)
 )
 
 func pattern(expression string) func() *regexp.Regexp {
@@ -94,27 +106,30 @@ func findFillers(page *scan.Index) *fillers {
 	}
 	prose := proseOf(page, func(fence string) {
 		found.anything = found.anything || generatingFence().MatchString(fence)
-		addNames(label(), fence)
+		addNames(blockName(), fence)
 	})
 	found.anything = found.anything || directive().MatchString(prose) || len(page.Blocks) == 0
 	for _, groups := range emptyComponent().FindAllStringSubmatch(prose, -1) {
-		found.anything = found.anything || !showsNoText().MatchString(groups[1])
+		found.anything = found.anything || !bringsNoHeadings().MatchString(groups[1])
 	}
-	addNames(word(), prose)
-	addNames(label(), prose)
-	addNames(key(), page.FrontMatter.Of(page.Text))
+	addNames(componentWord(), prose)
+	addNames(nestedHeading(), prose)
+	addNames(blockName(), prose)
+	addNames(frontMatterWord(), page.FrontMatter.Of(page.Text))
 	delete(found.names, "")
 	return found
 }
 
-// proseOf returns a page's body without its fences, each of which it shows to visit.
+// proseOf returns a page's body without its headings and fences. It shows each fence to visit.
 func proseOf(page *scan.Index, visit func(fence string)) string {
-	var fences []source.Edit
+	var cuts []source.Edit
 	for _, block := range page.Blocks {
 		if block.Kind == scan.Fence {
 			visit(block.Of(page.Text))
-			fences = append(fences, source.Edit{Span: block.Span})
+		}
+		if block.Kind == scan.Fence || block.Kind == scan.Heading {
+			cuts = append(cuts, source.Edit{Span: block.Span})
 		}
 	}
-	return source.Apply(page.Text, source.Span{Start: page.FrontMatter.End, End: len(page.Text)}, fences)
+	return source.Apply(page.Text, source.Span{Start: page.FrontMatter.End, End: len(page.Text)}, cuts)
 }

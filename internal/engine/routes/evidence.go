@@ -18,17 +18,24 @@ type evidence struct {
 	total  tally
 }
 
-// tally counts links to pages by how they resolve.
+// tally counts files, and their links to pages by how those resolve.
 type tally struct {
 	paths  int // reach a Markdown file by GitHub's rule
 	routes int // fail by that rule, and resolve as routes
 	names  int // the routes that are just the name of a page in another folder
+	strays int // fail by both rules, and look like addresses on a site
+
+	files  int
+	titled int // the files that are written for a generator; see fileFacts
 }
 
 func (t *tally) add(other tally, times int) {
 	t.paths += times * other.paths
 	t.routes += times * other.routes
 	t.names += times * other.names
+	t.strays += times * other.strays
+	t.files += times * other.files
+	t.titled += times * other.titled
 }
 
 // finding is what a tally shows.
@@ -41,12 +48,14 @@ const (
 )
 
 // shows tells a site from a few mistaken links. Many generators accept both paths and
-// routes, so a good number of routes is enough even among far more paths.
+// routes, so a good number of routes is enough even among far more paths. Where most files
+// are written for a generator, any address is enough.
 func (t tally) shows() finding {
 	mostAreRoutes := t.routes >= 2 && t.routes >= t.paths
 	manyAreRoutes := t.routes >= 5 && 20*t.routes >= t.paths
+	looksPublished := t.titled >= 3 && 2*t.titled > t.files && t.routes+t.strays > 0
 	switch {
-	case !mostAreRoutes && !manyAreRoutes:
+	case !mostAreRoutes && !manyAreRoutes && !looksPublished:
 		return noSite
 	case t.names >= 5 && 3*t.names >= t.routes:
 		return flatSite
@@ -109,7 +118,11 @@ func (f *Finder) evidenceHolds(folder string, next *tree.Tree, relinked []string
 }
 
 // tally counts the links of a file, as if it were a page of the site.
-func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) (t tally) {
+func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) tally {
+	t := tally{files: 1}
+	if facts.isTitled {
+		t.titled++
+	}
 	for _, written := range facts.links {
 		dir := path.Dir(from)
 		link := flavor.Lookup{Dir: dir, Top: s.files.Top(dir), Path: written}
@@ -118,8 +131,7 @@ func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) (t tall
 			t.paths++
 		}
 		// A relative link to a missing file of some kind is a fault, and no route.
-		mayBeRoute := path.IsAbs(written) || path.Ext(written) == "" || path.Ext(written) == ".html"
-		if !mayBeRoute || !errors.Is(err, fs.ErrNotExist) {
+		if !path.IsAbs(written) && !LooksLikeRoute(written) || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if landing, err := s.Find(ctx, from, written); err == nil && landing.IsMarkdown() {
@@ -127,9 +139,16 @@ func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) (t tall
 			if landing.Route.Start == flavor.ByName {
 				t.names++
 			}
+		} else if path.IsAbs(written) && LooksLikeRoute(written) {
+			t.strays++
 		}
 	}
 	return t
+}
+
+// LooksLikeRoute reports whether a path ends as the address of a page does.
+func LooksLikeRoute(written string) bool {
+	return path.Ext(written) == "" || path.Ext(written) == ".html"
 }
 
 func isIgnored(files *tree.Tree, name string) bool {

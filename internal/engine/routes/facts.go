@@ -17,6 +17,8 @@ type fileFacts struct {
 	labels      []string
 	// links has the distinct paths of the file's links, sorted. Pictures are left out.
 	links []string
+	// isTitled is set if the file is MDX, or has front matter that a generator reads.
+	isTitled bool
 }
 
 // frontMatter is what a page says about its own URL.
@@ -30,6 +32,14 @@ type (
 	frontMatterFact struct{}
 )
 
+var (
+	pageKey  = pattern(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
+	titleKey = pattern(`(?m)^title *[:=]`)
+)
+
+// HasPageKeys reports whether front matter has a key that only a site generator reads.
+func HasPageKeys(frontMatter string) bool { return pageKey().MatchString(frontMatter) }
+
 // factsOf returns no facts for a file that cannot be read or parsed.
 func factsOf(files *tree.Tree, name string) *fileFacts {
 	file, _, err := files.BorrowUnguarded(name)
@@ -37,15 +47,18 @@ func factsOf(files *tree.Tree, name string) *fileFacts {
 		return new(fileFacts)
 	}
 	facts, _ := memo.Fact(&file.Facts, allFacts{}, func() (*fileFacts, error) {
-		return &fileFacts{frontMatter: frontMatterIn(file), labels: labelsIn(file), links: linksIn(file)}, nil
+		front := scan.FindFrontMatter(file.Text).Of(file.Text)
+		return &fileFacts{
+			frontMatter: frontMatterIn(file),
+			labels:      labelsIn(file),
+			links:       linksIn(file),
+			isTitled:    HasPageKeys(front) || titleKey().MatchString(front) || strings.HasSuffix(name, ".mdx"),
+		}, nil
 	})
 	return facts
 }
 
 func linksIn(file *tree.File) (links []string) {
-	if !strings.Contains(file.Text, "](") && !strings.Contains(file.Text, "]:") && !strings.Contains(file.Text, "href") {
-		return nil
-	}
 	x := new(scan.Index)
 	// A file past the scanner's limits is reported when it is checked.
 	_ = x.Lend(file.Text, scan.Dialect{Syntax: scan.GitHubSyntax}, func() error {
@@ -70,7 +83,7 @@ func frontMatterOf(files *tree.Tree, name string) frontMatter {
 
 func frontMatterIn(file *tree.File) frontMatter {
 	found, _ := memo.Fact(&file.Facts, frontMatterFact{}, func() (found frontMatter, _ error) {
-		values := scan.FindFrontMatter(file.Text).Pick("slug", "permalink", "url", "path", "route")
+		values := scan.FindFrontMatter(file.Text).Pick("slug", "permalink", "url", "path")
 		text := func(key string) string {
 			value := values.Get(key).String()
 			if strings.ContainsAny(value, "{:") { // a template, or another site's address
@@ -84,7 +97,7 @@ func frontMatterIn(file *tree.File) frontMatter {
 			}
 			return text(key)
 		}
-		found.permalink = cmp.Or(text("permalink"), absolute("slug"), absolute("url"), absolute("path"), absolute("route"))
+		found.permalink = cmp.Or(text("permalink"), absolute("slug"), absolute("url"), absolute("path"))
 		if found.permalink == "" {
 			found.slug = text("slug")
 		}

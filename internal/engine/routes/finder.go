@@ -66,20 +66,29 @@ func (f *Finder) Of(ctx context.Context, name string) (*Site, error) {
 func (f *Finder) markedSiteOf(name string) *Site {
 	for dir := name; dir != path.Dir(dir); {
 		dir = path.Dir(dir)
-		sites, _ := f.marked.Get(dir, func() ([]*Site, error) {
-			sites := markedSites(f.files, dir)
-			if config := f.unread(dir); config != "" {
-				sites = append(sites, newSite(f.files, dir, config, generator{}))
-			}
-			return sites, nil
-		})
-		for _, s := range sites {
+		for _, s := range f.sitesIn(dir) {
 			if s.holds(name) {
 				return s
 			}
 		}
 	}
 	return nil
+}
+
+func (f *Finder) sitesIn(dir string) []*Site {
+	sites, _ := f.marked.Get(dir, func() ([]*Site, error) {
+		sites := markedSites(f.files, dir)
+		if config := f.unread(dir); config != "" {
+			sites = append(sites, newSite(f.files, dir, config, generator{}))
+		}
+		return sites, nil
+	})
+	return sites
+}
+
+// HasMarkerAbove reports whether a folder, or one above it, holds a marker.
+func (f *Finder) HasMarkerAbove(dir string) bool {
+	return len(f.sitesIn(dir)) > 0 || dir != path.Dir(dir) && f.HasMarkerAbove(path.Dir(dir))
 }
 
 // docsFolders are the usual names of a folder that holds a whole site's pages.
@@ -129,7 +138,8 @@ func (f *Finder) HoldsAfter(next *tree.Tree, edited []string) bool {
 			return false
 		}
 		folder, ok := f.evidenceFolder(name)
-		if ok && f.markedSiteOf(name) == nil && !slices.Equal(was.links, is.links) {
+		isSame := slices.Equal(was.links, is.links) && was.isTitled == is.isTitled
+		if ok && !isSame && f.markedSiteOf(name) == nil {
 			relinked[folder] = append(relinked[folder], name)
 		}
 	}

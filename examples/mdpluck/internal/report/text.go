@@ -47,7 +47,11 @@ func (p Printer) Summary(report *validator.Report) {
 	if report.Summary.Unchecked > 0 {
 		outcome += fmt.Sprintf(", %d unchecked", report.Summary.Unchecked)
 	}
-	fmt.Fprintf(p.Out, "%s: %s\n", wording.Checked(report), p.paint(worst, outcome))
+	hint := ""
+	if isMany := report.Summary.Unchecked >= 10; isMany && report.Sites == nil {
+		hint = " (--explain says why)"
+	}
+	fmt.Fprintf(p.Out, "%s: %s%s\n", wording.Checked(report), p.paint(worst, outcome), hint)
 }
 
 var statusColors = map[validator.Status]string{
