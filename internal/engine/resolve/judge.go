@@ -28,6 +28,9 @@ type Verdict struct {
 	// Suspicion, if it has a code, is the error that an unchecked link would be if
 	// history showed that such a link should resolve.
 	Suspicion Judgement
+
+	// isUnbuilt is set if the link is broken on a site that does not publish its file.
+	isUnbuilt bool
 }
 
 // Judge returns what the files say about a link of a document. Check adds the
@@ -54,7 +57,7 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 	if err == nil && v.Status == Error && from.FallsBack() && !link.Kind.IsDirective() {
 		v, err = c.fallBack(ctx, v)
 	}
-	if link.Kind == scan.WikiLink && v.Status == Error && v.Target.Path == "" && s.mayBeText(ctx, from) {
+	if link.Kind == scan.WikiLink && v.Status == Error && v.Target.Path == "" && s.mayBeText(ctx, from, link) {
 		v.Suspicion = v.Judgement
 		v.Judgement = unchecked("No wikilink in the repository resolves, so it may be plain text")
 	}
@@ -84,11 +87,10 @@ func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 		// The site's config could not be read, so its own verdict was worth little.
 	case v.Landing.Fallback && !c.snapshot.files.InVault(path.Dir(c.from.Path)):
 		v = onSite // It is dead on GitHub too.
-	case v.Resolved && isUnbuilt:
-		// Only readers on GitHub meet it.
 	case v.Resolved:
 		v.Judgement = warningf(BrokenOnSite, "Broken on the built site: %s", onSite.Message)
 		v.Suggestion = onSite.Suggestion
+		v.isUnbuilt = isUnbuilt
 		v.RecommendedPath = ""
 	case isWikilink && v.Code == FileNotFound:
 		v.Judgement = unchecked("No note has that name, and the site shows a wikilink as text")

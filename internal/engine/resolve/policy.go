@@ -55,6 +55,9 @@ func (s *Snapshot) weigh(link *Link, v Verdict) Verdict {
 	if link.Role == Malformed { // To a reader it is no link, wherever it would lead.
 		v.Judgement = malformed(link)
 	}
+	if v.isUnbuilt && v.Code == BrokenOnSite { // Only readers on GitHub meet the link.
+		v.Judgement = Judgement{Status: Valid}
+	}
 	if reason := s.excuse(link); reason != "" {
 		v.Judgement = unchecked(reason)
 		v.Suspicion = Judgement{}

@@ -11,12 +11,15 @@ import (
 )
 
 // mayBeText reports whether double brackets that name no note may be no link at all, as in
-// [[:digit:]]. They may in a Git repository that has no vault and no wikilink that resolves.
-func (s *Snapshot) mayBeText(ctx context.Context, from *Document) bool {
+// [[:digit:]]. They may in a Git repository that has no vault and no wikilink that resolves,
+// unless they give a note's name with the wrong folder.
+func (s *Snapshot) mayBeText(ctx context.Context, from *Document, link *Link) bool {
 	if !flavors[from.Flavor].findsAllSites || !s.files.InRepository() || s.files.InVault(path.Dir(from.Path)) {
 		return false
 	}
-	return !s.UsesWikilinks(ctx)
+	names, err := s.files.Names(ctx)
+	hasNamesake := err == nil && len(names.EndingWith(path.Base(link.Path)+".md").Paths) > 0
+	return !hasNamesake && !s.UsesWikilinks(ctx)
 }
 
 // UsesWikilinks reports whether any wikilink in the tree leads to a file.

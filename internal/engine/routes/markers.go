@@ -56,7 +56,7 @@ func app(name string, markers ...string) generator {
 // generators is the table that drives this package. If a folder has several markers, the
 // first row that has a file as a page wins.
 var generators = []generator{
-	{name: "Sphinx", markers: []string{"conf.py"}, mention: "extensions", traits: labelled},
+	{name: "Sphinx", markers: []string{"conf.py"}, traits: labelled},
 	{name: "MyST", markers: []string{"myst.yml", "_toc.yml"}, traits: labelled},
 	{name: "doc-builder", markers: []string{"_toctree.yml"}},
 	{name: "Quarto", markers: []string{"_quarto.yml", "_quarto.yaml"}},
@@ -66,14 +66,14 @@ var generators = []generator{
 	{name: "pkgdown", markers: []string{"_pkgdown.yml"}, content: []string{"vignettes"}},
 	{name: "DocFX", markers: []string{"docfx.json"}},
 	{
-		name: "ExDoc", markers: []string{"mix.exs"}, mention: "ex_doc",
+		name: "ExDoc", markers: []string{"mix.exs"},
 		content: []string{"guides", "docs", "documentation", "pages", "extras"}, traits: flat | filesByName,
 	},
 	{name: "Writerside", markers: []string{"writerside.cfg"}, traits: flat | filesByName},
 	{name: "Eleventy", markers: []string{".eleventy.*", "eleventy.config.*"}},
 	{name: "VuePress", markers: []string{".vuepress", "vuepress.config.*"}, traits: readmeIsPage},
 	{name: "Docsify", markers: []string{"_sidebar.md"}, traits: fromRoot | readmeIsPage},
-	{name: "Docsify", markers: []string{"index.html"}, mention: "$docsify", traits: fromRoot | readmeIsPage},
+	{name: "Docsify", markers: []string{"index.html"}, mention: "docsify", traits: fromRoot | readmeIsPage},
 	{name: "GitBook", markers: []string{".gitbook.*", ".gitbook", "book.json"}, traits: readmeIsPage},
 	{name: "a GitHub wiki", markers: []string{"_Sidebar.md"}, traits: flat},
 	{name: "Docusaurus 1", markers: []string{"siteConfig.js"}, traits: flat | filesByName},
