@@ -1,0 +1,302 @@
+package validator_test
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
+)
+
+// emptyFiles returns a tree of the names, which are separated by spaces.
+func emptyFiles(names string) fixture.Files {
+	files := fixture.Files{}
+	for name := range strings.FieldsSeq(names) {
+		files[name] = ""
+	}
+	return files
+}
+
+// linksTo returns a paragraph of links to the destinations, which are separated by spaces.
+func linksTo(destinations string) string {
+	return "[l](" + strings.ReplaceAll(destinations, " ", ") [l](") + ")\n"
+}
+
+func TestLikelyRoutes(t *testing.T) {
+	for _, test := range []struct{ why, files, page, links, want string }{
+		{
+			"a route lacks what only sorts or hides",
+			"next.config.js content/02-care/_water.mdx app/(docs)/fruit/page.mdx posts/2024-05-06-frost.md",
+			"content/a.md", "/care/water /02-care/_water.html /fruit/ /blog/frost /2024/05/06/frost",
+			"content/02-care/_water.mdx content/02-care/_water.mdx app/(docs)/fruit/page.mdx " +
+				"posts/2024-05-06-frost.md posts/2024-05-06-frost.md",
+		},
+		{
+			"the site may stand under a base", "astro.config.mjs src/content/care/water.md src/content/b.md",
+			"src/content/a.md", "/orchard/care/water /docs/latest/b /shop/b",
+			"src/content/care/water.md src/content/b.md unchecked",
+		},
+		{
+			"pictures are served from a folder of their own", "next.config.js public/art/a.png",
+			"content/learn/a.md", "/art/a.png ../art/a.png /art/b.png", "public/art/a.png public/art/a.png unchecked",
+		},
+		{
+			"a page need not be Markdown", "next.config.js pages/shop.tsx lib/cart.tsx",
+			"pages/a.mdx", "/shop#till /cart", "pages/shop.tsx unchecked",
+		},
+		{
+			"the page's own language comes first, and then the default",
+			"next.config.js content/b.mdx content/b.fr.mdx content/c.mdx content/d.es.mdx",
+			"content/a.fr.mdx", "/b /c /en/b /d", "content/b.fr.mdx content/c.mdx content/b.mdx unchecked",
+		},
+		{
+			"so does its own version, and a missing one is elsewhere",
+			"nuxt.config.ts content/v1/b.md content/v2/b.md content/c.md",
+			"content/v2/a.md", "/b /v1/b /v0.9/c", "content/v2/b.md content/v1/b.md unchecked",
+		},
+		{
+			"a relative link starts at the file or at its URL", ".eleventy.js use/b.md use/deep/index.md rules/c.md",
+			"use/a.md", "./b ../b/ deep ../../rules/c ./c", "use/b.md use/b.md use/deep/index.md rules/c.md unchecked",
+		},
+		{
+			"a tail names a page only if no other fits as well",
+			"next.config.js content/x/b.md content/y/b.md content/x/c.md",
+			"content/a.md", "/b /c c", "content/x/c.md content/x/c.md unchecked",
+		},
+		{
+			"a relative link to Markdown is a file's path", "conf.py deep/b.md",
+			"a.md", "gone.md b.md gone", "file-not-found path-mismatch unchecked",
+		},
+		{
+			"ExDoc has no folders", "mix.exs guides/deep/b.md",
+			"guides/a.md", "b.md b.html Enum.html", "guides/deep/b.md guides/deep/b.md unchecked",
+		},
+		{"Docsify starts at its root", "docs/_sidebar.md docs/x/b.md", "docs/y/a.md", "x/b.md", "docs/x/b.md"},
+		{
+			"the docs of an application are read on GitHub", "next.config.js content/b.md",
+			"docs/a.md", "../lib/gone.ts", "file-not-found",
+		},
+		{"one mistake shows no site", "docs/b.md", "docs/a.md", "b gone.png", "path-mismatch file-not-found"},
+		{
+			"links show a site that has no marker", "docs/b.md docs/x/c.md web/public/a.png",
+			"docs/a.md", "/b /x/c/ /a.png /shop", "docs/b.md docs/x/c.md web/public/a.png unchecked",
+		},
+		{
+			"a vault is no site", ".obsidian/app.json docs/b.md docs/c.md",
+			"docs/a.md", "b c /shop", "path-mismatch path-mismatch file-not-found",
+		},
+	} {
+		files := emptyFiles(test.files)
+		files[test.page] = linksTo(test.links)
+		fixture.Equal(t, test.why, verdictsIn(t, files, test.page), test.want)
+	}
+}
+
+func TestOnlyMixedGuesses(t *testing.T) {
+	files := fixture.Files{"next.config.js": "", "content/a.md": linksTo("/b /shop {{url}}"), "content/b.md": ""}
+	got := verdictsIn(t, files, "content/a.md", validator.WithFlavor(parser.GitHub))
+	fixture.Equal(t, "verdicts", got, "file-not-found file-not-found file-not-found")
+}
+
+func TestFrontMatterGivesRoutes(t *testing.T) {
+	files := fixture.Files{
+		".eleventy.js": "",
+		"x/b.md":       "---\nslug: pears\n---\n",
+		"x/c.md":       "---\npermalink: /about/us/\n---\n",
+		"y/home.md":    "---\npermalink: /index.html\n---\n" + linksTo("/x/pears /about/us/ ./x/b"),
+	}
+	fixture.Equal(t, "verdicts", verdictsIn(t, files, "y/home.md"), "x/b.md x/c.md x/b.md")
+}
+
+func TestWhatABuildLeftIsNoPage(t *testing.T) {
+	files := fixture.Files{".eleventy.js": "", ".gitignore": "_site\n", "_site/b/index.html": "", "a.md": linksTo("/b/")}
+	fixture.Equal(t, "verdicts", verdictsIn(t, files, "a.md"), "unchecked")
+}
+
+func TestAnUnreadConfigLeavesLikelyRoutes(t *testing.T) {
+	files := fixture.Files{"mkdocs.yml": "docs_dir: [", "text/a.md": linksTo("../b/ /shop gone.md"), "text/b.md": ""}
+	fixture.Equal(t, "verdicts", verdictsIn(t, files, "text/a.md"), "text/b.md file-not-found unchecked")
+}
+
+func TestAnchorsOnALikelySite(t *testing.T) {
+	const found, missing = "content/b.mdx", "anchor-not-found"
+	for _, test := range []struct{ target, fragment, want string }{
+		{"## Pears & plums", "pears-plums", found},
+		{"## Care\n### Water", "Care-Water", found},
+		{"## Care\n## Water", "care-water", missing},
+		{"## Pears [#keep]", "keep", found},
+		{"## Pears [#keep]", "Pears", missing},
+		{"## Fixed [#12]", "fixed-12", found},
+		{"## A\n<Options of={x} />", "size", "unchecked"},
+		{"## A\n<Video src={x} />", "size", missing},
+		{"## A\n```\n<Options />\n```", "size", missing},
+		{"## A\n<Field name=\"size\">x</Field>", "size", "unchecked"},
+		{"## A\n<Field name=\"size\">x</Field>", "colour", missing},
+		{"---\nsee_also: x\n---\n## A", "see-also", "unchecked"},
+	} {
+		files := fixture.Files{"next.config.js": "", "content/a.md": linksTo("/b#" + test.fragment), found: test.target}
+		fixture.Equal(t, test.target+" #"+test.fragment, verdictsIn(t, files, "content/a.md"), test.want)
+	}
+}
+
+func TestLabelsCiteTheirSection(t *testing.T) {
+	files := fixture.Files{
+		"conf.py": "", "a.md": linksTo("pruning #pruning b.md#pruning #ladders #gone"),
+		"b.md": "# B\n\n(pruning)=\n## Cut\n\nIn March.\n", "c.rst": ".. _ladders:\n",
+	}
+	got := fixture.Map(validate(t, files, parser.Mixed).Links, func(l validator.Link) string {
+		return string(l.Code) + l.Target.Path + " " + l.Target.Text
+	})
+	const section = "b.md ## Cut\n\nIn March."
+	fixture.Equal(t, "targets", got, []string{section, section, section, "c.rst ", "anchor-not-founda.md "})
+}
+
+func TestHistoryFollowsARoute(t *testing.T) {
+	then := fixture.Files{".eleventy.js": "", "s.md": linksTo("/b/ /shop/"), "b.md": sowing}
+	codes, fixed := since(t, then, fixture.Files{"b.md": gone, "x/c.md": sowing})
+	fixture.Equal(t, "outcome", []string{codes, fixed}, []string{"file-not-found", linksTo("/x/c/ /shop/")})
+}
+
+func TestDoubleBracketsAreLinksOnceOneResolves(t *testing.T) {
+	then := fixture.Files{".git/HEAD": "", "s.md": "[[b]] [[x]]", "b.md": ""}
+	codes, _ := since(t, then, fixture.Files{"b.md": gone})
+	fixture.Equal(t, "since the only target went", codes, "file-not-found file-not-found")
+
+	saved := newValidator(t, fixture.Files{".git/HEAD": "", "a.md": "[[x]]", "b.md": ""}.FS()).Snapshot()
+	fixture.Equal(t, "none resolves", findingsOf(t, saved, "a.md"), []string{})
+	edited := withBuffer(t, saved, "b.md", "[[a]]")
+	fixture.Equal(t, "one is typed", findingsOf(t, edited, "a.md"), []string{"a.md file-not-found"})
+	fixture.Equal(t, "and is deleted", findingsOf(t, withBuffer(t, edited, "b.md", "x"), "a.md"), []string{})
+}
+
+func TestEditsChangeTheEvidenceOfASite(t *testing.T) {
+	files := fixture.Files{"docs/a.md": linksTo("/shop"), "docs/b.md": "", "docs/c.md": ""}
+	saved := newValidator(t, files.FS()).Snapshot()
+	fixture.Equal(t, "no site", findingsOf(t, saved, "docs/a.md"), []string{"docs/a.md file-not-found"})
+	edited := withBuffer(t, saved, "docs/b.md", linksTo("/a /c"))
+	fixture.Equal(t, "a site", findingsOf(t, edited, "docs/a.md"), []string{})
+}
+
+func TestExplainListsTheSites(t *testing.T) {
+	files := emptyFiles("README.md web/next.config.js web/content/a.md web/content/b.md book/docs/a.md docs/b.md")
+	files["book/mkdocs.yml"] = "markdown_extensions:\n- toc:\n    slugify: !!python/name:own.ids\n"
+	files["docs/a.md"] = linksTo("/a /b")
+	report, err := newValidator(t, files.FS()).Validate(t.Context(), validator.Request{Explain: true})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "sites", report.Sites, []validator.FoundSite{
+		{
+			Dir: "book", Marker: "book/mkdocs.yml", Generator: "mkdocs", Known: true, Pages: 1,
+			NotUnderstood: []string{"toc.slugify"},
+		},
+		{Dir: "docs", Pages: 2},
+		{Dir: "web", Marker: "web/next.config.js", Generator: "Next.js", Pages: 2},
+	})
+}
+
+// routeStyles are ways to write a link, as a function of the URLs of the page and its target.
+// Those have no base and no last "/".
+var routeStyles = map[string]func(page, target string) string{
+	"from the root": func(_, target string) string { return "/" + target + "#one" },
+	"under a base":  func(_, target string) string { return "/docs/latest/" + target + "/" },
+	"as HTML":       func(page, target string) string { return relativeURL(path.Dir(page), target) + ".html" },
+	"from the file": func(page, target string) string { return relativeURL(path.Dir(page), target) },
+	"from the URL":  func(page, target string) string { return relativeURL(page, target) + "/" },
+}
+
+func relativeURL(dir, target string) string {
+	up := "./"
+	for ; dir != "." && !strings.HasPrefix(target, dir+"/"); dir = path.Dir(dir) {
+		up = strings.TrimPrefix(up, "./") + "../"
+	}
+	return up + strings.TrimPrefix(target, dir+"/")
+}
+
+// The expected links come from the generator's own scheme of URLs, and not from the resolver.
+func TestMovesKeepRoutesInTheirStyle(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		style := routeStyles[rapid.SampledFrom(slices.Sorted(maps.Keys(routeStyles))).Draw(t, "style")]
+		marker := rapid.SampledFrom([]string{"next.config.js", "none.txt"}).Draw(t, "marker")
+		site := func(pages []string) fixture.Files {
+			files := fixture.Files{marker: ""}
+			url := strings.NewReplacer("01-", "", "02-", "").Replace
+			for i, page := range pages {
+				next, other := pages[(i+1)%len(pages)], pages[(i+2)%len(pages)]
+				links := style(url(page), url(next)) + " " + style(url(page), url(other))
+				files["content/"+page+".md"] = fmt.Sprintf("Page %d\n\n## One\n\n%s", i, linksTo(links))
+			}
+			return files
+		}
+		pages := []string{"a", "g/b", "g/02-c", "g/deep/d", "01-h/e"}
+		files := site(pages)
+		moved := rapid.IntRange(0, len(pages)-1).Draw(t, "page")
+		to := rapid.SampledFrom([]string{"", "g/", "x/y/", "01-h/"}).Draw(t, "folder") +
+			rapid.SampledFrom([]string{"n", "02-n", path.Base(pages[moved])}).Draw(t, "name")
+		if to == pages[moved] {
+			t.Skip("no move")
+		}
+		plan, err := planned(t, files, "content/"+pages[moved]+".md", "content/"+to+".md")
+		fixture.NoError(t, err)
+		pages[moved] = to
+		fixture.Equal(t, "files", carriedOut(t, files, plan), site(pages))
+	})
+}
+
+func TestMovesOnALikelySite(t *testing.T) {
+	for _, test := range []struct{ files, links, from, to, want string }{
+		{"next.config.js public/art/a.png", "/art/a.png", "public/art/a.png", "public/b/a.png", "/b/a.png"},
+		{"next.config.js content/b.md", "/b/", "content/b.md", "content/x/index.md", "/x/"},
+		{"next.config.js content/x/b.md", "/x/b", "content/x", "content/y", "/y/b"},
+		{"next.config.js content/fr/b.md", "/fr/b", "content/fr/b.md", "content/fr/c.md", "/fr/c"},
+		{"next.config.js content/b.md", "/b", "content/b.md", "notes/b.md", "/notes/b.md"},
+		{"next.config.js content/x/b.png", "x/b.png", "content/x/b.png", "content/y/x/b.png", "y/x/b.png"},
+		{"docfx.json x/b.md", "~/x/b.md", "x/b.md", "y/c.md", "~/y/c.md"},
+		{"writerside.cfg x/b.md", "b.html", "x/b.md", "y/c.md", "c.html"},
+	} {
+		files := emptyFiles(test.files)
+		files["content/a.md"] = linksTo(test.links)
+		plan, err := planned(t, files, test.from, test.to)
+		fixture.NoError(t, err)
+		fixture.Equal(t, test.links, carriedOut(t, files, plan)["content/a.md"], linksTo(test.want))
+	}
+}
+
+func FuzzLikelyRoute(f *testing.F) {
+	f.Add("01-a/(x)/index.fr", "../v1.2/_b/index.html#c", "slug: a/b")
+	f.Add("2024-05-06-a", "@/", "permalink: /")
+	f.Fuzz(func(t *testing.T, name, destination, frontMatter string) {
+		page := path.Join("content", path.Clean("/"+name)+".md")
+		if strings.Contains(page, "/.") || strings.ContainsAny(page, "\x00\\") || page != strings.ToValidUTF8(page, "") {
+			t.Skip()
+		}
+		text := "---\n" + frontMatter + "\n---\n" + linksTo(destination)
+		files := fixture.Files{"next.config.js": "", "content/b.md": text, page: text}
+		plan, err := planned(t, files, "content/b.md", "content/moved/c.md")
+		if err == nil {
+			fixture.Equal(t, "files", len(carriedOut(t, files, plan)), len(files))
+		}
+	})
+}
+
+// Each page has links from the root, from its URL, and to a name that every folder has.
+func BenchmarkLikelyRoutes(b *testing.B) {
+	for _, pages := range []int{200, 2_000, 20_000} {
+		for _, marker := range []string{"next.config.js", "unmarked"} {
+			b.Run(fmt.Sprint(marker, "/", pages), func(b *testing.B) {
+				files := fixture.Files{marker: ""}
+				for i := range pages {
+					next := (i + 21) % pages
+					links := fmt.Sprintf("/s%d/p%d#one ../p%[2]d/ /p%[2]d", next/20, next%20)
+					files[fmt.Sprintf("content/s%d/p%d.md", i/20, i%20)] = "## One\n\n" + linksTo(links)
+				}
+				benchmarkValidate(b, files, validator.Request{FindingsOnly: true})
+			})
+		}
+	}
+}
