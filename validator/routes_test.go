@@ -137,8 +137,8 @@ func TestAnchorsOnALikelySite(t *testing.T) {
 		{"## A\n<Options of={x} />", "size", "unchecked"},
 		{"## A\n<Video src={x} />", "size", missing},
 		{"## A\n```\n<Options />\n```", "size", missing},
-		{"## A\n<Field name=\"size\">x</Field>", "size", "unchecked"},
-		{"## A\n<Field name=\"size\">x</Field>", "colour", missing},
+		{"## A\n<Field path=\"size\">x</Field>", "size", "unchecked"},
+		{"## A\n<Field path=\"size\">x</Field>", "colour", missing},
 		{"---\nsee_also: x\n---\n## A", "see-also", "unchecked"},
 	} {
 		files := fixture.Files{"next.config.js": "", "content/a.md": linksTo("/b#" + test.fragment), found: test.target}
@@ -170,10 +170,10 @@ func TestDoubleBracketsAreLinksOnceOneResolves(t *testing.T) {
 	fixture.Equal(t, "since the only target went", codes, "file-not-found file-not-found")
 
 	saved := newValidator(t, fixture.Files{".git/HEAD": "", "a.md": "[[x]]", "b.md": ""}.FS()).Snapshot()
-	fixture.Equal(t, "none resolves", findingsOf(t, saved, "a.md"), []string{})
+	fixture.Equal(t, "none resolves", findingsOf(t, saved, "a.md"), nil)
 	edited := withBuffer(t, saved, "b.md", "[[a]]")
 	fixture.Equal(t, "one is typed", findingsOf(t, edited, "a.md"), []string{"a.md file-not-found"})
-	fixture.Equal(t, "and is deleted", findingsOf(t, withBuffer(t, edited, "b.md", "x"), "a.md"), []string{})
+	fixture.Equal(t, "and is deleted", findingsOf(t, withBuffer(t, edited, "b.md", "x"), "a.md"), nil)
 }
 
 func TestEditsChangeTheEvidenceOfASite(t *testing.T) {
@@ -181,7 +181,7 @@ func TestEditsChangeTheEvidenceOfASite(t *testing.T) {
 	saved := newValidator(t, files.FS()).Snapshot()
 	fixture.Equal(t, "no site", findingsOf(t, saved, "docs/a.md"), []string{"docs/a.md file-not-found"})
 	edited := withBuffer(t, saved, "docs/b.md", linksTo("/a /c"))
-	fixture.Equal(t, "a site", findingsOf(t, edited, "docs/a.md"), []string{})
+	fixture.Equal(t, "a site", findingsOf(t, edited, "docs/a.md"), nil)
 }
 
 func TestExplainListsTheSites(t *testing.T) {
@@ -193,7 +193,7 @@ func TestExplainListsTheSites(t *testing.T) {
 	fixture.Equal(t, "sites", report.Sites, []validator.FoundSite{
 		{
 			Dir: "book", Marker: "book/mkdocs.yml", Generator: "mkdocs", Known: true, Pages: 1,
-			NotUnderstood: []string{"toc.slugify"},
+			NotUnderstood: []string{"markdown_extensions.toc.slugify"},
 		},
 		{Dir: "docs", Pages: 2},
 		{Dir: "web", Marker: "web/next.config.js", Generator: "Next.js", Pages: 2},
@@ -211,9 +211,9 @@ var routeStyles = map[string]func(page, target string) string{
 }
 
 func relativeURL(dir, target string) string {
-	up := "./"
+	up := ""
 	for ; dir != "." && !strings.HasPrefix(target, dir+"/"); dir = path.Dir(dir) {
-		up = strings.TrimPrefix(up, "./") + "../"
+		up += "../"
 	}
 	return up + strings.TrimPrefix(target, dir+"/")
 }

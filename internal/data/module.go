@@ -42,7 +42,12 @@ func (p *program) parse(name, text string) (*script, error) {
 	if strings.HasSuffix(name, ".json") {
 		s.constants["default"] = 0
 	}
+	topLevel := 0 // the next token that is in no brackets
 	for i, token := range tokens {
+		isTopLevel := i == topLevel
+		if isTopLevel {
+			topLevel = token.After
+		}
 		switch word := s.word(i); {
 		case token.Broken:
 			return nil, &Error{
@@ -50,7 +55,7 @@ func (p *program) parse(name, text string) (*script, error) {
 				Message: fmt.Sprintf("nothing pairs with this %.1s", word),
 			}
 		case word == "const" || word == "let" || word == "var" || word == "function":
-			s.declare(i)
+			s.declare(i, isTopLevel)
 		case word == "import" && token.StartsLine:
 			s.noteImports(i)
 		case word == "default" && s.word(i-1) == "export":
@@ -69,9 +74,9 @@ func (p *program) parse(name, text string) (*script, error) {
 	return s, nil
 }
 
-// declare notes where the value of a constant or a function starts. Scopes are
-// ignored: the first declaration of a name wins.
-func (s *script) declare(keyword int) {
+// declare notes where the value of a constant or a function starts. A name has one
+// value in the whole module: that of its declaration at the top level, or else of its first.
+func (s *script) declare(keyword int, isTopLevel bool) {
 	name := s.word(keyword + 1)
 	start := keyword
 	if name == "{" {
@@ -90,7 +95,7 @@ func (s *script) declare(keyword int) {
 		}
 		start = equals + 1
 	}
-	if _, taken := s.constants[name]; !taken {
+	if _, taken := s.constants[name]; !taken || isTopLevel {
 		s.constants[name] = start
 	}
 }
