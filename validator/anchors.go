@@ -84,7 +84,19 @@ func askRule(ctx context.Context, rule AnchorRule, doc *resolve.Document, link *
 		const format = "anchor rule: bytes %d to %d are no span of %s"
 		return resolve.Match{}, fmt.Errorf(format, span.Start, span.End, doc.Path)
 	}
-	return resolve.Match{Found: true, Span: span, Type: resolve.AnchorType(cmp.Or(match.Type, AnchorHeader))}, nil
+	kind := resolve.AnchorType(cmp.Or(match.Type, AnchorHeader))
+	return resolve.Match{Found: true, Span: span, Type: kind, Name: nameOfAnchorAt(doc, span)}, nil
+}
+
+// nameOfAnchorAt returns the name of the first anchor that cites exactly a span, or "".
+func nameOfAnchorAt(doc *resolve.Document, span source.Span) string {
+	table := anchor.Of(doc.Index, doc.Profile.Slugs)
+	for _, i := range table.StartingAt(span.Start) {
+		if table.Anchors[i].Target == span {
+			return table.Name(i)
+		}
+	}
+	return ""
 }
 
 func isBoundary(text string, offset int) bool {

@@ -101,12 +101,12 @@ func TestOutlineOfCode(t *testing.T) {
 }
 
 type fixedLanguage struct {
-	span parser.Span
-	err  error
+	span, head parser.Span
+	err        error
 }
 
 func (f fixedLanguage) Declarations(context.Context, string) ([]validator.Declaration, error) {
-	return []validator.Declaration{{Name: "sh::list", Span: f.span}}, f.err
+	return []validator.Declaration{{Name: "sh::list", Span: f.span, Head: f.head}}, f.err
 }
 
 func TestCallersLanguage(t *testing.T) {

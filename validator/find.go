@@ -41,7 +41,7 @@ func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, err
 	if err != nil {
 		return nil, err
 	}
-	return &Found{s.newTarget(target), findings}, nil
+	return &Found{newTarget(s.engine(), target), findings}, nil
 }
 
 func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Target, []Finding, error) {
@@ -66,7 +66,7 @@ func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Tar
 	if match.Doc != doc { // The anchor is in a file that the page includes.
 		entry = match.Doc.Entry()
 	}
-	return resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type}, findings, nil
+	return resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type, Name: match.Name}, findings, nil
 }
 
 // warnings returns what the reader of one file should know.

@@ -26,6 +26,10 @@ type Declaration struct {
 	Name string
 	// Span is what a link cites. It is widened to whole lines.
 	Span parser.Span
+	// Head is the part of Span that shows the declaration without its body: the comment, the
+	// decorators and the signature. It too is widened to whole lines. If a [Language] leaves
+	// it empty, it is the first line of Span.
+	Head parser.Span
 	// Uncertain says that a syntax error leaves the end of Span in doubt. A link to
 	// it is then an error.
 	Uncertain bool
@@ -64,11 +68,20 @@ func askLanguage(ctx context.Context, language Language, text string) ([]symbol.
 			const format = "its language gave bytes %d to %d for %s, which are no span of the file"
 			return nil, fmt.Errorf(format, d.Span.Start, d.Span.End, d.Name)
 		}
+		span, head := source.Span(d.Span), source.Span(d.Head)
+		if head.Len() == 0 {
+			head = source.Span{Start: span.Start, End: span.Start + 1}
+		}
+		if head.Len() < 0 || !span.Contains(head) {
+			const format = "its language gave bytes %d to %d for the head of %s, which are no part of it"
+			return nil, fmt.Errorf(format, head.Start, head.End, d.Name)
+		}
 		name := strings.ReplaceAll(d.Name, "::", ".")
 		declarations[i] = symbol.Declaration{
 			Name:     name,
 			Depth:    strings.Count(name, ".") + 1,
-			Span:     lines.Whole(source.Span(d.Span)),
+			Span:     lines.Whole(span),
+			Head:     lines.Whole(head),
 			Doubtful: d.Uncertain,
 		}
 	}

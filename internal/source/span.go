@@ -19,6 +19,12 @@ func (s Span) Len() int { return s.End - s.Start }
 // Contains reports whether all of inner lies in s.
 func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
 
+// Within returns the part of s that lies in outer. It is empty if there is none.
+func (s Span) Within(outer Span) Span {
+	start := min(max(s.Start, outer.Start), outer.End)
+	return Span{start, max(start, min(s.End, outer.End))}
+}
+
 // bounds lets StartingIn search any type that embeds a Span.
 func (s Span) bounds() Span { return s }
 

@@ -12,6 +12,7 @@ type outline struct {
 	lines     source.Lines
 	doubts    []int // the indexes of the tokens that a syntax error affects, in order
 	entries   []entry
+	count     int // of the declarations so far, with each overload
 	nameBytes int // the total length of the full names so far
 	err       error
 }
@@ -30,7 +31,19 @@ const (
 type entry struct {
 	extent
 	scope
-	role role
+	role      role
+	overloads []Declaration
+}
+
+func (e *entry) declaration() Declaration {
+	return Declaration{
+		Name:      e.name,
+		Depth:     e.depth,
+		Span:      e.span,
+		Head:      source.Span{Start: e.span.Start, End: e.headEnd},
+		Doubtful:  e.doubtful,
+		Overloads: e.overloads,
+	}
 }
 
 // scope is the declaration that others are nested in. The zero value is the file.
@@ -44,6 +57,7 @@ type scope struct {
 type extent struct {
 	from, to int         // the indexes of its tokens; to is exclusive
 	span     source.Span // whole lines, with the comment above
+	headEnd  int         // the offset at which the last line of its head ends
 	doubtful bool
 }
 
@@ -51,14 +65,17 @@ type extent struct {
 func (o *outline) extent(from, to int) extent {
 	to = max(to, from+1)
 	start := o.lines.At(o.commentAbove(from)).Start
-	end := o.lines.At(int(o.tokens[to-1].end) - 1).End
 	doubt, _ := slices.BinarySearch(o.doubts, from)
 	return extent{
 		from: from, to: to,
-		span:     source.Span{Start: start, End: end},
+		span:     source.Span{Start: start, End: o.endOfLine(to - 1)},
+		headEnd:  o.endOfLine(cursor{o, from, to}.headEnd()),
 		doubtful: doubt < len(o.doubts) && o.doubts[doubt] < to,
 	}
 }
+
+// endOfLine returns the offset at which the last line of token i ends.
+func (o *outline) endOfLine(i int) int { return o.lines.At(int(o.tokens[i].end) - 1).End }
 
 // enter returns the scope of name in outer, without declaring it.
 func (o *outline) enter(outer scope, name string) scope {
@@ -86,19 +103,25 @@ func (o *outline) declare(in scope, name string, as role, where extent) scope {
 	if name == "" || o.err != nil {
 		return inner
 	}
+	o.count++
+	if o.count > maxDeclarations {
+		o.err = overLimit(maxDeclarations, "declarations")
+	}
+	added := entry{extent: where, scope: inner, role: as}
 	if len(o.entries) > 0 {
 		last := &o.entries[len(o.entries)-1]
 		if as == function && last.role == function && last.scope == inner && o.adjoins(last.extent, where) {
+			if last.overloads == nil {
+				last.overloads = []Declaration{last.declaration()}
+			}
+			last.overloads = append(last.overloads, added.declaration())
 			last.to = where.to
 			last.span.End = where.span.End
 			last.doubtful = last.doubtful || where.doubtful
 			return inner
 		}
 	}
-	if len(o.entries) == maxDeclarations {
-		o.err = overLimit(maxDeclarations, "declarations")
-	}
-	o.entries = append(o.entries, entry{where, inner, as})
+	o.entries = append(o.entries, added)
 	return inner
 }
 
@@ -125,7 +148,7 @@ func (o *outline) declarations() ([]Declaration, error) {
 	list := slices.Grow([]Declaration(nil), len(o.entries))
 	for _, e := range o.entries {
 		if e.role != variable || !functions[e.name] {
-			list = append(list, Declaration{Name: e.name, Depth: e.depth, Span: e.span, Doubtful: e.doubtful})
+			list = append(list, e.declaration())
 		}
 	}
 	return list, nil

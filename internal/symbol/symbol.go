@@ -38,8 +38,12 @@ type Declaration struct {
 	// Span is whole lines, without the last line ending. It starts at the comment
 	// right above, and at any decorators, attributes or annotations.
 	Span source.Span
+	// Head is the first lines of Span: the comment, the decorators and the signature.
+	Head source.Span
 	// Doubtful says that a syntax error leaves the end of Span in doubt.
 	Doubtful bool
+	// Overloads has each overload by itself, if Span covers several. Head is the first one's.
+	Overloads []Declaration
 }
 
 // Scanner returns the declarations in text, in source order. Adjacent overloads

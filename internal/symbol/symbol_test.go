@@ -67,6 +67,9 @@ func checkSpans(t *testing.T, text string, found []symbol.Declaration) {
 		if d.Name == "" || d.Depth != 1+strings.Count(d.Name, ".") {
 			t.Fatalf("%+v has a bad name or depth in %q", d, text)
 		}
+		if d.Head.Start != d.Span.Start || !d.Span.Contains(d.Head) || lines.At(d.Head.End).End != d.Head.End {
+			t.Fatalf("%+v has a head that is not its first lines in %q", d, text)
+		}
 		previous = d.Span.Start
 	}
 }

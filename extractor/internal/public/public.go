@@ -27,7 +27,7 @@ func Findings(inner []resolve.Finding) []validator.Finding {
 
 // Target returns a target as package validator gives it.
 func Target(snapshot *resolve.Snapshot, t resolve.Target) validator.Target {
-	return validator.Target(resolve.ExportTarget[validator.AnchorType](snapshot, t))
+	return resolve.ExportTarget[validator.Target](snapshot, t)
 }
 
 // Engine returns the inside of a caller's snapshot.

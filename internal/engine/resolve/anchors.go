@@ -35,6 +35,8 @@ type Match struct {
 	Doc  *Document
 	Span source.Span
 	Type AnchorType
+	// Name is that of the anchor, declaration or region, as its own file has it.
+	Name string
 	// Part is set for an include that takes a part of its file.
 	Part *site.Part
 	// Suggestion, when nothing is found, is a fragment that would be.
@@ -117,9 +119,9 @@ func MatchIn(table *anchor.Table, rule flavor.AnchorRule, fragment string, kind 
 	i, ok := rule.Find(table, fragment, kind)
 	switch {
 	case ok && table.Anchors[i].Kind == scan.BlockAnchor:
-		return Match{Found: true, Span: table.Anchors[i].Target, Type: Block}
+		return Match{Found: true, Span: table.Anchors[i].Target, Type: Block, Name: table.Name(i)}
 	case ok:
-		return Match{Found: true, Span: table.Anchors[i].Target, Type: Header}
+		return Match{Found: true, Span: table.Anchors[i].Target, Type: Header, Name: table.Name(i)}
 	case rule.IsTop != nil && rule.IsTop(fragment):
 		return Match{Found: true}
 	}

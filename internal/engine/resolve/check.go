@@ -227,6 +227,7 @@ func (c *check) setTarget(match Match) {
 	c.Target.Doc = match.Doc
 	c.Target.Span = match.Span
 	c.Target.Type = match.Type
+	c.Target.Name = match.Name
 	c.Target.Part = match.Part
 	if c.Target.Real != c.from.Path && c.Target.Real != c.from.Page().Path {
 		c.Target.Secret = c.snapshot.files.Guard(c.Target.Entry)

@@ -78,7 +78,7 @@ func (s *Snapshot) matchInclude(ctx context.Context, from *Document, link *Link,
 	case part.Lines:
 		return Match{Found: true, Doc: doc, Span: part.Span, Type: Lines, Part: &part}, nil
 	}
-	return Match{Found: true, Doc: doc, Span: part.Span, Type: Region, Part: &part}, nil
+	return Match{Found: true, Doc: doc, Span: part.Span, Type: Region, Name: selector, Part: &part}, nil
 }
 
 // partsOf returns the segments that a page of a site takes from other files, each

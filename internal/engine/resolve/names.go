@@ -13,6 +13,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/similar"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/symbol"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // Language finds the declarations in a text, in source order.
@@ -36,8 +37,10 @@ type Names struct {
 }
 
 // LanguageOf returns the language of a file, or nil.
-func (s *Snapshot) LanguageOf(name string) Language {
-	if language := s.config.Languages[strings.ToLower(path.Ext(name))]; language != nil {
+func (s *Snapshot) LanguageOf(name string) Language { return s.config.languageOf(name) }
+
+func (c *Config) languageOf(name string) Language {
+	if language := c.Languages[strings.ToLower(path.Ext(name))]; language != nil {
 		return language
 	}
 	scanner, ok := symbol.For(name)
@@ -51,14 +54,18 @@ type namesFact struct{}
 
 // Names returns what a file declares and marks. It fails only if ctx ends.
 func (s *Snapshot) Names(ctx context.Context, doc *Document) (*Names, error) {
-	return memo.Fact(&doc.Facts, namesFact{}, func() (*Names, error) {
+	return s.config.names(ctx, doc.File)
+}
+
+func (c *Config) names(ctx context.Context, file *tree.File) (*Names, error) {
+	return memo.Fact(&file.Facts, namesFact{}, func() (*Names, error) {
 		n := &Names{regions: map[string]fit{}}
-		for _, r := range region.Find(doc.Text, region.All) {
+		for _, r := range region.Find(file.Text, region.All) {
 			n.add(Name{symbol.Declaration{Name: r.Name, Span: r.Span, Doubtful: r.Unclosed}, Region})
 		}
 		var declarations []symbol.Declaration
-		if language := s.LanguageOf(doc.Path); language != nil {
-			declarations, n.Err = language(ctx, doc.Text)
+		if language := c.languageOf(file.Path); language != nil {
+			declarations, n.Err = language(ctx, file.Text)
 		}
 		for _, declaration := range declarations {
 			n.add(Name{declaration, Symbol})
@@ -105,7 +112,7 @@ func (n *Names) Firsts() []bool {
 func (n *Names) match(doc *Document, fragment string) Match {
 	found := n.find(fragment)
 	name, equals := found.best, found.equals
-	match := Match{Found: true, Doc: doc, Span: name.Span, Type: name.Type}
+	match := Match{Found: true, Doc: doc, Span: name.Span, Type: name.Type, Name: name.Name}
 	switch {
 	case equals == 0 && n.Err != nil:
 		return Match{Judgement: UnreadTarget(doc.Path, n.Err)}

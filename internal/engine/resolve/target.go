@@ -15,11 +15,12 @@ import (
 type Target struct {
 	// Entry is the file. For a folder it is the README, if there is one.
 	tree.Entry
-	// Doc, Span and Type are set once the cited part has been found. A file that
-	// is cited without an anchor is not read.
+	// Doc, Span, Type and Name are set once the cited part has been found. A file
+	// that is cited without an anchor is not read.
 	Doc  *Document
 	Span source.Span
 	Type AnchorType
+	Name string // as in Match
 	// Part, if not nil, says how an include takes its text from the span.
 	Part *site.Part
 	// Secret, if not nil, is the guard's refusal of Doc. The file was read only to
