@@ -155,6 +155,9 @@ func (w *walk) openSource(ctx context.Context, given Reference) error {
 	if err == nil {
 		file, err = w.snapshot.Markdown(ctx, entry, tree.Named.Unless(w.request.NoIgnore))
 	}
+	if meant := w.snapshot.FilesMeant(ctx, given.Path, err); meant != nil {
+		return &validator.MissingFileError{Path: given.Path, Suggestions: meant}
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", given.Path, err)
 	}
@@ -163,6 +166,8 @@ func (w *walk) openSource(ctx context.Context, given Reference) error {
 	switch {
 	case err != nil:
 		return err
+	case match.Rivals != nil:
+		return &validator.AmbiguousLabelError{Path: name, Label: given.Fragment, Fragments: match.Rivals}
 	case !match.Found:
 		return &validator.AnchorError{Path: name, Fragment: given.Fragment, Suggestion: match.Suggestion}
 	case match.Doc != nil && match.Doc.Path != file.Path && match.Doc.Index != nil: // The page includes it.

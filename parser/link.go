@@ -27,6 +27,10 @@ const (
 	LinkPath     LinkKind = "path"     // a code span that names a file; only a validator finds these
 	LinkImport   LinkKind = "import"   // @path in an agent's instruction file; likewise
 	LinkModule   LinkKind = "module"   // a picture or other media that MDX imports or requires
+	LinkSource   LinkKind = "source"   // a path in [Source: a.md#keys]; only a validator finds these
+	LinkKiro     LinkKind = "kiro"     // #[[file:path]]
+	LinkCursor   LinkKind = "cursor"   // [text](mdc:path), whose Destination starts after the colon
+	LinkCustom   LinkKind = "custom"   // what a validator's LinkFinder found
 )
 
 // Link is one link, image or embed whose destination is local.

@@ -34,7 +34,7 @@ func checkSpans(t fixture.T, doc parser.ParsedDocument) {
 		fixture.Equal(t, "raw", link.Raw, slice(doc, link.Span))
 		ends := strings.TrimPrefix(link.Raw, "!")[:1] + link.Raw[len(link.Raw)-1:]
 		bracketed := slices.Contains([]string{"[)", "[]", "<>"}, ends)
-		directive := link.Kind == parser.LinkInclude || link.Kind == parser.LinkRef
+		directive := link.Kind == parser.LinkInclude || link.Kind == parser.LinkRef || link.Kind == parser.LinkKiro
 		if link.Span.Start < last || !bracketed && !directive || !utf8.ValidString(slice(doc, link.Destination)) {
 			t.Errorf("misplaced link %+v", link)
 		}

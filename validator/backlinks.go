@@ -2,7 +2,6 @@ package validator
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"slices"
 
@@ -28,7 +27,7 @@ type Backlinks struct {
 func (s *Snapshot) Backlinks(ctx context.Context, path, fragment string) (*Backlinks, error) {
 	entry, err := s.engine().Stat(ctx, path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, s.pathError(ctx, path, err)
 	}
 	target := resolve.Target{Entry: entry}
 	if fragment != "" {

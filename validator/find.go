@@ -6,24 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/parser"
 )
-
-// AnchorError is the error of [Validator.Find] when the file has no such
-// anchor. It wraps [parser.ErrAnchorNotFound].
-type AnchorError struct {
-	Path, Fragment string
-	// Suggestion is a fragment that would be found, or empty.
-	Suggestion string
-}
-
-// Error names the file and the fragment.
-func (e *AnchorError) Error() string {
-	return fmt.Sprintf("%s: %v: #%s", e.Path, parser.ErrAnchorNotFound, e.Fragment)
-}
-
-// Unwrap returns [parser.ErrAnchorNotFound].
-func (e *AnchorError) Unwrap() error { return parser.ErrAnchorNotFound }
 
 // Found is the outcome of [Validator.Find].
 type Found struct {
@@ -35,7 +18,8 @@ type Found struct {
 // Find returns what a link to a path and a fragment would cite, with its text.
 // The path is exact, and from the root. The fragment has no "#", may be
 // percent-encoded, and is empty for the whole file. Line anchors such as L2-L4
-// work in every flavour.
+// work in every flavour. So does a label such as FR-002 or 2.2, for the heading, list item
+// or table row that alone starts with it.
 func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, error) {
 	target, findings, err := s.find(ctx, path, fragment)
 	if err != nil {
@@ -53,6 +37,8 @@ func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Tar
 	switch {
 	case err != nil:
 		return resolve.Target{}, nil, err
+	case match.Rivals != nil:
+		return resolve.Target{}, nil, &AmbiguousLabelError{entry.Path, fragment, match.Rivals}
 	case !match.Found && match.Judgement.Code != "":
 		return resolve.Target{}, nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
 	case !match.Found:
@@ -87,7 +73,15 @@ func (s *Snapshot) openNamed(ctx context.Context, name string, open opener) (tre
 		doc, err = open(ctx, entry, tree.Named)
 	}
 	if err != nil {
-		return entry, nil, fmt.Errorf("%s: %w", name, err)
+		return entry, nil, s.pathError(ctx, name, err)
 	}
 	return entry, doc, ctx.Err()
+}
+
+// pathError returns the error for a path that a caller gave, with suggestions if it has any.
+func (s *Snapshot) pathError(ctx context.Context, name string, cause error) error {
+	if meant := s.engine().FilesMeant(ctx, name, cause); meant != nil {
+		return &MissingFileError{name, meant}
+	}
+	return fmt.Errorf("%s: %w", name, cause)
 }

@@ -106,7 +106,8 @@ func WithSeverity(statuses map[Code]Status) Option {
 
 // WithCitePaths says whether to make a link of each code span that is just the path of a
 // file, with ":10-20" or "#Name" or without. The path starts at the document's
-// folder, or else at the root.
+// folder, or else at the root, or is a name that one file has. Each path in
+// [Source: a.md#keys, b.md] is then a link too.
 func WithCitePaths(on bool) Option {
 	return Option{option.New("WithCitePaths", func(c *config) error {
 		c.CitePaths = on

@@ -42,6 +42,10 @@ func (s *Snapshot) WithChanges(paths ...string) *Snapshot {
 	return (*Snapshot)(s.engine().Changed(paths))
 }
 
+// WithCitePaths returns a snapshot of the same files as if the validator had been made with
+// that [WithCitePaths]. No file is read again. If nothing changes, it returns s itself.
+func (s *Snapshot) WithCitePaths(on bool) *Snapshot { return (*Snapshot)(s.engine().WithCitePaths(on)) }
+
 // Refresh is like WithChanges for a caller who does not know what changed. It lists
 // again each folder that has been listed, and asks for the size and time of each
 // file that has been read. A file with no time, or one that was changed within

@@ -24,6 +24,7 @@ const (
 	AnchorLines  AnchorType = "lines"
 	AnchorRegion AnchorType = "region" // the lines between two markers
 	AnchorSymbol AnchorType = "symbol" // a declaration in source code
+	AnchorLabel  AnchorType = "label"  // the list item, table row or line that starts with a label such as FR-002
 )
 
 // MarshalJSON gives null for a whole file.

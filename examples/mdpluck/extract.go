@@ -93,7 +93,7 @@ func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (er
 	}
 	console.StopProgress()
 	if err != nil {
-		return err
+		return wording.ShowSuggestions(err, w.Display)
 	}
 
 	if out != nil {

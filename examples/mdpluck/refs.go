@@ -47,7 +47,7 @@ func (a *app) backlinks(ctx context.Context, reference string, f format) error {
 	}
 	found, err := w.Validator().Snapshot().Backlinks(ctx, w.Paths()[0], fragments[0])
 	if err != nil {
-		return err
+		return wording.ShowSuggestions(err, w.Display)
 	}
 	warn(w, found.Findings)
 	if f == formatJSON {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -34,13 +33,13 @@ func (a *app) show(ctx context.Context, references []string) (outcome error) {
 	snapshot := w.Validator().Snapshot()
 	for i, name := range w.Paths() {
 		target, err := snapshot.Find(ctx, name, fragments[i])
-		if missing, ok := errors.AsType[*validator.AnchorError](err); ok {
-			warn(w, []validator.Finding{missingAnchor(missing, fragments[i])})
+		if finding, ok := wording.MissingAnchor(err); ok {
+			warn(w, []validator.Finding{finding})
 			outcome = errFindings
 			continue
 		}
 		if err != nil {
-			return err
+			return wording.ShowSuggestions(err, w.Display)
 		}
 		warn(w, target.Findings)
 		if len(references) > 1 {
@@ -53,14 +52,4 @@ func (a *app) show(ctx context.Context, references []string) (outcome error) {
 		a.print(target.Text + "\n")
 	}
 	return outcome
-}
-
-// missingAnchor makes a finding of the error, so that it is printed like a broken link.
-func missingAnchor(err *validator.AnchorError, fragment string) validator.Finding {
-	finding := validator.Finding{Path: err.Path, Status: validator.StatusError}
-	finding.Message = "Anchor not found: #" + fragment
-	if err.Suggestion != "" {
-		finding.Suggestion = "#" + err.Suggestion
-	}
-	return finding
 }

@@ -74,7 +74,8 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 // isLocalHyperlink reports whether a link can be given the URL of a file. An include, a path
 // in a code span and an import cannot hold a URL, and an external link has one.
 func isLocalHyperlink(link *resolve.Link) bool {
-	if link.Kind == scan.IncludeLink || link.Kind == scan.ModuleLink || link.Kind.IsMention() {
+	isPath := link.Kind.HasOwnPaths() && !link.Kind.IsURL()
+	if isPath || link.Kind == scan.IncludeLink || link.Kind == scan.ModuleLink {
 		return false
 	}
 	return link.Kind == scan.WikiLink || !scan.IsExternal(link.Written)
@@ -147,6 +148,9 @@ func withURL(doc *excerpt.Document, link *resolve.Link, url string) source.Edit 
 	switch link.Kind {
 	case scan.RefLink:
 		return source.Edit{Span: doc.Index.RefSpan(&link.Link), Text: url}
+	case scan.CursorLink:
+		withScheme := source.Span{Start: link.Destination.Start - len(scan.CursorScheme), End: link.Destination.End}
+		return source.Edit{Span: withScheme, Text: url}
 	case scan.WikiLink:
 		opener := "["
 		if isImage(link) {

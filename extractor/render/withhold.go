@@ -68,7 +68,8 @@ func (b *builder) findWithheld(links []validator.Link) []validator.Finding {
 	for i := range links {
 		link := &links[i]
 		from := b.realPath(link.SourceFile)
-		isShown := link.Status != validator.StatusError && link.Kind != parser.LinkPath && b.pages[from] != nil
+		isText := scan.LinkKindOf(link.Kind).CitesPath() || link.Kind == parser.LinkCustom
+		isShown := link.Status != validator.StatusError && !isText && b.pages[from] != nil
 		if !isShown || b.whyWithheld(link.Target.Path) == "" {
 			continue
 		}
@@ -95,7 +96,7 @@ func (r *renderer) unlinkEdits(doc *excerpt.Document, span source.Span) (edits [
 		case !r.isWithheld(doc, link):
 		case link.Kind == scan.WikiLink:
 			edits = append(edits, source.Edit{Span: link.Span, Text: wikilinkText(doc.LinkAt(link))})
-		case link.Kind == scan.MarkdownLink && link.Contains(link.Destination):
+		case (link.Kind == scan.MarkdownLink || link.Kind == scan.CursorLink) && link.Contains(link.Destination):
 			edits = append(edits,
 				source.Edit{Span: source.Span{Start: link.Start, End: link.Text.Start}},
 				source.Edit{Span: source.Span{Start: link.Text.End, End: link.End}})

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -142,7 +143,42 @@ func (t *Table) Similar(name string, block bool) (anchor int, ok bool) {
 
 // words reduces a name to its folded words, so that a heading's slug and its text compare equal.
 func words(name string) string {
-	return strings.Join(strings.FieldsFunc(source.Fold(name), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}), " ")
+	return strings.Join(strings.FieldsFunc(source.Fold(name), isNoLetterOrDigit), " ")
+}
+
+// Holding returns the heading that alone has all the words of name.
+func (t *Table) Holding(name string) (anchor int, ok bool) {
+	byWord, _ := t.byWord.Get(func() (map[string][]int, error) {
+		byWord := map[string][]int{}
+		for i, a := range t.Anchors {
+			for word := range strings.FieldsSeq(words(a.Text)) {
+				if known := byWord[word]; a.Level > 0 && (len(known) == 0 || known[len(known)-1] != i) {
+					byWord[word] = append(known, i)
+				}
+			}
+		}
+		return byWord, nil
+	})
+	var lists [][]int // for each word, the headings that have it, in order
+	for word := range strings.FieldsSeq(words(name)) {
+		lists = append(lists, byWord[word])
+	}
+	if len(lists) == 0 {
+		return scan.None, false
+	}
+	anchor = scan.None
+	for _, i := range slices.MinFunc(lists, func(a, b []int) int { return len(a) - len(b) }) {
+		lacksIt := func(list []int) bool {
+			_, found := slices.BinarySearch(list, i)
+			return !found
+		}
+		if slices.ContainsFunc(lists, lacksIt) {
+			continue
+		}
+		if anchor != scan.None {
+			return scan.None, false
+		}
+		anchor = i
+	}
+	return anchor, anchor != scan.None
 }

@@ -23,6 +23,7 @@ type Table struct {
 	similarBlocks   memo.Cell[*similar.Set]
 	similarHeadings memo.Cell[*similar.Set] // HTML anchors too
 	byStart         memo.Cell[map[int][]int]
+	byWord          memo.Cell[map[string][]int] // headings only
 }
 
 // WithIDs returns a table in which anchors[i] has the id ids[i], in place of a slug.

@@ -25,11 +25,11 @@ func (d Destination) String() string { return d.Path + d.Query + d.Fragment + d.
 
 // SplitDestination splits a destination as written, and decodes nothing.
 func SplitDestination(raw string, kind LinkKind) Destination {
-	if kind == WikiLink {
+	if kind == WikiLink || kind == CustomLink {
 		path, _, _ := strings.Cut(raw, "#")
 		return Destination{Path: path, Fragment: raw[len(path):]}
 	}
-	if kind.IsMention() {
+	if kind.IsMention() || kind == KiroLink {
 		return splitMention(raw)
 	}
 	if kind == IncludeLink {
@@ -70,14 +70,21 @@ func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string)
 	if kind == IncludeLink {
 		return parts.Path, "", strings.TrimPrefix(strings.TrimPrefix(parts.Fragment, ":"), "#")
 	}
-	if kind.IsMention() {
+	if kind == SourceLink { // A formatter may have escaped it, as in \_drafts/a.md.
+		fragment = mentionFragment(parts.Fragment)
+		return PercentDecode(unescape(parts.Path, true)), "", PercentDecode(unescape(fragment, true))
+	}
+	if kind.IsMention() || kind == KiroLink {
 		return strings.ReplaceAll(parts.Path, `\ `, " "), "", mentionFragment(parts.Fragment)
 	}
 	decode := func(part string) string {
 		if kind == WikiLink || kind == ModuleLink {
 			return part
 		}
-		return PercentDecode(unescape(part, kind == MarkdownLink))
+		if kind == CustomLink {
+			return PercentDecode(part)
+		}
+		return PercentDecode(unescape(part, kind == MarkdownLink || kind == CursorLink))
 	}
 	path, query, fragment = decode(parts.Path), decode(parts.Query), strings.TrimPrefix(decode(parts.Fragment), "#")
 	if kind == WikiLink {
@@ -119,6 +126,9 @@ func (x *Index) quoteAround(destination Span) byte {
 func (x *Index) Respell(old Span, kind LinkKind, destination string) (text string, ok bool) {
 	if kind.IsMention() {
 		return destination, !strings.Contains(destination, "`")
+	}
+	if kind == KiroLink {
+		return destination, fitsInWikilink(destination) && !isPlaceholder(destination)
 	}
 	if kind.IsDirective() {
 		// A space or a quote would end it, unless it is in quotes already.
@@ -250,11 +260,15 @@ func PercentDecode(text string) string {
 
 // Encode escapes what would end or change a path or fragment in a Markdown
 // destination, a table cell or an HTML attribute. Letters of every script stay
-// readable. The other kinds of link have no such escapes.
+// readable. The other kinds of link have few escapes, or none.
 func Encode(text string, kind LinkKind) string {
 	switch {
 	case kind == ImportLink:
 		return strings.ReplaceAll(text, " ", `\ `)
+	case kind == SourceLink:
+		return sourcePathEscaper.Replace(text)
+	case kind == CustomLink:
+		return strings.ReplaceAll(strings.ReplaceAll(text, "%", "%25"), "#", "%23")
 	case !kind.IsURL():
 		return text
 	}
@@ -268,4 +282,12 @@ func Encode(text string, kind LinkKind) string {
 		}
 	}
 	return out.String()
+}
+
+// EncodeFragment is Encode for a fragment, which has no "#".
+func EncodeFragment(fragment string, kind LinkKind) string {
+	if kind == SourceLink {
+		return encodeSourceFragment(fragment)
+	}
+	return Encode(fragment, kind)
 }

@@ -120,7 +120,7 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 		case '<':
 			at = s.scanAngle(at, run.End)
 		case '#':
-			at = s.scanTag(at, run)
+			at = s.scanHash(at, run)
 		case '{':
 			at = s.scanBrace(at, run.End)
 		case '^':

@@ -24,6 +24,14 @@ const (
 	ImportLink
 	// ModuleLink is a file that MDX imports or requires, other than a partial in use.
 	ModuleLink
+	// SourceLink is one of the paths in [Source: a.md#keys, b.md].
+	SourceLink
+	// KiroLink is #[[file:path]].
+	KiroLink
+	// CursorLink is [text](mdc:path). Its destination starts after the colon.
+	CursorLink
+	// CustomLink is found by a caller's function. Its destination stands nowhere in the text.
+	CustomLink
 )
 
 // trait is something that several kinds of link have in common.
@@ -34,6 +42,9 @@ const (
 	isDirective
 	isMention
 	alwaysEmbeds
+	citesPath
+	startsAtRoot
+	isCustom
 )
 
 var linkKinds = [...]struct {
@@ -46,9 +57,13 @@ var linkKinds = [...]struct {
 	IncludeLink:  {"include", isDirective | alwaysEmbeds},
 	RefLink:      {"ref", isDirective},
 	RouteLink:    {"route", isURL},
-	PathLink:     {"path", isMention},
+	PathLink:     {"path", isMention | citesPath},
 	ImportLink:   {"import", isMention | alwaysEmbeds},
 	ModuleLink:   {"module", isDirective},
+	SourceLink:   {"source", isMention | citesPath},
+	KiroLink:     {"kiro", startsAtRoot | alwaysEmbeds},
+	CursorLink:   {"cursor", startsAtRoot | isURL},
+	CustomLink:   {"custom", isCustom},
 }
 
 func (k LinkKind) has(traits trait) bool { return linkKinds[k].traits&traits != 0 }
@@ -62,6 +77,21 @@ func (k LinkKind) IsDirective() bool { return k.has(isDirective) }
 
 // IsMention reports whether text of this kind is a link only if it names a file.
 func (k LinkKind) IsMention() bool { return k.has(isMention) }
+
+// CitesPath reports whether links of this kind are paths in prose, which count only if the
+// user asks for them. Such a path may start in several places, or be just a file's name.
+func (k LinkKind) CitesPath() bool { return k.has(citesPath) }
+
+// StartsAtRoot reports whether the path starts at the folder that an agent's editor has open.
+func (k LinkKind) StartsAtRoot() bool { return k.has(startsAtRoot) }
+
+// HasOwnPaths reports whether the kind has a rule for paths of its own, which is the
+// same in every flavour and on every site.
+func (k LinkKind) HasOwnPaths() bool { return k.has(isMention | startsAtRoot | isCustom) }
+
+// HasLooseFragments reports whether no browser follows links of this kind, so that a
+// fragment may also name lines, or the label of an item.
+func (k LinkKind) HasLooseFragments() bool { return k.has(citesPath | startsAtRoot | isCustom) }
 
 // AlwaysEmbeds reports whether the target's text becomes part of the linking
 // text, whatever kind of file it is.

@@ -60,6 +60,9 @@ func (s *scanner) closeBracket(at int, run Span) int {
 			return end
 		}
 		s.noteUndefined(opener, at, run)
+		if s.Has(PathSpans) {
+			s.mentionSources(Span{Start: opener.at, End: at + 1})
+		}
 	}
 	label := Span{Start: opener.at + 1, End: at}
 	if label.Len() > maxLabel || opener.at < b.lastOpener || s.trim(label.Start, label.End).Len() == 0 {
@@ -106,6 +109,7 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	} else {
 		s.brackets.linkEnd = end
 	}
+	s.readCursorScheme(&link)
 	s.addLink(link, s.isExternal(link.Destination))
 	return end
 }
@@ -141,7 +145,7 @@ func (s *scanner) readDestination(link *Link, run Span) int {
 	}
 	link.Destination = s.Definitions[definition].Destination
 	s.References = append(s.References, Reference{Span{Start: closer, End: end}, definition})
-	if !s.isExternal(link.Destination) {
+	if !s.isExternal(link.Destination) || strings.HasPrefix(link.Destination.Of(s.Text), CursorScheme) {
 		s.spend(closer, link.Destination.Len()) // Each use decodes it again.
 	}
 	return end

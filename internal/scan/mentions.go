@@ -53,11 +53,17 @@ func (s *scanner) scanImport(at int, run Span) {
 
 func (s *scanner) mention(link Link) {
 	link.Block = s.block
-	link.Trailing = s.Text[link.End:min(s.Lines.At(link.End).End, link.End+maxMention)]
-	if n := strings.IndexAny(link.Trailing, "`[@"); n >= 0 {
-		link.Trailing = link.Trailing[:n]
-	}
+	link.Trailing = s.afterMention(link.End)
 	s.Mentions = append(s.Mentions, link)
+}
+
+// afterMention returns the rest of a line, up to what may be the next link.
+func (x *Index) afterMention(end int) string {
+	rest := x.Text[end:max(end, min(x.Lines.At(end).End, end+maxMention))]
+	if n := strings.IndexAny(rest, "`[@"); n >= 0 {
+		return rest[:n]
+	}
+	return rest
 }
 
 // dropMentionsIn forgets the mentions in the text of a link that was just found.

@@ -90,7 +90,8 @@ func (s *scanner) noteUndefined(opener bracket, closer int, run Span) {
 	if numbered && !opener.image || isPattern(text.Of(s.Text)) || isPattern(label.Of(s.Text)) {
 		return
 	}
-	if !s.inExpression(link.Span, run) {
+	isSourceList := sourceListStart(text.Of(s.Text)) != None // as in [Source: a.md][Source: b.md]
+	if !isSourceList && !s.inExpression(link.Span, run) {
 		s.addLink(link, false)
 	}
 }

@@ -5,7 +5,7 @@ package scan
 const (
 	GitHubSyntax   = Metadata | Math | HTMLHeadings
 	ObsidianSyntax = Metadata | Math | SpacedLinks | Wikilinks | NoteImages | BlockIDs | PercentComments
-	MixedSyntax    = GitHubSyntax | ObsidianSyntax | WaryWikilinks | HeadingIDs | Labels
+	MixedSyntax    = GitHubSyntax | ObsidianSyntax | WaryWikilinks | HeadingIDs | EditorLinks | Labels
 
 	// BareMkDocsSyntax has no Markdown extensions. MkDocsSyntax adds those that most sites use.
 	BareMkDocsSyntax = Metadata | HTMLHeadings | PythonBlocks | TightHeadings

@@ -30,10 +30,13 @@ const (
 	HeadingIDs
 	// Labels are MyST's "(name)=", on a line before the block that they name.
 	Labels
-	// PathSpans makes a mention of each code span that could be a path.
+	// PathSpans makes a mention of each code span that could be a path, and of the paths
+	// in [Source: ...].
 	PathSpans
 	// Imports makes a mention of each @path, as in an agent's instruction file.
 	Imports
+	// EditorLinks are Kiro's #[[file:path]] and Cursor's [text](mdc:path).
+	EditorLinks
 
 	// MDX has no indented code and no HTML blocks. Tags may span lines, braces
 	// hold JavaScript, and an imported partial is an include.

@@ -10,7 +10,13 @@ import (
 var MarkdownExtensions = [...]string{".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn", ".mdwn"}
 
 // IsMarkdown reports whether a file's name makes it Markdown.
-func IsMarkdown(name string) bool {
+func IsMarkdown(name string) bool { return MayBePage(name) || IsCursorRule(name) }
+
+// IsCursorRule reports whether a file is called as Cursor's rules are, which are Markdown.
+func IsCursorRule(name string) bool { return strings.EqualFold(path.Ext(name), ".mdc") }
+
+// MayBePage reports whether a file is called as Markdown that a site could publish as a page.
+func MayBePage(name string) bool {
 	return slices.Contains(MarkdownExtensions[:], strings.ToLower(path.Ext(name)))
 }
 

@@ -24,8 +24,11 @@ type Namesakes struct {
 var noNamesakes = new(Namesakes)
 
 // EndingWith returns the files whose path ends with tail on a folder boundary.
-func (n *Names) EndingWith(tail string) *Namesakes {
-	found := n.all
+func (n *Names) EndingWith(tail string) *Namesakes { return n.all.EndingWith(tail) }
+
+// EndingWith is like Names.EndingWith, for namesakes that were made from just their Paths.
+func (n *Namesakes) EndingWith(tail string) *Namesakes {
+	found := n
 	for _, step := range slices.Backward(strings.Split(source.Fold(tail), "/")) {
 		narrowed, _ := found.narrowed.Get(found.narrow)
 		if found = narrowed[step]; found == nil {

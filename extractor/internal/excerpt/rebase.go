@@ -52,11 +52,11 @@ func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 		return source.Edit{}, false
 	}
 	destination := scan.SplitDestination(written, link.Kind)
-	bySiteRules := doc.Site != nil && link.Kind != scan.WikiLink && !link.Kind.IsMention()
+	bySiteRules := doc.Site != nil && link.Kind != scan.WikiLink && !link.Kind.HasOwnPaths()
 	var ok bool
 	switch {
-	case link.Kind.IsMention():
-		ok = w.rebaseMention(doc, link, &destination)
+	case link.Kind.HasOwnPaths():
+		ok = w.rebaseOwnPath(doc, link, &destination)
 	case bySiteRules:
 		ok = w.rebaseSiteLink(doc, link, &destination)
 	default:
@@ -76,9 +76,9 @@ func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 }
 
 // isExternal reports whether a destination is a URL, or a path with a drive letter. In a
-// wikilink or a mention a colon means neither.
+// wikilink or a path of an agent's a colon means neither.
 func isExternal(written string, kind scan.LinkKind) bool {
-	return kind != scan.WikiLink && !kind.IsMention() && (scan.IsExternal(written) || scan.HasDrive(written))
+	return kind != scan.WikiLink && !kind.HasOwnPaths() && (scan.IsExternal(written) || scan.HasDrive(written))
 }
 
 // replaceRef returns the edit that replaces Hugo's ref or relref shortcode by a path, since
@@ -91,11 +91,14 @@ func replaceRef(x *scan.Index, link *scan.Link, newPath string) (source.Edit, bo
 	return source.Edit{Span: shortcode, Text: newPath}, shortcode != link.Span
 }
 
-// rebaseMention rewrites the path in a code span to start at the root, and that of an @import
-// to start at the output's folder. It reports false if the link is to stay as it is.
-func (w *Writer) rebaseMention(doc *Document, link *scan.Link, destination *scan.Destination) bool {
+// rebaseOwnPath rewrites the path of an @import to start at the output's folder, and the other
+// paths that agents read to start at the root. It reports false if the link is to stay as it is.
+func (w *Writer) rebaseOwnPath(doc *Document, link *scan.Link, destination *scan.Destination) bool {
 	landing, found := doc.landings[link.Destination.Start]
-	if !found || path.Dir(doc.Path) == w.dir {
+	name, _, _ := doc.Index.Address(link)
+	isFromRoot := link.Kind != scan.ImportLink && path.Clean(name) == landing.Path
+	isUniqueName := landing.Searched && !strings.Contains(name, "/") // It leads there from any folder.
+	if !found || path.Dir(doc.Path) == w.dir || isFromRoot || isUniqueName {
 		return false
 	}
 	if link.Kind == scan.ImportLink {

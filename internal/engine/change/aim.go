@@ -26,6 +26,10 @@ type aim struct {
 	// warning and fallback are flaws that the link had, and so may keep.
 	warning  resolve.Code
 	fallback bool
+	// searched is set if the link gave only the end of a path. One that gave all of it still should.
+	searched bool
+	// aside is the remark that ends the link's fragment.
+	aside string
 	// route is the style of the link, if it is a likely route.
 	route flavor.Route
 
@@ -43,6 +47,8 @@ func aimOf(v *resolve.Verdict) aim {
 		fileOnly: !v.Resolved,
 		warning:  v.Code,
 		fallback: v.Landing.Fallback,
+		searched: v.Landing.Searched,
+		aside:    v.Aside,
 		route:    v.Landing.Route,
 	}
 	if a.kind != resolve.WholeFile {
@@ -88,7 +94,7 @@ func (a aim) isCited(v *resolve.Verdict) bool {
 
 // isMet is like isCited, and allows no new flaw.
 func (a aim) isMet(v *resolve.Verdict) bool {
-	hasNewFallback := v.Landing.Fallback && !a.fallback
+	hasNewFallback := v.Landing.Fallback && !a.fallback || v.Landing.Searched && !a.searched
 	hasNewWarning := !a.fileOnly && v.Code != "" && v.Code != a.warning
 	return a.isCited(v) && !hasNewFallback && !hasNewWarning && a.route.Allows(v.Landing.Route)
 }

@@ -29,6 +29,8 @@ func (c *Comparison) follow(ctx context.Context, was *resolve.Verdict) (aim, boo
 			a = c.followPart(ctx, was.Target, a)
 		}
 		a.route = old.route
+		a.searched = old.searched
+		a.aside = old.aside
 		a.via = a.file
 		if a.file == file && old.via != old.file { // Keep going through the same symlink, folder or page.
 			a.via, _ = c.fileNow(ctx, old.via)

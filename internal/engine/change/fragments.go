@@ -65,7 +65,7 @@ func otherFragments(
 		if isInclude { // It keeps its ":" or "#", and the lines in braces after the name.
 			fragments = append(fragments, own[:1]+name+own[strings.IndexByte(own+"{", '{'):])
 		} else {
-			fragments = append(fragments, link.SpellFragment(name))
+			fragments = append(fragments, link.SpellFragment(name+a.aside))
 		}
 	}
 	return fragments
@@ -77,7 +77,7 @@ func lineFragments(link *resolve.Link, a aim) []string {
 	if link.Kind == scan.IncludeLink {
 		return spellRanges(own, a)
 	}
-	return []string{spellLines(own, a)}
+	return []string{spellLines(strings.TrimSuffix(own, a.aside), a) + a.aside}
 }
 
 var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })

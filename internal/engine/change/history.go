@@ -118,6 +118,9 @@ func (c *Comparison) placesMeant(
 		}
 		return places
 	}
+	if lookup.Kind.StartsAtRoot() {
+		return []string{lookup.FromFolder()}
+	}
 	homes := []string{from.Path}
 	if name, ok := c.fileThen(ctx, from.Path); ok {
 		homes = append(homes, name)

@@ -48,11 +48,13 @@ func startsAtItsFile(c *resolve.Citation) bool {
 		return true
 	case strings.ContainsAny(link.Path[:1], "/@~$"), scan.HasDrive(link.Written), scan.IsExternal(link.Written):
 		return false
+	case link.Kind.CitesPath(): // It is looked for in several places.
+		return false
 	case c.Verdict.Status == resolve.Unchecked: // A plugin may make anything of a bare word.
 		return path.Ext(link.Path) != "" && link.Kind != scan.IncludeLink
 	}
 	// These are looked for in several places, so a bare path need not start at the file.
-	isSearched := link.Kind == scan.PathLink || link.Kind.IsDirective() && c.From.Site != nil
+	isSearched := link.Kind.IsDirective() && c.From.Site != nil
 	return !isSearched && !c.From.OffSite().Profile.Paths.ByName(link.Kind)
 }
 

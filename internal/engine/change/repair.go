@@ -78,6 +78,8 @@ func isRepairable(c *resolve.Citation) bool {
 	switch v := &c.Verdict; {
 	case c.Shared: // Other pages may need it as it is.
 		return false
+	case c.Link.Kind == scan.CustomLink: // Only a plan asks its finder whether the new text is right.
+		return false
 	case c.Link.Role == resolve.Malformed:
 		return v.Code != "" // Otherwise the user has excused it.
 	default:
@@ -87,7 +89,7 @@ func isRepairable(c *resolve.Citation) bool {
 
 // repair returns a link with as much mended as is certain.
 func (r *repairer) repair(ctx context.Context, from *resolve.Document, link *resolve.Link) (*resolve.Link, error) {
-	if link.Kind == scan.WikiLink { // No site follows one.
+	if link.Kind == scan.WikiLink || link.Kind.HasOwnPaths() { // No site follows one.
 		from = from.OffSite()
 	}
 	wasValid := false
@@ -99,7 +101,7 @@ func (r *repairer) repair(ctx context.Context, from *resolve.Document, link *res
 	if link.Flaw == scan.Spaced {
 		link = link.With(scan.SplitDestination(scan.EncodeSpaces(link.Written), link.Kind))
 	}
-	if link.Kind == scan.PathLink { // It may name a file that is yet to be written.
+	if link.Kind.CitesPath() { // It may name a file that is yet to be written.
 		return link, nil
 	}
 	before, err := r.snapshot.Judge(ctx, from, link)

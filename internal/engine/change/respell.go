@@ -83,8 +83,8 @@ func pathsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, 
 		if err != nil {
 			continue
 		}
-		if link.Kind.IsMention() {
-			others = append(others, mentionsOf(from, link, target.Path)...)
+		if link.Kind.HasOwnPaths() {
+			others = append(others, ownSpellings(from, link, target, a.searched)...)
 			continue
 		}
 		if a.route.IsGuess() {
@@ -131,21 +131,4 @@ func spellings(from *resolve.Document, link *resolve.Link, target tree.Entry, ma
 	}
 	lookup.Path = "./" + path.Base(link.Path)
 	return append(paths, styled, rule.Spell(lookup, target, manner))
-}
-
-// mentionsOf returns a target's path from the mention's folder and from the root.
-// The one that suits the mention's style is first.
-func mentionsOf(from *resolve.Document, link *resolve.Link, target string) []string {
-	fromFolder := tree.Relative(path.Dir(from.At), target)
-	fromRoot := tree.Relative(from.Top, target)
-	if tree.IsRelative(link.Path) && !tree.IsRelative(fromFolder) {
-		fromFolder = "./" + fromFolder
-	}
-	paths := []string{scan.Encode(fromFolder, link.Kind), scan.Encode(fromRoot, link.Kind)}
-	top, _, hasFolder := strings.Cut(link.Path, "/")
-	rootSuits := tree.IsRelative(fromFolder) || hasFolder && tree.Holds(top, fromRoot)
-	if link.Kind == scan.PathLink && !tree.IsRelative(link.Path) && rootSuits {
-		slices.Reverse(paths)
-	}
-	return paths
 }

@@ -63,7 +63,7 @@ type PathRule interface {
 
 // Lookup has all that decides which file a link leads to. It can be a map's key.
 type Lookup struct {
-	Dir         string // the folder of the linking file
+	Dir         string // where a path starts: for most kinds, the folder of the linking file
 	Top         string // the top of that file's repository, which a leading "/" stands for
 	Path, Query string // of the destination, decoded
 	Kind        scan.LinkKind
@@ -99,6 +99,8 @@ type Landing struct {
 	tree.Entry
 	// Fallback is set if the path is wrong, and the file was found all the same.
 	Fallback bool
+	// Searched is set if the path is only the end of the file's, as its kind of link allows.
+	Searched bool
 	// Rivals counts the other files that the path could mean.
 	Rivals int
 	// Ambiguous is set if nothing in the link or its place prefers this file to its rivals.

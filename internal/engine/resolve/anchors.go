@@ -25,6 +25,7 @@ const (
 	Lines     AnchorType = "lines"
 	Region    AnchorType = "region"
 	Symbol    AnchorType = "symbol"
+	ItemLabel AnchorType = "label"
 )
 
 // Match is what a fragment cites. The zero value is no match.
@@ -39,8 +40,12 @@ type Match struct {
 	Name string
 	// Part is set for an include that takes a part of its file.
 	Part *site.Part
+	// Aside is the end of the fragment, if that is only a remark.
+	Aside string
 	// Suggestion, when nothing is found, is a fragment that would be.
 	Suggestion string
+	// Rivals, when nothing is found, has a fragment for each text that bears the label.
+	Rivals []string
 	// Judgement, if it has a code, is a warning about what was found, or why nothing was.
 	Judgement Judgement
 }
@@ -70,7 +75,7 @@ func (s *Snapshot) match(ctx context.Context, from, doc *Document, link *Link) (
 // showsSource reports whether a link's reader sees the file as plain lines, with no
 // other anchors. GitHub shows Markdown so if the query has plain=1.
 func showsSource(doc *Document, link *Link) bool {
-	return doc.Index == nil || link.Kind == scan.PathLink || strings.Contains(link.Query, "plain=1")
+	return doc.Index == nil || link.Kind.HasLooseFragments() || strings.Contains(link.Query, "plain=1")
 }
 
 func (s *Snapshot) matchAnchor(ctx context.Context, from, doc *Document, link *Link) (Match, error) {
@@ -147,7 +152,7 @@ func suggestAnchor(table *anchor.Table, rule flavor.AnchorRule, fragment string,
 	return fragment
 }
 
-// Find returns what a fragment that a person typed cites. Lines can be
+// Find returns what a fragment that a person typed cites. Lines and labels can be
 // cited in every flavour, and an empty fragment is the whole file.
 // The fragment may be percent-encoded.
 func (s *Snapshot) Find(ctx context.Context, doc *Document, fragment string) (Match, error) {
@@ -164,7 +169,7 @@ func (s *Snapshot) find(ctx context.Context, doc *Document, fragment string) (Ma
 	}
 	link := &Link{Fragment: fragment}
 	match, err := s.match(ctx, doc, doc, link)
-	if err != nil || match.Found || match.Judgement.Code != "" {
+	if err != nil || match.isSettled() {
 		return match, err
 	}
 	if doc.FallsBack() {
@@ -175,7 +180,7 @@ func (s *Snapshot) find(ctx context.Context, doc *Document, fragment string) (Ma
 	if lines := matchLines(doc, fragment); lines.Found {
 		return lines, nil
 	}
-	return match, nil
+	return orByLabel(match, doc, fragment), nil
 }
 
 // FragmentFor returns the shortest fragment that finds one of a page's headings, or "".

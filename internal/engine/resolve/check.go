@@ -203,7 +203,7 @@ func (c *check) findIncludedPart(ctx context.Context) {
 
 // findAnchor finds the link's fragment in a file that has been read.
 func (c *check) findAnchor(ctx context.Context, doc *Document) error {
-	match, err := c.snapshot.match(ctx, c.from, doc, c.link)
+	match, err := c.snapshot.matchLink(ctx, c.from, doc, c.link)
 	switch {
 	case err != nil:
 		return err
@@ -229,6 +229,7 @@ func (c *check) setTarget(match Match) {
 	c.Target.Type = match.Type
 	c.Target.Name = match.Name
 	c.Target.Part = match.Part
+	c.Aside = match.Aside
 	if c.Target.Real != c.from.Path && c.Target.Real != c.from.Page().Path {
 		c.Target.Secret = c.snapshot.files.Guard(c.Target.Entry)
 	}

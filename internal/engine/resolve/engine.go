@@ -36,7 +36,7 @@ type Config struct {
 	Sites       []site.Declared
 	// Languages are a caller's, by extension in lower case. They win over the built-in ones.
 	Languages map[string]Language
-	// CitePaths makes links of the code spans that name a file.
+	// CitePaths makes links of the code spans that name a file, and of [Source: path].
 	CitePaths bool
 	// GuardNamed applies the whole secret guard to files that are named outright.
 	GuardNamed bool

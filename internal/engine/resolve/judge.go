@@ -23,6 +23,8 @@ type Verdict struct {
 	Landing flavor.Landing
 	// Target is as much as was found: a link to a missing anchor has its file.
 	Target Target
+	// Aside is the end of the link's fragment, if that is only a remark.
+	Aside string
 	// RecommendedPath is the path to write instead, if a fallback found the file.
 	RecommendedPath string
 	// Suspicion, if it has a code, is the error that an unchecked link would be if
@@ -44,15 +46,13 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 	if link.Role == Undefined {
 		return Verdict{Judgement: undefined(from, link)}, nil
 	}
-	if link.Kind.IsMention() { // People and agents follow these, and no generator does.
+	if link.Kind.HasOwnPaths() { // People and agents follow these, and no generator does.
 		from = from.OffSite()
 	}
 	c := check{snapshot: s, from: from, link: link, assumptions: a}
 	v, err := c.verdict(ctx)
-	if link.Kind == scan.PathLink && v.Code == FileNotFound {
-		// Only a warning, since a plan names files that are yet to be written.
-		v.Status = Warning
-		v.Code = MissingPath
+	if link.Kind.CitesPath() {
+		soften(link, &v)
 	}
 	if err == nil && v.Status == Error && from.FallsBack() && !link.Kind.IsDirective() {
 		v, err = c.fallBack(ctx, v)
@@ -107,8 +107,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 		return flavor.Landing{Entry: from.Page().Entry()}, nil
 	case len(lookup.Path) > tree.MaxPath:
 		return flavor.Landing{}, tree.ErrLongPath
-	case lookup.Kind.IsMention():
-		return s.locateMention(lookup)
+	case lookup.Kind.HasOwnPaths():
+		return s.locateOwn(ctx, from, lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:
 		return flavor.Landing{}, fs.ErrNotExist
 	case from.Site == nil && isBundled(lookup.Kind) && tree.IsRelative(lookup.Path):

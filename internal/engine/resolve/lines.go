@@ -7,12 +7,11 @@ import (
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
-	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
 // citesLines reports whether a fragment such as L2-L4 means lines in this link.
 func citesLines(profile *flavor.Profile, link *Link) bool {
-	return WrittenType(link.Fragment) == Lines && (profile.Anchors.Lines || link.Kind == scan.PathLink)
+	return WrittenType(link.Fragment) == Lines && (profile.Anchors.Lines || link.Kind.HasLooseFragments())
 }
 
 var lineAnchor = sync.OnceValue(func() *regexp.Regexp {

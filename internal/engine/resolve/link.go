@@ -131,11 +131,16 @@ func (l Link) With(destination scan.Destination) *Link {
 }
 
 // SpellFragment returns a decoded fragment as this link would write it, with its "#".
-func (l *Link) SpellFragment(fragment string) string { return "#" + scan.Encode(fragment, l.Kind) }
+func (l *Link) SpellFragment(fragment string) string {
+	return "#" + scan.EncodeFragment(fragment, l.Kind)
+}
 
 // Lookup returns what a path rule needs to know about a link of the document.
 func (d *Document) Lookup(link *Link) flavor.Lookup {
 	lookup := flavor.Lookup{Dir: path.Dir(d.At), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
+	if link.Kind.StartsAtRoot() {
+		lookup.Dir = editorRoot(d)
+	}
 	if d.Site != nil {
 		lookup.From, lookup.Page = d.At, d.Page().At
 		lookup.Embed = link.Embed

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -108,7 +107,7 @@ func (s *Snapshot) importsOf(ctx context.Context, from *Document) (docs []*Docum
 		if !isImport(link.Link) {
 			continue
 		}
-		landing, err := s.locateMention(from.Lookup(&link))
+		landing, err := s.locateOwn(ctx, from, from.Lookup(&link))
 		if err != nil || !source.IsMarkdown(landing.Real) {
 			continue
 		}
@@ -120,36 +119,42 @@ func (s *Snapshot) importsOf(ctx context.Context, from *Document) (docs []*Docum
 }
 
 // withMentions returns a document's index with the mentions that prove to be links.
-func (s *Snapshot) withMentions(doc *Document) *scan.Index {
+func (s *Snapshot) withMentions(ctx context.Context, doc *Document) (*scan.Index, error) {
+	if len(doc.Index.Mentions) == 0 {
+		return doc.Index, nil
+	}
 	links := slices.DeleteFunc(slices.Clone(doc.Index.Mentions), func(mention scan.Link) bool {
-		link := doc.newLink(&mention)
-		return !s.isLink(doc.Lookup(&link))
+		return !s.isLink(ctx, doc, doc.LinkAt(&mention))
 	})
 	if len(links) == 0 {
-		return doc.Index
+		return doc.Index, ctx.Err()
 	}
-	return doc.Index.WithLinks(links)
+	return doc.Index.WithLinks(links), ctx.Err()
 }
 
 // isLink reports whether a mention names a file, or was plainly meant to.
-func (s *Snapshot) isLink(mention flavor.Lookup) bool {
+func (s *Snapshot) isLink(ctx context.Context, from *Document, mention *Link) bool {
 	name := mention.Path
-	landing, err := s.locateMention(mention)
+	lookup := from.Lookup(mention)
+	landing, err := s.locateOwn(ctx, from, lookup)
+	_, isAmbiguous := errors.AsType[severalFiles](err)
 	switch {
 	case name == "":
 		return false
-	case err == nil && !landing.Type.IsDir():
+	case err == nil && !landing.Type.IsDir(), isAmbiguous:
 		return true
 	case mention.Kind == scan.ImportLink: // Without these signs it may be a person or a package.
 		hasStart := strings.HasPrefix(name, "~/") || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
 		return hasStart || path.Ext(name) == ".md"
 	case !errors.Is(err, fs.ErrNotExist) || !looksLikePath(name):
 		return false
+	case mention.Kind == scan.SourceLink && isPlainlyFile(mention):
+		return true
 	}
 	// A missing file counts if its folder exists.
-	mention.Path, _ = path.Split(name)
-	landing, err = s.locateMention(mention)
-	return mention.Path != "" && err == nil && landing.Type.IsDir()
+	lookup.Path, _ = path.Split(name)
+	landing, err = s.locateOwn(ctx, from, lookup)
+	return lookup.Path != "" && err == nil && landing.Type.IsDir()
 }
 
 // looksLikePath is false for a command, a pattern, and a path of the machine's.
@@ -157,17 +162,13 @@ func looksLikePath(code string) bool {
 	return !path.IsAbs(code) && !strings.ContainsAny(code, " \t{}$=,;:\\") && !strings.Contains(code, "...")
 }
 
-// locateMention starts at the document's folder. For a code span it then tries the
-// root. It has no other fallback, since most mentions are mere words.
-func (s *Snapshot) locateMention(mention flavor.Lookup) (flavor.Landing, error) {
-	if mention.Kind == scan.ImportLink && (path.IsAbs(mention.Path) || strings.HasPrefix(mention.Path, "~/")) {
-		return flavor.Landing{}, flavor.Unknowable("It names a file of one computer")
+// isPlainlyFile reports whether a source is a file, and no product such as Node.js or
+// address such as example.org/page.html.
+func isPlainlyFile(cited *Link) bool {
+	top, _, hasFolder := strings.Cut(cited.Path, "/")
+	if !hasFolder {
+		return source.IsMarkdown(cited.Path) || WrittenType(cited.Fragment) == Lines
 	}
-	entry, err := s.files.Stat(mention.FromFolder())
-	if mention.Kind == scan.PathLink && (err != nil || entry.Type.IsDir()) {
-		if fromRoot, failure := s.files.Stat(path.Join(mention.Top, mention.Path)); failure == nil {
-			return flavor.Landing{Entry: fromRoot}, nil
-		}
-	}
-	return flavor.Landing{Entry: entry}, err
+	isHost := strings.Contains(strings.TrimLeft(top, "."), ".")
+	return !isHost && scan.HasExtension(cited.Path)
 }

@@ -26,17 +26,21 @@ func (s *Snapshot) parse(ctx context.Context, file *tree.File, key documentKey) 
 	}
 	doc.Parsed = parsed
 	doc.Index = scan.Of(parsed)
-	doc.Index = s.withMentions(doc)
+	if doc.Index, err = s.withMentions(ctx, doc); err != nil {
+		return nil, err
+	}
 	return doc, nil
 }
 
 // parseBriefly is like parse, but goes round the cache, and the document is valid
 // only until use returns.
-func (s *Snapshot) parseBriefly(file *tree.File, key documentKey, use func(*Document) error) error {
+func (s *Snapshot) parseBriefly(ctx context.Context, file *tree.File, key documentKey, use func(*Document) error) error {
 	doc, dialect := s.place(file, key)
 	doc.Index = new(scan.Index)
-	return doc.Index.Lend(file.Text, dialect, func() error {
-		doc.Index = s.withMentions(doc)
+	return doc.Index.Lend(file.Text, dialect, func() (err error) {
+		if doc.Index, err = s.withMentions(ctx, doc); err != nil {
+			return err
+		}
 		return use(doc)
 	})
 }
@@ -63,6 +67,9 @@ func (s *Snapshot) place(file *tree.File, key documentKey) (*Document, scan.Dial
 	}
 	if s.config.CitePaths {
 		dialect.Syntax |= scan.PathSpans
+	}
+	if source.IsCursorRule(doc.Path) || editorFolderOf(doc) != "" {
+		dialect.Syntax |= scan.EditorLinks
 	}
 	if key.imports {
 		dialect.Syntax |= scan.Imports

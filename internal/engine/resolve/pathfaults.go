@@ -20,7 +20,10 @@ func (c *check) rejectPath(ctx context.Context, lookup flavor.Lookup, err error)
 	written := c.link.Parts().Path
 	reason, unknowable := errors.AsType[flavor.Unknowable](err)
 	symlink, _ := errors.AsType[*tree.SymlinkError](err)
+	several, _ := errors.AsType[severalFiles](err)
 	switch {
+	case several != nil:
+		c.Judgement = several.judgement(c.link)
 	case unknowable:
 		c.Judgement = unchecked(string(reason))
 		if reason == routes.ErrNoRoute {
@@ -67,7 +70,7 @@ func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written
 	} else {
 		c.Suggestion = c.snapshot.suggestPath(ctx, c.from.Profile, lookup)
 	}
-	if lookup.Kind.IsMention() || !c.from.Profile.Paths.ByName(lookup.Kind) {
+	if lookup.Kind.HasOwnPaths() || !c.from.Profile.Paths.ByName(lookup.Kind) {
 		return
 	}
 	written += lookup.Query // To a look-up by name, "?" is part of the name.

@@ -138,7 +138,7 @@ func (s *Snapshot) borrow(ctx context.Context, key documentKey, use func(*Docume
 		return err
 	}
 	if !kept {
-		return s.parseBriefly(file, key, use)
+		return s.parseBriefly(ctx, file, key, use)
 	}
 	doc, err := s.document(ctx, tree.Entry{Path: key.at, Real: key.real}, tree.Unguarded, key)
 	if err != nil {

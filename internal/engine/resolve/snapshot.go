@@ -48,6 +48,7 @@ type treeFacts struct {
 	routes       *routes.Finder
 	wikilinkUser sharedIndex[string] // some file whose wikilink resolves
 	aliases      sharedIndex[aliasIndex]
+	fileNames    fileNames
 	citers       sharedIndex[*citerIndex]
 	assemblers   memo.Map[*site.Site, *sharedIndex[[]string]] // the pages that include other files
 }
@@ -139,6 +140,16 @@ func (s *Snapshot) Planned(moves *tree.Moves, texts map[string]string) *Snapshot
 	planned := newSnapshot(s.config, s.files.Planned(moves, texts))
 	planned.routes.Inherit(s.routes, moves)
 	return planned
+}
+
+// WithCitePaths returns a snapshot of the same files, with another Config.CitePaths.
+func (s *Snapshot) WithCitePaths(on bool) *Snapshot {
+	if on == s.config.CitePaths {
+		return s
+	}
+	config := *s.config
+	config.CitePaths = on
+	return newSnapshot(&config, s.files)
 }
 
 // Over returns a snapshot of another file system, with the same config and cache.

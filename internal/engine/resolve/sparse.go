@@ -38,7 +38,7 @@ func (c *check) startsElsewhere(lookup flavor.Lookup) bool {
 	if tree.IsRelative(lookup.Path) {
 		return false
 	}
-	return c.from.Site != nil || lookup.Kind.IsMention() || c.from.Profile.Paths.ByName(lookup.Kind)
+	return c.from.Site != nil || lookup.Kind.HasOwnPaths() || c.from.Profile.Paths.ByName(lookup.Kind)
 }
 
 // lacksPages reports whether some pages of the link's site are left out.

@@ -58,7 +58,7 @@ func (s *Snapshot) hasWikilink(ctx context.Context, name string) (found bool) {
 		return false
 	}
 	// A file that cannot be parsed is reported when it is checked.
-	_ = s.parseBriefly(file, documentKey{real: name, at: name}, func(doc *Document) error {
+	_ = s.parseBriefly(ctx, file, documentKey{real: name, at: name}, func(doc *Document) error {
 		for _, link := range doc.Links(doc.Whole()) {
 			if link.Kind == scan.WikiLink && link.Path != "" && !found {
 				_, err := s.Locate(ctx, doc, doc.Lookup(&link))

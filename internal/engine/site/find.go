@@ -112,7 +112,7 @@ func (s *Site) Browse(ctx context.Context, link flavor.Lookup, address string) (
 	}
 	url, inside := s.Base.Follow(page, address)
 	if !inside {
-		if source.IsMarkdown(address) {
+		if source.MayBePage(address) {
 			return flavor.Landing{}, fs.ErrNotExist // No neighbouring site would serve Markdown.
 		}
 		return flavor.Landing{}, ErrLeavesSite

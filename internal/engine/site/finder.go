@@ -37,7 +37,7 @@ func (f *Finder) Of(name string) *Site {
 	near := f.Near(path.Dir(name))
 	for _, s := range near {
 		isItsHost := func(other *Site) bool { return slices.Contains(other.SubSites, s.Marker) && other.Holds(name) }
-		if source.IsMarkdown(name) && s.Holds(name) && !slices.ContainsFunc(near, isItsHost) {
+		if source.MayBePage(name) && s.Holds(name) && !slices.ContainsFunc(near, isItsHost) {
 			return s
 		}
 	}

@@ -101,7 +101,7 @@ func (s *Site) fileSpellings(link flavor.Lookup, file string) (all []string) {
 	}
 	if link.Kind == scan.RefLink && strings.HasSuffix(link.Path, "/") {
 		for _, name := range all {
-			if !source.IsMarkdown(name) {
+			if !source.MayBePage(name) {
 				all = append(all, strings.TrimSuffix(name, "/")+"/")
 			}
 		}
@@ -134,7 +134,7 @@ func (s *Site) startsFor(link flavor.Lookup, name string) (starts []string) {
 // namesOf returns the paths from the root by which a link may name a file. For a page
 // they may lack the extension, or the language before it, as in a.fr.md.
 func namesOf(file string, kind scan.LinkKind) (names []string) {
-	if !source.IsMarkdown(file) {
+	if !source.MayBePage(file) {
 		return []string{file}
 	}
 	for _, stem := range slices.Compact([]string{TrimExt(file), TrimExt(TrimExt(file))}) {

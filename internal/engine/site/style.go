@@ -40,7 +40,7 @@ func (s *Site) styleOf(name string, manner flavor.Manner) style {
 		found.ending = "/"
 	case strings.HasSuffix(name, ".html"):
 		found.ending = ".html"
-	case source.IsMarkdown(name):
+	case source.MayBePage(name):
 		found.ending = ".md"
 		found.language = path.Ext(TrimExt(name))
 	default:

@@ -133,7 +133,7 @@ func (t *Table) URLs(file string) (urls []string) {
 	if t.published[file] {
 		return []string{t.urls[file]}
 	}
-	if url, ok := t.urls[file]; ok && !source.IsMarkdown(file) {
+	if url, ok := t.urls[file]; ok && !source.MayBePage(file) {
 		urls = append(urls, url)
 	}
 	for _, mount := range t.static {

@@ -96,7 +96,7 @@ func (r *rules) translation(name, localeDir string) (tree.Entry, bool) {
 var frontMatterKeys = []string{"id", "slug", "draft", "parse_number_prefixes", "mdx"}
 
 func (r *rules) frontMatter(name string) *data.Value {
-	if !source.IsMarkdown(name) {
+	if !source.MayBePage(name) {
 		return nil
 	}
 	return r.site.FrontMatter(name, frontMatterKeys)
@@ -105,7 +105,7 @@ func (r *rules) frontMatter(name string) *data.Value {
 // Dialect turns MDX off where the page's front matter or the config asks for plain Markdown.
 func (r *rules) Dialect(file *tree.File) scan.Dialect {
 	format := r.config.Get("markdown", "format")
-	if source.IsMarkdown(file.Path) {
+	if source.MayBePage(file.Path) {
 		format = cmp.Or(r.site.FrontMatterOf(file, frontMatterKeys).Get("mdx", "format"), format)
 	}
 	dialect := scan.Dialect{Syntax: r.site.Profile.Syntax}

@@ -163,7 +163,7 @@ func (r *rules) findAsHook(link flavor.Lookup, from *page) (flavor.Landing, erro
 		return r.landOn(link, p)
 	}
 	var names []string
-	mayBeResource := !tree.Escapes(path.Clean(link.Path)) && !source.IsMarkdown(link.Path)
+	mayBeResource := !tree.Escapes(path.Clean(link.Path)) && !source.MayBePage(link.Path)
 	if mayBeResource && (from.isBundle() || !link.Embed) {
 		names = append(names, path.Join(link.Dir, link.Path))
 		// Translations share the resources of a bundle.

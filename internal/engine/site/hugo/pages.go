@@ -73,7 +73,7 @@ func isPageSource(name string) bool {
 	case ".html", ".adoc", ".org", ".rst", ".pdc":
 		return true
 	}
-	return source.IsMarkdown(name)
+	return source.MayBePage(name)
 }
 
 // keyPath returns a path as it stands in a page's key.

@@ -141,7 +141,7 @@ func (r *rules) url(file string) string {
 func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	files, err := r.site.Files.Below(ctx, r.src)
 	for _, name := range files {
-		if source.IsMarkdown(name) {
+		if source.MayBePage(name) {
 			table.AddPage(r.url(name), name, r.generatesSummary && name != r.summary)
 		}
 	}

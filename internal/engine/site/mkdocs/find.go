@@ -70,13 +70,13 @@ func (r *rules) findFileOrURL(ctx context.Context, link flavor.Lookup) (flavor.L
 		if named, err := r.site.FindByName(ctx, link); err == nil && r.serves(named.Path) {
 			return named, nil
 		}
-	case fileExists && (source.IsMarkdown(name) || climbsOut):
+	case fileExists && (source.MayBePage(name) || climbsOut):
 		err = flavor.NotServed(name + " is not published")
 	case r.generates(place):
 		err = flavor.Unknowable("Its file is missing, and a plugin or a hook names it")
 	case r.generatesFolders() && !r.site.Files.IsFolder(path.Dir(name)):
 		err = flavor.Unknowable("Its folder is missing, and a plugin may make it")
-	case source.IsMarkdown(name):
+	case source.MayBePage(name):
 		err = fs.ErrNotExist // No plugin serves Markdown at a URL.
 	}
 	return flavor.Landing{}, err

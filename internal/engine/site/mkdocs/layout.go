@@ -66,7 +66,7 @@ func (r *rules) PathsTo(link flavor.Lookup, file string) (paths []string) {
 	plain, _ := r.languages.cut(place)
 	paths = []string{tree.Relative(path.Dir(plainPage), plain), tree.Relative(path.Dir(page), place)}
 	url := "/" + plain
-	if source.IsMarkdown(file) {
+	if source.MayBePage(file) {
 		url = r.url(plain)
 	}
 	address := site.RelativeURL(r.url(plainPage), url)

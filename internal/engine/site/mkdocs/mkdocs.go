@@ -70,10 +70,10 @@ func (r *rules) serves(name string) bool {
 	if !ok || r.excluded.MatchPath(place, false) || slices.ContainsFunc(r.excludedByPlugin, excludes) {
 		return false
 	}
-	if blog := r.blogOf(place); blog != nil && source.IsMarkdown(name) && blog.hides(r.site, name) {
+	if blog := r.blogOf(place); blog != nil && source.MayBePage(name) && blog.hides(r.site, name) {
 		return false
 	}
-	isReadme := source.IsMarkdown(name) && site.TrimExt(path.Base(name)) == "README"
+	isReadme := source.MayBePage(name) && site.TrimExt(path.Base(name)) == "README"
 	return !isReadme || !r.site.Files.Has(path.Dir(name), "index.md") // Both would have the same URL.
 }
 
@@ -96,7 +96,7 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 			return err
 		}
 		for _, name := range files {
-			if source.IsMarkdown(name) || r.rendersNotebook(name) {
+			if source.MayBePage(name) || r.rendersNotebook(name) {
 				r.addPage(table, name)
 			}
 		}
@@ -161,7 +161,7 @@ func (r *rules) addStandIns(table *site.Table) {
 	}
 }
 
-func (r *rules) copies(name string) bool { return !source.IsMarkdown(name) && r.serves(name) }
+func (r *rules) copies(name string) bool { return !source.MayBePage(name) && r.serves(name) }
 
 // addCopies serves the files of a layer that are no pages.
 func (r *rules) addCopies(table *site.Table, layer layer) {

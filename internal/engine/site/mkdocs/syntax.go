@@ -57,7 +57,7 @@ func (r *rules) syntax() scan.Syntax {
 
 func (r *rules) Dialect(file *tree.File) scan.Dialect {
 	dialect := scan.Dialect{Syntax: r.site.Profile.Syntax, Including: r.includeTags}
-	if r.dedentsSnippets() && !source.IsMarkdown(file.Path) {
+	if r.dedentsSnippets() && !source.MayBePage(file.Path) {
 		dialect.Syntax |= scan.Dedented
 	}
 	return dialect
