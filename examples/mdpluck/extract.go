@@ -22,7 +22,7 @@ type extractFlags struct {
 	render    render.Request
 	output    string
 	stdinPath string
-	query     string
+	question  locate.Question
 	strict    bool
 }
 
@@ -48,7 +48,9 @@ make one pack. Broken links are listed on stderr.`,
 	flags.Var(positive{&f.extract.Depth}, "depth", "also follow links inside extracted text, up to N links away")
 	flags.BoolVar(&f.extract.NoIgnore, "no-ignore", false, "allow likely secrets: .git, .env* and git-ignored files")
 	flags.Var(positive{&f.render.MaxTokens}, "max-tokens", "keep the excerpts that fit in N o200k tokens")
-	flags.StringVar(&f.query, "query", "", "with --max-tokens: spend them on what matters to this `question`")
+	flags.StringVar(&f.question.Query, "query", "",
+		"with --max-tokens: spend them on what matters to this `question`")
+	flags.Var(words{&f.question.Also}, "also", "with --query: synonyms, and terms that an answer would use")
 	flags.BoolVar(&f.render.IncludeSource, "include-source", false, "put the source first (markdown, xml)")
 	flags.BoolVar(&f.render.StripComments, "strip-comments", false, "remove %% and HTML comments (not json)")
 	flags.BoolVar(&f.render.Portable, "portable", false, "write plain GitHub Markdown, with no wikilinks (inline)")
@@ -61,11 +63,13 @@ make one pack. Broken links are listed on stderr.`,
 }
 
 func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (err error) {
-	if f.query != "" {
-		if strings.TrimSpace(f.query) == "" {
-			return errors.New("--query is blank")
-		}
-		f.render.Ranker = locate.Ranker(f.query)
+	switch {
+	case strings.TrimSpace(f.question.Query) != "":
+		f.render.Ranker = f.question
+	case f.question.Query != "":
+		return errors.New("--query is blank")
+	case f.question.Also != "":
+		return errors.New("--also goes with --query")
 	}
 	files, fragments := splitReferences(sources...)
 	if files[0], f.extract.Content, err = readSource(files[0], f.stdinPath); err != nil {

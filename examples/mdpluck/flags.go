@@ -67,6 +67,17 @@ func (p positive) Set(digits string) (err error) {
 	return nil
 }
 
+// words is a flag that takes words, and may be repeated.
+type words struct{ value *string }
+
+func (w words) Type() string   { return "words" }
+func (w words) String() string { return *w.value }
+
+func (w words) Set(more string) error {
+	*w.value = strings.TrimSpace(*w.value + " " + more)
+	return nil
+}
+
 // day is a flag that takes an ISO date.
 type day struct{ value *time.Time }
 

@@ -59,6 +59,7 @@ OPENAI_BASE_URL, with the key in OPENAI_API_KEY; there is no default address.`,
 	choiceVar(command, &f.format, "format", "output", formatText, formatJSON, formatMarkdown, format(render.XML))
 	flags := command.Flags()
 	flags.StringVar(&f.request.Query, "query", "", "the question")
+	flags.Var(words{&f.request.Also}, "also", "synonyms, and terms that an answer would use; they weigh half")
 	flags.StringVar(&f.history, "history", "",
 		"a `file` with the conversation: a JSON array of {\"role\", \"content\"}")
 	flags.Var(positive{&f.request.MaxChars}, "max-chars",

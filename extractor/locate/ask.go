@@ -58,7 +58,7 @@ func (l *modelLocator) Locate(ctx context.Context, request Request) (*Result, er
 		return nil, err
 	}
 	result, err := collect(answers, request.MaxChars)
-	cite(ctx, request, result.Spans, nil)
+	newCiter(request).cite(ctx, result.Spans)
 	return result, err
 }
 

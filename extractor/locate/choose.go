@@ -19,46 +19,9 @@ const (
 	// maxTooLong is how many units may be too long for the remaining budget before
 	// choosing stops. Going on would only fill the budget with short, weak units.
 	maxTooLong = 12
-	// maxExtension is how far from a hit, in bytes, a passage may be extended.
+	// maxExtension is how far from a unit with a hit, in bytes, a passage may be extended.
 	maxExtension = 600
-	// A unit of fewer bytes than crumbSize says little alone, so it needs a
-	// higher score to start a passage than to extend one.
-	crumbSize, crumbShare = 60, 0.85
-	// bridgeGain favours a unit that makes one passage of two, such as the step
-	// that is missing from a list.
-	bridgeGain = 1.25
 )
-
-// unitID identifies a unit by the index of its document, and its index in that document.
-type unitID struct{ document, unit int32 }
-
-// plus returns the unit n places further on in the same document. It may not exist.
-func (p unitID) plus(n int32) unitID { return unitID{p.document, p.unit + n} }
-
-func (p unitID) compare(other unitID) int {
-	return cmp.Or(cmp.Compare(p.document, other.document), cmp.Compare(p.unit, other.unit))
-}
-
-// candidate is a unit that waits to be chosen.
-type candidate struct {
-	id    unitID
-	score float64
-}
-
-// queue is a heap with the best candidate on top. Of equal scores, the earlier unit wins.
-type queue []candidate
-
-func (q queue) Len() int      { return len(q) }
-func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q queue) Less(i, j int) bool {
-	return q[i].score > q[j].score || q[i].score == q[j].score && q[i].id.compare(q[j].id) < 0
-}
-func (q *queue) Push(c any) { *q = append(*q, c.(candidate)) }
-func (q *queue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
-}
 
 // chooser spends a budget of characters on the best units. A unit with no term of
 // the query is chosen only to extend a passage, or as another's companion.
@@ -75,21 +38,21 @@ type chooser struct {
 	companionRoom int
 
 	chosen      map[unitID]bool
-	chosenTexts map[string]bool // of the units chosen from the queue
-	tried       map[unitID]bool // A unit can be queued more than once, but is tried only once.
+	chosenTexts map[string]bool  // of the units chosen from the queue
+	tried       map[unitID]bool  // A unit can be queued more than once, but is tried only once.
+	sections    [][]sectionQueue // by document and section
 	queue       queue
 }
 
 // choose returns the best passages that fit in the budget, sorted by position.
-// It stops early if ctx ends, which the caller must check.
+// The units must have been queued. It stops early if ctx ends, which the caller must check.
 func (c *chooser) choose(ctx context.Context) []Passage {
 	c.chosen = map[unitID]bool{}
 	c.chosenTexts = map[string]bool{}
 	c.tried = map[unitID]bool{}
 	c.companionRoom = max(c.room, shortBlock) / 4
-	c.queueUnitsWithHits()
 	for tooLong := 0; len(c.queue) > 0 && tooLong < maxTooLong && ctx.Err() == nil; {
-		best := heap.Pop(&c.queue).(candidate).id
+		best := c.queue.next()
 		if c.tried[best] {
 			continue
 		}
@@ -114,18 +77,24 @@ func (c *chooser) choose(ctx context.Context) []Passage {
 }
 
 func (c *chooser) queueUnitsWithHits() {
+	c.sections = make([][]sectionQueue, len(c.documents))
 	for n, d := range c.documents {
-		for i, score := range c.scores[n] {
-			if len(d.hitsOf(i)) == 0 {
-				continue
+		c.sections[n] = make([]sectionQueue, len(d.sections))
+		for i, s := range d.sections {
+			section := &c.sections[n][i]
+			for unit := s.from; unit < s.to; unit++ {
+				if len(d.hitsOf(int(unit))) > 0 {
+					section.waiting = append(section.waiting, candidate{unitID{int32(n), unit}, c.scores[n][unit]})
+				}
 			}
-			if d.units[i].span().Len() < crumbSize {
-				score *= crumbShare
-			}
-			c.queue = append(c.queue, candidate{unitID{int32(n), int32(i)}, score})
+			heap.Init(&section.waiting)
+			c.queue.update(section)
 		}
 	}
-	heap.Init(&c.queue)
+}
+
+func (c *chooser) sectionOf(id unitID) *sectionQueue {
+	return &c.sections[id.document][c.documents[id.document].sectionOf(id.unit)]
 }
 
 func (c *chooser) textOf(id unitID) string {
@@ -138,6 +107,9 @@ func (c *chooser) take(id unitID, cost int) {
 	c.chosen[id] = true
 	c.tried[id] = true
 	c.room -= cost
+	section := c.sectionOf(id)
+	section.taken += utf8.RuneCountInString(c.textOf(id))
+	c.queue.update(section)
 	c.queueNeighbour(id, -1)
 	c.queueNeighbour(id, +1)
 }
@@ -180,20 +152,16 @@ func (c *chooser) queueNeighbour(chosen unitID, side int32) {
 	}
 	_, joins := d.gapAfter(min(chosen.unit, neighbour.unit))
 	if joins && (len(d.hitsOf(int(chosen.unit))) > 0 || d.isNearHit(i)) {
-		score := c.scores[neighbour.document][i]
-		if c.chosen[neighbour.plus(side)] {
-			score *= bridgeGain
-		}
-		heap.Push(&c.queue, candidate{neighbour, score})
+		section := c.sectionOf(neighbour)
+		heap.Push(&section.waiting, candidate{neighbour, c.scores[neighbour.document][i]})
+		c.queue.update(section)
 	}
 }
 
-// isNearHit reports whether a hit lies in unit i or within maxExtension bytes of it.
+// isNearHit reports whether a unit with a hit lies within maxExtension bytes of unit i.
 func (d *document) isNearHit(i int) bool {
-	u := d.units[i]
-	next := d.hitIndex(i)
-	return next > 0 && u.start-d.hits[next-1].at <= maxExtension ||
-		next < len(d.hits) && d.hits[next].at-u.end <= maxExtension
+	span := d.units[i].span()
+	return len(d.hitsIn(d.unitsIn(source.Span{Start: span.Start - maxExtension, End: span.End + maxExtension}))) > 0
 }
 
 // gapAfter returns the size of the white space between a unit and the next, and

@@ -37,30 +37,48 @@ func (t *Trail) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// cite fills in each passage's Headings and Anchor. The request's files must be
-// sorted. parsed holds, by path, any Markdown files that need not be parsed again.
-func cite(ctx context.Context, request Request, passages []Passage, parsed map[string]*scan.Index) {
-	byPath := func(f File, name string) int { return strings.Compare(f.Path, name) }
-	outlines := map[string][]validator.Heading{}
+// citer says where in their files the results of a request stand.
+type citer struct {
+	request  Request                // with sorted files
+	parsed   map[string]*scan.Index // by path, any Markdown files that need not be parsed again
+	outlines map[string][]validator.Heading
+}
+
+func newCiter(request Request) *citer {
+	return &citer{request, map[string]*scan.Index{}, map[string][]validator.Heading{}}
+}
+
+func (c *citer) outline(ctx context.Context, name string) []validator.Heading {
+	if _, known := c.outlines[name]; !known {
+		byPath := func(f File, name string) int { return strings.Compare(f.Path, name) }
+		n, _ := slices.BinarySearchFunc(c.request.Files, name, byPath)
+		c.outlines[name] = headingsOf(ctx, c.request.Snapshot, c.request.Files[n], c.parsed[name])
+	}
+	return c.outlines[name]
+}
+
+// cite fills in each passage's Headings and Anchor.
+func (c *citer) cite(ctx context.Context, passages []Passage) {
 	for i := range passages {
 		p := &passages[i]
-		if _, known := outlines[p.Path]; !known {
-			n, _ := slices.BinarySearchFunc(request.Files, p.Path, byPath)
-			outlines[p.Path] = headingsOf(ctx, request.Snapshot, request.Files[n], parsed[p.Path])
-		}
-		p.Anchor = fmt.Sprintf("L%d-L%d", p.StartLine, p.EndLine)
-		var titles []string
-		for _, h := range outlines[p.Path] {
-			if h.StartLine > p.StartLine || h.EndLine < p.StartLine {
-				continue
-			}
-			titles = append(titles, h.Text)
-			if h.EndLine >= p.EndLine && h.Anchor != "" {
-				p.Anchor = h.Anchor
-			}
-		}
-		p.Headings = Trail(strings.Join(titles, "\n"))
+		p.Headings, p.Anchor = placeOf(c.outline(ctx, p.Path), p.StartLine, p.EndLine)
 	}
+}
+
+// placeOf returns the headings above a range of lines, and the best anchor that holds it.
+func placeOf(outline []validator.Heading, first, last int) (headings Trail, anchor string) {
+	anchor = fmt.Sprintf("L%d-L%d", first, last)
+	var titles []string
+	for _, h := range outline {
+		if h.StartLine > first || h.EndLine < first {
+			continue
+		}
+		titles = append(titles, h.Text)
+		if h.EndLine >= last && h.Anchor != "" {
+			anchor = h.Anchor
+		}
+	}
+	return Trail(strings.Join(titles, "\n")), anchor
 }
 
 // headingsOf returns the headings of a Markdown file, or the declarations of a

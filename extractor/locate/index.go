@@ -2,86 +2,113 @@ package locate
 
 import (
 	"context"
-	"path"
-	"sort"
-	"strings"
 	"sync"
 
-	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/symbol"
+	"github.com/mdpluck/mdpluck/internal/parallel"
 )
 
-// document is a file indexed for one query. Words that match no term of the query are not recorded.
-type document struct {
-	*linedFile
-	units    []unit
-	hits     []hit // in the order of the units
-	headings []heading
-	nameHits []hit       // in the file's path, and in the texts of links to it
-	markdown *scan.Index // nil for other files
-	// cited has the hits in the texts of links to a heading, by its number.
-	cited        map[int][]hit
-	declarations func() []symbol.Declaration
+// indexSlack is how many bytes of text an Index learns beyond twice its largest request.
+const indexSlack = 8 << 20
+
+// Index is a [Locator] for a program that searches the same files many times. It gives the
+// results of [Offline], and keeps what it has learnt of each file until a request has
+// another text for that path. The first search is slower for it, and later ones are faster.
+//
+// Edits and removed files cannot make it grow without end. It starts afresh once it has
+// learnt twice the text of its largest request, and 8 MiB more.
+//
+// The zero value is ready to use. Goroutines may share an Index; it must not be copied
+// after first use.
+type Index struct {
+	mu         sync.Mutex
+	files      map[string]*learntFile // by path
+	vocabulary *vocabulary
+	// learntBytes and largestRequest count bytes of text, since the index started afresh.
+	learntBytes, largestRequest int
 }
 
-// unit is the smallest piece of text that is ranked: a sentence in prose, or a line in code.
-type unit struct {
-	start, end int32
-	firstHit   int32 // an index into document.hits; its hits end where the next unit's start
+// Locate implements [Locator].
+func (x *Index) Locate(ctx context.Context, request Request) (*Result, error) {
+	return search{read: x.read}.run(ctx, request)
 }
 
-func (u unit) span() source.Span { return source.Span{Start: int(u.start), End: int(u.end)} }
-
-// unitsPerCheck is how many units are indexed between checks of the context.
-const unitsPerCheck = 1024
-
-// index splits a file into units, and finds the query's terms in them.
-// It stops early if ctx ends, which the caller must check.
-func (m *matcher) index(ctx context.Context, file File) *document {
-	d := &document{linedFile: withLines(file)}
-	isMarkdown := source.IsMarkdown(file.Path)
-	addUnit := func(span source.Span) bool {
-		text := span.Of(file.Text)
-		first := len(d.hits)
-		d.units = append(d.units, unit{int32(span.Start), int32(span.End), int32(first)})
-		d.hits = m.appendHits(d.hits, text, span.Start)
-		if hits := d.hits[first:]; isMarkdown && len(hits) > 0 {
-			weakenDestinations(hits, text, span.Start)
-			d.hits = d.hits[:first+len(withoutMarkup(hits, text, span.Start))]
+// read matches each distinct word against the query once, and then goes through the files' numbers.
+func (x *Index) read(ctx context.Context, q *query, files []File) ([]*document, error) {
+	learnt, words := x.recall(files)
+	numberers := sync.Pool{New: func() any { return &numberer{shared: words, known: map[word]wordID{}} }}
+	err := parallel.Each(ctx, len(files), func(i int) error {
+		if learnt[i] != nil {
+			return nil
 		}
-		return len(d.units)%unitsPerCheck != 0 || ctx.Err() == nil
+		n := numberers.Get().(*numberer)
+		defer numberers.Put(n)
+		learnt[i] = n.learn(ctx, files[i])
+		if ctx.Err() == nil {
+			x.keep(learnt[i], words)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	s := splitter{linedFile: d.linedFile, outline: outlineOf(ctx, d.linedFile), emit: addUnit}
-	s.split()
-	if len(d.hits) == 0 {
-		// No passage can come from this file, so its outline is not kept.
-		return &document{linedFile: d.linedFile, units: d.units}
-	}
-	d.headings = s.headings
-	d.markdown = s.markdown
-	d.declarations = sync.OnceValue(func() []symbol.Declaration { return declarationsOf(file) })
-	d.nameHits = m.appendHits(nil, strings.TrimSuffix(file.Path, path.Ext(file.Path)), 0)
-	return d
+	matches := words.match(newMatcher(q))
+	return eachDocument(ctx, q, len(files), func(m *matcher, i int) *document {
+		return m.document(ctx, learnt[i].layout, learnt[i].hitFinder(q, matches))
+	})
 }
 
-// hitsOf returns the hits of one unit.
-func (d *document) hitsOf(unit int) []hit { return d.hitsIn(unit, unit+1) }
-
-// hitsIn returns the hits of the units [from, to).
-func (d *document) hitsIn(from, to int) []hit { return d.hits[d.hitIndex(from):d.hitIndex(to)] }
-
-// hitIndex returns where a unit's hits start in d.hits. The unit may be one past the last.
-func (d *document) hitIndex(unit int) int {
-	if unit < len(d.units) {
-		return int(d.units[unit].firstHit)
+// recall returns what is known of each file, or nil for it, and the vocabulary of those.
+func (x *Index) recall(files []File) ([]*learntFile, *vocabulary) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.files == nil || x.learntBytes > 2*x.largestRequest+indexSlack {
+		x.files = map[string]*learntFile{}
+		x.vocabulary = &vocabulary{ids: map[word]wordID{}}
+		x.learntBytes, x.largestRequest = 0, 0
 	}
-	return len(d.hits)
+	learnt := make([]*learntFile, len(files))
+	size := 0
+	for i, file := range files {
+		size += len(file.Text)
+		if known := x.files[file.Path]; known != nil && known.Text == file.Text {
+			learnt[i] = known
+		}
+	}
+	x.largestRequest = max(x.largestRequest, size)
+	return learnt, x.vocabulary
 }
 
-// unitsIn returns the range of the units that overlap a span.
-func (d *document) unitsIn(span source.Span) (from, to int) {
-	from = sort.Search(len(d.units), func(i int) bool { return int(d.units[i].end) > span.Start })
-	rest := d.units[from:]
-	return from, from + sort.Search(len(rest), func(i int) bool { return int(rest[i].start) >= span.End })
+// keep remembers a file, unless the index has started afresh since its words got their numbers.
+func (x *Index) keep(file *learntFile, words *vocabulary) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.vocabulary == words {
+		x.files[file.Path] = file
+		x.learntBytes += len(file.Text)
+	}
+}
+
+// learntFile is a file's layout, with each of its words as a number in a vocabulary.
+type learntFile struct {
+	*layout
+	words   []wordID
+	offsets []uint16 // of each word, from the start of its unit
+	// firstWord says where each unit's words start. It has one more entry, for their end.
+	firstWord []int32
+}
+
+// hitFinder finds the hits that matcher.appendHits would. matches is by wordID.
+func (f *learntFile) hitFinder(q *query, matches []wordMatch) hitFinder {
+	return func(hits []hit, n int) []hit {
+		p := phraser{query: q, hits: hits}
+		for i := f.firstWord[n]; i < f.firstWord[n+1]; i++ {
+			found := &matches[f.words[i]]
+			p.count(found.kind)
+			if found.strength > 0 {
+				at := int(f.units[n].start) + int(f.offsets[i])
+				p.add(hit{term: found.term, strength: found.strength}, at, found.kind)
+			}
+		}
+		return p.hits
+	}
 }

@@ -33,6 +33,9 @@ type Request struct {
 	Files []File
 	// Query is the question.
 	Query string
+	// Also has further words to look for: synonyms, and the terms that an answer would
+	// use. Offline, they weigh half as much as those of the question.
+	Also string
 	// History is the conversation so far, oldest message first.
 	History []Message
 	// MaxChars bounds the code points of all the passages together. Zero means
@@ -58,6 +61,9 @@ type Result struct {
 	// Spans is sorted by path and then by position, and is never nil. No two overlap,
 	// touch, or are whole lines that follow each other. Offline, no two have the same text.
 	Spans []Passage `json:"spans"`
+	// Sections are the ten best sections that gave no passage, best first. They use none
+	// of Request.MaxChars. It is nil with a model, and never offline.
+	Sections []Section `json:"sections,omitzero"`
 	// CutChars counts the code points that a model chose and Request.MaxChars
 	// left out. It is 0 offline, where passages are chosen to fit.
 	CutChars int `json:"-"`

@@ -20,48 +20,68 @@ const (
 // It lets a stop word or two come between them.
 const maxPhraseDistance = 3
 
-// hit is one place where a text has a term of the query.
+// hit is a place where a text has a term of the query.
 type hit struct {
 	at       int32 // an offset in the file
 	term     termID
 	strength float32 // 0 means no hit
+	repeats  int32   // how many more times the same unit has the term with this strength
 }
+
+// amount returns the strengths of a hit and its repeats together.
+func (h hit) amount() float64 { return float64(h.strength) * float64(1+h.repeats) }
 
 // matcher finds the terms of a query in texts. It is not safe for concurrent use.
 type matcher struct {
 	*query
 	known  map[string]hit // the results of lookUp
 	folded []byte         // a buffer, reused for each word
+	found  []hit          // a buffer, reused for each unit
 }
 
 func newMatcher(q *query) *matcher { return &matcher{query: q, known: map[string]hit{}} }
 
 // appendHits appends the hits in text, which is at the offset base of its file.
 func (m *matcher) appendHits(hits []hit, text string, base int) []hit {
-	var previous hit
-	distance := 0 // in words, from previous
+	p := phraser{query: m.query, hits: hits}
 	eachWord(text, func(word string, at int, kind wordKind) {
-		if kind == plainWord {
-			distance++
+		p.count(kind)
+		if found := m.match(word, kind); found.strength > 0 {
+			p.add(found, base+at, kind)
 		}
-		found := m.match(word, kind)
-		if found.strength == 0 {
-			return
-		}
-		found.at = int32(base + at)
-		hits = append(hits, found)
-		if kind != plainWord {
-			return
-		}
-		if previous.strength > 0 && distance <= maxPhraseDistance {
-			if phrase, ok := m.phrases[[2]termID{previous.term, found.term}]; ok {
-				hits = append(hits, hit{found.at, phrase, min(previous.strength, found.strength)})
-			}
-		}
-		previous = found
-		distance = 0
 	})
-	return hits
+	return p.hits
+}
+
+// phraser collects the hits of one text in order, and adds one for each phrase of the query.
+type phraser struct {
+	*query
+	hits     []hit
+	previous hit // the last one at a plain word
+	distance int // in words, from previous
+}
+
+// count is called for every word, and before add.
+func (p *phraser) count(kind wordKind) {
+	if kind == plainWord {
+		p.distance++
+	}
+}
+
+// add records that the word at an offset is a hit.
+func (p *phraser) add(found hit, at int, kind wordKind) {
+	found.at = int32(at)
+	p.hits = append(p.hits, found)
+	if kind != plainWord {
+		return
+	}
+	if p.previous.strength > 0 && p.distance <= maxPhraseDistance {
+		if phrase, ok := p.phraseOf(p.previous.term, found.term); ok {
+			p.hits = append(p.hits, hit{at: found.at, term: phrase, strength: min(p.previous.strength, found.strength)})
+		}
+	}
+	p.previous = found
+	p.distance = 0
 }
 
 // match returns the term and strength of a word as written, or the zero hit.

@@ -38,6 +38,9 @@ func newPrompter(request Request) prompter {
 	if strings.TrimSpace(request.Query) != "" {
 		p.question = fmt.Sprintf("Question: %q\n", request.Query)
 	}
+	if strings.TrimSpace(request.Also) != "" {
+		p.question += fmt.Sprintf("Related words: %q\n", request.Also)
+	}
 	return p
 }
 

@@ -12,7 +12,8 @@ import (
 const (
 	phraseWeight  = 0.15
 	oneCharWeight = 0.3
-	fillerWeight  = 0.3
+	// alsoWeight is that of the words in Request.Also.
+	alsoWeight = 0.5
 	// olderWeight is the weight of a turn of the conversation, relative to the next turn.
 	olderWeight = 0.5
 	// otherRoleWeight is a further factor for a message that is not the user's.
@@ -37,7 +38,7 @@ type query struct {
 	words    map[string]termID      // by stem
 	unspaced map[string]termID      // characters of scripts without spaces, as written
 	synonyms map[string]termID      // by the stem of a synonym
-	phrases  map[[2]termID]termID   // by two words that follow each other
+	phrases  map[uint64]termID      // by the pair of two words that follow each other
 	byPrefix map[prefix][]queryWord // the plain words, to find their other forms
 
 	// hasPrefix marks the prefix of every word, stem and synonym. It rules out most
@@ -66,7 +67,7 @@ func newQuery(request Request) *query {
 		words:    map[string]termID{},
 		unspaced: map[string]termID{},
 		synonyms: map[string]termID{},
-		phrases:  map[[2]termID]termID{},
+		phrases:  map[uint64]termID{},
 		byPrefix: map[prefix][]queryWord{},
 	}
 	q.addRequest(request)
@@ -77,7 +78,7 @@ func newQuery(request Request) *query {
 	return q
 }
 
-// addRequest adds the question, and then the conversation from its newest message back.
+// addRequest adds the question, the conversation from its newest message back, and the further words.
 func (q *query) addRequest(request Request) {
 	const minWeight = 0.01
 	const shortMessage = 100 // bytes
@@ -98,6 +99,7 @@ func (q *query) addRequest(request Request) {
 			weight = max(minWeight, weight*olderWeight)
 		}
 	}
+	q.add(request.Also, alsoWeight)
 }
 
 // add adds the terms of a text.
@@ -121,28 +123,34 @@ func (q *query) add(text string, weight float64) {
 		if folded == "" || ignored {
 			return
 		}
-		weight := weight
-		if kind == plainWord && isFiller(folded) {
-			weight *= fillerWeight
-		}
 		term := q.addWord(folded, weight)
 		if kind == wholeName {
 			return
 		}
 		if previous != "" {
 			// A phrase is stored as one word, so that "time out" also matches "timeout" and "timeOut".
-			q.phrases[[2]termID{previousTerm, term}] = q.addWord(previous+folded, weight*phraseWeight)
+			q.phrases[pair(previousTerm, term)] = q.addWord(previous+folded, weight*phraseWeight)
 		}
 		previous, previousTerm = folded, term
 		for _, synonym := range synonymsByStem()[stem(folded)] {
 			q.hasPrefix[prefixOf(synonym)] = true
-			q.synonyms[stem(synonym)] = term
+			if other, taken := q.synonyms[stem(synonym)]; !taken || q.weights[other] <= q.weights[term] {
+				q.synonyms[stem(synonym)] = term
+			}
 		}
 		entry := queryWord{stem(folded), term}
 		if start := prefixOf(folded); !slices.Contains(q.byPrefix[start], entry) {
 			q.byPrefix[start] = append(q.byPrefix[start], entry)
 		}
 	})
+}
+
+func pair(first, second termID) uint64 { return uint64(first)<<32 | uint64(second) }
+
+// phraseOf returns the term of two words, if the second follows the first in the query.
+func (q *query) phraseOf(first, second termID) (phrase termID, ok bool) {
+	phrase, ok = q.phrases[pair(first, second)]
+	return phrase, ok
 }
 
 func (q *query) addWord(folded string, weight float64) termID {
@@ -180,18 +188,6 @@ func isStopWord(folded string) bool {
 		return true
 	}
 	return english.IsStopWord(folded)
-}
-
-// isFiller reports whether a word belongs to the asking more than to the subject. Such
-// words are rare in manuals, and would count much for that.
-func isFiller(folded string) bool {
-	switch stem(folded) {
-	case "happen", "like", "certain", "way", "want", "need", "possibl", "get", "use", "one", "two", "yes", "thing",
-		"someth", "know", "mean", "work", "good", "still", "alreadi", "even", "ever", "realli", "actual", "go", "put",
-		"let", "look", "tell", "much":
-		return true
-	}
-	return len(folded) > len("family") && strings.HasSuffix(folded, "ly")
 }
 
 // isAcronym reports whether a word is written in capitals, as "WHO" and "IT" are.

@@ -4,17 +4,13 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sort"
 	"strings"
-
-	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // The parameters of BM25.
 const (
-	saturation          = 0.9  // k1: the lower it is, the sooner repeats of a term stop counting
-	unitLengthEffect    = 0.25 // b for a unit: how much its length lowers its score
-	sectionLengthEffect = 0.75 // b for a section
+	saturation       = 0.9  // k1: the lower it is, the sooner repeats of a term stop counting
+	unitLengthEffect = 0.25 // b for a unit: how much its length lowers its score
 )
 
 // The weights of the signals that make up a unit's score. Its own BM25 score has the weight 1.
@@ -23,9 +19,8 @@ const (
 	wideWeight    = 0.6  // the text within wideReach
 	beforeWeight  = 0.7  // the units before it; counts only if that beats the unit's own score
 	afterWeight   = 0.15 // the units after it
-	headingWeight = 0.8  // the headings above it, and the file's path
-	parentWeight  = 0.3  // what introduces its list, table or fence
-	sectionWeight = 0.5  // its section, in Markdown
+	headingWeight = 0.4  // the headings above it, and the file's path
+	sectionWeight = 1.0  // its section
 )
 
 const (
@@ -35,8 +30,6 @@ const (
 	halfLife = 150
 	// blankLineShare is how much of a neighbour's score passes a blank line.
 	blankLineShare = 0.5
-	// outerShare is how much an outer heading or the file's path counts, relative to the nearest heading.
-	outerShare = 0.5
 )
 
 // ranker scores units. Its statistics are those of all the files together, so
@@ -85,7 +78,7 @@ func (r ranker) newBag() *bag {
 func (b *bag) add(hits []hit, sign float64) {
 	for _, h := range hits {
 		before := b.counts[h.term]
-		after := before + sign*float64(h.strength)
+		after := before + sign*h.amount()
 		b.counts[h.term] = after
 		b.score += b.termValues[h.term] * (saturation + 1) * (after/(after+b.damping) - before/(before+b.damping))
 	}
@@ -105,7 +98,7 @@ func (b *bag) scoreOf(hits []hit) float64 {
 // score returns a score for each unit of a document. It stops early if ctx ends.
 func (r ranker) score(ctx context.Context, d *document) []float64 {
 	scores := make([]float64, len(d.units))
-	signals := []func(*document, []float64){r.addOwn, r.addNear, r.addWide, r.addHeadings, r.addParents, r.addSection}
+	signals := []func(*document, []float64){r.addOwn, r.addNear, r.addWide, r.addHeadings, r.addSections}
 	for _, signal := range signals {
 		if ctx.Err() == nil {
 			signal(d, scores)
@@ -171,93 +164,9 @@ func (r ranker) addSurroundings(d *document, scores []float64, reach int, weight
 		for ; int(d.units[from].end) < middle-reach; from++ {
 			b.add(d.hitsOf(from), -1)
 		}
-		if d.hitIndex(from) == d.hitIndex(to) {
+		if d.firstHit[from] == d.firstHit[to] {
 			b.score = 0 // The bag is empty, but rounding errors may have left a score.
 		}
 		scores[i] += weight * max(0, b.score)
 	}
-}
-
-// addSection adds to each unit of a Markdown file the score of its section, without subsections.
-func (r ranker) addSection(d *document, scores []float64) {
-	const typicalLen = 1000 // bytes
-	if d.markdown == nil {
-		return
-	}
-	b := r.newBag()
-	add := func(span source.Span) {
-		from, to := d.unitsIn(span)
-		b.damping = saturation * (1 - sectionLengthEffect + sectionLengthEffect*float64(span.Len())/typicalLen)
-		score := sectionWeight * b.scoreOf(d.hitsIn(from, to))
-		for i := from; i < to; i++ {
-			scores[i] += score
-		}
-	}
-	start := 0
-	for _, h := range d.headings {
-		add(source.Span{Start: start, End: h.Start})
-		start = h.Start
-	}
-	add(source.Span{Start: start, End: len(d.Text)})
-}
-
-// openSection is a section that holds the unit being scored.
-type openSection struct {
-	level    int
-	titleEnd int   // the offset at which its heading ends
-	hits     []hit // in its heading
-}
-
-// addHeadings adds to each unit the score of the headings above it and of the
-// file's path. A term that is in several of them counts once, where it counts most.
-func (r ranker) addHeadings(d *document, scores []float64) {
-	const maxDepth = 8
-	const maxTitleUnits = 16 // bounds the work for a heading of absurd length
-	prose := isProse(d.Path)
-	strengths := make([]float64, len(r.termValues))
-	open := []openSection{{level: -1, hits: d.nameHits}} // outermost first, starting with the file
-	score := r.scoreOfSections(open, strengths)
-	next := 0 // the first heading that has not been reached
-	for i, u := range d.units {
-		for ; next < len(d.headings) && d.headings[next].Start < int(u.end); next++ {
-			h := d.headings[next]
-			for open[len(open)-1].level >= h.level || len(open) > maxDepth {
-				open = open[:len(open)-1]
-			}
-			if h.Len() > 0 {
-				titleUnits := sort.Search(len(d.units)-i, func(n int) bool { return int(d.units[i+n].start) >= h.End })
-				hits := slices.Concat(d.hitsIn(i, i+min(titleUnits, maxTitleUnits)), d.cited[next])
-				open = append(open, openSection{h.level, h.End, hits})
-			}
-			score = r.scoreOfSections(open, strengths)
-		}
-		if prose && int(u.start) < open[len(open)-1].titleEnd {
-			// This unit is the heading itself. If its words counted twice, it would be
-			// chosen in place of the text below it.
-			scores[i] += headingWeight * r.scoreOfSections(open[:len(open)-1], strengths)
-		} else {
-			scores[i] += headingWeight * score
-		}
-	}
-}
-
-// scoreOfSections returns the score of the sections' headings. strengths is scratch
-// space with an entry for each term. It must be all zero, and is left so.
-func (r ranker) scoreOfSections(open []openSection, strengths []float64) (score float64) {
-	for depth, s := range open {
-		share := outerShare
-		if depth > 0 && depth == len(open)-1 {
-			share = 1
-		}
-		for _, h := range s.hits {
-			strengths[h.term] = max(strengths[h.term], share*float64(h.strength))
-		}
-	}
-	for _, s := range open {
-		for _, h := range s.hits {
-			score += r.termValues[h.term] * strengths[h.term]
-			strengths[h.term] = 0
-		}
-	}
-	return score
 }

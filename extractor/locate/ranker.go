@@ -9,17 +9,22 @@ import (
 )
 
 // Ranker returns a [render.Ranker] that ranks parts of texts for a question, as [Offline] does.
-func Ranker(query string) render.Ranker { return question(query) }
+func Ranker(query string) render.Ranker { return Question{Query: query} }
 
-type question string
+// Question is the [Ranker] for a question that has further words. The fields are those of a [Request].
+type Question struct {
+	Query string
+	Also  string
+}
 
-func (q question) Rank(ctx context.Context, in render.RankInput) ([]render.RankedPart, error) {
-	request := Request{Query: string(q), MaxChars: in.MaxChars}
+// Rank implements [render.Ranker].
+func (q Question) Rank(ctx context.Context, in render.RankInput) ([]render.RankedPart, error) {
+	request := Request{Query: q.Query, Also: q.Also, MaxChars: in.MaxChars}
 	// Texts may share a path, and files may not. So each path starts with the index of its text.
 	for i, text := range in.Texts {
 		request.Files = append(request.Files, File{Path: strconv.Itoa(i) + "/" + text.Path, Text: text.Text})
 	}
-	result, err := search(ctx, request, in.PartChars)
+	result, err := search{read: readAfresh, passageOverhead: in.PartChars}.run(ctx, request)
 	if err != nil {
 		return nil, err
 	}

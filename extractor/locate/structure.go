@@ -57,16 +57,12 @@ func (d *document) companions(i int) (spans []source.Span) {
 	return spans
 }
 
-// canHaveLeadIn reports whether a block is of a kind that a sentence often introduces.
-func canHaveLeadIn(block scan.Block) bool {
-	return block.Kind == scan.List || block.Kind == scan.Table || block.Kind == scan.Fence
-}
-
 // leadIn returns the sentence that introduces block b, or an empty span. It is the last
 // sentence of the paragraph just above. Above a top-level list or table, it must end in a colon.
 func (d *document) leadIn(b int) source.Span {
 	block := d.markdown.Blocks[b]
-	if b == 0 || !canHaveLeadIn(block) {
+	canHaveLeadIn := block.Kind == scan.List || block.Kind == scan.Table || block.Kind == scan.Fence
+	if b == 0 || !canHaveLeadIn {
 		return source.Span{}
 	}
 	above := d.markdown.Blocks[b-1]
@@ -80,25 +76,4 @@ func (d *document) leadIn(b int) source.Span {
 		return source.Span{}
 	}
 	return d.units[to-1].span()
-}
-
-// addParents adds to each item, row or line of a fence the score of what introduces it:
-// the sentence or item above, and a table's header.
-func (r ranker) addParents(d *document, scores []float64) {
-	b := r.newBag()
-	for i := 0; d.markdown != nil && i < len(d.markdown.Blocks); i++ {
-		block := d.markdown.Blocks[i]
-		if !canHaveLeadIn(block) {
-			continue
-		}
-		from, to := d.unitsIn(block.Span)
-		score := b.scoreOf(d.hitsIn(d.unitsIn(d.leadIn(i))))
-		if block.Kind == scan.Table && from < to {
-			score = max(score, b.scoreOf(d.hitsOf(from)))
-			from++
-		}
-		for n := from; n < to && score > 0; n++ {
-			scores[n] += parentWeight * score
-		}
-	}
 }

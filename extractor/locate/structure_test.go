@@ -25,15 +25,26 @@ func TestAUnitBringsWhatItNeeds(t *testing.T) {
 }
 
 func TestOtherWordsLeadToAText(t *testing.T) {
-	files := []locate.File{
-		{Path: "a.md", Text: "# One\n\nThe fare is two.\n\n" + filler +
-			"\n\n# Two\n\nThe fare is ten.\n\n" + filler + "\n\nRemove the lid."},
-		{Path: "b.md", Text: "[night ferry](a.md#two)"},
+	const lid, refund, money = "Remove the lid.", "A refund is ok.", "Money is on us."
+	apart := "\n\n" + filler
+	for name, test := range map[string]struct{ text, query, also, want string }{
+		"a built-in synonym":        {lid, "delete", "", lid},
+		"the asker's own":           {refund, "can I get my money back?", "refund reimbursement", refund},
+		"the question's count more": {refund + apart + money, "money", "refund", money},
+		"after stop words":          {refund, "what is it?", "refund", refund},
+	} {
+		request := locate.Request{
+			Files: oneFile("a.md", filler+test.text), Query: test.query, Also: test.also, MaxChars: len(test.want),
+		}
+		fixture.Equal(t, name, texts(find(t, locate.Offline(), request)), []string{test.want})
 	}
-	for query, want := range map[string]string{"night ferry fare": "The fare is ten.", "delete": "Remove the lid."} {
-		found := strings.Join(texts(findOffline(t, files, query, 42)), "|")
-		fixture.Equal(t, query+": "+found, strings.Contains(found, want), true)
-	}
+}
+
+func TestAModelIsToldTheFurtherWords(t *testing.T) {
+	byModel, prompts := withModel(t, pickNeedles)
+	result := find(t, byModel, locate.Request{Files: oneFile("a.md", "NEEDLE"), Query: "pin", Also: "needle"})
+	fixture.Equal(t, "told", strings.Contains(promptText((*prompts)[0]), `Related words: "needle"`), true)
+	fixture.Equal(t, "sections", result.Sections, nil)
 }
 
 func TestContentsListNumbersAndDefinitionsDoNotMatch(t *testing.T) {

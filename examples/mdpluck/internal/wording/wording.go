@@ -65,17 +65,28 @@ func Addresses(addresses []validator.Address, showPath func(string) string) stri
 }
 
 // Passages returns what a search found, best first. Above each passage stands a
-// line with its file, its lines and its section.
+// line with its file, its lines and its section. The next best sections follow, a line each.
 func Passages(result *locate.Result) string {
 	var blocks []string
 	for _, p := range result.BestFirst() {
-		place := fmt.Sprintf("# %s lines %d-%d", p.Path, p.StartLine, p.EndLine)
-		if p.Headings != "" {
-			place += fmt.Sprintf(" in #%s (%s)", p.Anchor, strings.Join(p.Headings.Titles(), " > "))
+		blocks = append(blocks, "# "+place(p.Path, p.StartLine, p.EndLine, p.Anchor, p.Headings)+"\n"+p.Text+"\n")
+	}
+	if len(result.Sections) > 0 {
+		list := "# Other sections that match, best first\n"
+		for _, s := range result.Sections {
+			list += "- " + place(s.Path, s.StartLine, s.EndLine, s.Anchor, s.Headings) + "\n"
 		}
-		blocks = append(blocks, Printable(place)+"\n"+p.Text+"\n")
+		blocks = append(blocks, list)
 	}
 	return strings.Join(blocks, "\n")
+}
+
+func place(path string, first, last int, anchor string, headings locate.Trail) string {
+	text := fmt.Sprintf("%s lines %d-%d", path, first, last)
+	if headings != "" {
+		text += fmt.Sprintf(" in #%s (%s)", anchor, strings.Join(headings.Titles(), " > "))
+	}
+	return Printable(text)
 }
 
 // WhyEmpty explains an extraction that took nothing, by the most frequent reason for
