@@ -73,6 +73,16 @@ func WithIgnore(globs ...string) Option {
 	})}
 }
 
+// WithHidden says whether sweeps enter the root's own dot folders, such as .github and .kiro.
+// These are the ones that stand in the root, less those that programs write or that hold secrets,
+// such as .git and .ssh. Ignore files and globs still hold. Moves and backlinks always look there.
+func WithHidden(on bool) Option {
+	return Option{option.New("WithHidden", func(c *config) error {
+		c.Hidden = on
+		return nil
+	})}
+}
+
 // WithIgnoreLinks makes [Unchecked] each link whose destination, as written,
 // matches a glob. In a glob "*" stops at "/", "**" does not, and all else is
 // literal. The comment <!-- mdpluck-ignore --> after a link does the same for

@@ -39,6 +39,8 @@ type Summary struct {
 	Unchecked int `json:"unchecked"`
 	// Checked counts the files whose links were checked.
 	Checked int `json:"-"`
+	// Hidden counts the further Markdown files that would be checked with [WithHidden].
+	Hidden int `json:"-"`
 }
 
 // Unchecked is a link that cannot be judged from the files, or that the user has

@@ -14,6 +14,7 @@ type Request struct {
 	// Paths are files, folders and globs such as "docs/**/*.md". A file that is
 	// named is always checked. Folders and globs are swept for Markdown files,
 	// less dot folders, node_modules, what .gitignore files exclude, and Ignore.
+	// See [WithHidden] for dot folders.
 	Paths []string
 	// Ignore has globs, from the root, to leave out of sweeps.
 	Ignore []string
@@ -79,6 +80,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 			return nil, err
 		}
 	}
+	report.Summary.Hidden = s.engine().CountHidden(ctx, request.selection(), swept)
 	if request.Fix {
 		repairs, err := change.Repair(ctx, s.engine(), history, citations)
 		if err != nil {
@@ -121,8 +123,10 @@ func (s *Snapshot) sources(ctx context.Context, request Request) (*Snapshot, []t
 			return nil, nil, err
 		}
 	}
-	swept, err := s.engine().Sweep(ctx, tree.Selection{
-		Paths: request.Paths, Ignore: request.Ignore, NoIgnore: request.NoIgnore, Wanted: tree.Entry.IsMarkdown,
-	})
+	swept, err := s.engine().Sweep(ctx, request.selection())
 	return s, swept, err
+}
+
+func (r Request) selection() tree.Selection {
+	return tree.Selection{Paths: r.Paths, Ignore: r.Ignore, NoIgnore: r.NoIgnore, Wanted: tree.Entry.IsMarkdown}
 }

@@ -64,7 +64,17 @@ func (a *app) workspaceOptions() workspace.Options {
 	if a.globalFlags.Changed("cite-paths") {
 		options.CitePaths = &a.citePaths
 	}
+	if a.globalFlags.Changed("hidden") {
+		options.Hidden = &a.hidden
+	}
 	return options
+}
+
+// sweepHiddenByDefault makes sweeps enter the root's own dot folders, unless the flag says not to.
+func (a *app) sweepHiddenByDefault() {
+	if !a.globalFlags.Changed("hidden") {
+		_ = a.globalFlags.Set("hidden", "true") // The flag exists, and takes that value.
+	}
 }
 
 // splitReferences reads arguments of the form FILE[#ANCHOR].

@@ -91,6 +91,7 @@ func (a *app) locate(ctx context.Context, paths []string, f locateFlags) error {
 			return fmt.Errorf("--history: %w", err)
 		}
 	}
+	a.sweepHiddenByDefault()
 	w, err := a.open(paths...)
 	if err != nil {
 		return err

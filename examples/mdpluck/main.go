@@ -60,7 +60,11 @@ type app struct {
 	flavor      flavorFlag
 	scope       string
 	citePaths   bool
-	globalFlags interface{ Changed(name string) bool }
+	hidden      bool
+	globalFlags interface {
+		Changed(name string) bool
+		Set(name, value string) error
+	}
 }
 
 // run runs a command line, and returns the exit status.
@@ -131,6 +135,8 @@ job could not be done.`,
 		"the root `folder`, outside which nothing is read (default: the nearest with .mdpluck.yaml, .obsidian or .git)")
 	flags.BoolVar(&a.citePaths, "cite-paths", false,
 		"take a code span that names a file, such as src/a.go:10-20, for a link")
+	flags.BoolVar(&a.hidden, "hidden", false,
+		"also sweep the root's own dot folders, such as .github and .kiro, as locate and mcp do by default")
 	a.globalFlags = flags
 	completeWith(root, "flavor", append([]string{"mixed", "github", "obsidian"}, generators...)...)
 	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())

@@ -13,6 +13,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Example: "  mdpluck mcp --scope docs",
 		Args:    withUsage(cobra.NoArgs),
 		RunE: func(command *cobra.Command, _ []string) error {
+			a.sweepHiddenByDefault()
 			return mcpserver.Run(command.Context(), a.workspaceOptions(), version())
 		},
 	}

@@ -27,7 +27,8 @@ func (a *app) validateCommand() *cobra.Command {
 		Use:   "validate [PATH...]",
 		Short: "Check the local links in files, folders and globs",
 		Long: `Check the local links in files, folders and globs (default: the working folder).
-A sweep honours .gitignore, and skips dot folders and node_modules. - is stdin.`,
+A sweep honours .gitignore, and skips node_modules and, without --hidden, dot folders.
+- is stdin.`,
 		Example: `  mdpluck validate docs --flavor github
   mdpluck validate 'notes/**/*.md' --fix --dry-run
   mdpluck validate --since origin/main --diff`,
@@ -100,6 +101,9 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 	}
 	if err := errors.Join(a.printReport(w, result, f.format), writeErr); err != nil {
 		return err
+	}
+	if n := result.Summary.Hidden; n > 0 {
+		console.Note("passed over %s in dot folders; see --hidden", wording.Count(n, "Markdown file"))
 	}
 	if hasError(result.Findings) || f.strict && len(result.Findings) > 0 {
 		return errFindings

@@ -15,7 +15,8 @@ import (
 type Selection struct {
 	// Paths are files, folders and globs such as "src/**/*.go". Folders and globs
 	// are swept: every file in them is read, except those in dot folders and
-	// node_modules, and those that .gitignore files or Ignore exclude.
+	// node_modules, and those that .gitignore files or Ignore exclude. For dot
+	// folders, give [ReadFilesFrom] a snapshot with [validator.WithHidden].
 	Paths []string
 	// Ignore has globs, from the root, to leave out of sweeps.
 	Ignore []string

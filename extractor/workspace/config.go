@@ -34,6 +34,7 @@ type config struct {
 	ignoreLinks []string
 	sites       []validator.Site
 	citePaths   bool
+	hidden      bool
 	severity    map[validator.Code]validator.Status
 }
 
@@ -46,6 +47,7 @@ func (c config) options() []validator.Option {
 		validator.WithSeverity(c.severity),
 		validator.WithSites(c.sites...),
 		validator.WithCitePaths(c.citePaths),
+		validator.WithHidden(c.hidden),
 	}
 }
 
@@ -112,14 +114,15 @@ func withAdvice(err error, text string) error {
 func (r *configReader) config(file *data.Value) (c config) {
 	// The version comes first: for a later format it is a better error than an unknown key.
 	r.checkVersion(file)
-	keys := r.keys(file, "",
-		"version", "flavor", "ignore", "strategies", "markers", "ignore-links", "severity", "sites", "cite-paths")
+	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers",
+		"ignore-links", "severity", "sites", "cite-paths", "hidden")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
 	c.ignoreLinks = r.globs(keys["ignore-links"])
 	c.severity = r.severity(keys["severity"])
 	c.citePaths = r.boolean(keys["cite-paths"], "cite-paths")
+	c.hidden = r.boolean(keys["hidden"], "hidden")
 	for _, site := range keys["sites"].List() {
 		c.sites = append(c.sites, r.site(site))
 	}

@@ -24,9 +24,10 @@ type Options struct {
 	// Root is the folder outside which nothing is read. If it is empty, the root
 	// is found from the paths.
 	Root string
-	// Flavor and CitePaths, if not nil, win over the config's.
+	// Flavor, CitePaths and Hidden, if not nil, win over the config's.
 	Flavor    *parser.Flavor
 	CitePaths *bool
+	Hidden    *bool
 	// Validator has further options for the validator, such as a cache or an anchor
 	// rule. It must not repeat those that the workspace sets itself: WithRootDir, and
 	// the option behind each key of the config.
@@ -95,6 +96,9 @@ func (w *Workspace) configure(o Options) error {
 	}
 	if o.CitePaths != nil {
 		c.citePaths = *o.CitePaths
+	}
+	if o.Hidden != nil {
+		c.hidden = *o.Hidden
 	}
 	w.strategy = strategy.Chain(c.strategies...)
 	options := append(c.options(), validator.WithRootDir(w.dir))

@@ -94,11 +94,12 @@ func (t *Tree) whySecret(name, realPath string) string {
 }
 
 var (
-	secretFolders = [...]string{".git", ".ssh", ".gnupg", ".aws", ".kube"}
+	secretFolders = [...]string{".git", ".ssh", ".gnupg", ".aws", ".kube", ".secrets"}
 	secretNames   = [...]string{
 		".git-credentials", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd",
 		".dockercfg", ".s3cfg", ".boto", ".vault-token", ".terraformrc", ".dev.vars", "kubeconfig",
 		"credentials", "credentials.json", "credentials.toml", "credentials.yml", "credentials.yaml",
+		".credentials.json",
 		"secrets.json", "secrets.toml", "secrets.yml", "secrets.yaml",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk",
 	}

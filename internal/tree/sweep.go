@@ -18,6 +18,7 @@ type Selection struct {
 	Paths    []string // files, folders and globs; none means the root
 	Ignore   []string // globs to leave out of folders and globs
 	NoIgnore bool     // take what Git ignores too
+	Hidden   bool     // enter the root's own dot folders too
 	Skip     string   // a file that is never taken, even if it is named
 	// Wanted chooses among the files in folders and globs.
 	Wanted func(Entry) bool
@@ -38,15 +39,9 @@ func (reason Skipped) Error() string { return string(reason) }
 // Sweep returns the selected files, sorted by path, each real file once. It
 // fails if a path does not exist or a glob matches nothing.
 func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) {
-	s := sweep{tree: t, Selection: selection, failed: map[string]bool{}}
-	for _, pattern := range selection.Ignore {
-		if !doublestar.ValidatePattern(pattern) {
-			return nil, fmt.Errorf("ignore pattern %q: %w", pattern, path.ErrBadPattern)
-		}
-		s.ignore = append(s.ignore, strings.TrimPrefix(path.Clean(pattern), "/"))
-	}
-	if len(s.Paths) == 0 {
-		s.Paths = []string{"."}
+	s, err := t.newSweep(selection)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range s.Paths {
 		if err := s.addPath(ctx, path.Clean(name)); err != nil {
@@ -56,12 +51,28 @@ func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) 
 	return s.distinct(), nil
 }
 
+func (t *Tree) newSweep(selection Selection) (*sweep, error) {
+	s := &sweep{tree: t, Selection: selection, failed: map[string]bool{}}
+	for _, pattern := range selection.Ignore {
+		if !doublestar.ValidatePattern(pattern) {
+			return nil, fmt.Errorf("ignore pattern %q: %w", pattern, path.ErrBadPattern)
+		}
+		s.ignore = append(s.ignore, strings.TrimPrefix(path.Clean(pattern), "/"))
+	}
+	if len(s.Paths) == 0 {
+		s.Paths = []string{"."}
+	}
+	return s, nil
+}
+
 type sweep struct {
 	tree *Tree
 	Selection
 	ignore []string
 	found  []Swept
 	failed map[string]bool
+	// onlyHidden passes over all in the root but its own dot folders.
+	onlyHidden bool
 }
 
 func (s *sweep) addPath(ctx context.Context, name string) error {
@@ -117,7 +128,10 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 	isIgnored := func(entry Entry) bool {
 		return obeysGlobs && matchesIgnore(s.ignore, entry.Path) || obeysGit && s.skipsIgnored(entry)
 	}
-	err = s.tree.walk(ctx, dir, s.fail, func(entry Entry) bool {
+	err = s.tree.Walk(ctx, dir, s.fail, func(entry Entry) bool {
+		if s.passesOver(entry) {
+			return false
+		}
 		if glob != "" && !MatchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
 			return !obeysGit || !s.ignoredByGit(entry)
 		}

@@ -136,7 +136,7 @@ func (c *Comparison) pair(ctx context.Context, kind string) pairing {
 // onlyIn returns the files of a kind that one state has, and the other has not.
 func (c *Comparison) onlyIn(ctx context.Context, has, lacks *resolve.Snapshot, kind string) (versions []version) {
 	swept, _ := has.Tree().Sweep(ctx, tree.Selection{
-		Paths:    has.Everywhere(),
+		Hidden:   true,
 		NoIgnore: has == c.then, // All of that state is tracked.
 		Wanted:   func(entry tree.Entry) bool { return source.KindOf(entry.Path) == kind },
 	})

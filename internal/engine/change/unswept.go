@@ -31,7 +31,7 @@ func (p *Plan) lookAround(ctx context.Context) (notes []tree.Swept, symlinks []s
 		case !entry.Type.IsDir():
 		case p.Moves.TakesFrom(entry.Path):
 			return true
-		case !resolve.IsToolFolder(path.Base(entry.Path)):
+		case !tree.IsToolFolder(path.Base(entry.Path)):
 			return isMoved(entry.Path) || !p.now.IsIgnored(entry.Path, true)
 		}
 		return false

@@ -30,6 +30,8 @@ type Config struct {
 	RootDir string
 	// Ignore has globs to leave out of every sweep.
 	Ignore []string
+	// Hidden makes every sweep enter the root's own dot folders.
+	Hidden bool
 	// IgnoreLinks, if not nil, matches the destinations that are not to be judged.
 	IgnoreLinks *regexp.Regexp
 	Severity    Severity

@@ -16,43 +16,33 @@ import (
 
 // Sweep returns the selected files, less those that the config leaves out.
 func (s *Snapshot) Sweep(ctx context.Context, selection tree.Selection) ([]tree.Swept, error) {
-	selection.Ignore = slices.Concat(s.config.Ignore, selection.Ignore)
-	swept, err := s.files.Sweep(ctx, selection)
+	swept, err := s.files.Sweep(ctx, s.withConfig(selection))
 	if err != nil {
 		return nil, err
 	}
 	return swept, s.needSite(ctx, swept...)
 }
 
-// SweepAll returns the Markdown files in Everywhere, and in more files and folders. Those
-// that a sparse checkout leaves out are among them, as skipped.
+func (s *Snapshot) withConfig(selection tree.Selection) tree.Selection {
+	selection.Ignore = slices.Concat(s.config.Ignore, selection.Ignore)
+	selection.Hidden = selection.Hidden || s.config.Hidden
+	return selection
+}
+
+// CountHidden returns how many files a sweep leaves in the root's own dot folders.
+// swept is what it took.
+func (s *Snapshot) CountHidden(ctx context.Context, selection tree.Selection, swept []tree.Swept) int {
+	return s.files.CountHidden(ctx, s.withConfig(selection), swept)
+}
+
+// SweepAll is the sweep that misses no link. It returns the Markdown files of the root, with its
+// own dot folders, and of more files and folders. Those that a sparse checkout leaves out are
+// among them, as skipped.
 func (s *Snapshot) SweepAll(ctx context.Context, more ...string) ([]tree.Swept, error) {
-	swept, err := s.Sweep(ctx, tree.Selection{Paths: append(s.Everywhere(), more...), Wanted: tree.Entry.IsMarkdown})
+	paths := append([]string{"."}, more...)
+	swept, err := s.Sweep(ctx, tree.Selection{Paths: paths, Hidden: true, Wanted: tree.Entry.IsMarkdown})
 	swept = slices.DeleteFunc(swept, func(file tree.Swept) bool { return file.Err == nil && !file.IsMarkdown() })
 	return append(swept, s.leftOutBeside(swept)...), err
-}
-
-// toolFolders are the dot folders that programs write, and people do not.
-var toolFolders = []string{".git", ".obsidian", ".trash", ".compilations"}
-
-// IsToolFolder reports whether a folder of that name is written by programs, and not by people.
-func IsToolFolder(name string) bool {
-	return name == "node_modules" || slices.Contains(toolFolders, name)
-}
-
-// Everywhere returns the paths for a sweep that misses no link: the root, and those
-// dot folders in it that people write in, such as .github.
-func (s *Snapshot) Everywhere() []string {
-	paths := []string{"."}
-	for name, isFolder := range s.files.Children(".") {
-		if !isFolder || name[0] != '.' || IsToolFolder(name) || s.IsIgnored(name, true) {
-			continue
-		}
-		if s.files.GuardName(tree.Entry{Path: name, Real: name}, tree.Guarded) == nil {
-			paths = append(paths, name)
-		}
-	}
-	return paths
 }
 
 // IsIgnored reports whether Git or the config leaves a path out of sweeps.
