@@ -85,6 +85,8 @@ func TestHeadingIDsAreThoseOfBuiltSites(t *testing.T) {
 		"mdbook":            {"src/SUMMARY.md", "- [P](p.md)", "src/p.md"},
 		"docusaurus":        {"docusaurus.config.js", "export default {presets: [['classic', {}]]}", "docs/p.md"},
 		"vitepress":         {".vitepress/config.mjs", "export default {}", "p.md"},
+		"starlight":         {"astro.config.mjs", starlightStart + "{}" + starlightEnd, "src/content/docs/p.md"},
+		"mintlify":          {"docs.json", mintlifyStart + "}", "p.md"},
 	}
 	for _, row := range readBuilt[map[string]string](t, "slugs.json") {
 		for name, site := range sites {

@@ -183,10 +183,13 @@ func (s *script) exported(name string) *Value {
 // follow returns the value that another module exports. Only relative paths are loaded.
 func (s *script) follow(other imported) *Value {
 	const maxModules = 32
-	computed := &Value{Kind: Computed}
-	if value, known := s.followed[other]; known || !strings.HasPrefix(other.path, ".") {
-		return cmp.Or(value, computed)
+	if !strings.HasPrefix(other.path, ".") {
+		return &Value{Kind: Computed, Package: other.path}
 	}
+	if value, known := s.followed[other]; known {
+		return value
+	}
+	computed := &Value{Kind: Computed}
 	s.followed[other] = computed // for modules that export each other's names
 	name, text, ok := s.load(s.name, other.path)
 	module, known := s.modules[name]

@@ -111,7 +111,12 @@ func (s *script) operand(i int) (value *Value, end int) {
 		end += 2
 	}
 	if end = s.afterTypeArguments(end); s.word(end) == "(" {
-		return s.call(word, end), s.tokens[end].After
+		result := *s.call(word, end)
+		result.Call = &Call{Function: s.named(word)}
+		if s.word(end+1) != ")" {
+			result.Call.Argument = s.value(end + 1)
+		}
+		return &result, s.tokens[end].After
 	}
 	return s.named(word), end
 }

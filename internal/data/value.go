@@ -33,9 +33,19 @@ type Value struct {
 	Place *Place
 	// Module is set if a script has a function here, and names the file that declares it.
 	Module string
+	// Package is set if a script imports the value from a package, and names that.
+	Package string
+	// Call is set if a script gets the value from a call.
+	Call *Call
 
 	Items []*Value // of a list, or a map's values
 	Keys  []*Value // of a map; one may be repeated
+}
+
+// Call is a call in a script, such as plugin({option: true}).
+type Call struct {
+	Function *Value
+	Argument *Value // the first, or nil
 }
 
 // Rest is the key under which a map has a Computed value if code may add more keys to it,

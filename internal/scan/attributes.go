@@ -65,7 +65,7 @@ func (s *scanner) placeExtras(placer *htmlPlacer) {
 			continue
 		}
 		extra.Text = s.renderedText(extra.Name, extra.At)
-		end := s.Blocks[extra.Block].End
+		end := max(s.Blocks[extra.Block].End, extra.End)
 		if extra.Kind == TabAnchor && s.Text[extra.At] == '/' {
 			end = s.slashBlockEnd(extra.At)
 		}

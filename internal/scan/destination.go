@@ -117,7 +117,7 @@ func (x *Index) quoteAround(destination Span) byte {
 	if destination.Start >= x.FrontMatter.End {
 		return 0
 	}
-	_, after := source.StartingIn(x.Links, Span{End: destination.Start})
+	_, after := source.StartingIn(x.Links, Span{End: destination.Start + 1})
 	return x.Text[x.Links[after-1].Start-1]
 }
 

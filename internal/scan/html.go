@@ -59,6 +59,9 @@ func (s *scanner) scanAngle(at, end int) int {
 		return at + 1
 	}
 	tag, element := Span{Start: at, End: stop}, strings.ToLower(name.Of(s.Text))
+	if s.Has(Components) && s.scanComponent(name, tag, closing) {
+		return stop
+	}
 	if closing {
 		s.closeElement(element, tag)
 		return stop
@@ -181,6 +184,9 @@ func (s *scanner) closeElement(element string, tag Span) {
 		if opener := s.html.heading; opener.Len() > 0 {
 			text := html.UnescapeString(stripTags(s.Text[opener.End:tag.Start]))
 			s.addAnchor(Anchor{Kind: HTMLAnchor, Text: text, At: opener.Start, End: tag.End, Level: element[1] - '0'})
+			if opener.Start < s.Blocks[s.block].Start {
+				s.Anchors[len(s.Anchors)-1].Block = int32(s.BlockAt(opener.Start))
+			}
 		}
 		s.html.heading = Span{}
 	}

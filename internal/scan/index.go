@@ -50,7 +50,7 @@ type Contents struct {
 	Mentions    []Link // text that is a link only if it names a file that exists
 	Modules     []Link // MDX's imports of what is neither media nor a partial in use
 	Anchors     []Anchor
-	// Extras are the anchors that only some generators make: terms, tabs and attributes.
+	// Extras are the anchors that only some generators make: terms, tabs, attributes and components.
 	Extras      []Anchor
 	Definitions []Definition
 	References  []Reference
@@ -176,6 +176,12 @@ const (
 	TermAnchor
 	TabAnchor
 	FootnoteAnchor
+	// The rest, and some tabs, are components. Their Name is a title, and their ID is explicit.
+
+	AccordionAnchor
+	FieldAnchor   // a parameter of an API
+	SectionAnchor // a step or an update that counts as a heading
+	StepAnchor    // any other step
 )
 
 // Anchor is a place that a fragment can name.
@@ -184,7 +190,7 @@ type Anchor struct {
 	Text   string // a heading's text as rendered
 	ID     string // a heading's {#id}
 	At     int    // where the anchor is written
-	End    int    // of an HTML heading
+	End    int    // of an HTML heading or a component
 	Target Span   // what a link to it cites
 	Block  int32
 	Above  int32 // the heading anchor whose section holds this heading, or None

@@ -76,7 +76,11 @@ func (s *scanner) scanInlines() {
 // scanRun reads the inline constructs in a run.
 func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 	s.brackets.reset()
+	heading := s.html.heading
 	s.html.reset()
+	if s.Has(Components) { // In MDX the tags of a heading may be blocks of their own.
+		s.html.heading = heading
+	}
 	s.underscore = None
 	var ticks backticks
 	escaped := None // the last byte that a backslash made literal

@@ -169,14 +169,26 @@ func (s *scanner) notePartial(line Span) {
 	if !imports || len(quoted) < 2 {
 		return
 	}
-	name, _, _ := strings.Cut(names, ",")
 	file, _, closed := strings.Cut(quoted[1:], quoted[:1])
 	if start := line.End - len(quoted) + 1; closed && source.IsMarkdown(file) && !strings.HasPrefix(file, "!") {
 		if s.partials == nil {
 			s.partials = map[string]Span{}
 		}
-		s.partials[strings.TrimSpace(name)] = Span{Start: start, End: start + len(file)}
+		s.partials[partialName(names)] = Span{Start: start, End: start + len(file)}
 	}
+}
+
+// partialName returns the name that an import gives to a partial's text. That is the
+// default export, which Astro also exports as Content.
+func partialName(names string) string {
+	list, isList := strings.CutPrefix(strings.TrimSpace(names), "{")
+	for item := range strings.SplitSeq(strings.TrimSuffix(list, "}"), ",") {
+		words := strings.Fields(item)
+		if len(words) > 0 && (!isList || words[0] == "Content" || words[0] == "default") {
+			return words[len(words)-1]
+		}
+	}
+	return ""
 }
 
 // skipExpression returns the end of an expression of MDX at offset at, or None.

@@ -13,20 +13,28 @@ import (
 // package. Any loaders, as in "!!raw-loader!./a.js", stand before it.
 const modulePath = `\s*["'](?:[^"'\n]*!)?((?:\.\.?|@site)/[^"'\n\\]*)["']`
 
+// importStart matches an import or an export, up to its path.
+const importStart = `(?m)^(?:(?:import\b|export\b|\})[^"'\n=]*\bfrom|import)`
+
 var (
-	importedPath = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:(?:import\b|export\b|\})[^"'\n=]*\bfrom|import)` + modulePath)
+	importedPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(importStart + modulePath) })
+	aliasedPath  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(importStart + `\s*["']([^"'\n\\:]*/[^"'\n\\]*)["']`)
 	})
 	requiredPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^require\(` + modulePath + `\)`) })
 )
 
 // scanModules records the files that MDX asks its bundler for, by import or by require.
 func (s *scanner) scanModules() {
+	imports := importedPath
+	if s.Has(AliasedImports) {
+		imports = aliasedPath
+	}
 	for _, block := range s.Blocks {
 		if block.Kind != Script {
 			continue
 		}
-		for _, found := range importedPath().FindAllStringSubmatchIndex(block.Of(s.Text), -1) {
+		for _, found := range imports().FindAllStringSubmatchIndex(block.Of(s.Text), -1) {
 			s.addModule(block.Start, found)
 		}
 	}

@@ -19,6 +19,6 @@ const (
 	JekyllSyntax    = Metadata | HTMLHeadings | DefinitionLists | SmartDashes
 
 	// StarlightSyntax is that of a .md page. A .mdx page adds MDX.
-	StarlightSyntax = Metadata | HTMLHeadings | Containers | SmartDashes
-	MintlifySyntax  = Metadata | HTMLHeadings | Math | MDX
+	StarlightSyntax = Metadata | HTMLHeadings | Containers | SmartDashes | PageLinks | AliasedImports
+	MintlifySyntax  = Metadata | HTMLHeadings | Math | MDX | SmartyPants | Components | AliasedImports
 )

@@ -38,7 +38,7 @@ func (s *scanner) renderedText(written string, offset int) string {
 		}
 	}
 	if marks == 0 {
-		return s.typeset(written)
+		return s.typeset("", written)
 	}
 	// goldmark's inline parsers are quadratic at worst, and build a node for each mark.
 	const nodeWork = 256
@@ -98,7 +98,7 @@ func (w *textWriter) writeText(node *ast.Text) {
 
 // writeCode typesets the pending prose, and then adds code unchanged.
 func (w *textWriter) writeCode(code string) {
-	w.done.WriteString(w.typeset(w.prose.String()))
+	w.done.WriteString(w.typeset(w.done.String(), w.prose.String()))
 	w.done.WriteString(code)
 	w.prose.Reset()
 }
@@ -108,7 +108,11 @@ var emojiCode = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // typeset replaces symbols, dashes and emoji codes, as far as the syntax asks for that.
-func (s Syntax) typeset(prose string) string {
+// The text before the prose decides which way a quote curls.
+func (s Syntax) typeset(before, prose string) string {
+	if s.Has(SmartyPants) {
+		prose = smarten(before, prose)
+	}
 	if s.Has(SmartSymbols) && strings.ContainsAny(prose, "(<>/") {
 		prose = strings.NewReplacer(
 			"(c)", "©", "(tm)", "™", "(r)", "®", "<-->", "↔", "-->", "→", "<--", "←", "+/-", "±",

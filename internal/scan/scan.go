@@ -58,6 +58,7 @@ type siteState struct {
 	linkedRefs map[int]bool      // the start of each ref shortcode that is a link's destination
 	tabSets    int               // how many sets of tabs have begun
 	lastTabs   map[int32]lastTab // by the index of the parent block; see also addSlashTab
+	components componentState
 }
 
 // scratch is reused from scan to scan. The large lists grow here and are copied
@@ -129,6 +130,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 	s.headings = used.headings[:0]
 	s.plain.parts = used.parts
 	s.scanFrontMatterLinks()
+	s.scanPageLinks()
 	s.hideShortcodes()
 	s.hideSectionMarkers()
 	s.scanBlocks()

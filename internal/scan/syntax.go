@@ -79,6 +79,13 @@ const (
 	ViteIncludes
 	// JSONMetadata is front matter that is a JSON object, as in Hugo.
 	JSONMetadata
+	// PageLinks are the links and pictures that Starlight takes from front matter.
+	PageLinks
+	// AliasedImports takes every import of MDX with a "/" in its path for a file of the site.
+	AliasedImports
+	// Components are those of Mintlify: <Tab>, <Accordion> and others are anchors, and
+	// <Snippet file="path"> is an include.
+	Components
 
 	// The rest change the text of a heading, from which its id is made.
 
@@ -86,6 +93,8 @@ const (
 	AltInHeadings
 	// SmartDashes turns "--" and "---" into dashes.
 	SmartDashes
+	// SmartyPants turns "--" into a dash but not "---", curls quotes, and makes "..." one character.
+	SmartyPants
 	// SmartSymbols turns "(c)", "-->" and the like into symbols.
 	SmartSymbols
 	// EmojiCodes drops codes such as ":tada:".

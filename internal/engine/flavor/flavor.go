@@ -72,6 +72,8 @@ type Lookup struct {
 	From  string // the linking file
 	Page  string // the page that includes From, or else From itself
 	Embed bool   // the link shows its target in place, as an image does
+	// Imported is set for an include whose path stands in one of MDX's imports.
+	Imported bool
 	// HasTarget is set if attributes such as {target=_self} or {download} follow the link.
 	HasTarget bool
 }

@@ -236,7 +236,7 @@ func (c *check) setTarget(match Match) {
 }
 
 func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion string) {
-	if c.from.Site != nil {
+	if c.from.Site != nil || c.Landing.Route.IsGuess() {
 		if reason := c.snapshot.gapFor(ctx, doc, site.Anchors, c.link.Fragment); reason != "" {
 			c.Judgement = unchecked(reason)
 			return

@@ -6,7 +6,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/engine/site/docusaurus"
 	"github.com/mdpluck/mdpluck/internal/engine/site/hugo"
 	"github.com/mdpluck/mdpluck/internal/engine/site/mdbook"
+	"github.com/mdpluck/mdpluck/internal/engine/site/mintlify"
 	"github.com/mdpluck/mdpluck/internal/engine/site/mkdocs"
+	"github.com/mdpluck/mdpluck/internal/engine/site/starlight"
 	"github.com/mdpluck/mdpluck/internal/engine/site/vitepress"
 	"github.com/mdpluck/mdpluck/parser"
 )
@@ -31,8 +33,8 @@ var flavors = [...]struct {
 	parser.MdBook:     {offSite: flavor.GitHub, generator: mdbook.Generator},
 	parser.VitePress:  {offSite: flavor.GitHub, generator: vitepress.Generator},
 	parser.Jekyll:     {offSite: flavor.GitHub},
-	parser.Starlight:  {offSite: flavor.GitHub},
-	parser.Mintlify:   {offSite: flavor.GitHub},
+	parser.Starlight:  {offSite: flavor.GitHub, generator: starlight.Generator},
+	parser.Mintlify:   {offSite: flavor.GitHub, generator: mintlify.Generator},
 }
 
 // GeneratorOf returns the generator that a flavour is named after, or nil.

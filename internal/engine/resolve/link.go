@@ -144,6 +144,7 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 	if d.Site != nil {
 		lookup.From, lookup.Page = d.At, d.Page().At
 		lookup.Embed = link.Embed
+		lookup.Imported = link.Kind == scan.IncludeLink && !link.Contains(link.Destination)
 		attributes, _, _ := strings.Cut(link.Trailing, "}")
 		lookup.HasTarget = strings.HasPrefix(attributes, "{") && site.ContainsAny(attributes, "target=", "download")
 	}

@@ -88,7 +88,8 @@ func newPageTable(anchors []scan.Anchor, homes []*Document, rule *slug.Rule) *an
 		switch a.Kind {
 		case scan.HeadingAnchor:
 			a.Text, _ = rule.Braces.Cut(a)
-		case scan.TermAnchor, scan.TabAnchor:
+		case scan.TermAnchor, scan.TabAnchor,
+			scan.AccordionAnchor, scan.FieldAnchor, scan.SectionAnchor, scan.StepAnchor:
 			a.Kind = scan.HTMLAnchor
 			a.Name = ids[i]
 		case scan.AttributeAnchor, scan.FootnoteAnchor:

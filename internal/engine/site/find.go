@@ -43,10 +43,10 @@ func (s pathRule) Find(ctx context.Context, _ *tree.Tree, link flavor.Lookup) (f
 // follow asks the generator's rules, except about what every bundler does alike.
 func (s pathRule) follow(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
 	switch {
-	case link.Kind != scan.ModuleLink || strings.HasPrefix(link.Path, "@"):
-		return s.rules.Find(ctx, link)
-	case tree.IsRelative(link.Path):
+	case link.Kind == scan.ModuleLink && tree.IsRelative(link.Path):
 		return s.FindFile(link, link.FromFolder())
+	case link.Kind != scan.ModuleLink, strings.HasPrefix(link.Path, "@"), s.Profile.Syntax.Has(scan.AliasedImports):
+		return s.rules.Find(ctx, link)
 	}
 	return flavor.Landing{}, fs.ErrNotExist
 }

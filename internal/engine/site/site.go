@@ -73,6 +73,12 @@ type GatheringRules interface {
 	PathsTo(link flavor.Lookup, file string) []string
 }
 
+// AliasRules is for a generator that has other names for a file than its path and its URL.
+type AliasRules interface {
+	// Aliases returns the paths that may reach a file in the way of the link's present one.
+	Aliases(ctx context.Context, link flavor.Lookup, file string) []string
+}
+
 // NewProfile returns a profile for [Generator.Profile], in which a fragment is
 // matched as a browser does: with an element's id, in its exact letter case.
 func NewProfile(syntax scan.Syntax, slugs *slug.Rule) *flavor.Profile {

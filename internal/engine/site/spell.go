@@ -27,6 +27,9 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Man
 		target.Path = page
 	}
 	spellings := append([]string{link.Path}, s.gatheredSpellings(link, target.Path)...)
+	if rules, ok := s.rules.(AliasRules); ok {
+		spellings = append(spellings, rules.Aliases(ctx, link, target.Path)...)
+	}
 	spellings = append(spellings, s.urlSpellings(ctx, link, target.Path)...)
 	spellings = append(spellings, s.fileSpellings(link, target.Path)...)
 	present := s.styleOf(link.Path, manner)
@@ -58,18 +61,24 @@ func (s *Site) urlSpellings(ctx context.Context, link flavor.Lookup, file string
 	if err != nil || link.Kind.IsDirective() {
 		return nil
 	}
-	page, known := table.URL(link.Page)
+	page, _ := table.URL(link.Page)
 	for _, url := range table.URLs(file) {
-		bare := strings.TrimSuffix(strings.TrimSuffix(url, ".html"), "index")
-		forms := []string{url, bare, cmp.Or(strings.TrimSuffix(bare, "/"), "/"), Folder(bare)}
-		if stem, ok := strings.CutSuffix(url, ".html"); ok {
-			forms = append(forms, stem+".md")
-		}
-		for _, form := range forms {
-			all = append(all, s.Base.Prefix(form), form)
-			if known {
-				all = appendRelative(all, RelativeURL(page, form))
-			}
+		all = append(all, s.Addresses(page, url)...)
+	}
+	return all
+}
+
+// Addresses returns the ways to write a URL on the page at another, which is "" if it is not known.
+func (s *Site) Addresses(page, url string) (all []string) {
+	bare := strings.TrimSuffix(strings.TrimSuffix(url, ".html"), "index")
+	forms := []string{url, bare, cmp.Or(strings.TrimSuffix(bare, "/"), "/"), Folder(bare)}
+	if stem, ok := strings.CutSuffix(url, ".html"); ok {
+		forms = append(forms, stem+".md")
+	}
+	for _, form := range forms {
+		all = append(all, s.Base.Prefix(form), form)
+		if page != "" {
+			all = appendRelative(all, RelativeURL(page, form))
 		}
 	}
 	return all

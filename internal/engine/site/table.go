@@ -18,6 +18,8 @@ type Table struct {
 	BareHTML bool
 	// DropsHTML redirects /x.html to /x/.
 	DropsHTML bool
+	// Dynamic, if not nil, is asked about each URL that has neither a route nor a static file.
+	Dynamic func(url string) (Route, bool)
 
 	site      *Site
 	routes    map[string]Route  // by routeKey
@@ -154,7 +156,9 @@ func (t *Table) Serve(url string) (Route, bool) {
 		if route.Redirect == "" {
 			return route, ok
 		}
-		url = route.Redirect
+		if url = route.Redirect; len(url) > tree.MaxPath {
+			break
+		}
 	}
 	return Route{}, false
 }
@@ -177,6 +181,11 @@ func (t *Table) built(url string) (Route, bool) {
 		}
 		if file, ok := t.staticFile(key); ok {
 			return Route{File: file}, true
+		}
+	}
+	if t.Dynamic != nil {
+		if route, ok := t.Dynamic(url); ok {
+			return route, true
 		}
 	}
 	for route := range t.generated.matching(url + "/") {

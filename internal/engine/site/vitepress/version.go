@@ -1,10 +1,7 @@
 package vitepress
 
 import (
-	"cmp"
-	"path"
 	"strconv"
-	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 )
@@ -25,24 +22,10 @@ const (
 // readVersion returns the version that the nearest package.json with VitePress asks for.
 // Without one, it is version1.
 func readVersion(s *site.Site) version {
-	for dir := s.Dir(); ; dir = path.Dir(dir) {
-		manifest, _ := s.Decode(path.Join(dir, "package.json"))
-		wanted := cmp.Or(manifest.Get("devDependencies", "vitepress"), manifest.Get("dependencies", "vitepress"))
-		if catalog, ok := strings.CutPrefix(wanted.String(), "catalog:"); ok {
-			workspace, _ := s.Decode("pnpm-workspace.yaml")
-			wanted = workspace.Get("catalogs", cmp.Or(catalog, "default"), "vitepress")
-			return parseVersion(cmp.Or(wanted, workspace.Get("catalog", "vitepress")).String())
-		}
-		if manifest.Get("name").String() == "vitepress" {
-			wanted = manifest.Get("version")
-		}
-		if wanted != nil && !strings.HasPrefix(wanted.String(), "workspace:") {
-			return parseVersion(wanted.String())
-		}
-		if dir == path.Dir(dir) {
-			return version1
-		}
+	if wanted, ok := s.Dependency("vitepress"); ok {
+		return parseVersion(wanted)
 	}
+	return version1
 }
 
 var versionRange = site.Pattern(`^[~^=>v ]*(\d+)(?:\.0\.0-alpha\.(\d+))?`)

@@ -1,0 +1,62 @@
+package mintlify
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/scan"
+)
+
+// parameter matches ":name", ":name*" and "*" in a redirect.
+var parameter = site.Pattern(`:[A-Za-z_]\w*(?:\([^)]*\))?[*+?]?|\(\.\*\)|\*`)
+
+// forward is a redirect with parameters.
+type forward struct {
+	from *site.Wildcard
+	to   string
+}
+
+func (r *rules) readRedirects(redirects *data.Value) {
+	r.moved = map[string]string{}
+	for _, redirect := range redirects.List() {
+		from := path.Join("/", redirect.Get("source").String())
+		to := redirect.Get("destination").String()
+		if !scan.IsExternal(to) {
+			to = "/" + strings.TrimPrefix(to, "/")
+		}
+		if parameter().MatchString(from) {
+			r.forwards = append(r.forwards, forward{site.NewWildcard(from, parameter()), to})
+		} else {
+			from = scan.PercentDecode(from)
+			r.moved[from] = cmp.Or(r.moved[from], to)
+		}
+	}
+}
+
+// redirect returns where the config sends a reader from a URL.
+func (r *rules) redirect(url string) (site.Route, bool) {
+	to, ok := r.moved[url]
+	for i := 0; !ok && i < len(r.forwards); i++ {
+		to, ok = r.forwards[i].from.Fill(url, r.forwards[i].to)
+	}
+	if !ok {
+		return site.Route{}, false
+	}
+	to, _, _ = strings.Cut(to, "?")
+	return r.site.Redirect(url, r.site.WithBase(scan.PercentDecode(to))), true
+}
+
+// throughRedirect returns the URLs that lead to another by a redirect which the present
+// one takes, so that a link to "/latest/a" stays below "/latest".
+func (r *rules) throughRedirect(present, url string) (urls []string) {
+	for _, forward := range r.forwards {
+		rest, ok := strings.CutPrefix(url, parameter().Split(forward.to, 2)[0])
+		if ok && forward.from.Matches(present) {
+			urls = append(urls, forward.from.Prefix+rest)
+		}
+	}
+	return urls
+}
