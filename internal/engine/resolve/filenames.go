@@ -23,7 +23,7 @@ type fileNames struct {
 func (s *Snapshot) allFiles(ctx context.Context) (*tree.Namesakes, error) {
 	return s.fileNames.all.Get(func() (*tree.Namesakes, error) {
 		swept, err := s.files.Sweep(ctx, tree.Selection{
-			Paths:  s.Everywhere(),
+			Hidden: true,
 			Ignore: s.config.Ignore,
 			Wanted: func(tree.Entry) bool { return true },
 		})
