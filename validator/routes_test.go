@@ -2,9 +2,9 @@ package validator_test
 
 import (
 	"fmt"
-	"maps"
 	"path"
-	"slices"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -78,6 +78,7 @@ func TestLikelyRoutes(t *testing.T) {
 			"ExDoc has no folders", "mix.exs guides/deep/b.md",
 			"guides/a.md", "b.md b.html Enum.html", "guides/deep/b.md guides/deep/b.md unchecked",
 		},
+		{"a project's README is not its home page", ".eleventy.js README.md src/index.njk", "a.md", "/", "src/index.njk"},
 		{"Docsify starts at its root", "docs/_sidebar.md docs/x/b.md", "docs/y/a.md", "x/b.md", "docs/x/b.md"},
 		{
 			"the docs of an application are read on GitHub", "next.config.js content/b.md",
@@ -115,6 +116,12 @@ func TestFrontMatterGivesRoutes(t *testing.T) {
 	fixture.Equal(t, "verdicts", verdictsIn(t, files, "y/home.md"), "x/b.md x/c.md x/b.md")
 }
 
+func TestSamplesInTemplatesAreNoLinks(t *testing.T) {
+	text := "{% set x = 1 %} [a](a1.md) {%- set code %} [b](b.md) {% endset %} [c](c.md)"
+	got := verdictsIn(t, fixture.Files{".eleventy.js": "", "a.md": text}, "a.md")
+	fixture.Equal(t, "verdicts", got, "file-not-found file-not-found unchecked")
+}
+
 func TestWhatABuildLeftIsNoPage(t *testing.T) {
 	files := fixture.Files{".eleventy.js": "", ".gitignore": "_site\n", "_site/b/index.html": "", "a.md": linksTo("/b/")}
 	fixture.Equal(t, "verdicts", verdictsIn(t, files, "a.md"), "unchecked")
@@ -129,6 +136,11 @@ func TestAnchorsOnALikelySite(t *testing.T) {
 	const found, missing = "content/b.mdx", "anchor-not-found"
 	for _, test := range []struct{ target, fragment, want string }{
 		{"## Pears & plums", "pears-plums", found},
+		{"## Pears & plums", "Pears-amp-plums", found},
+		{"## Pears, plums", "pears-and-plums", missing},
+		{"## Crème :tada: {% since 2 %}", "creme", found},
+		{"# [Linux](#tab/linux)", "tab/linux", "unchecked"},
+		{"---\nref: docs/other.md\n---\n## A", "b", "unchecked"},
 		{"## Care\n### Water", "Care-Water", found},
 		{"## Care\n## Water", "care-water", missing},
 		{"## Pears [#keep]", "keep", found},
@@ -200,41 +212,57 @@ func TestExplainListsTheSites(t *testing.T) {
 	})
 }
 
-// routeStyles are ways to write a link, as a function of the URLs of the page and its target.
-// Those have no base and no last "/".
-var routeStyles = map[string]func(page, target string) string{
-	"from the root": func(_, target string) string { return "/" + target + "#one" },
-	"under a base":  func(_, target string) string { return "/docs/latest/" + target + "/" },
-	"as HTML":       func(page, target string) string { return relativeURL(path.Dir(page), target) + ".html" },
-	"from the file": func(page, target string) string { return relativeURL(path.Dir(page), target) },
-	"from the URL":  func(page, target string) string { return relativeURL(page, target) + "/" },
+// routeStyle is a way to write links on a site that drops number prefixes.
+type routeStyle struct {
+	base, ending string
+	// start returns the URL at which a relative link on a page starts. If nil, links start at the root.
+	start func(page string) string
 }
 
-func relativeURL(dir, target string) string {
-	up := ""
-	for ; dir != "." && !strings.HasPrefix(target, dir+"/"); dir = path.Dir(dir) {
-		up += "../"
+var routeStyles = []routeStyle{
+	{base: "/", ending: "#one"},
+	{base: "/docs/latest/", ending: "/"},
+	{start: path.Dir},
+	{start: path.Dir, ending: ".html"},
+	{start: path.Clean, ending: "/"},
+}
+
+var withoutNumbers = strings.NewReplacer("01-", "", "02-", "").Replace
+
+func (s routeStyle) write(t fixture.T, page, target string) string {
+	if s.start == nil {
+		return s.base + withoutNumbers(target) + s.ending
 	}
-	return up + strings.TrimPrefix(target, dir+"/")
+	relative, err := filepath.Rel(s.start(withoutNumbers(page)), withoutNumbers(target))
+	fixture.NoError(t, err)
+	return filepath.ToSlash(relative) + s.ending
 }
 
-// The expected links come from the generator's own scheme of URLs, and not from the resolver.
+// follow returns the URL that a browser would reach, or "" if the link has lost its style.
+func (s routeStyle) follow(page, link string) string {
+	link, hasBase := strings.CutPrefix(link, s.base)
+	link, hasEnding := strings.CutSuffix(link, s.ending)
+	switch {
+	case !hasBase || !hasEnding || path.IsAbs(link):
+		return ""
+	case s.start == nil:
+		return link
+	}
+	return path.Join(s.start(withoutNumbers(page)), link)
+}
+
+// The links are judged by the site's own scheme of URLs, and not by the resolver.
 func TestMovesKeepRoutesInTheirStyle(t *testing.T) {
+	destination := regexp.MustCompile(`\]\((.*?)\)`)
 	fixture.Check(t, func(t *rapid.T) {
-		style := routeStyles[rapid.SampledFrom(slices.Sorted(maps.Keys(routeStyles))).Draw(t, "style")]
-		marker := rapid.SampledFrom([]string{"next.config.js", "none.txt"}).Draw(t, "marker")
-		site := func(pages []string) fixture.Files {
-			files := fixture.Files{marker: ""}
-			url := strings.NewReplacer("01-", "", "02-", "").Replace
-			for i, page := range pages {
-				next, other := pages[(i+1)%len(pages)], pages[(i+2)%len(pages)]
-				links := style(url(page), url(next)) + " " + style(url(page), url(other))
-				files["content/"+page+".md"] = fmt.Sprintf("Page %d\n\n## One\n\n%s", i, linksTo(links))
-			}
-			return files
-		}
+		style := rapid.SampledFrom(routeStyles).Draw(t, "style")
+		files := emptyFiles(rapid.SampledFrom([]string{"next.config.js", "unmarked"}).Draw(t, "marker"))
 		pages := []string{"a", "g/b", "g/02-c", "g/deep/d", "01-h/e"}
-		files := site(pages)
+		targetsOf := func(i int) []string { return []string{pages[(i+1)%len(pages)], pages[(i+2)%len(pages)]} }
+		for i, page := range pages {
+			links := fixture.Map(targetsOf(i), func(target string) string { return style.write(t, page, target) })
+			files["content/"+page+".md"] = "## One\n\n" + linksTo(strings.Join(links, " "))
+		}
 		moved := rapid.IntRange(0, len(pages)-1).Draw(t, "page")
 		to := rapid.SampledFrom([]string{"", "g/", "x/y/", "01-h/"}).Draw(t, "folder") +
 			rapid.SampledFrom([]string{"n", "02-n", path.Base(pages[moved])}).Draw(t, "name")
@@ -243,8 +271,15 @@ func TestMovesKeepRoutesInTheirStyle(t *testing.T) {
 		}
 		plan, err := planned(t, files, "content/"+pages[moved]+".md", "content/"+to+".md")
 		fixture.NoError(t, err)
+		files = carriedOut(t, files, plan)
 		pages[moved] = to
-		fixture.Equal(t, "files", carriedOut(t, files, plan), site(pages))
+		for i, page := range pages {
+			text := files["content/"+page+".md"]
+			reached := fixture.Map(destination.FindAllStringSubmatch(text, -1), func(groups []string) string {
+				return style.follow(page, groups[1])
+			})
+			fixture.Equal(t, page+": "+text, reached, fixture.Map(targetsOf(i), withoutNumbers))
+		}
 	})
 }
 

@@ -1,10 +1,13 @@
 package anchor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/similar"
@@ -77,7 +80,7 @@ func (t *Table) namesOf(i int, by Lookup) [2]string {
 	case by == ByLetters && a.Kind == scan.HeadingAnchor && a.ID != "":
 		return [2]string{a.ID}
 	case by == ByLetters && a.Kind == scan.HeadingAnchor:
-		return [2]string{t.Slugs()[i], a.Name}
+		return [2]string{t.Slugs()[i], decoration().ReplaceAllString(a.Name, "")}
 	case by == ByLetters && a.Kind == scan.HTMLAnchor:
 		return [2]string{t.Name(i)}
 	case byID && a.Kind == scan.HeadingAnchor:
@@ -106,8 +109,20 @@ func (by Lookup) key(name string) string {
 	return name
 }
 
-// Letters returns the letters and digits of a name, folded.
-func Letters(name string) string { return strings.ReplaceAll(words(name), " ", "") }
+// Letters returns the letters and digits of a name, folded and without accents.
+func Letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(source.Fold(name)))
+}
+
+// decoration matches what a build turns into a badge or a picture, and leaves out of an id.
+var decoration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{[{%].*?[%}]\}|:[a-z0-9_+-]+:|<(?:Badge|sup|small|span)\b.*`)
+})
 
 // isSeparator reports whether ByLooseText treats r as a space between words.
 func isSeparator(r rune) bool {

@@ -61,6 +61,9 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 		v.Suspicion = v.Judgement
 		v.Judgement = unchecked("No wikilink in the repository resolves, so it may be plain text")
 	}
+	if v.Status == Error && s.mayBeSample(ctx, from, link) {
+		v.Judgement = unchecked("It stands in a template's block, which may show it as code")
+	}
 	if err != nil {
 		return Verdict{}, fmt.Errorf("%s:%d: %w", from.Path, link.Line, err)
 	}

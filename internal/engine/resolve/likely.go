@@ -50,7 +50,9 @@ func (s *Snapshot) locateOffSite(ctx context.Context, from *Document, lookup fla
 	case lookup.Kind == scan.RouteLink:
 		plain, plainErr = flavor.Landing{}, errNeedsSite
 	case plainErr == nil:
-		if file, _ := s.FileOf(plain.Entry); !file.Type.IsDir() {
+		// On a site, a path from the root to a folder is more likely a route than its README.
+		file, _ := s.FileOf(plain.Entry)
+		if !plain.Type.IsDir() || !file.Type.IsDir() && !path.IsAbs(lookup.Path) {
 			return plain, nil
 		}
 	case !errors.Is(plainErr, fs.ErrNotExist) && !tree.Escapes(lookup.FromFolder()):
@@ -59,8 +61,8 @@ func (s *Snapshot) locateOffSite(ctx context.Context, from *Document, lookup fla
 	if likely := s.LikelySite(ctx, from); likely != nil {
 		landing, err := likely.Find(ctx, from.At, lookup.Path)
 		switch {
-		case err != nil && plainErr == nil:
-			return plain, nil // a folder with no page
+		case err != nil && plainErr == nil && lookup.Path != "/":
+			return plain, nil // a folder that is no page
 		case !errors.Is(err, fs.ErrNotExist):
 			return landing, err
 		}
@@ -74,7 +76,11 @@ func (s *Snapshot) locateOffSite(ctx context.Context, from *Document, lookup fla
 // guessAnchor looks for a missing anchor as a site with unknown rules might. It reports
 // false if the link is on no such site, or the anchor is missing there too.
 func (c *check) guessAnchor(ctx context.Context, doc *Document) bool {
-	if !c.link.Kind.IsURL() || doc.Index == nil || c.snapshot.LikelySite(ctx, c.from) == nil {
+	if !c.link.Kind.IsURL() || doc.Index == nil {
+		return false
+	}
+	likely := c.snapshot.LikelySite(ctx, c.from)
+	if likely == nil {
 		return false
 	}
 	if c.findByLetters(ctx, doc, c.link.Fragment) {
@@ -90,7 +96,7 @@ func (c *check) guessAnchor(ctx context.Context, doc *Document) bool {
 	switch {
 	case c.Landing.Route.IsLoose:
 		c.Judgement = unchecked("Its anchor is not in " + doc.Path + ", which may not be the page that it means")
-	case routes.MayFill(doc.Index, c.link.Fragment):
+	case likely.MayFill(doc.Path, doc.Index, c.link.Fragment):
 		c.Judgement = unchecked("Its anchor is not in the file, and something on that page may add it")
 	default:
 		return false
@@ -149,6 +155,11 @@ func (s *Snapshot) SpellRoute(
 		return ""
 	}
 	return scan.Encode(likely.Spell(ctx, from.Path, link.Path, style, target), link.Kind)
+}
+
+// mayBeSample reports whether a link stands where a site with unknown rules would show it as code.
+func (s *Snapshot) mayBeSample(ctx context.Context, from *Document, link *Link) bool {
+	return s.LikelySite(ctx, from) != nil && routes.InSample(from.Index, link.Start)
 }
 
 // isFilledIn reports whether a destination in a document holds something for a build to replace.

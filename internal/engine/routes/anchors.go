@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,6 +16,11 @@ import (
 // GitHub's. Such rules differ in punctuation, and some put the ids of the headings above first.
 func FindAnchor(table *anchor.Table, fragment string) (i int, ok bool) {
 	if i, ok := table.First(fragment, anchor.ByLetters); ok {
+		return i, true
+	}
+	// Some rules spell out an ampersand.
+	i, ok = table.First(strings.NewReplacer("-amp-", "", "-and-", "").Replace(fragment), anchor.ByLetters)
+	if ok && strings.Contains(table.Anchors[i].Name, "&") {
 		return i, true
 	}
 	const longestPrefix = 200
@@ -42,10 +48,14 @@ func followsHeadingsAbove(table *anchor.Table, i int, letters string) bool {
 	return false
 }
 
-// MayFill reports whether a build may give a page an anchor that its text does not show.
-func MayFill(page *scan.Index, fragment string) bool {
-	if strings.ContainsAny(fragment[:1], "/!") || strings.Contains(fragment, "=") {
-		return true // A script reads it.
+// MayFill reports whether a build may give the page of that name an anchor that its text
+// does not show.
+func (s *Site) MayFill(name string, page *scan.Index, fragment string) bool {
+	isForScript := strings.HasPrefix(fragment, "!") || strings.ContainsAny(fragment, "/=")
+	namesObject := s.generator.traits.has(labelled) && strings.ContainsAny(fragment, ". ")
+	isPartOfOthers := strings.HasPrefix(path.Base(name), "_") && !isIndexName(stem(name))
+	if isForScript || namesObject || isPartOfOthers {
+		return true
 	}
 	found, _ := memo.Fact(&page.Facts, fillersFact{}, func() (*fillers, error) { return findFillers(page), nil })
 	return found.anything || found.names[anchor.Letters(fragment)]
@@ -74,6 +84,8 @@ var (
 	}, "|") + `)`)
 	// generatingFence matches the opening line of a fence whose text is replaced likewise.
 	generatingFence = pattern("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
+	// namesMarkdown matches front matter that may take the page's text from another file.
+	namesMarkdown = pattern(`(?m)^(?:ref|src|source|include|import|from): *\S+\.mdx?["']?\s*$`)
 	// emptyComponent matches a component that stands alone and has no content of its own.
 	emptyComponent = pattern(`(?m)^<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
 	// bringsNoHeadings matches the names of components that are known by their kind.
@@ -108,14 +120,17 @@ func findFillers(page *scan.Index) *fillers {
 		found.anything = found.anything || generatingFence().MatchString(fence)
 		addNames(blockName(), fence)
 	})
-	found.anything = found.anything || directive().MatchString(prose) || len(page.Blocks) == 0
+	frontMatter := page.FrontMatter.Of(page.Text)
+	if directive().MatchString(prose) || namesMarkdown().MatchString(frontMatter) || len(page.Blocks) == 0 {
+		found.anything = true
+	}
 	for _, groups := range emptyComponent().FindAllStringSubmatch(prose, -1) {
 		found.anything = found.anything || !bringsNoHeadings().MatchString(groups[1])
 	}
 	addNames(componentWord(), prose)
 	addNames(nestedHeading(), prose)
 	addNames(blockName(), prose)
-	addNames(frontMatterWord(), page.FrontMatter.Of(page.Text))
+	addNames(frontMatterWord(), frontMatter)
 	delete(found.names, "")
 	return found
 }

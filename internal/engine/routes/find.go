@@ -152,26 +152,40 @@ var pageStarts = []flavor.Start{flavor.AtFolder, flavor.BelowURL, flavor.BesideU
 
 // fromPage follows a relative path from the page's file, or from its URL.
 func (q search) fromPage(ctx context.Context) (flavor.Landing, error) {
-	var tried [][]string
+	var tried []string
 	for _, naming := range []flavor.Naming{flavor.Plain, flavor.Verbatim, flavor.Permalinked} {
 		page, ok := q.routeOf(q.from, naming)
 		for _, start := range pageStarts {
-			steps := stepsOf(path.Join("/", path.Join(page.startOf(start)...), q.written))
-			if !ok || slices.ContainsFunc(tried, func(other []string) bool { return slices.Equal(other, steps) }) {
+			joined := path.Join(path.Join(page.startOf(start)...), q.written)
+			if !ok || slices.Contains(tried, joined) && naming != flavor.Permalinked {
 				continue
 			}
-			tried = append(tried, steps)
-			c, err := q.whole(ctx, steps)
-			// A picture is served from a container of its own, such as "public".
-			for n := 1; errors.Is(err, fs.ErrNotExist) && isAsset(q.written) && n <= countContainers(steps); n++ {
-				c, err = q.whole(ctx, steps[n:])
-			}
-			if !errors.Is(err, fs.ErrNotExist) {
+			tried = append(tried, joined)
+			if c, err := q.joined(ctx, joined, naming); !errors.Is(err, fs.ErrNotExist) {
 				return q.land(c, start, err)
 			}
 		}
 	}
 	return flavor.Landing{}, fs.ErrNotExist
+}
+
+// joined finds the file for a path that was joined to the page's route under a naming.
+func (q search) joined(ctx context.Context, joined string, naming flavor.Naming) (candidate, error) {
+	if tree.Escapes(joined) && !isAsset(q.written) {
+		return candidate{}, fs.ErrNotExist
+	}
+	steps := stepsOf(path.Clean("/" + joined))
+	for n := range countContainers(steps) + 1 {
+		c, err := q.whole(ctx, steps[n:])
+		// Two pages share their containers. A picture has one of its own, such as "public",
+		// and a permalink has none.
+		keepsContainers := n == 0 && c.skipped == 0
+		mayLeaveThem := isAsset(q.written) || naming == flavor.Permalinked || c.naming == flavor.Permalinked
+		if !errors.Is(err, fs.ErrNotExist) && (keepsContainers || mayLeaveThem) {
+			return c, err
+		}
+	}
+	return candidate{}, fs.ErrNotExist
 }
 
 func isAsset(written string) bool { return source.IsMedia(written) }

@@ -51,6 +51,9 @@ func (s *Site) list(ctx context.Context) ([]string, error) {
 			}
 			names = append(names, below...)
 		}
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return s.Marker != "" && path.Dir(name) == s.Dir && isReadme(name) && !s.holds(name)
+		})
 		slices.Sort(names)
 		return slices.Compact(names), nil
 	})

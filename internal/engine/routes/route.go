@@ -26,7 +26,7 @@ type route struct {
 // pageExtensions are those of files other than Markdown from which generators make pages.
 var pageExtensions = []string{
 	".html", ".htm", ".rst", ".adoc", ".mdoc", ".qmd", ".rmd", ".ipynb", ".livemd", ".cheatmd", ".svx",
-	".astro", ".njk", ".liquid", ".erb",
+	".astro", ".njk", ".liquid", ".erb", ".webc", ".hbs", ".ejs", ".pug",
 }
 
 // componentExtensions are those of source files that are pages in a folder of routes.
