@@ -293,6 +293,7 @@ func TestMovesOnALikelySite(t *testing.T) {
 		{"next.config.js content/x/b.png", "x/b.png", "content/x/b.png", "content/y/x/b.png", "y/x/b.png"},
 		{"docfx.json x/b.md", "~/x/b.md", "x/b.md", "y/c.md", "~/y/c.md"},
 		{"writerside.cfg x/b.md", "b.html", "x/b.md", "y/c.md", "c.html"},
+		{"writerside.cfg content/b.md", "b.html", "content/b.md", "y/c.md", "c.html"},
 	} {
 		files := emptyFiles(test.files)
 		files["content/a.md"] = linksTo(test.links)

@@ -39,24 +39,8 @@ func (s *Site) Find(ctx context.Context, from, written string) (flavor.Landing, 
 	q.own.language = cmp.Or(page.language, q.own.language)
 
 	namesFile := source.IsMarkdown(written) && rootMark(written) == ""
-	ways := []func(context.Context) (flavor.Landing, error){q.fromRoot, q.fromRootLoosely, q.inStaticFolder}
-	if rootMark(written) == "" {
-		ways = ways[:0]
-		if s.generator.traits.has(labelled) {
-			ways = append(ways, q.byLabel)
-		}
-		if !namesFile {
-			ways = append(ways, q.fromPage)
-		}
-		if s.generator.traits.has(fromRoot) {
-			ways = append(ways, q.fromRoot)
-		}
-		if !namesFile || s.generator.traits.has(filesByName) {
-			ways = append(ways, q.byName)
-		}
-	}
-	for _, way := range ways {
-		if landing, err := way(ctx); !errors.Is(err, fs.ErrNotExist) {
+	for _, way := range q.ways(namesFile) {
+		if landing, err := way(q, ctx); !errors.Is(err, fs.ErrNotExist) {
 			return landing, err
 		}
 	}
@@ -67,6 +51,29 @@ func (s *Site) Find(ctx context.Context, from, written string) (flavor.Landing, 
 		return flavor.Landing{}, errBuilt
 	}
 	return flavor.Landing{}, fs.ErrNotExist
+}
+
+// way is one way to find a file. Its error is fs.ErrNotExist if the next should be tried.
+type way func(search, context.Context) (flavor.Landing, error)
+
+// ways returns the ways to try, in order. namesFile is set for a relative path to Markdown.
+func (q search) ways(namesFile bool) (ways []way) {
+	if rootMark(q.written) != "" {
+		return []way{search.fromRoot, search.fromRootLoosely, search.inStaticFolder}
+	}
+	traits := q.generator.traits
+	add := func(w way, applies bool) {
+		if applies {
+			ways = append(ways, w)
+		}
+	}
+	mayBeName := !namesFile || traits.has(filesByName)
+	add(search.byLabel, traits.has(labelled))
+	add(search.byName, mayBeName && traits.has(flat))
+	add(search.fromPage, !namesFile)
+	add(search.fromRoot, traits.has(fromRoot))
+	add(search.byName, mayBeName && !traits.has(flat))
+	return ways
 }
 
 // rootMark returns what a path starts with to say that it starts at the site's root, or "".
@@ -201,12 +208,8 @@ func (r route) startOf(start flavor.Start) []string {
 // byName finds the file whose route ends with a path that has no "./" or "../".
 func (q search) byName(ctx context.Context) (flavor.Landing, error) {
 	steps := stepsOf(path.Clean(q.written))
-	if q.generator.traits.has(flat) && len(steps) > 0 && !isAsset(q.written) {
-		steps = slices.DeleteFunc(steps, func(step string) bool { return step == "." })
-	} else if tree.IsRelative(q.written) {
-		return flavor.Landing{}, fs.ErrNotExist
-	}
-	if len(steps) == 0 {
+	hasFolders := !q.generator.traits.has(flat) || isAsset(q.written)
+	if len(steps) == 0 || hasFolders && tree.IsRelative(q.written) {
 		return flavor.Landing{}, fs.ErrNotExist
 	}
 	c, err := q.whole(ctx, steps)
@@ -214,75 +217,4 @@ func (q search) byName(ctx context.Context) (flavor.Landing, error) {
 		c, err = q.partial(ctx, steps, true)
 	}
 	return q.land(c, flavor.ByName, err)
-}
-
-// whole finds the file whose whole route has some steps. The link's edition may also
-// stand in the steps of a base.
-func (q search) whole(ctx context.Context, steps []string, base ...string) (candidate, error) {
-	wanted := addressOf(steps)
-	wanted.edition = addressOf(slices.Concat(base, steps)).edition
-	return q.lookUp(ctx, wanted, func(x *index, a address) (candidate, bool, error) {
-		return q.choose(q.from, x.whole[a], byKind, bySkipped, byDistance)
-	})
-}
-
-// partial finds the file whose route ends with some steps. Nearness to the page may
-// decide among several.
-func (q search) partial(ctx context.Context, steps []string, prefersNear bool) (candidate, error) {
-	ranks := []rank{byKind}
-	if prefersNear {
-		ranks = append(ranks, byDistance)
-	}
-	return q.lookUp(ctx, addressOf(steps), func(x *index, a address) (candidate, bool, error) {
-		return q.choose(q.from, x.partial[a], ranks...)
-	})
-}
-
-// lookUp tries each index, and in it each edition that the link may mean.
-func (q search) lookUp(
-	ctx context.Context, wanted address, choose func(*index, address) (candidate, bool, error),
-) (candidate, error) {
-	editions := editionsFor(wanted.edition, q.own)
-	for _, load := range []func(context.Context) (*index, error){q.indexOfPaths, q.indexOfFrontMatter} {
-		x, err := load(ctx)
-		if err != nil {
-			return candidate{}, err
-		}
-		for _, e := range editions {
-			if c, ok, err := choose(x, address{e, wanted.names}); ok || err != nil {
-				return c, err
-			}
-		}
-	}
-	return candidate{}, fs.ErrNotExist
-}
-
-// land returns the landing on a candidate, unless the search for it has failed.
-func (q search) land(c candidate, start flavor.Start, err error) (flavor.Landing, error) {
-	if err != nil {
-		return flavor.Landing{}, err
-	}
-	entry, err := q.files.Stat(c.name)
-	route := flavor.Route{Start: start, Naming: c.naming}
-	if start == flavor.AtRoot {
-		route.Prefix, route.Base = q.align(c)
-	}
-	return flavor.Landing{Entry: entry, Route: route}, err
-}
-
-// align splits the link where its steps stop agreeing with those of a file, going from the
-// end. It returns the link's path up to there, and the folder that this stands for.
-func (q search) align(c candidate) (prefix, base string) {
-	r, _ := q.routeOf(c.name, c.naming)
-	steps := q.rootSteps()
-	end := len(r.steps)
-	for end > 0 && len(steps) > 0 && strings.EqualFold(steps[len(steps)-1], r.steps[end-1]) {
-		steps = steps[:len(steps)-1]
-		end--
-	}
-	prefix = rootMark(q.written)
-	for _, step := range steps {
-		prefix += step + "/"
-	}
-	return prefix, r.dirs[end]
 }

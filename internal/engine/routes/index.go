@@ -10,7 +10,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // index finds files by each tail of their routes.
@@ -23,7 +22,7 @@ type index struct {
 type candidate struct {
 	name    string
 	naming  flavor.Naming
-	skipped uint8 // how many steps the tail leaves out
+	skipped int // how many steps the tail leaves out
 }
 
 // maxCandidates is how many files an address may fit. More are not compared, and count as a tie.
@@ -101,19 +100,20 @@ func (s *Site) newIndex(ctx context.Context, names []string, namings ...flavor.N
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		var last []string
+		var last *route
 		for _, naming := range namings {
-			if r, ok := s.routeOf(name, naming); ok && !slices.Equal(r.steps, last) || ok && last == nil {
+			r, ok := s.routeOf(name, naming)
+			if ok && (last == nil || !slices.Equal(r.steps, last.steps)) {
 				x.add(name, naming, r)
-				last = append([]string{}, r.steps...)
+				last = &r
 			}
 		}
 	}
 	return x, nil
 }
 
+// add lists a file under each tail of a route. Only a folder's own page may have an empty one.
 func (x *index) add(name string, naming flavor.Naming, r route) {
-	const longestTail = 16
 	a := addressOf(r.steps)
 	a.language = cmp.Or(r.language, a.language)
 	names := strings.Split(a.names, "/")[1:]
@@ -121,69 +121,16 @@ func (x *index) add(name string, naming flavor.Naming, r route) {
 	if !r.isIndex {
 		containers = min(containers, len(names)-1)
 	}
-	for skipped := 0; ; skipped++ {
+	for skipped := range max(len(names), containers+1) {
+		if skipped > 0 {
+			a.names = a.names[len("/")+len(names[skipped-1]):]
+		}
 		table := x.partial
 		if skipped <= containers {
 			table = x.whole
-		} else if skipped == len(names) {
-			return
 		}
-		if (skipped <= containers || len(names)-skipped <= longestTail) && len(table[a]) <= maxCandidates {
-			table[a] = append(table[a], candidate{name, naming, uint8(min(skipped, 255))})
-		}
-		if skipped == len(names) {
-			return
-		}
-		a.names = a.names[1+len(names[skipped]):]
-	}
-}
-
-// choose returns the candidate that fits a link on a page best. It reports false if there
-// is none, and fails with errTie if several fit equally.
-func (s *Site) choose(from string, candidates []candidate, ranks ...rank) (best candidate, ok bool, err error) {
-	if len(candidates) > maxCandidates {
-		return best, false, errTie
-	}
-	tied := false
-	for _, c := range candidates {
-		if isIgnored(s.files, c.name) && !isIgnored(s.files, from) { // It is what a build left.
-			continue
-		}
-		order := -1
-		for i := 0; ok && i < len(ranks); i++ {
-			if order = ranks[i](from, c) - ranks[i](from, best); order != 0 {
-				break
-			}
-		}
-		if order < 0 {
-			best, ok, tied = c, true, false
-		} else if order == 0 && c.name != best.name {
-			tied = true
+		if len(table[a]) <= maxCandidates {
+			table[a] = append(table[a], candidate{name, naming, skipped})
 		}
 	}
-	if tied {
-		return best, false, errTie
-	}
-	return best, ok, nil
-}
-
-// rank gives a lower number to the candidate that a link on a page more likely means.
-type rank func(from string, c candidate) int
-
-// byKind puts Markdown first, and a README after an index beside it.
-func byKind(_ string, c candidate) int {
-	switch {
-	case !source.IsMarkdown(c.name):
-		return 2
-	case isReadme(c.name):
-		return 1
-	}
-	return 0
-}
-
-func bySkipped(_ string, c candidate) int { return int(c.skipped) }
-
-// byDistance counts the folders that lead up from the page to one that holds the candidate.
-func byDistance(from string, c candidate) int {
-	return strings.Count(tree.Relative(path.Dir(from), c.name), "../")
 }
