@@ -26,7 +26,8 @@ func configure(options []Option) (config, error) {
 	c := config{strategy: strategy.Default()}
 	err := option.Apply(&c, options, Option.inside)
 	if err == nil && c.validator != nil && len(c.forValidator) > 0 {
-		err = errors.New("WithValidator contradicts WithFlavor, WithCache, WithAnchorRule and WithRootDir: give those to the validator")
+		err = errors.New("WithValidator contradicts WithFlavor, WithCache, WithAnchorRule, WithLinkFinder and " +
+			"WithRootDir: give those to the validator")
 	}
 	return c, err
 }
@@ -44,8 +45,8 @@ func WithStrategies(strategies ...strategy.Strategy) Option {
 	})}
 }
 
-// WithValidator takes the flavour, cache, anchor rule and root folder from a
-// ready validator, and so excludes the options that set those. Files are still
+// WithValidator takes the flavour, cache, anchor rule, finders and root folder from
+// a ready validator, and so excludes the options that set those. Files are still
 // read from the file system given to [New].
 func WithValidator(v *validator.Validator) Option {
 	return Option{option.New("WithValidator", func(c *config) error {
@@ -68,6 +69,11 @@ func WithCache(documents cache.Cache) Option {
 // WithAnchorRule replaces the flavour's way to find an anchor.
 func WithAnchorRule(rule validator.AnchorRule) Option {
 	return forValidator("WithAnchorRule", validator.WithAnchorRule(rule))
+}
+
+// WithLinkFinder adds the links that some functions find, in a syntax of your own.
+func WithLinkFinder(finders ...validator.LinkFinder) Option {
+	return forValidator("WithLinkFinder", validator.WithLinkFinder(finders...))
 }
 
 // WithRootDir gives the absolute path of the root's folder on disk, from which

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -80,7 +79,7 @@ func askRule(ctx context.Context, rule AnchorRule, doc *resolve.Document, link *
 		return resolve.Match{}, fmt.Errorf("anchor rule: %w", err)
 	case !match.Found || span == source.Span{}:
 		return resolve.Match{Found: match.Found, Suggestion: match.Suggestion}, nil
-	case span.Len() < 0 || !isBoundary(doc.Text, span.Start) || !isBoundary(doc.Text, span.End):
+	case span.Len() < 0 || !source.IsBoundary(doc.Text, span.Start) || !source.IsBoundary(doc.Text, span.End):
 		const format = "anchor rule: bytes %d to %d are no span of %s"
 		return resolve.Match{}, fmt.Errorf(format, span.Start, span.End, doc.Path)
 	}
@@ -97,8 +96,4 @@ func nameOfAnchorAt(doc *resolve.Document, span source.Span) string {
 		}
 	}
 	return ""
-}
-
-func isBoundary(text string, offset int) bool {
-	return offset == len(text) || 0 <= offset && offset < len(text) && utf8.RuneStart(text[offset])
 }

@@ -41,9 +41,9 @@ const (
 	CodeMalformedLink  Code = "malformed-link"  // a destination has bare spaces
 	CodeUndefinedLabel Code = "undefined-label" // [text][label] has no definition
 
-	CodeAmbiguousAnchor Code = "ambiguous-anchor" // the name fits several declarations or regions
+	CodeAmbiguousAnchor Code = "ambiguous-anchor" // the name fits several declarations, regions or items
 	CodeUncertainEnd    Code = "uncertain-end"    // a syntax error or a missing marker hides where the cited code ends
-	CodeMissingPath     Code = "missing-path"     // a code span names a file that its folder does not have
+	CodeMissingPath     Code = "missing-path"     // a cited path names a file that does not exist
 	CodeNotSynced       Code = "not-synced"       // a quote cannot be kept equal to its source
 	CodeTargetChanged   Code = "target-changed"   // the cited text is not what it was in [Request.Past]
 	CodeTargetMoved     Code = "target-moved"     // the link is valid, but what it cited then is elsewhere
@@ -51,6 +51,7 @@ const (
 	// These come only from a [Plan], and say what it would break.
 	CodeBrokenOnGitHub Code = "broken-on-github" // no spelling of a link works both on its site and on GitHub
 	CodeBrokenSymlink  Code = "broken-symlink"   // a symlink no longer leads to its target
+	CodeNotMended      Code = "not-mended"       // a [LinkFinder] cannot respell a link of its own
 )
 
 // Finding is a warning or an error, at a link or about a whole file.

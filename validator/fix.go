@@ -70,7 +70,7 @@ func (f Fix) Apply(current []byte) ([]byte, error) {
 	at := 0
 	for _, edit := range slices.SortedStableFunc(slices.Values(f.Edits), byStart) {
 		span := edit.Span
-		if span.End < span.Start || !isBoundary(content, span.Start) || !isBoundary(content, span.End) {
+		if span.End < span.Start || !source.IsBoundary(content, span.Start) || !source.IsBoundary(content, span.End) {
 			return nil, fmt.Errorf("%s: bytes %d to %d are no span of the file", f.Path, span.Start, span.End)
 		}
 		if span.Start < at {

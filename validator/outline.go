@@ -8,6 +8,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // Outline is the outcome of [Validator.Outline]. Its JSON form is what the CLI
@@ -41,6 +42,10 @@ func (s *Snapshot) Outline(ctx context.Context, path string) (*Outline, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.outline(ctx, entry, doc)
+}
+
+func (s *Snapshot) outline(ctx context.Context, entry tree.Entry, doc *resolve.Document) (*Outline, error) {
 	outline := &Outline{entry.Path, []Heading{}, s.warnings(entry.Path, doc)}
 	if doc.Index == nil {
 		return s.outlineNames(ctx, outline, doc)

@@ -16,7 +16,8 @@ type Plan struct {
 	Fixes []Fix
 	Moves []Move
 	// Findings names the files that were not read, and what the plan cannot keep: symlinks,
-	// and links that will work on their site but no longer on GitHub.
+	// links that will work on their site but no longer on GitHub, and a [LinkFinder]'s links
+	// that it cannot respell.
 	Findings []Finding
 }
 

@@ -111,6 +111,9 @@ func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (er
 	}
 	warn(w, rendered.Findings)
 	noteOmissions(rendered.Result)
+	if len(result.ContentIndex) == 0 {
+		noteHint(wording.HintForExtraction(ctx, w.Validator().Snapshot(), f.extract, "--cite-paths"))
+	}
 	failedOutright := hasError(result.Findings) && len(result.ContentIndex) == 0
 	if failedOutright || f.strict && hasError(rendered.Findings) {
 		return errFindings

@@ -91,6 +91,11 @@ func splitReferences(references ...string) (files, fragments []string) {
 	return files, fragments
 }
 
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
 // readSource reads stdin if the source is "-", and returns the path that the text
 // stands for. Any other source is returned as it is, with no content.
 func readSource(source, stdinPath string) (name string, content []byte, err error) {

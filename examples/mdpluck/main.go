@@ -134,7 +134,7 @@ job could not be done.`,
 	flags.StringVar(&a.scope, "scope", "",
 		"the root `folder`, outside which nothing is read (default: the nearest with .mdpluck.yaml, .obsidian or .git)")
 	flags.BoolVar(&a.citePaths, "cite-paths", false,
-		"take a code span that names a file, such as src/a.go:10-20, for a link")
+		"take paths in code spans, such as a.go:10-20, and in [Source: ...] for links")
 	flags.BoolVar(&a.hidden, "hidden", false,
 		"also sweep the root's own dot folders, such as .github and .kiro, as locate and mcp do by default")
 	a.globalFlags = flags

@@ -2,52 +2,60 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 func (a *app) outlineCommand() *cobra.Command {
 	var f format
+	var level int
 	command := &cobra.Command{
-		Use:     "outline FILE",
-		Short:   "List a file's headings or declarations, with their lines, sizes and the anchor to cite",
-		Example: "  mdpluck outline guide.md\n  mdpluck outline server.go",
-		Args:    withUsage(cobra.ExactArgs(1)),
-		RunE:    func(command *cobra.Command, args []string) error { return a.outline(command.Context(), args[0], f) },
+		Use:     "outline PATH[#ANCHOR]...",
+		Short:   "List the headings or declarations of files, folders or sections, with their lines",
+		Example: "  mdpluck outline guide.md#setup server.go\n  mdpluck outline docs --level 2",
+		Args:    withUsage(cobra.MinimumNArgs(1)),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.outline(command.Context(), args, level, f)
+		},
 	}
 	choiceVar(command, &f, "format", "output", formatText, formatJSON)
+	command.Flags().Var(positive{&level}, "level", "leave out the headings below level N")
 	return command
 }
 
-func (a *app) outline(ctx context.Context, file string, f format) error {
-	w, err := a.open(file)
+func (a *app) outline(ctx context.Context, references []string, level int, f format) error {
+	files, fragments := splitReferences(references...)
+	w, err := a.open(files...)
 	if err != nil {
 		return err
 	}
-	outline, err := w.Validator().Outline(ctx, w.Paths()[0])
-	if err != nil {
-		return err
+	snapshot := w.Validator().Snapshot()
+	outlines := []*validator.Outline{}
+	for i, name := range w.Paths() {
+		request := validator.OutlineRequest{Path: name, Fragment: fragments[i], MaxLevel: level}
+		more, err := snapshot.Outlines(ctx, request)
+		if err != nil {
+			return wording.ShowSuggestions(err, w.Display)
+		}
+		outlines = append(outlines, more...)
 	}
-	warn(w, outline.Findings)
-	if f == formatJSON {
-		return printJSON(a, outline)
+	for _, outline := range outlines {
+		warn(w, outline.Findings)
 	}
-	if len(outline.Headings) == 0 {
-		console.Note("%s has no headings or declarations", file)
-		return nil
+	isOneFile := len(files) == 1 && !isFolder(files[0])
+	switch text := wording.Outlines(outlines, !isOneFile, w.Display); {
+	case f == formatJSON && isOneFile:
+		return printJSON(a, outlines[0])
+	case f == formatJSON:
+		return printJSON(a, map[string][]*validator.Outline{"outlines": outlines})
+	case text == "":
+		console.Note("%s has no headings or declarations", references[0])
+	default:
+		a.print(text)
 	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "LINES\tCHARS\tHEADING\tANCHOR")
-	for _, h := range outline.Headings {
-		heading := strings.Repeat("  ", h.Level-1) + wording.Printable(h.Text)
-		fmt.Fprintf(table, "%d-%d\t%d\t%s\t#%s\n",
-			h.StartLine, h.EndLine, h.Length, heading, wording.Printable(h.Anchor))
-	}
-	return table.Flush()
+	return nil
 }

@@ -63,6 +63,13 @@ func warn(w *workspace.Workspace, findings []validator.Finding) {
 	_ = out.Flush() // There is nowhere left to report a failure.
 }
 
+// noteHint prints a hint, if there is one.
+func noteHint(hint string) {
+	if hint != "" {
+		console.Note("%s", hint)
+	}
+}
+
 func hasError(findings []validator.Finding) bool {
 	return slices.ContainsFunc(findings, func(f validator.Finding) bool { return f.Status == validator.StatusError })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
+	"github.com/mdpluck/mdpluck/extractor"
 )
 
 func (a *app) refsCommand() *cobra.Command {
@@ -45,18 +46,23 @@ func (a *app) backlinks(ctx context.Context, reference string, f format) error {
 	if err != nil {
 		return err
 	}
-	found, err := w.Validator().Snapshot().Backlinks(ctx, w.Paths()[0], fragments[0])
+	snapshot := w.Validator().Snapshot()
+	target := extractor.Reference{Path: w.Paths()[0], Fragment: fragments[0]}
+	found, err := snapshot.Backlinks(ctx, target.Path, target.Fragment)
 	if err != nil {
 		return wording.ShowSuggestions(err, w.Display)
 	}
 	warn(w, found.Findings)
+	if len(found.Links) == 0 {
+		if f != formatJSON {
+			console.Note("nothing links to %s", reference)
+		}
+		noteHint(wording.HintForBacklinks(ctx, snapshot, target, "--cite-paths"))
+	}
 	if f == formatJSON {
 		return printJSON(a, found)
 	}
 	a.print(wording.Links(found.Links, w.Display))
-	if len(found.Links) == 0 {
-		console.Note("nothing links to %s", reference)
-	}
 	return nil
 }
 

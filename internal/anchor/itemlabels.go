@@ -26,32 +26,42 @@ const (
 // Labelled is the texts of one sort that start with the same label, in whole lines and in order.
 type Labelled struct {
 	Bearer Bearer
-	Spans  []source.Span
+	// Name is the first one's label as written, or a heading's whole text.
+	Name  string
+	Spans []source.Span
 }
 
 type labelsFact struct{}
 
 // WithLabel returns what starts with a label, whatever its letter case. It has no spans if nothing does.
 func WithLabel(x *scan.Index, label string) Labelled {
-	key, rest := cutLabel(label)
-	if key == "" || rest != "" {
+	if _, rest := cutLabel(label); rest != "" {
 		return Labelled{}
 	}
 	all, _ := memo.Fact(&x.Facts, labelsFact{}, func() (labelIndex, error) { return indexLabels(x), nil })
-	return all[key]
+	return all[labelKey(label)]
 }
 
-// labelIndex is keyed as by cutLabel.
+// labelKey is equal for labels that differ only as "Story-6.1" and "story 6.1" do.
+func labelKey(label string) string { return strings.ReplaceAll(source.Fold(label), "-", " ") }
+
+// labelIndex is keyed by labelKey.
 type labelIndex map[string]Labelled
 
-func (all labelIndex) add(key string, bearer Bearer, span source.Span) {
+// add notes a span, if its text starts with a label.
+func (all labelIndex) add(bearer Bearer, text string, span source.Span) {
+	name, _ := cutLabel(withoutMarks(text))
+	key := labelKey(name)
+	if bearer == Heading {
+		name = text
+	}
 	known, ok := all[key]
 	switch {
 	case key == "":
 	case !ok || bearer < known.Bearer:
-		all[key] = Labelled{bearer, []source.Span{span}}
+		all[key] = Labelled{bearer, name, []source.Span{span}}
 	case bearer == known.Bearer:
-		all[key] = Labelled{bearer, append(known.Spans, span)}
+		all[key] = Labelled{bearer, known.Name, append(known.Spans, span)}
 	}
 }
 
@@ -59,20 +69,20 @@ func indexLabels(x *scan.Index) labelIndex {
 	all := labelIndex{}
 	for _, a := range x.Anchors {
 		if a.Kind == scan.HeadingAnchor {
-			all.add(labelOf(a.Text), Heading, a.Target)
+			all.add(Heading, a.Text, a.Target)
 		}
 	}
 	for i, block := range x.Blocks {
 		startsItem := x.ParentIs(i, scan.Item) && int(block.Parent) == i-1
 		switch {
 		case block.Kind == scan.Paragraph && startsItem:
-			all.add(labelOf(block.Of(x.Text)), ItemOrRow, x.Lines.Whole(x.Blocks[i-1].Span))
+			all.add(ItemOrRow, block.Of(x.Text), x.Lines.Whole(x.Blocks[i-1].Span))
 		case block.Kind == scan.Paragraph && block.Parent == scan.None:
 			all.addLines(x, block.Span)
 		case block.Kind == scan.Table:
 			header, last := x.Lines.Range(block.Span)
 			for n := header + 2; n <= last; n++ {
-				all.add(labelOf(x.Lines.Line(n).Of(x.Text)), ItemOrRow, x.Lines.Line(n))
+				all.add(ItemOrRow, x.Lines.Line(n).Of(x.Text), x.Lines.Line(n))
 			}
 		}
 	}
@@ -87,17 +97,12 @@ func indexLabels(x *scan.Index) labelIndex {
 func (all labelIndex) addLines(x *scan.Index, paragraph source.Span) {
 	first, last := x.Lines.Range(paragraph)
 	for n := last; n >= first; n-- {
-		key, rest := cutLabel(withoutMarks(x.Lines.Line(n).Of(x.Text)))
-		if key != "" && strings.HasPrefix(strings.TrimLeft(rest, "*_` "), ":") {
-			all.add(key, Line, x.Lines.Cover(n, last))
+		label, rest := cutLabel(withoutMarks(x.Lines.Line(n).Of(x.Text)))
+		if label != "" && strings.HasPrefix(strings.TrimLeft(rest, "*_` "), ":") {
+			all.add(Line, label, x.Lines.Cover(n, last))
 			last = n - 1
 		}
 	}
-}
-
-func labelOf(text string) string {
-	key, _ := cutLabel(withoutMarks(text))
-	return key
 }
 
 // withoutMarks drops a task's box, emphasis, a table's bar and the like from the start of a text.
@@ -108,9 +113,8 @@ func withoutMarks(text string) string {
 	return strings.TrimLeftFunc(text, isNoLetterOrDigit)
 }
 
-// cutLabel returns the label that starts a text, or "", and what follows it. The label is
-// folded, and has spaces for hyphens, so that "Story-6.1" equals "story 6.1".
-func cutLabel(text string) (key, rest string) {
+// cutLabel returns the label that starts a text, or "", and what follows it.
+func cutLabel(text string) (label, rest string) {
 	const maxWords = 3
 	endsWord := func(r rune) bool { return isNoLetterOrDigit(r) && !strings.ContainsRune(".-_", r) }
 	rest = text
@@ -122,7 +126,7 @@ func cutLabel(text string) (key, rest string) {
 		word = strings.TrimRight(word, ".-_")
 		rest = rest[len(word):]
 		if strings.ContainsFunc(word, unicode.IsDigit) {
-			return strings.ReplaceAll(source.Fold(text[:len(text)-len(rest)]), "-", " "), rest
+			return text[:len(text)-len(rest)], rest
 		}
 		var goesOn bool
 		if rest, goesOn = strings.CutPrefix(rest, " "); !goesOn {

@@ -2,7 +2,10 @@
 // spans, lines, encodings, name folding and edits.
 package source
 
-import "sort"
+import (
+	"sort"
+	"unicode/utf8"
+)
 
 // Span is a range of bytes. Start counts from 0 and End is exclusive. It is the
 // only span inside the module; parser.Span is made from it for callers.
@@ -34,6 +37,11 @@ func StartingIn[T interface{ bounds() Span }](items []T, s Span) (from, to int) 
 	from = sort.Search(len(items), func(i int) bool { return items[i].bounds().Start >= s.Start })
 	rest := items[from:]
 	return from, from + sort.Search(len(rest), func(i int) bool { return rest[i].bounds().Start >= s.End })
+}
+
+// IsBoundary reports whether an offset lies in a text or at its end, and not inside a character.
+func IsBoundary(text string, offset int) bool {
+	return offset == len(text) || 0 <= offset && offset < len(text) && utf8.RuneStart(text[offset])
 }
 
 // IsSpace reports whether c is a space, a tab or part of a line ending.

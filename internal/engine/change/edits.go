@@ -38,13 +38,19 @@ func (f *EditedFile) newText() string {
 	return source.Apply(f.Text, source.Span{End: len(f.Text)}, f.Edits())
 }
 
-// newStarts returns, for each span that is edited, where it starts in the new text.
-func (f *EditedFile) newStarts() map[source.Span]int {
-	starts := map[source.Span]int{}
-	shift := 0
-	for _, edit := range f.Edits() {
-		starts[edit.Span] = edit.Start + shift
-		shift += len(edit.Text) - edit.Len()
+// shift returns a function from an offset in the present text to that in the new one. The
+// offset must not lie inside an edit. The file may be nil.
+func (f *EditedFile) shift() func(offset int) int {
+	var edits []source.Edit
+	if f != nil {
+		edits = f.Edits()
 	}
-	return starts
+	growth := []int{0} // by the first n edits
+	for i, edit := range edits {
+		growth = append(growth, growth[i]+len(edit.Text)-edit.Len())
+	}
+	return func(offset int) int {
+		_, n := source.StartingIn(edits, source.Span{End: offset})
+		return offset + growth[n]
+	}
 }

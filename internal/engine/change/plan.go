@@ -10,6 +10,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -141,8 +142,14 @@ func (p *Plan) mendsFor(
 	if err != nil {
 		return nil, nil, err
 	}
+	if mends, warnings, err = p.keepCustom(ctx, planned, g, doc); err != nil {
+		return nil, nil, err
+	}
 	for i := range g.Citations {
 		c := &g.Citations[i]
+		if c.Link.Kind == scan.CustomLink {
+			continue
+		}
 		link, isEdited := edited[c]
 		if !isEdited {
 			link = &c.Link
@@ -202,20 +209,16 @@ func (p *Plan) readBack(
 		paths[link.Destination.Start] = link.Path
 		return nil
 	})
-	starts := file.newStarts()
+	shift := file.shift()
 	links := map[*resolve.Citation]*resolve.Link{}
 	for i := range g.Citations {
 		c := &g.Citations[i]
 		m := p.mended[destinationKey{g.Doc.Path, c.Link.Destination}]
-		if m == nil {
-			continue
-		}
-		start, isChanged := starts[m.edit.Span]
-		if !isChanged {
+		if m == nil || m.edit.Text == m.edit.Of(g.Doc.Text) {
 			continue
 		}
 		links[c] = nil
-		if name, found := paths[start]; found && name == m.link.Path || mayBeNoLink(c, doc) {
+		if name, found := paths[shift(m.edit.Start)]; found && name == m.link.Path || mayBeNoLink(c, doc) {
 			links[c] = c.Link.With(m.link.Parts())
 		}
 	}

@@ -26,6 +26,8 @@ type Config struct {
 	Cache  cache.Cache
 	// Match, if not nil, is a caller's anchor rule. It replaces the profile's.
 	Match func(ctx context.Context, doc *Document, link *Link) (Match, error)
+	// Finders find the links of a caller's own syntaxes.
+	Finders []Finder
 	// RootDir is the root's folder on disk, with "/", or "" if it is unknown.
 	RootDir string
 	// Ignore has globs to leave out of every sweep.

@@ -41,6 +41,7 @@ const (
 	BrokenOnSite    Code = "broken-on-site"
 	BrokenOnGitHub  Code = "broken-on-github"
 	BrokenSymlink   Code = "broken-symlink"
+	NotMended       Code = "not-mended"
 	SiteConfig      Code = "site-config"
 	AmbiguousAnchor Code = "ambiguous-anchor"
 	UncertainEnd    Code = "uncertain-end"

@@ -27,6 +27,7 @@ type Link struct {
 	// Role and source are set by Snapshot.EachLink.
 	Role   Role
 	source Source
+	found  *FoundLink // for a scan.CustomLink
 }
 
 // Public returns the link as callers see it.
@@ -62,10 +63,7 @@ func (d *Document) Adopt(given parser.Link) *Link {
 		Raw: given.Raw, Label: given.Text,
 		Path: given.Path, Query: given.Query, Fragment: given.Fragment,
 	}
-	link.Written = scan.Encode(link.Path, link.Kind) + link.Query
-	if link.Fragment != "" {
-		link.Written += link.SpellFragment(link.Fragment)
-	}
+	link.spell()
 	if at := link.Destination; at.Len() > 0 && d.Whole().Contains(at) {
 		name, query, fragment := scan.DecodeDestination(at.Of(d.Text), link.Kind)
 		if name == link.Path && query == link.Query && fragment == link.Fragment {
@@ -73,6 +71,14 @@ func (d *Document) Adopt(given parser.Link) *Link {
 		}
 	}
 	return link
+}
+
+// spell makes Written from the decoded parts.
+func (l *Link) spell() {
+	l.Written = scan.Encode(l.Path, l.Kind) + l.Query
+	if l.Fragment != "" {
+		l.Written += l.SpellFragment(l.Fragment)
+	}
 }
 
 // Links yields the links that the scanner found in a span of a Markdown document,

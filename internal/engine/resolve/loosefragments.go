@@ -67,9 +67,9 @@ func orByLabel(failed Match, doc *Document, fragment string) Match {
 	case len(labelled.Spans) > 1:
 		return ambiguousLabel(doc, fragment, labelled)
 	case len(labelled.Spans) == 1 && labelled.Bearer == anchor.Heading:
-		return Match{Found: true, Doc: doc, Span: labelled.Spans[0], Type: Header}
+		return Match{Found: true, Doc: doc, Span: labelled.Spans[0], Type: Header, Name: labelled.Name}
 	case len(labelled.Spans) == 1:
-		return Match{Found: true, Doc: doc, Span: labelled.Spans[0], Type: ItemLabel}
+		return Match{Found: true, Doc: doc, Span: labelled.Spans[0], Type: ItemLabel, Name: labelled.Name}
 	}
 	table := anchor.Of(doc.Index, doc.Profile.Slugs)
 	if i, ok := table.Holding(fragment); ok {

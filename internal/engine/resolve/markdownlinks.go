@@ -33,8 +33,18 @@ func (markdownSpelling) Respell(doc *Document, link *Link) (source.Edit, bool) {
 // links, wikilinks, includes, and the mentions that name a file.
 type scannedLinks struct{ markdownSpelling }
 
-func (scannedLinks) Find(_ context.Context, _ *Snapshot, in Segment, visit func(*Link) error) error {
-	return visitAll(in, in.Doc.Index.Links, visit)
+func (scannedLinks) Find(ctx context.Context, s *Snapshot, in Segment, visit func(*Link) error) error {
+	found, err := s.foundIn(ctx, in.Doc)
+	switch {
+	case err != nil:
+		return err
+	case len(found) == 0:
+		return visitAll(in, in.Doc.Index.Links, visit)
+	}
+	return visitAll(in, in.Doc.Index.Links, func(link *Link) error {
+		endTrailing(in.Doc, link, found)
+		return visit(link)
+	})
 }
 
 // visitAll visits those of some sorted links that start in a segment.

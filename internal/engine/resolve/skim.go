@@ -76,8 +76,9 @@ func newSkimmer(s *Snapshot, swept []tree.Swept) *skimmer {
 	for i, found := range swept {
 		file := &k.files[i]
 		file.Entry = found.Entry
-		// A caller's anchor rule is handed whole documents, and may keep them.
-		isPlain := found.Err == nil && found.Path == found.Real && found.IsMarkdown() && s.config.Match == nil
+		// A caller's anchor rule or finder is handed whole documents, and may keep them.
+		isShown := s.config.Match != nil || len(s.config.Finders) > 0
+		isPlain := found.Err == nil && found.Path == found.Real && found.IsMarkdown() && !isShown
 		if isPlain && !s.isAgentFile(found.Entry) {
 			file.key = s.keyOf(found.Entry, false)
 			file.candidates = k.candidates

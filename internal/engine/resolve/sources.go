@@ -58,6 +58,7 @@ var sources = []struct {
 	role Role
 }{
 	{scannedLinks{}, Ordinary},
+	{customLinks{}, Ordinary},
 	{borrowingLinks{}, Borrowing},
 	{malformedLinks{}, Malformed},
 	{undefinedLabels{}, Undefined},
