@@ -31,6 +31,9 @@ const (
 	LinkKiro     LinkKind = "kiro"     // #[[file:path]]
 	LinkCursor   LinkKind = "cursor"   // [text](mdc:path), whose Destination starts after the colon
 	LinkCustom   LinkKind = "custom"   // what a validator's LinkFinder found
+
+	LinkLiquidTag LinkKind = "liquid-tag" // Jekyll's link or post_url tag; the path is its argument
+	LinkLiquidURL LinkKind = "liquid-url" // a URL that Liquid completes, as in {{ site.baseurl }}/a.html
 )
 
 // Link is one link, image or embed whose destination is local.

@@ -87,6 +87,7 @@ func TestHeadingIDsAreThoseOfBuiltSites(t *testing.T) {
 		"vitepress":         {".vitepress/config.mjs", "export default {}", "p.md"},
 		"starlight":         {"astro.config.mjs", starlightStart + "{}" + starlightEnd, "src/content/docs/p.md"},
 		"mintlify":          {"docs.json", mintlifyStart + "}", "p.md"},
+		"jekyll":            {"_config.yml", "title: S", "p.md"},
 	}
 	for _, row := range readBuilt[map[string]string](t, "slugs.json") {
 		for name, site := range sites {

@@ -51,6 +51,16 @@ var movableSites = map[parser.Flavor]movableSite{
 			"[l](../PAGE/#one)", "[l](/TOP/)", "![l](../PICTURE.png)", "![l](/STATIC.png)",
 		},
 	},
+	parser.Jekyll: {
+		config: fixture.Files{"docs/_config.yml": "baseurl: /base\nplugins: [jekyll-relative-links]",
+			"docs/Gemfile": "group :jekyll_plugins do\n  gem 'jekyll-optional-front-matter'\nend"},
+		pages: "docs", static: "docs",
+		links: []string{
+			"[l](PAGE.md#one)", "[l](PAGE.html#one)", "[l](/base/TOP)", "[l](/TOP.md)", "[l]({% link TOP.md %}#one)",
+			"[l]({{ site.baseurl }}/TOP.html#one)", `<a href="{{ "TOP#one" | relative_url }}">l</a>`,
+			"![l](PICTURE.png)", "![l]({{ '/STATIC.png' | absolute_url }})", "![l]({% link STATIC.png %})",
+		},
+	},
 	parser.MdBook: {
 		config: fixture.Files{"book.toml": ""}, pages: "src", static: "src", summary: "src/SUMMARY.md",
 		links: []string{
@@ -144,7 +154,7 @@ func linksOn(t *rapid.T, files fixture.Files, flavor parser.Flavor) (links map[s
 			kept.Ending = "/"
 		}
 		links[place] = kept
-		isPath := kept.Start == "" && link.Kind != parser.LinkRef
+		isPath := kept.Start == "" && (link.Kind == parser.LinkMarkdown || link.Kind == parser.LinkHTML)
 		if isPath && path.Join(path.Dir(link.SourceFile), link.Path) == link.Target.Path {
 			onGitHub = append(onGitHub, place)
 		}

@@ -336,6 +336,7 @@ var markers = map[string]string{
 	"mkdocs.yml":           "markdown_extensions: [admonition, attr_list, pymdownx.snippets]",
 	"hugo.toml":            "contentDir = 'docs'",
 	"book.toml":            "book.src = 'docs'",
+	"_config.yml":          "source: docs\npermalink: pretty",
 	"docusaurus.config.js": "export default {presets: [['classic', {}]]}",
 	".vitepress/config.js": "export default {srcDir: 'docs'}",
 }
@@ -367,6 +368,8 @@ func FuzzSiteConfig(f *testing.F) {
 	f.Add("[project.markdown_extensions]\npymdownx.blocks.tab = {}", uint8(len(names)-1))
 	f.Add("import a, {b as c} from './config'\nconst d = {...a, e() {}, f: g ?? 'h'}\n"+
 		"module.exports = async (): T => { return w<T>({d, c}) }", uint8(0))
+	f.Add("collections: {c: {output: true}}\nexclude: ['[a', '*.x']\ninclude: [.a]\npaginate: 1\ntimezone: UTC\n"+
+		"defaults: [{scope: {path: 'd*'}, values: {permalink: /:path/}}]", uint8(slices.Index(names, "_config.yml")))
 	f.Fuzz(func(t *testing.T, config string, n uint8) {
 		files := fixture.Files{
 			names[int(n)%len(names)]: config, "docs/a.md": "[a](b.md) [b](/b/#c) ![c](/d.png)", "docs/b.md": "# C",
@@ -384,8 +387,11 @@ func FuzzSiteConfig(f *testing.F) {
 func FuzzSitePage(f *testing.F) {
 	f.Add("/// tab | A\n    attrs: {id: n}\n\n``` {#f}\n```\n///\n=== \"B\"\n    {% include 'b.md' %}\n[a](#n)")
 	f.Add(`<!-- {{< ref "b#c" >}} --> {{< figure src="i.png" >}} {{% card link=b %}}`)
+	f.Add("{% raw %}```{% endraw %}\n```\n{: #i}\n# A\n" +
+		"[a]({{ 'b#c' | relative_url }}) {%- link a.md -%} {% include i %}")
 	f.Fuzz(func(t *testing.T, text string) {
 		files := fixture.Files{
+			"site/_config.yml": "baseurl: /b", "site/a.md": text, "site/_includes/i": text,
 			"mkdocs.yml": "{plugins: [include-markdown], markdown_extensions: [extra, " +
 				"pymdownx.tabbed, pymdownx.blocks.tab]}",
 			"hugo.toml": "",

@@ -33,6 +33,7 @@ func (s *scanner) scanBlockID(at int, run Span) int {
 func (s *scanner) placeAnchors() {
 	// An HTML heading is found at its end, after the anchors in it.
 	slices.SortStableFunc(s.Anchors, func(a, b Anchor) int { return a.At - b.At })
+	s.giveIDsToHeadings()
 	s.markHTMLHeadings()
 	above := int32(None)
 	placer := htmlPlacer{Index: s.Index, block: None}

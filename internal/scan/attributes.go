@@ -20,7 +20,7 @@ func (s *scanner) scanBrace(at, end int) int {
 	list, _, closed := strings.Cut(s.Text[at+1:min(end, at+maxLabel)], "}")
 	s.spend(at, len(list))
 	id := AttributeID(strings.ReplaceAll(list, `\_`, "_"))
-	if !closed || id == "" || strings.ContainsAny(list, "{\r\n") {
+	if !closed || id == "" || strings.ContainsAny(list, "{\r\n") || s.Has(Kramdown) && list[0] != ':' {
 		return at + 1
 	}
 	s.Extras = append(s.Extras, Anchor{Kind: AttributeAnchor, Name: id, At: at, Block: s.block})

@@ -19,9 +19,15 @@ type Destination struct {
 	Fragment string // with its "#"
 	// Directive is for a browser, such as ":~:text=word", and names no anchor.
 	Directive string
+	Wrapper
 }
 
-func (d Destination) String() string { return d.Path + d.Query + d.Fragment + d.Directive }
+func (d Destination) String() string {
+	if d.HoldsFragment {
+		return d.Before + d.Path + d.Query + d.Fragment + d.Directive + d.After
+	}
+	return d.Before + d.Path + d.After + d.Query + d.Fragment + d.Directive
+}
 
 // SplitDestination splits a destination as written, and decodes nothing.
 func SplitDestination(raw string, kind LinkKind) Destination {
@@ -32,6 +38,9 @@ func SplitDestination(raw string, kind LinkKind) Destination {
 	if kind.IsMention() || kind == KiroLink {
 		return splitMention(raw)
 	}
+	if kind.IsWrapped() {
+		return splitLiquid(raw)
+	}
 	if kind == IncludeLink {
 		if n := strings.IndexAny(raw, ":#{"); n >= 0 {
 			return Destination{Path: raw[:n], Fragment: raw[n:]}
@@ -41,7 +50,8 @@ func SplitDestination(raw string, kind LinkKind) Destination {
 	fragment := indexDelimiter(raw, '#')
 	query := indexDelimiter(raw[:fragment], '?')
 	name, _, _ := strings.Cut(raw[fragment:], ":~:")
-	return Destination{raw[:query], raw[query:fragment], name, raw[fragment+len(name):]}
+	directive := raw[fragment+len(name):]
+	return Destination{Path: raw[:query], Query: raw[query:fragment], Fragment: name, Directive: directive}
 }
 
 // indexDelimiter returns where c stands outside an entity, with the backslash
@@ -90,6 +100,9 @@ func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string)
 	if kind == WikiLink {
 		return strings.TrimSpace(path), "", strings.TrimSpace(fragment)
 	}
+	if kind == LiquidTagLink {
+		path = parts.Path // The name of a file has no escapes.
+	}
 	return path, query, fragment
 }
 
@@ -129,6 +142,9 @@ func (x *Index) Respell(old Span, kind LinkKind, destination string) (text strin
 	}
 	if kind == KiroLink {
 		return destination, fitsInWikilink(destination) && !isPlaceholder(destination)
+	}
+	if kind.IsWrapped() {
+		return destination, !strings.ContainsAny(SplitDestination(destination, kind).Path, "{}\r\n")
 	}
 	if kind.IsDirective() {
 		// A space or a quote would end it, unless it is in quotes already.

@@ -17,7 +17,11 @@ func (s *scanner) scanIncludes() {
 		return
 	}
 	before := len(s.Links)
-	s.shortcodeLinks()
+	if s.Has(Liquid) {
+		s.liquidLinks()
+	} else {
+		s.shortcodeLinks()
+	}
 	if s.Has(Snippets) {
 		s.scanSnippets()
 	}

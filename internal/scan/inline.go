@@ -197,8 +197,13 @@ func (s *scanner) backtickGroups(at, end int) iter.Seq[Span] {
 func (s *scanner) addLink(link Link, external bool) {
 	link.Block = s.block
 	s.dropMentionsIn(link.Span)
-	if len(s.Shortcodes) > 0 {
+	switch {
+	case len(s.Shortcodes) == 0:
+	case !s.Has(Liquid):
 		s.readRef(&link)
+	case link.Flaw != NoDefinition:
+		s.readLiquidLink(&link)
+		external = external || s.startsAtOtherSite(link.Destination.Of(s.Text))
 	}
 	if s.isNearMiss(&link) {
 		// A near miss stays out of Links, so it does not end the previous link's Trailing.

@@ -32,6 +32,10 @@ const (
 	CursorLink
 	// CustomLink is found by a caller's function. Its destination stands nowhere in the text.
 	CustomLink
+	// LiquidTagLink is a destination that Jekyll's link or post_url tag makes of a file's name.
+	LiquidTagLink
+	// LiquidURLLink is a destination that Liquid makes of a URL, as in {{ site.baseurl }}/a.html.
+	LiquidURLLink
 )
 
 // trait is something that several kinds of link have in common.
@@ -45,6 +49,7 @@ const (
 	citesPath
 	startsAtRoot
 	isCustom
+	isWrapped
 )
 
 var linkKinds = [...]struct {
@@ -64,6 +69,9 @@ var linkKinds = [...]struct {
 	KiroLink:     {"kiro", startsAtRoot | alwaysEmbeds},
 	CursorLink:   {"cursor", startsAtRoot | isURL},
 	CustomLink:   {"custom", isCustom},
+
+	LiquidTagLink: {"liquid-tag", isDirective | isWrapped},
+	LiquidURLLink: {"liquid-url", isDirective | isWrapped | isURL},
 }
 
 func (k LinkKind) has(traits trait) bool { return linkKinds[k].traits&traits != 0 }
@@ -74,6 +82,9 @@ func (k LinkKind) IsURL() bool { return k.has(isURL) }
 // IsDirective reports whether only a site generator follows links of this kind.
 // GitHub shows them as text.
 func (k LinkKind) IsDirective() bool { return k.has(isDirective) }
+
+// IsWrapped reports whether the destination has a [Wrapper] around its path.
+func (k LinkKind) IsWrapped() bool { return k.has(isWrapped) }
 
 // IsMention reports whether text of this kind is a link only if it names a file.
 func (k LinkKind) IsMention() bool { return k.has(isMention) }

@@ -5,7 +5,8 @@ package scan
 const (
 	GitHubSyntax   = Metadata | Math | HTMLHeadings
 	ObsidianSyntax = Metadata | Math | SpacedLinks | Wikilinks | NoteImages | BlockIDs | PercentComments
-	MixedSyntax    = GitHubSyntax | ObsidianSyntax | WaryWikilinks | HeadingIDs | EditorLinks | Labels
+	MixedSyntax    = GitHubSyntax | ObsidianSyntax | WaryWikilinks | HeadingIDs | EditorLinks | Labels |
+		LinksInRawHTML
 
 	// BareMkDocsSyntax has no Markdown extensions. MkDocsSyntax adds those that most sites use.
 	BareMkDocsSyntax = Metadata | HTMLHeadings | PythonBlocks | TightHeadings
@@ -16,7 +17,10 @@ const (
 		JSONMetadata
 	MdBookSyntax    = HTMLHeadings | DefinitionLists | BookIncludes | SmartDashes
 	VitePressSyntax = Metadata | HTMLHeadings | Containers | Attributes | ViteIncludes | EmojiCodes | RawEntities
-	JekyllSyntax    = Metadata | HTMLHeadings | DefinitionLists | SmartDashes
+
+	// KramdownSyntax is the part of JekyllSyntax that its usual Markdown parser brings.
+	KramdownSyntax = Kramdown | PythonBlocks | MarkdownInHTML | Attributes | DefinitionLists | SmartDashes
+	JekyllSyntax   = Metadata | HTMLHeadings | Math | Liquid | KramdownSyntax
 
 	// StarlightSyntax is that of a .md page. A .mdx page adds MDX.
 	StarlightSyntax = Metadata | HTMLHeadings | Containers | SmartDashes | PageLinks | AliasedImports

@@ -55,7 +55,7 @@ type scanner struct {
 type siteState struct {
 	partials   map[string]Span // from the name of an imported partial to its path
 	boxes      []openBox
-	linkedRefs map[int]bool      // the start of each ref shortcode that is a link's destination
+	linkedRefs map[int]bool      // the start of each ref shortcode or link tag that is a link's destination
 	tabSets    int               // how many sets of tabs have begun
 	lastTabs   map[int32]lastTab // by the index of the parent block; see also addSlashTab
 	components componentState
@@ -132,6 +132,8 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 	s.scanFrontMatterLinks()
 	s.scanPageLinks()
 	s.hideShortcodes()
+	s.hideLiquid()
+	s.hideKramdownComments()
 	s.hideSectionMarkers()
 	s.scanBlocks()
 	s.scanInlines()

@@ -8,7 +8,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// Shortcode is Hugo's {{< name arguments >}} or {{% name arguments %}}.
+// Shortcode is Hugo's {{< name arguments >}} or {{% name arguments %}}, or a tag or an output of Liquid.
 type Shortcode struct {
 	Span
 	// Extent also covers a body that is not Markdown, and the closing shortcode.
@@ -138,7 +138,7 @@ func (s *scanner) hideShortcodes() {
 		if s.err != nil {
 			return
 		}
-		copy(s.buf[extent.Start:], strings.Repeat("X", extent.Len()))
+		s.overwrite(extent)
 		s.Shortcodes = append(s.Shortcodes, code)
 	}
 }
@@ -155,15 +155,19 @@ func (s *scanner) readRef(link *Link) {
 	if after := s.Text[code.End:link.Destination.End]; after != "" && after[0] != '#' {
 		return // The address is extended, and only a build can tell where that leads.
 	}
-	if s.linkedRefs == nil {
-		s.linkedRefs = map[int]bool{}
-	}
-	s.linkedRefs[code.Start] = true
+	s.noteLinkedRef(code)
 	link.Kind = RefLink
 	link.Destination = code.Target
 	if code.Target.Len() == 0 {
 		link.Destination = Span{Start: code.End - 1, End: code.End - 1}
 	}
+}
+
+func (s *scanner) noteLinkedRef(code Shortcode) {
+	if s.linkedRefs == nil {
+		s.linkedRefs = map[int]bool{}
+	}
+	s.linkedRefs[code.Start] = true
 }
 
 // RefSpan returns the shortcode of a RefLink, with any fragment after it.

@@ -7,7 +7,7 @@ import (
 )
 
 // siteLines are the switches that can make a block of a line that CommonMark reads as text.
-const siteLines = MDX | PythonBlocks | TightHeadings | Containers | Shortcodes
+const siteLines = MDX | PythonBlocks | TightHeadings | Containers | Shortcodes | Liquid
 
 // takeSiteLine records a line if a generator reads it as a block of its own, and reports
 // whether it did. Either way it returns the line, extended over any markup that it opens.
@@ -27,9 +27,9 @@ func (s *scanner) takeSiteLine(line Span) (extended Span, taken bool) {
 		}
 	case s.Has(Containers) && (s.hasPrefix(line.Start, line.End, ":::") || s.hasPrefix(line.Start, line.End, "///")):
 		alone = true
-	case s.Has(Shortcodes):
+	case s.Has(Shortcodes | Liquid):
 		code, ok := s.ShortcodeAt(line.Start)
-		alone = ok && code.Extent == line && !code.IsRef()
+		alone = ok && code.Extent == line && !code.IsRef() && code.Name != "" && !isLinkTag(code.Name)
 	case s.Has(MDX) && s.startsScript(line):
 		line.End = s.takeScript(line)
 		kind = Script
@@ -172,6 +172,9 @@ func (s *scanner) rawHTMLEnd(line Span) int {
 		}
 		if start < len(s.Text) && strings.EqualFold(s.Text[start:s.nameEnd(start, len(s.Text), "-")], name) {
 			depth += step
+		}
+		if depth == 0 && s.mayHoldMarkdown(name, Span{Start: line.Start, End: start}) {
+			return None
 		}
 		if depth == 0 {
 			return start + len(name)

@@ -37,6 +37,9 @@ const (
 	Imports
 	// EditorLinks are Kiro's #[[file:path]] and Cursor's [text](mdc:path).
 	EditorLinks
+	// LinksInRawHTML reads the Markdown in an element that Kramdown would leave raw, if it
+	// holds a link. GitHub may show that link.
+	LinksInRawHTML
 
 	// MDX has no indented code and no HTML blocks. Tags may span lines, braces
 	// hold JavaScript, and an imported partial is an include.
@@ -86,6 +89,11 @@ const (
 	// Components are those of Mintlify: <Tab>, <Accordion> and others are anchors, and
 	// <Snippet file="path"> is an include.
 	Components
+	// Liquid is the {% tags %} and {{ outputs }} of Jekyll.
+	Liquid
+	// Kramdown adjusts PythonBlocks and Attributes to Jekyll's parser. Attributes start with
+	// "{:" and may stand above or below a heading, and {::comment} hides text.
+	Kramdown
 
 	// The rest change the text of a heading, from which its id is made.
 
@@ -111,6 +119,8 @@ type Dialect struct {
 	Verbatim string
 	// Including lists the shortcodes and {% tags %} that include the file that they name.
 	Including string
+	// Remote lists the Liquid variables that hold the address of another site.
+	Remote string
 }
 
 // Has reports whether any of the switches is on.

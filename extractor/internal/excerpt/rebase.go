@@ -30,6 +30,7 @@ func (w *Writer) rebase(doc *Document, span source.Span) []source.Edit {
 	from, to = source.StartingIn(doc.Index.Definitions, span)
 	for _, definition := range doc.Index.Definitions[from:to] {
 		link := &scan.Link{Destination: definition.Destination}
+		link.Kind = doc.Index.KindOf(link.Destination.Of(doc.Text), link.Kind)
 		if code, ok := doc.Index.ShortcodeAt(link.Destination.Start); ok && code.IsRef() && code.Target.Len() > 0 {
 			link.Kind = scan.RefLink
 			link.Destination = code.Target
@@ -67,6 +68,10 @@ func (w *Writer) respell(doc *Document, link *scan.Link) (source.Edit, bool) {
 	}
 	if link.Kind == scan.RefLink && !w.isPageOf(doc.Site) {
 		return replaceRef(doc.Index, link, destination.Path)
+	}
+	if link.Kind.IsWrapped() && !w.isPageOf(doc.Site) { // Nothing expands Liquid off its site.
+		destination.Wrapper = scan.Wrapper{}
+		return source.Edit{Span: link.Destination, Text: destination.String()}, link.Destination != link.Span
 	}
 	if link.Flaw == scan.Spaced || bySiteRules && link.Kind != scan.RefLink {
 		destination.Fragment = scan.EncodeSpaces(destination.Fragment)

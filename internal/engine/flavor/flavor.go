@@ -76,7 +76,13 @@ type Lookup struct {
 	Imported bool
 	// HasTarget is set if attributes such as {target=_self} or {download} follow the link.
 	HasTarget bool
+	// Placing and the destination as written are set only on a page that Liquid or kramdown reads.
+	Placing scan.Placing
+	Written string
 }
+
+// Parts returns the parts of the destination as written. A new spelling changes only Path, and not these.
+func (l Lookup) Parts() scan.Destination { return scan.SplitDestination(l.Written, l.Kind) }
 
 // FromFolder returns the path from the root that the link has by GitHub's rule.
 func (l Lookup) FromFolder() string {
@@ -110,6 +116,8 @@ type Landing struct {
 	// ByURL is set if a browser resolves the path. A relative one then starts at the
 	// page's URL, and not at the file's folder.
 	ByURL bool
+	// Unrendered is set if a site serves a Markdown file as plain text, which has no anchors.
+	Unrendered bool
 	// Route is set if the path was found among a site's likely routes.
 	Route Route
 }

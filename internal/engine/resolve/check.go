@@ -74,7 +74,7 @@ func (c *check) bySpelling(ctx context.Context) (j Judgement, settled bool) {
 		return j, false
 	case scan.HasDrive(link.Written):
 		return errorf(OutsideRoot, "Target is outside the root, on one computer's drive: %s", link.Parts().Path), true
-	case isFilledIn(c.from, link.Written):
+	case isFilledIn(c.from, link.Written) && !link.Kind.IsWrapped():
 		return unchecked("It holds a template"), true
 	case !onSite && needsSite(link):
 		return unchecked(string(errNeedsSite)), true
@@ -82,10 +82,10 @@ func (c *check) bySpelling(ctx context.Context) (j Judgement, settled bool) {
 	return j, false
 }
 
-// needsSite reports whether a link means nothing without a bundler.
+// needsSite reports whether a link means nothing without a bundler or a generator.
 func needsSite(link *Link) bool {
 	hasAlias := isBundled(link.Kind) && !tree.IsRelative(link.Path)
-	return hasAlias || strings.HasPrefix(link.Written, "pathname:")
+	return hasAlias || link.Kind.IsWrapped() || strings.HasPrefix(link.Written, "pathname:")
 }
 
 // isBundled reports whether, on no known site, links of a kind are MDX's imports.
@@ -108,6 +108,10 @@ func (c *check) findFragment(ctx context.Context) error {
 		return nil
 	case c.Landing.Route.IsGuess() && !source.IsMarkdown(entry.Real):
 		return nil // Only a build could tell the anchors of such a page.
+	case c.Landing.Unrendered:
+		c.Judgement = c.missingAnchor()
+		c.Message += " (the site serves it as plain text)"
+		return nil
 	case c.snapshot.isContents(c.from):
 		const format = "The site takes all of %s for the name of a file, so its contents can have no anchor"
 		c.Judgement = errorf(AnchorNotFound, format, c.link.Written)

@@ -5,6 +5,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/engine/site/docusaurus"
 	"github.com/mdpluck/mdpluck/internal/engine/site/hugo"
+	"github.com/mdpluck/mdpluck/internal/engine/site/jekyll"
 	"github.com/mdpluck/mdpluck/internal/engine/site/mdbook"
 	"github.com/mdpluck/mdpluck/internal/engine/site/mintlify"
 	"github.com/mdpluck/mdpluck/internal/engine/site/mkdocs"
@@ -32,7 +33,7 @@ var flavors = [...]struct {
 	parser.Hugo:       {offSite: flavor.GitHub, generator: hugo.Generator},
 	parser.MdBook:     {offSite: flavor.GitHub, generator: mdbook.Generator},
 	parser.VitePress:  {offSite: flavor.GitHub, generator: vitepress.Generator},
-	parser.Jekyll:     {offSite: flavor.GitHub},
+	parser.Jekyll:     {offSite: flavor.GitHub, generator: jekyll.Generator},
 	parser.Starlight:  {offSite: flavor.GitHub, generator: starlight.Generator},
 	parser.Mintlify:   {offSite: flavor.GitHub, generator: mintlify.Generator},
 }

@@ -176,7 +176,7 @@ func (a *assembler) takenBy(ctx context.Context, doc *Document, link scan.Link) 
 // The first call reads all pages of those sites.
 func (s *Snapshot) hostedPartsOf(ctx context.Context, file tree.Entry) (parts []Segment, err error) {
 	const includeSyntax = scan.Snippets | scan.BookIncludes | scan.ViteIncludes | scan.MDX | scan.Shortcodes |
-		scan.TagIncludes
+		scan.TagIncludes | scan.Liquid
 	seen := map[*site.Site]bool{}
 	for _, near := range s.sites.Near(path.Dir(file.Path)) {
 		if seen[near] || !near.Profile.Syntax.Has(includeSyntax) {

@@ -34,6 +34,7 @@ func (borrowingLinks) Find(ctx context.Context, s *Snapshot, in Segment, visit f
 		switch written, defined := labels[scan.NormalizeLabel(link.Written)]; {
 		case defined && !scan.IsExternal(written):
 			link.Flaw = scan.Sound
+			link.Kind = in.Doc.Index.KindOf(written, link.Kind)
 			return visit(link.With(scan.SplitDestination(written, link.Kind)))
 		case !defined && s.gapFor(ctx, in.Doc, site.Labels, link.Written) != "":
 			return visit(link)

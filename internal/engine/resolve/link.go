@@ -23,6 +23,7 @@ type Link struct {
 	Written string
 	// Path, Query and Fragment are the decoded parts of the destination.
 	Path, Query, Fragment string
+	placing               scan.Placing
 
 	// Role and source are set by Snapshot.EachLink.
 	Role   Role
@@ -68,6 +69,7 @@ func (d *Document) Adopt(given parser.Link) *Link {
 		name, query, fragment := scan.DecodeDestination(at.Of(d.Text), link.Kind)
 		if name == link.Path && query == link.Query && fragment == link.Fragment {
 			link.Written = at.Of(d.Text)
+			link.placing = d.Index.PlacingOf(&link.Link)
 		}
 	}
 	return link
@@ -113,6 +115,7 @@ func (d *Document) newLink(found *scan.Link) Link {
 		Raw:     found.Of(d.Text),
 		Label:   found.Text.Of(d.Text),
 		Written: found.Destination.Of(d.Text),
+		placing: d.Index.PlacingOf(found),
 	}
 	link.Path, link.Query, link.Fragment = d.Index.Address(found)
 	return link
@@ -151,6 +154,10 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 		lookup.From, lookup.Page = d.At, d.Page().At
 		lookup.Embed = link.Embed
 		lookup.Imported = link.Kind == scan.IncludeLink && !link.Contains(link.Destination)
+		if d.Index.Has(scan.Kramdown | scan.Liquid) {
+			lookup.Written = link.Written
+			lookup.Placing = link.placing
+		}
 		attributes, _, _ := strings.Cut(link.Trailing, "}")
 		lookup.HasTarget = strings.HasPrefix(attributes, "{") && site.ContainsAny(attributes, "target=", "download")
 	}

@@ -108,9 +108,12 @@ func (unusedDefinitions) Find(_ context.Context, _ *Snapshot, in Segment, visit 
 		}
 		for _, definition := range x.Definitions {
 			written := definition.Destination.Of(x.Text)
-			isLocal := written != "" && !scan.IsExternal(written) && !IsTemplate(written)
+			kind := x.KindOf(written, scan.MarkdownLink) // A link tag is left out, since it is a link by itself.
+			hasPath := !IsTemplate(written) || kind == scan.LiquidURLLink
+			isLocal := written != "" && !scan.IsExternal(written) && hasPath
 			if isLocal && !used[definition.Destination.Start] {
 				link := scan.Link{Span: definition.Span, Text: definition.Label, Destination: definition.Destination}
+				link.Kind = kind
 				unused = append(unused, link)
 			}
 		}

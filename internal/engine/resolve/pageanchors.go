@@ -62,7 +62,9 @@ func newPageAnchors(segments []Segment, rule *slug.Rule) *PageAnchors {
 		anchors = append(anchors, own...)
 		p.homes = append(p.homes, slices.Repeat([]*Document{segment.Doc}, len(own))...)
 	}
-	p.incomplete = p.incomplete || slices.ContainsFunc(anchors, isTemplateHeading)
+	if len(segments) > 0 && !segments[0].Doc.Index.Has(scan.Liquid) { // Jekyll's gaps tell which ids Liquid may make.
+		p.incomplete = p.incomplete || slices.ContainsFunc(anchors, isTemplateHeading)
+	}
 	p.Table = newPageTable(anchors, p.homes, rule)
 	return p
 }

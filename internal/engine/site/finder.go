@@ -116,6 +116,10 @@ func (f *Finder) read(generator *Generator, dir string) (sites []*Site) {
 	if sites != nil || !isMarked {
 		return sites
 	}
+	isNamed := len(f.generators) == 1
+	if !isNamed && generator.IsIncidental != nil && generator.IsIncidental(f.files, marker) {
+		return nil
+	}
 	markers := []string{marker}
 	if generator.Others != nil {
 		markers = append(markers, generator.Others(f.files, dir, marker)...)

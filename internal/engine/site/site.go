@@ -39,6 +39,9 @@ type Generator struct {
 	Marker func(files *tree.Tree, dir string) (name string, ok bool)
 	// Others, if not nil, returns the configs of further sites in a folder that has a marker.
 	Others func(files *tree.Tree, dir, marker string) []string
+	// IsIncidental, if not nil, reports whether a marker is no sign that the files are written
+	// for a site. It then counts only if the user names the generator.
+	IsIncidental func(files *tree.Tree, marker string) bool
 	// Read fills in the site's exported fields from its config, and returns its
 	// rules. Work that grows with the number of pages belongs in [Rules.Publish].
 	Read func(*Site) Rules
@@ -67,7 +70,7 @@ type DialectRules interface {
 }
 
 // GatheringRules is for a generator that gathers files from several folders before it
-// follows their links.
+// follows their links, or that knows them by other names than their paths.
 type GatheringRules interface {
 	// PathsTo returns the relative paths by which a link may then reach a file.
 	PathsTo(link flavor.Lookup, file string) []string

@@ -58,7 +58,7 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Man
 // urlSpellings returns the addresses that might reach a file by one of its URLs.
 func (s *Site) urlSpellings(ctx context.Context, link flavor.Lookup, file string) (all []string) {
 	table, err := s.Table(ctx)
-	if err != nil || link.Kind.IsDirective() {
+	if err != nil || link.Kind.IsDirective() && !link.Kind.IsURL() {
 		return nil
 	}
 	page, _ := table.URL(link.Page)
