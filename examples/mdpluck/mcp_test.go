@@ -74,9 +74,20 @@ func TestServer(t *testing.T) {
 	expect("extract", arguments{"source": "cites-secret.md"}, false, "secret: its name starts with .env (1 of 1 link)")
 	expect("show", arguments{"target": "Options.Root --max-tokens.md"}, true, "Options.Root --max-tokens.md: ")
 
+	// Further words, dot folders and cited paths.
+	fixture.Files{".kiro/story.md": "Quinces go by [Source: b.md#keys]."}.Write(t, root)
+	expect("locate", arguments{"query": "fruit", "also": "quinces"}, false, ".kiro/story.md")
+	expect("extract", arguments{"source": "a.md", "also": "keys"}, true, "also goes with query")
+	expect("extract", arguments{"source": ".kiro/story.md", "cite_paths": true}, false, "Rotate keys weekly.")
+	expect("extract", arguments{"source": ".kiro/story.md"}, false, "Nothing was extracted")
+	expect("refs", arguments{"target": "b.md#keys", "cite_paths": true}, false, ".kiro/story.md")
+	expect("validate", arguments{"paths": []string{".kiro"}, "cite_paths": true}, false, "1 link in 1 file")
+	expect("validate", arguments{"paths": []string{".kiro"}, "cite_paths": nil}, false, "0 links in 1 file")
+
 	// Each call sees the files as they are then.
 	fixture.Files{"b.md": "# B\n\n## Keys\n\nRotate keys yearly.\n", "c.md": "[[b#Keys]]"}.Write(t, root)
 	expect("show", arguments{"target": "b.md#keys"}, false, "yearly")
+	expect("locate", arguments{"query": "yearly"}, false, "Rotate keys yearly.")
 	fixture.Files{"d.md": "Text (--no-ignore allows it)."}.Write(t, root)
 	expect("show", arguments{"target": "d.md"}, false, "Text (--no-ignore allows it).")
 	expect("refs", arguments{"target": "b.md#keys"}, false, "c.md:1:1: [[b#Keys]]")

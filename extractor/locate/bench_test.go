@@ -42,6 +42,30 @@ func madeUpText(template string, size int, chinese bool) string {
 	return text.String()
 }
 
+// BenchmarkIndex compares an index's first and later searches of 2,000 notes, 10 MB in all, with Offline.
+func BenchmarkIndex(b *testing.B) {
+	const notes, noteSize = 2000, 5000
+	text := madeUpText("## % %\n\n"+strings.Repeat("The % % % % % % %, % % % % %. ", 5)+"\n\n", notes*noteSize, false)
+	request := locate.Request{Query: "When do stale cache entries expire?"}
+	for n := range notes {
+		request.Files = append(request.Files, locate.File{Path: fmt.Sprintf("%d.md", n), Text: text[n*noteSize:][:noteSize]})
+	}
+	learnt := new(locate.Index)
+	find(b, learnt, request)
+	for name, locator := range map[string]func() locate.Locator{
+		"offline": locate.Offline,
+		"first":   func() locate.Locator { return new(locate.Index) },
+		"later":   func() locate.Locator { return learnt },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				find(b, locator(), request)
+			}
+		})
+	}
+}
+
 // BenchmarkOffline measures a whole call: parsing, indexing, ranking and
 // choosing. Run it with -cpu 1.
 func BenchmarkOffline(b *testing.B) {

@@ -35,7 +35,7 @@ func (x *Index) Locate(ctx context.Context, request Request) (*Result, error) {
 // read matches each distinct word against the query once, and then goes through the files' numbers.
 func (x *Index) read(ctx context.Context, q *query, files []File) ([]*document, error) {
 	learnt, words := x.recall(files)
-	numberers := sync.Pool{New: func() any { return &numberer{shared: words, known: map[word]wordID{}} }}
+	numberers := sync.Pool{New: func() any { return &numberer{shared: words} }}
 	err := parallel.Each(ctx, len(files), func(i int) error {
 		if learnt[i] != nil {
 			return nil
@@ -63,7 +63,7 @@ func (x *Index) recall(files []File) ([]*learntFile, *vocabulary) {
 	defer x.mu.Unlock()
 	if x.files == nil || x.learntBytes > 2*x.largestRequest+indexSlack {
 		x.files = map[string]*learntFile{}
-		x.vocabulary = &vocabulary{ids: map[word]wordID{}}
+		x.vocabulary = new(vocabulary)
 		x.learntBytes, x.largestRequest = 0, 0
 	}
 	learnt := make([]*learntFile, len(files))

@@ -16,6 +16,16 @@ type word struct {
 	kind wordKind
 }
 
+// wordIDs has the numbers of words by kind and text, since a map is fastest with a string as its key.
+type wordIDs [oneChar + 1]map[string]wordID
+
+func (ids *wordIDs) set(w word, id wordID) {
+	if ids[w.kind] == nil {
+		ids[w.kind] = map[string]wordID{}
+	}
+	ids[w.kind][w.text] = id
+}
+
 // wordMatch is what a word of a vocabulary is to one query.
 type wordMatch struct {
 	term     termID
@@ -26,21 +36,22 @@ type wordMatch struct {
 // vocabulary gives each distinct word a number. Goroutines may share it.
 type vocabulary struct {
 	mu    sync.Mutex
-	ids   map[word]wordID
+	ids   wordIDs
 	words []word
 }
 
-func (v *vocabulary) idOf(w word) wordID {
+// add returns a word's number, and the vocabulary's own copy of the word.
+func (v *vocabulary) add(w word) (word, wordID) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	id, ok := v.ids[w]
+	id, ok := v.ids[w.kind][w.text]
 	if !ok {
 		w.text = strings.Clone(w.text) // It must not keep its file's text alive.
 		id = wordID(len(v.words))
-		v.ids[w] = id
+		v.ids.set(w, id)
 		v.words = append(v.words, w)
 	}
-	return id
+	return v.words[id], id
 }
 
 // match returns what each word so far is to a query.
@@ -60,7 +71,7 @@ func (v *vocabulary) match(m *matcher) []wordMatch {
 // them, and so seldom waits for the shared vocabulary.
 type numberer struct {
 	shared *vocabulary
-	known  map[word]wordID
+	known  wordIDs
 	// words and offsets are buffers, reused for each file.
 	words   []wordID
 	offsets []uint16
@@ -83,10 +94,10 @@ func (n *numberer) learn(ctx context.Context, file File) *learntFile {
 }
 
 func (n *numberer) idOf(w word) wordID {
-	id, ok := n.known[w]
+	id, ok := n.known[w.kind][w.text]
 	if !ok {
-		id = n.shared.idOf(w)
-		n.known[w] = id
+		w, id = n.shared.add(w)
+		n.known.set(w, id)
 	}
 	return id
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/parallel"
 )
 
 // changes lists, by real path, what a tree knew that no longer holds.
@@ -92,11 +93,18 @@ func (t *Tree) Refresh(ctx context.Context) (next *Tree, edited []string, err er
 			c.subtrees[name] = true
 		}
 	}
-	for name, was := range t.savedContents() {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		if !was.isCurrent(t.fsys, name) {
+	contents := t.savedContents()
+	names := slices.Collect(maps.Keys(contents))
+	isStale := make([]bool, len(names))
+	err = parallel.Each(ctx, len(names), func(i int) error {
+		isStale[i] = !contents[names[i]].isCurrent(t.fsys, names[i])
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, name := range names {
+		if isStale[i] {
 			c.files[name] = true
 		}
 	}

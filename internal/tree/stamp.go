@@ -33,7 +33,28 @@ func (s *stamp) provesUnchanged(now fs.FileInfo) bool {
 	if s == nil || !s.settled || s.size != now.Size() || !s.modified.Equal(now.ModTime()) {
 		return false
 	}
-	return reflect.DeepEqual(s.system, now.Sys()) // It has the inode, which tells swapped files apart.
+	return equalsButForAccess(s.system, now.Sys()) // It has the inode, which tells swapped files apart.
+}
+
+// equalsButForAccess compares two results of fs.FileInfo.Sys. It leaves out the time of the
+// last access, which our own read has changed.
+func equalsButForAccess(before, now any) bool {
+	if reflect.DeepEqual(before, now) {
+		return true
+	}
+	a, b := reflect.Indirect(reflect.ValueOf(before)), reflect.Indirect(reflect.ValueOf(now))
+	if a.Kind() != reflect.Struct || b.Kind() != reflect.Struct || a.Type() != b.Type() {
+		return false
+	}
+	for _, name := range []string{"Atim", "Atimespec", "LastAccessTime"} { // Linux, macOS, Windows
+		if accessed := b.FieldByName(name); accessed.IsValid() {
+			expected := reflect.New(a.Type()).Elem()
+			expected.Set(a)
+			expected.FieldByName(name).Set(accessed)
+			return reflect.DeepEqual(expected.Interface(), b.Interface())
+		}
+	}
+	return false
 }
 
 // isCurrent reports whether reading the file again would give the same result.

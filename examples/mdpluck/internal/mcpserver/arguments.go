@@ -22,6 +22,8 @@ type (
 		MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"the budget; 8000 by default"`
 		Depth     int    `json:"depth,omitempty" jsonschema:"how many links away to go; 1 by default"`
 		FullFiles bool   `json:"full_files,omitempty" jsonschema:"also take files that are linked without an anchor"`
+		alsoArgument
+		citePathsArgument
 	}
 	targetArguments struct {
 		Target string `json:"target" jsonschema:"a file, or a part such as a.md#keys, a.go#Type.Method or a.md:10-20"`
@@ -29,6 +31,14 @@ type (
 	showArguments struct {
 		targetArguments
 		Offset int `json:"offset,omitempty" jsonschema:"bytes to skip, when an answer that was cut says so"`
+	}
+	refsArguments struct {
+		targetArguments
+		citePathsArgument
+	}
+	validateArguments struct {
+		pathsArguments
+		citePathsArgument
 	}
 	pathArguments struct {
 		Path string `json:"path" jsonschema:"a Markdown or source file"`
@@ -38,6 +48,7 @@ type (
 	}
 	locateArguments struct {
 		Query string `json:"query" jsonschema:"a question, or the words that its answer would have"`
+		alsoArgument
 		pathsArguments
 	}
 	compileArguments struct {
@@ -45,6 +56,26 @@ type (
 		pathsArguments
 	}
 )
+
+// The arguments that several tools share.
+type (
+	alsoArgument struct {
+		Also string `json:"also,omitempty" jsonschema:"synonyms for the query, and terms that an answer would use"`
+	}
+	citePathsArgument struct {
+		CitePaths *bool `json:"cite_paths,omitempty" jsonschema:"also count paths in code spans and [Source: a.md#b]"`
+	}
+)
+
+func (a citePathsArgument) citePaths() *bool { return a.CitePaths }
+
+// citePathsOf returns the cite_paths of a tool's arguments, or nil if they have none.
+func citePathsOf(args any) *bool {
+	if with, ok := args.(interface{ citePaths() *bool }); ok {
+		return with.citePaths()
+	}
+	return nil
+}
 
 // fromRoot returns a path from the root. It also takes an absolute path, as agents often give.
 func (s *server) fromRoot(name string) string {

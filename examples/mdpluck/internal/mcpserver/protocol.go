@@ -11,15 +11,15 @@ import (
 )
 
 // schemaOf returns the schema of a tool's arguments, with one type for each. The library
-// would give a slice the types "null" and "array", and some clients refuse such a list.
+// would give a slice or a pointer the type "null" too, and some clients refuse such a list.
 func schemaOf[Args any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[Args](nil)
 	if err != nil {
 		panic(err) // The type is at fault, and no input.
 	}
 	for _, property := range schema.Properties {
-		if slices.Contains(property.Types, "array") {
-			property.Type, property.Types = "array", nil
+		if types := slices.DeleteFunc(property.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
+			property.Type, property.Types = types[0], nil
 		}
 	}
 	return schema

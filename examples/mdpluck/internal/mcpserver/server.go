@@ -5,7 +5,6 @@ package mcpserver
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,11 +17,7 @@ import (
 // Run serves a workspace over stdio until the client hangs up or ctx ends. The client
 // is told the version.
 func Run(ctx context.Context, options workspace.Options, version string) error {
-	options.Validator = []validator.Option{
-		validator.WithStrictSecrets(),
-		// The snapshot keeps the current documents, so a large cache would only gather old versions.
-		validator.WithCache(&cache.Memory{MaxBytes: 1 << 20}),
-	}
+	options.Validator = validatorOptions()
 	w, err := open(options)
 	if err != nil {
 		return err
@@ -31,13 +26,19 @@ func Run(ctx context.Context, options workspace.Options, version string) error {
 	return newServer(w, version).mcp.Run(ctx, &mcp.StdioTransport{})
 }
 
+func validatorOptions() []validator.Option {
+	return []validator.Option{
+		validator.WithStrictSecrets(),
+		// Snapshots keep the current documents, so a large cache would mostly gather old versions.
+		validator.WithCache(&cache.Memory{MaxBytes: 4 << 20}),
+	}
+}
+
 // server answers each call from a snapshot of the files as they are at that moment.
 type server struct {
 	mcp       *mcp.Server
 	workspace *workspace.Workspace
-
-	mu     sync.Mutex
-	latest *validator.Snapshot
+	memory    *memory
 }
 
 func newServer(w *workspace.Workspace, version string) *server {
@@ -47,46 +48,37 @@ func newServer(w *workspace.Workspace, version string) *server {
 	s := &server{
 		mcp:       mcp.NewServer(identity, &mcp.ServerOptions{Instructions: instructions}),
 		workspace: w,
-		latest:    w.Validator().Snapshot(),
+		memory:    newMemory(w.Validator()),
 	}
 	s.mcp.AddReceivingMiddleware(aroundCalls)
-	addTool(s, "extract", s.extract,
+	addTool(s, "extract", citedFiles, s.extract,
 		"Get all the sections, lines and code that a plan or design links to, each once. "+
 			"Use it before you work on a task that a document describes.")
-	addTool(s, "show", s.show,
+	addTool(s, "show", namedFiles, s.show,
 		"Read one section, block, declaration or range of lines, exactly. "+
 			"Use it in place of reading a whole file, when you know the anchor or the lines.")
-	addTool(s, "outline", s.outline,
+	addTool(s, "outline", namedFiles, s.outline,
 		"List the headings of a Markdown file or the declarations of a source file, with sizes and anchors. "+
 			"Use it to choose what to show or to cite.")
-	addTool(s, "locate", s.locate,
+	addTool(s, "locate", wholeTree, s.locate,
 		"Search prose and code for the passages that answer a question, best first. "+
-			"Use it when you do not know where to look. It matches words, and few synonyms.")
-	addTool(s, "compile", s.compile,
+			"Use it when you do not know where to look. It matches words, so always give synonyms and "+
+			"the terms that an answer would use in `also`. The next best `sections` are listed last: "+
+			"if no passage answers, show one of those before you search again.")
+	addTool(s, "compile", wholeTree, s.compile,
 		"Gather the passages of notes whose #tags match a query. Use it for all that was written on a tagged subject.")
-	addTool(s, "refs", s.refs,
+	addTool(s, "refs", wholeTree, s.refs,
 		"List the links to a file or a section. Use it before you change, move or delete one.")
-	addTool(s, "validate", s.validate,
+	addTool(s, "validate", wholeTree, s.validate,
 		"Find broken links and anchors, with suggestions. Use it after you edit or move Markdown or cited code.")
 	return s
-}
-
-// refresh returns a snapshot that has the changes made on disk since the last call.
-func (s *server) refresh(ctx context.Context) (*validator.Snapshot, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	next, err := s.latest.Refresh(ctx)
-	if err == nil {
-		s.latest = next
-	}
-	return next, err
 }
 
 // A handler answers one call of a tool with text. Its error is shown to the model.
 type handler[Args any] func(context.Context, *validator.Snapshot, Args) (string, error)
 
 // addTool registers a tool. The schema of its arguments is made from the tags of Args.
-func addTool[Args any](s *server, name string, handle handler[Args], description string) {
+func addTool[Args any](s *server, name string, r reach, handle handler[Args], description string) {
 	tool := &mcp.Tool{
 		Name:        name,
 		Description: description,
@@ -94,7 +86,8 @@ func addTool[Args any](s *server, name string, handle handler[Args], description
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 	}
 	call := func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
-		snapshot, err := s.refresh(ctx)
+		defer s.memory.settle()
+		snapshot, err := s.memory.snapshot(ctx, r, citePathsOf(args))
 		text := ""
 		if err == nil {
 			text, err = handle(ctx, snapshot, args)

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -47,7 +48,9 @@ func (s *server) extract(ctx context.Context, snapshot *validator.Snapshot, args
 		CountTokens: tokens.Count,
 	}
 	if strings.TrimSpace(args.Query) != "" {
-		request.Ranker = locate.Ranker(args.Query)
+		request.Ranker = locate.Question{Query: args.Query, Also: args.Also}
+	} else if args.Also != "" {
+		return "", errors.New("also goes with query")
 	}
 	pack, err := render.Render(ctx, result, request)
 	if err != nil {
@@ -107,14 +110,15 @@ func (s *server) locate(ctx context.Context, snapshot *validator.Snapshot, args 
 	if err != nil {
 		return "", err
 	}
-	result, err := locate.Offline().Locate(ctx, locate.Request{Files: files, Query: args.Query, Snapshot: snapshot})
+	request := locate.Request{Files: files, Query: args.Query, Also: args.Also, Snapshot: snapshot}
+	result, err := s.memory.locator(files).Locate(ctx, request)
 	if err != nil {
 		return "", err
 	}
 	text := wording.Passages(result) +
 		"\n[These are the best passages only. For more of a section, show its path#anchor.]"
 	if len(result.Spans) == 0 {
-		text = fmt.Sprintf("Nothing in %s shares a word with the question. Try other words.\n%s",
+		text = fmt.Sprintf("Nothing in %s shares a word with the question. Give other words in also.\n%s",
 			wording.Count(len(files), "file"), findingLines(findings))
 	}
 	return truncate(text, "Give fewer paths."), nil
@@ -136,7 +140,7 @@ func (s *server) compile(ctx context.Context, snapshot *validator.Snapshot, args
 	return truncate(text+findingLines(result.Findings), "Narrow the query or the paths, or show the file."), nil
 }
 
-func (s *server) refs(ctx context.Context, snapshot *validator.Snapshot, args targetArguments) (string, error) {
+func (s *server) refs(ctx context.Context, snapshot *validator.Snapshot, args refsArguments) (string, error) {
 	target, err := s.parse(ctx, snapshot, args.Target)
 	if err != nil {
 		return "", err
@@ -149,7 +153,7 @@ func (s *server) refs(ctx context.Context, snapshot *validator.Snapshot, args ta
 	return truncate(text, "Ask about one of its sections."), nil
 }
 
-func (s *server) validate(ctx context.Context, snapshot *validator.Snapshot, args pathsArguments) (string, error) {
+func (s *server) validate(ctx context.Context, snapshot *validator.Snapshot, args validateArguments) (string, error) {
 	report, err := snapshot.Validate(ctx, validator.Request{Paths: s.allFromRoot(args.Paths)})
 	if err != nil {
 		return "", err
