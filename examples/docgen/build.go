@@ -1,44 +1,77 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	_ "embed"
+	"errors"
+	"html/template"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"github.com/mdpluck/mdpluck/extractor/goldmarkext"
 	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// writeFunc stores one file of the site.
-type writeFunc func(name string, data []byte) error
+//go:embed page.html
+var pageHTML string
 
-// build writes a page for each Markdown file, and copies the attachments that the pages
-// use. It returns the findings about their links.
-func build(ctx context.Context, files fs.FS, v *validator.Validator, write writeFunc) ([]validator.Finding, error) {
-	site, err := render.Pages(ctx, v.Snapshot(), render.PagesRequest{Name: pageName})
+var layout = template.Must(template.New("").Funcs(template.FuncMap{"title": title}).Parse(pageHTML))
+
+func title(source string) string { return strings.TrimSuffix(path.Base(source), path.Ext(source)) }
+
+// view is what the layout shows.
+type view struct {
+	render.Page
+	Body template.HTML
+}
+
+// build writes a page for each note that is no draft, and copies the attachments that the pages use.
+func build(ctx context.Context, files fs.FS, v *validator.Validator, out string) ([]validator.Finding, error) {
+	name := func(source string) string { return strings.TrimSuffix(source, path.Ext(source)) + ".html" }
+	publisher, err := render.NewPublisher(ctx, v.Snapshot(), render.PagesRequest{SkipDrafts: true, Name: name})
 	if err != nil {
 		return nil, err
 	}
-	for _, page := range site.Pages {
-		html, err := toHTML(page)
-		if err == nil {
-			err = write(page.Name, html)
+	markdown := goldmark.New(
+		goldmark.WithExtensions(extension.GFM, extension.Footnote, goldmarkext.New(publisher)),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
+		goldmark.WithRendererOptions(html.WithUnsafe()),
+	)
+	findings := publisher.Findings()
+	for _, source := range publisher.Paths() {
+		var body, page bytes.Buffer
+		pc := goldmarkext.NewContext(ctx, source)
+		if err := markdown.Convert(nil, &body, parser.WithContext(pc)); err != nil {
+			return findings, err
+		}
+		findings = append(findings, pc.Page.Findings...)
+		err := layout.Execute(&page, view{pc.Page, template.HTML(body.String())})
+		err = errors.Join(err, write(out, pc.Page.Name, page.Bytes()))
+		for _, attachment := range pc.Page.Attachments {
+			data, readErr := fs.ReadFile(files, attachment)
+			err = errors.Join(err, readErr, write(out, attachment, data))
 		}
 		if err != nil {
-			return site.Findings, err
+			return findings, err
 		}
 	}
-	for _, name := range site.Attachments {
-		data, err := fs.ReadFile(files, name)
-		if err == nil {
-			err = write(name, data)
-		}
-		if err != nil {
-			return site.Findings, err
-		}
-	}
-	return site.Findings, nil
+	return findings, nil
 }
 
-func pageName(source string) string { return strings.TrimSuffix(source, path.Ext(source)) + ".html" }
+func write(out, name string, data []byte) error {
+	name = filepath.Join(out, name)
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o666)
+}

@@ -1,6 +1,6 @@
 // Command docgen is a small documentation generator. It makes a site of any tree of
 // Markdown, by default its own sample. Each page has its embeds expanded and lists the
-// pages that link to it, and attachments are copied.
+// pages that link to it, attachments are copied, and drafts are left out.
 //
 // If links are broken it still writes the whole site, and then exits 1. HTML in the
 // notes is passed through, so build only trees that you trust.
@@ -15,7 +15,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/validator"
@@ -35,7 +34,7 @@ func run(args []string, stderr io.Writer) (status int) {
 	var findings []validator.Finding
 	files, v, err := open(args[1:])
 	if err == nil {
-		findings, err = build(context.Background(), files, v, writeBelow(args[0]))
+		findings, err = build(context.Background(), files, v, args[0])
 	}
 	for _, finding := range findings {
 		fmt.Fprintln(stderr, finding)
@@ -48,16 +47,6 @@ func run(args []string, stderr io.Writer) (status int) {
 		return 1
 	}
 	return status
-}
-
-func writeBelow(folder string) writeFunc {
-	return func(name string, data []byte) error {
-		name = filepath.Join(folder, name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			return err
-		}
-		return os.WriteFile(name, data, 0o666)
-	}
 }
 
 // open returns the files of the SOURCE argument and a validator with its config. Without

@@ -56,6 +56,8 @@ make one pack. Broken links are listed on stderr.`,
 	flags.BoolVar(&f.render.Portable, "portable", false, "write plain GitHub Markdown, with no wikilinks (inline)")
 	flags.BoolVar(&f.render.ShiftHeadings, "shift-headings", false,
 		"put embedded headings below the one that holds the embed (inline)")
+	flags.BoolVar(&f.render.LinkWithin, "link-within", false,
+		"make a link to text that the page embeds lead to that place (inline)")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file`, and rebase links to its folder")
 	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that a source on stdin would have (default stdin.md)")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 if any link is broken")

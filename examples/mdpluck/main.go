@@ -93,6 +93,8 @@ func explain(err error) string {
 	switch {
 	case errors.Is(err, workspace.ErrNotEarlierResult):
 		return message + ": choose another name, or give --force"
+	case errors.Is(err, workspace.ErrNotExported):
+		return message + ": move or delete such a file, and export again"
 	case errors.Is(err, workspace.ErrSeparateRoots):
 		return message + ": run once for each, or give --scope"
 	case errors.Is(err, render.ErrInlineBudget):
@@ -143,6 +145,7 @@ job could not be done.`,
 	addGroup(root, "Take passages:",
 		a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.mcpCommand())
 	addGroup(root, "Change files:", a.moveCommand(), a.renameCommand(), a.syncCommand())
+	addGroup(root, "Publish:", a.exportCommand())
 	return root
 }
 

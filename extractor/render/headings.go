@@ -64,6 +64,7 @@ func shiftHeadings(stretch pack.Stretch, parentLevel int) (edits []source.Edit, 
 func (in *inliner) recordHeadings(t *template, headings []*scan.Anchor, offset int) []*scan.Anchor {
 	for ; len(headings) > 0 && headings[0].At < offset; headings = headings[1:] {
 		t.level = min(int(headings[0].Level)+t.shift, deepestHeading)
+		in.places = append(in.places, place{t.stretch.Doc.Path, headings[0].Target.Start})
 		if t.isRoot {
 			in.headings = append(in.headings, headings[0])
 		} else {
@@ -105,4 +106,19 @@ func (in *inliner) readHeadings(text string) (headings []Heading, ids map[int]st
 		}
 	}
 	return headings, ids
+}
+
+// idsByPlace returns the ids that readHeadings found, by where their headings come from. Of a
+// heading that stands twice, the source's own counts, or else the first.
+func (in *inliner) idsByPlace(headings []Heading) map[place]string {
+	if len(headings) != len(in.places) {
+		return nil
+	}
+	ids := make(map[place]string, len(headings))
+	for i, at := range in.places {
+		if _, seen := ids[at]; !seen || in.headings[i] != nil {
+			ids[at] = headings[i].ID
+		}
+	}
+	return ids
 }

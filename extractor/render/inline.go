@@ -37,8 +37,12 @@ type inliner struct {
 	// inEmbeds is set once the source's own template is made. All later ones are of embeds.
 	inEmbeds bool
 
-	// headings has the headings written so far, with nil for each that an embed brought.
+	// headings has the headings written so far, with nil for each that an embed brought, and
+	// places has where each comes from.
 	headings []*scan.Anchor
+	places   []place
+	// writtenIDs has the ids of the source that became HTML anchors.
+	writtenIDs []string
 	// ids has the id that each heading of the source has on the page, by its offset in the
 	// source. It is nil in the first pass.
 	ids map[int]string
@@ -47,6 +51,14 @@ type inliner struct {
 	expansions int
 	// absorbsNextLine is as in template, for the text that was expanded last.
 	absorbsNextLine bool
+
+	// unlinked has, for each link that vet has seen, why only its text stays, or nil.
+	unlinked map[place]*resolve.Judgement
+	// For LinkWithin: the links that were met, those that were expanded, and the templates that
+	// were written, by the path of their file.
+	links    []pageLink
+	replaced map[place]bool
+	shown    map[string][]*template
 
 	warned   map[*pack.Visit]bool
 	findings []resolve.Finding
@@ -64,7 +76,10 @@ func (r *renderer) inline(ctx context.Context, out *Output) error {
 	var ids map[int]string
 	out.Headings, ids = in.readHeadings(out.Text)
 	idsMayDiffer := in.Portable || slices.Contains(in.headings, nil)
-	if len(ids) > 0 && idsMayDiffer && in.mayLinkToOwnHeadings() {
+	if r.LinkWithin {
+		r.inward = in.linkInward(out.Headings)
+	}
+	if len(r.inward.fragments) > 0 || len(ids) > 0 && idsMayDiffer && in.mayLinkToOwnHeadings() {
 		_, err = r.expandPage(ctx, ids, out)
 	}
 	return err
@@ -80,6 +95,9 @@ func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Outp
 		templates: map[templateKey]*template{},
 		expanding: map[pack.Stretch]bool{},
 		ids:       ids,
+		unlinked:  map[place]*resolve.Judgement{},
+		replaced:  map[place]bool{},
+		shown:     map[string][]*template{},
 		warned:    map[*pack.Visit]bool{},
 	}
 	if out.Text, err = in.run(ctx); err != nil {
@@ -107,7 +125,9 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 		return in.relink(ctx, doc, link)
 	}
 	if in.Portable {
-		in.writer.MoreEdits = in.portableEdits
+		in.writer.MoreEdits = func(doc *excerpt.Document, span source.Span) []source.Edit {
+			return append(in.portableEdits(doc, span), in.unlinkEdits(ctx, doc, span)...)
+		}
 	}
 	if own.Span == own.Doc.Whole() {
 		in.writer.Self = own.Doc
@@ -159,6 +179,7 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 	t.level = t.parentLevel
 	if !t.written {
 		t.written = true
+		in.shown[t.cited.Doc.Path] = append(in.shown[t.cited.Doc.Path], t)
 		in.writer.Expect(t.stretch.Doc, t.stretch.Span)
 	}
 	headings := t.headings
@@ -216,6 +237,7 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 // from the text around the slot.
 func (in *inliner) expandInParagraph(ctx context.Context, s *slot, depth int) error {
 	t := s.target
+	in.replaced[place{s.citation.From.Path, s.citation.Link.Destination.Start}] = true
 	in.out.push(s.prefix)
 	defer in.out.pop(s.prefix)
 	if s.textBefore && !t.isProse {
@@ -223,6 +245,7 @@ func (in *inliner) expandInParagraph(ctx context.Context, s *slot, depth int) er
 	} else if s.lineBefore && !s.afterEmbed && !t.interruptsParagraph {
 		in.out.write("\n")
 	}
+	in.writeMark(t)
 	if err := in.expand(ctx, t, depth); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,10 +13,10 @@ import (
 
 // portableEdits returns the edits that make a span portable, except the new destinations, which
 // relink makes. The source's own ids become HTML anchors. An embed's are removed, since an
-// embed may stand twice on the page.
+// embed may stand twice on the page, unless a link within the page needs one.
 func (in *inliner) portableEdits(doc *excerpt.Document, span source.Span) []source.Edit {
 	x := doc.Index
-	edits := slices.Concat(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(x, span), in.unlinkEdits(doc, span))
+	edits := slices.Concat(excerpt.CommentEdits(doc, span, "%%"), calloutEdits(x, span))
 	for _, a := range scan.AnchorsIn(x.Anchors, span) {
 		id, written, ok := writtenID(x, a)
 		if !ok {
@@ -27,8 +26,9 @@ func (in *inliner) portableEdits(doc *excerpt.Document, span source.Span) []sour
 			written.Start -= len(lead) - len(strings.TrimRight(lead, " \t")) // The spaces before it go too.
 		}
 		edit := source.Edit{Span: written}
-		if doc == in.writer.Self && !in.inEmbeds {
-			edit.Text = `<a id="` + html.EscapeString(id) + `"></a>`
+		if doc == in.writer.Self && !in.inEmbeds || in.inward.kept[place{doc.Path, a.Target.Start}] {
+			edit.Text = htmlAnchor(id)
+			in.writtenIDs = append(in.writtenIDs, id)
 		}
 		edits = append(edits, edit)
 	}

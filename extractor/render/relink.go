@@ -36,39 +36,73 @@ func (d Destination) URL() string {
 }
 
 // relink is the writer's Relink. With Portable or LinkURL it rewrites every link to a file.
-// Otherwise it rewrites only the links to a heading of the source whose id an embed has taken.
+// Otherwise it rewrites only the links to a heading of the source whose id an embed has taken,
+// and those that LinkWithin keeps on the page.
 func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *scan.Link) (edit source.Edit, done bool) {
 	if found.Destination.Len() == 0 || found.Destination.Start < doc.Index.FrontMatter.End {
 		return edit, false
 	}
 	link := doc.LinkAt(found)
 	rewritesAll := in.Portable || in.LinkURL != nil
-	idMayHaveChanged := doc == in.writer.Self && link.Path == "" && len(in.ids) > 0
-	if !isLocalHyperlink(link) || in.isWithheld(doc, found) || !rewritesAll && !idMayHaveChanged {
+	mayChange := in.LinkWithin || doc == in.writer.Self && link.Path == "" && len(in.ids) > 0
+	if !isLocalHyperlink(link) || !rewritesAll && !mayChange {
 		return edit, false
 	}
 	verdict, err := in.pack.Snapshot.Judge(ctx, doc.Document, link)
-	isWikilink := link.Kind == scan.WikiLink
-	if err != nil || verdict.Target.Path == "" || isWikilink && !verdict.Resolved {
-		in.linkErr = cmp.Or(in.linkErr, err)
+	in.linkErr = cmp.Or(in.linkErr, err)
+	if url, isUnlinked := in.vet(ctx, doc, link, &verdict); isUnlinked {
+		return edit, false
+	} else if url != "" {
+		return withURL(doc, link, url), true
+	}
+	if isWikilink := link.Kind == scan.WikiLink; verdict.Target.Path == "" || isWikilink && !verdict.Resolved {
 		// The result's own findings have the source's broken links.
 		if verdict.Status == resolve.Error && doc != in.pack.Sources[0].Doc {
-			link.Line, link.Column = (&source.Cursor{Lines: doc.Lines()}).At(link.Destination.Start)
-			in.findings = append(in.findings, verdict.At(doc.Path, link))
+			in.reportBroken(ctx, doc, link)
 		}
 		// A broken wikilink stays as written. The writer rebases any other broken link.
 		return source.Edit{Span: link.Destination, Text: link.Written}, isWikilink
 	}
-	to, idChanged := in.destination(link, verdict.Target)
-	if !rewritesAll && !idChanged {
+	to, changed := in.destination(link, verdict.Target)
+	if in.LinkWithin && verdict.Resolved && to.Path != "" {
+		at := place{doc.Path, link.Destination.Start}
+		in.links = append(in.links, pageLink{at, verdict.Target, to.Fragment})
+		if fragment, ok := in.inward.fragments[at]; ok {
+			to.Path = ""
+			to.Fragment = fragment
+			changed = true
+		}
+	}
+	if !rewritesAll && !changed {
 		return edit, false
 	}
 	url := cmp.Or(to.URL(), "#")
-	if in.LinkURL != nil {
+	if in.page != nil {
+		url, err = in.page.url(ctx, to, &verdict)
+	} else if in.LinkURL != nil {
 		url, err = in.LinkURL(to)
-		in.linkErr = cmp.Or(in.linkErr, err)
 	}
+	in.linkErr = cmp.Or(in.linkErr, err)
 	return withURL(doc, link, url), true
+}
+
+// reportBroken reports a broken link of embedded text, unless the user has excused it.
+func (in *inliner) reportBroken(ctx context.Context, doc *excerpt.Document, link *resolve.Link) {
+	if isDefinition := link.Len() == 0; isDefinition {
+		if in.page != nil {
+			return // The publisher reports the links that use it.
+		}
+		link.Span = link.Destination
+	}
+	verdict, err := in.pack.Snapshot.Check(ctx, doc.Document, link)
+	if in.linkErr = cmp.Or(in.linkErr, err); verdict.Code != "" {
+		in.report(doc, link, verdict.Judgement)
+	}
+}
+
+func (in *inliner) report(doc *excerpt.Document, link *resolve.Link, judgement resolve.Judgement) {
+	link.Line, link.Column = (&source.Cursor{Lines: doc.Lines()}).At(link.Start)
+	in.findings = append(in.findings, judgement.At(doc.Path, link))
 }
 
 // isLocalHyperlink reports whether a link can be given the URL of a file. An include, a path

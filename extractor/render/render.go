@@ -75,6 +75,9 @@ type Request struct {
 	// ShiftHeadings changes the levels of the headings that Inline embeds, so that they
 	// rank below the heading above the embed.
 	ShiftHeadings bool
+	// LinkWithin makes a link of Inline lead to its target's place on the page, if the page
+	// embeds that text. Such a place gets an HTML anchor if it has no id.
+	LinkWithin bool
 	// LinkURL, if not nil, returns the destination that Inline writes for a link to a file.
 	// It may be called more than once for one link.
 	LinkURL func(Destination) (string, error)
@@ -153,8 +156,10 @@ type renderer struct {
 	layout layout // nil for JSON and Inline
 	// scores has the ranker's best score for a part of each link's text.
 	scores map[*resolve.Link]float64
-	// withheld has the links whose targets Pages does not publish.
-	withheld map[linkPlace]bool
+	// page is nil unless a Publisher is making a page.
+	page *pageWriter
+	// inward is empty until a first pass with LinkWithin is over.
+	inward inward
 }
 
 // newRenderer fails if the request's fields do not go together.
@@ -179,6 +184,8 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 		return nil, ErrNoBudget
 	case r.Format != Inline && (r.Portable || r.ShiftHeadings || r.LinkURL != nil):
 		return nil, errors.New("only the inline format can be portable, shift headings or take URLs")
+	case r.Format != Inline && r.LinkWithin:
+		return nil, errors.New("only the inline format can link within its page")
 	case r.Format == Inline && len(p.Sources) != 1:
 		return nil, errors.New("the inline format takes one source")
 	case r.MaxTokens > 0 && r.CountTokens == nil:

@@ -2,34 +2,35 @@ package render
 
 import (
 	"context"
+	"path"
+	"slices"
+	"strings"
 
-	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
-	"github.com/mdpluck/mdpluck/extractor/internal/public"
 	"github.com/mdpluck/mdpluck/internal/demand"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
-	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
 // whyWithheld returns why nothing of a file may be published, or "". Every way by which
 // a file could leave the tree asks it: as an embed, as an attachment, and as a link's target.
-func (b *builder) whyWithheld(name string) string {
-	reason, _ := b.reasons.Get(name, func() (string, error) {
-		entry, err := b.engine.Tree().Stat(name)
-		if err != nil || entry.Type.IsDir() || b.pages[entry.Real] != nil {
+func (p *Publisher) whyWithheld(name string) string {
+	if name == "" {
+		return ""
+	}
+	reason, _ := p.reasons.Get(name, func() (string, error) {
+		entry, err := p.engine.Tree().Stat(name)
+		if err != nil || entry.Type.IsDir() || p.notes[entry.Real] != nil {
 			return "", nil
 		}
-		if secret := b.engine.Tree().Guard(entry); secret != nil {
+		if secret := p.engine.Tree().Guard(entry); secret != nil {
 			return secret.Error(), nil
 		}
 		if source.IsMarkdown(entry.Path) || source.IsMarkdown(entry.Real) {
 			return "it is not among the pages", nil
 		}
-		if b.engine.IsIgnored(entry.Path, false) || b.engine.IsIgnored(entry.Real, false) {
+		if p.isIgnored(entry.Path) || p.isIgnored(entry.Real) {
 			return "it is ignored", nil
 		}
 		return "", nil
@@ -37,70 +38,35 @@ func (b *builder) whyWithheld(name string) string {
 	return reason
 }
 
-// mayBePage is false for a note that the secret guard refuses. A check warns of those.
-func (b *builder) mayBePage(name string) bool {
-	entry, _ := b.engine.Tree().Stat(name)
-	return b.engine.Tree().GuardName(entry, tree.Guarded) == nil
+// isIgnored is true also in a folder such as .trash, though not in a dot folder that people write in.
+func (p *Publisher) isIgnored(name string) bool {
+	folders := strings.Split(path.Dir(name), "/")
+	return p.engine.IsIgnored(name, false) || slices.ContainsFunc(folders, resolve.IsToolFolder)
 }
 
 // skipWithheld is the strategy that keeps the text of withheld files out of the pages.
 type skipWithheld struct {
 	demand.NoText
-	builder *builder
+	publisher *Publisher
 }
 
 func (s skipWithheld) Decide(_ context.Context, in strategy.Input) (strategy.Decision, error) {
-	if s.builder.whyWithheld(in.Target.Path) != "" {
+	if s.publisher.whyWithheld(in.Target.Path) != "" {
 		return strategy.Skip("Its file is not published"), nil
 	}
 	return strategy.Decision{}, nil
 }
 
-// linkPlace tells a link by its file's real path, and by where its destination starts.
-type linkPlace struct {
-	path  string
-	start int
-}
-
-// findWithheld notes the links of pages to withheld files, and returns a warning for each.
-func (b *builder) findWithheld(links []validator.Link) []validator.Finding {
-	var warnings []resolve.Finding
-	for i := range links {
-		link := &links[i]
-		from := b.realPath(link.SourceFile)
-		isText := scan.LinkKindOf(link.Kind).CitesPath() || link.Kind == parser.LinkCustom
-		isShown := link.Status != validator.StatusError && !isText && b.pages[from] != nil
-		if !isShown || b.whyWithheld(link.Target.Path) == "" {
-			continue
-		}
-		b.withheld[linkPlace{from, link.Destination.Start}] = true
-		warning := resolve.Finding{Path: link.SourceFile, Line: link.Line, Column: link.Column}
-		warning.Status = resolve.Warning
-		warning.Code = resolve.SkippedFile
-		warning.Message = "Target is not published: " + link.Target.Path + " (" + b.whyWithheld(link.Target.Path) + ")"
-		warnings = append(warnings, warning)
-	}
-	return public.Findings(b.engine.Severity().Weigh(warnings))
-}
-
-func (r *renderer) isWithheld(doc *excerpt.Document, link *scan.Link) bool {
-	return r.withheld[linkPlace{doc.Path, link.Destination.Start}]
-}
-
-// unlinkEdits returns the edits that leave only the text of a span's wikilinks and inline
-// links to withheld files.
-func (r *renderer) unlinkEdits(doc *excerpt.Document, span source.Span) (edits []source.Edit) {
-	from, to := source.StartingIn(doc.Index.Links, span)
-	for i := from; i < to; i++ {
-		switch link := &doc.Index.Links[i]; {
-		case !r.isWithheld(doc, link):
-		case link.Kind == scan.WikiLink:
-			edits = append(edits, source.Edit{Span: link.Span, Text: wikilinkText(doc.LinkAt(link))})
-		case (link.Kind == scan.MarkdownLink || link.Kind == scan.CursorLink) && link.Contains(link.Destination):
-			edits = append(edits,
-				source.Edit{Span: source.Span{Start: link.Start, End: link.Text.Start}},
-				source.Edit{Span: source.Span{Start: link.Text.End, End: link.End}})
+// withoutWithheld returns a report's findings, less those that could quote a withheld note:
+// the ones in such a note, and the ones at links to it, which may suggest its headings.
+func (p *Publisher) withoutWithheld(report *validator.Report) []validator.Finding {
+	toWithheld := map[validator.Finding]bool{}
+	for i := range report.Links {
+		if link := &report.Links[i]; link.Code != "" && p.whyWithheld(link.Target.Path) != "" {
+			toWithheld[link.Finding()] = true
 		}
 	}
-	return edits
+	return slices.DeleteFunc(report.Findings, func(f validator.Finding) bool {
+		return toWithheld[f] || p.whyWithheld(f.Path) != ""
+	})
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -128,7 +129,7 @@ func (w *Workspace) applyEach(ctx context.Context, fixes []validator.Fix, outcom
 		}
 		r, newData, err := w.prepareFix(fix)
 		if err == nil {
-			err = w.withPath(fix.Path, r.commitThrough(t.journal.temporary(i), newData))
+			err = w.withPath(fix.Path, r.commitThrough(t.journal.temporary(i), bytes.NewReader(newData)))
 		}
 		outcome.add(fix, err)
 	}

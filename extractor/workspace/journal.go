@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
@@ -109,7 +110,7 @@ func (j *journal) write(v volume) error {
 		return source.ErrTooLarge
 	}
 	draft := replacement{volume: v}
-	if err := draft.writeTemporary(draftJournal, data); err != nil {
+	if err := draft.writeTemporary(draftJournal, bytes.NewReader(data)); err != nil {
 		return err
 	}
 	if err := v.Rename(draftJournal, openJournal); err != nil {

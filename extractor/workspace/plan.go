@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -161,13 +162,14 @@ func (t *transaction) run(ctx context.Context) error {
 // stage makes the temporary file of file i, and then its backup. The file itself stays as it is.
 func (t *transaction) stage(i int) error {
 	file := t.files[i]
-	if err := file.writeTemporary(t.journal.temporary(i), file.newData); err != nil {
+	if err := file.writeTemporary(t.journal.temporary(i), bytes.NewReader(file.newData)); err != nil {
 		return err
 	}
 	if t.volume.Link(file.name, t.journal.backup(i)) == nil {
 		return nil
 	}
-	return file.writeTemporary(t.journal.backup(i), file.oldData) // Not every file system has hard links.
+	// Not every file system has hard links.
+	return file.writeTemporary(t.journal.backup(i), bytes.NewReader(file.oldData))
 }
 
 // checkFree fails if a move would overwrite something.

@@ -83,12 +83,12 @@ func (r *replacement) readOld() (err error) {
 
 // commit replaces the file with data.
 func (r *replacement) commit(data []byte) error {
-	return r.commitThrough(path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text()+".new"), data)
+	return r.commitThrough(path.Join(path.Dir(r.name), ".mdpluck-"+rand.Text()+".new"), bytes.NewReader(data))
 }
 
 // commitThrough is commit with a given name for the temporary file.
-func (r *replacement) commitThrough(temporary string, data []byte) error {
-	if err := r.writeTemporary(temporary, data); err != nil {
+func (r *replacement) commitThrough(temporary string, content io.Reader) error {
+	if err := r.writeTemporary(temporary, content); err != nil {
 		return err
 	}
 	if err := r.swapIn(temporary); err != nil {
@@ -98,7 +98,7 @@ func (r *replacement) commitThrough(temporary string, data []byte) error {
 }
 
 // writeTemporary writes a file that can take the old one's place.
-func (r *replacement) writeTemporary(temporary string, data []byte) error {
+func (r *replacement) writeTemporary(temporary string, content io.Reader) error {
 	mode := fs.FileMode(0o666)
 	if r.oldInfo != nil {
 		mode = 0o600 // The old file may be private, so nobody else may read this one yet.
@@ -107,7 +107,7 @@ func (r *replacement) writeTemporary(temporary string, data []byte) error {
 	if err != nil {
 		return tree.Cause(err)
 	}
-	if err := cmp.Or(r.fill(file, data), file.Close()); err != nil {
+	if err := cmp.Or(r.fill(file, content), file.Close()); err != nil {
 		return errors.Join(tree.Cause(err), r.volume.Remove(temporary))
 	}
 	return nil
@@ -122,8 +122,8 @@ func (r *replacement) swapIn(temporary string) error {
 }
 
 // fill writes a new file through to the disk, with the old one's owner, attributes and mode.
-func (r *replacement) fill(file newFile, data []byte) error {
-	if _, err := file.Write(data); err != nil {
+func (r *replacement) fill(file newFile, content io.Reader) error {
+	if _, err := io.Copy(file, content); err != nil {
 		return err
 	}
 	if r.oldInfo != nil {

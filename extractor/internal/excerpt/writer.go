@@ -23,7 +23,8 @@ type Options struct {
 	// Relink, if not nil, is asked first about each link. If it reports done, its edit is
 	// used and the writer does not rebase the link.
 	Relink func(*Document, *scan.Link) (edit source.Edit, done bool)
-	// MoreEdits, if not nil, returns further edits for each span that is copied.
+	// MoreEdits, if not nil, returns further edits for each span that is copied, after Relink has
+	// seen its links. Each wins over another edit of the same bytes.
 	MoreEdits func(*Document, source.Span) []source.Edit
 	// Withhold, if not nil, reports whether a footnote must be left behind, though copied text uses it.
 	Withhold func(*Document, scan.Definition) bool
@@ -131,7 +132,7 @@ func (w *Writer) draft(doc *Document, span source.Span, more []source.Edit) Copy
 		}
 	}
 	if w.MoreEdits != nil {
-		c.edits = append(c.edits, w.MoreEdits(doc, span)...)
+		c.edits = append(w.MoreEdits(doc, span), c.edits...)
 	}
 	if w.StripComments {
 		c.edits = append(c.edits, CommentEdits(doc, span, "")...)
@@ -167,7 +168,7 @@ func (w *Writer) Definitions() string {
 		outdent := Outdent(used.doc, definition.Span, columnOf(used.doc, definition.Start))
 		if text := w.Copy(used.doc, definition.Span, outdent).String(); definition.Footnote {
 			blocks = append(blocks, text)
-		} else {
+		} else if text != "" {
 			links = append(links, text)
 		}
 	}
