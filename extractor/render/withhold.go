@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/demand"
-	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -41,7 +41,7 @@ func (p *Publisher) whyWithheld(name string) string {
 // isIgnored is true also in a folder such as .trash, though not in a dot folder that people write in.
 func (p *Publisher) isIgnored(name string) bool {
 	folders := strings.Split(path.Dir(name), "/")
-	return p.engine.IsIgnored(name, false) || slices.ContainsFunc(folders, resolve.IsToolFolder)
+	return p.engine.IsIgnored(name, false) || slices.ContainsFunc(folders, tree.IsToolFolder)
 }
 
 // skipWithheld is the strategy that keeps the text of withheld files out of the pages.
