@@ -45,6 +45,7 @@ var (
 		"![[NAME#^x]]", "![[NAME#L3]]", "[a](NAME) %%force-extract%%", "[a](NAME#L3) <!-- sync -->",
 		"[a](NAME) <!-- sync -->", "`NAME:3`", "@NAME", `--8<-- "docs/NAME"`, "{{#include NAME}}",
 		"{{#include NAME:3}}", "```\n{{#include NAME}}\n```", "<!--@include: ./NAME-->", "<<< ./NAME",
+		"<!-- sync: NAME -->", "<!-- sync: NAME#L3 -->",
 	}
 	siteConfigs = []fixture.Files{
 		{},

@@ -41,6 +41,7 @@ var (
 		{text: "[^NAME]", definition: "[^NAME]: [a](old/NAME.md)", seenBy: followable},
 		{text: "word", definition: "[NAME]: old/NAME.md", seenBy: unused},
 		{text: "[some words][NAME]", definition: "[other]: https://example.com", seenBy: undefined},
+		{text: "word", definition: "<!-- sync: old/NAME.md#H -->", seenBy: followable},
 		{text: "`[a](old/NAME.md)`", seenBy: noLink},
 		{text: "word <!-- [a](old/NAME.md) -->", seenBy: noLink},
 	}

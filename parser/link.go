@@ -34,6 +34,7 @@ const (
 
 	LinkLiquidTag LinkKind = "liquid-tag" // Jekyll's link or post_url tag; the path is its argument
 	LinkLiquidURL LinkKind = "liquid-url" // a URL that Liquid completes, as in {{ site.baseurl }}/a.html
+	LinkQuote     LinkKind = "quote"      // <!-- sync: path -->; only a validator finds these
 )
 
 // Link is one link, image or embed whose destination is local.

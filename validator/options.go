@@ -1,6 +1,7 @@
 package validator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -98,17 +99,49 @@ func WithIgnoreLinks(globs ...string) Option {
 // [StatusError], or [StatusValid] to turn them off. A broken link whose code is
 // off is [Unchecked].
 func WithSeverity(statuses map[Code]Status) Option {
-	return Option{option.New("WithSeverity", func(c *config) error {
-		c.Severity = resolve.Severity{}
-		for _, code := range slices.Sorted(maps.Keys(statuses)) {
-			status := statuses[code]
-			if !slices.Contains(resolve.CodeNames(), string(code)) {
-				return fmt.Errorf("unknown code %q", code)
+	return Option{option.New("WithSeverity", func(c *config) (err error) {
+		c.Severity, err = newSeverity(statuses)
+		return err
+	})}
+}
+
+func newSeverity(statuses map[Code]Status) (map[resolve.Code]resolve.Status, error) {
+	severity := map[resolve.Code]resolve.Status{}
+	for _, code := range slices.Sorted(maps.Keys(statuses)) {
+		status := statuses[code]
+		if !slices.Contains(resolve.CodeNames(), string(code)) {
+			return nil, fmt.Errorf("unknown code %q", code)
+		}
+		if status != StatusValid && status != StatusWarning && status != StatusError {
+			return nil, fmt.Errorf("%s cannot have the status %q", code, status)
+		}
+		severity[resolve.Code(code)] = resolve.Status(status)
+	}
+	return severity, nil
+}
+
+// Override has settings for the links and findings in some files.
+type Override struct {
+	// Files are globs from the root, as for [WithIgnore].
+	Files []string
+	// Severity wins over that of [WithSeverity], code by code.
+	Severity map[Code]Status
+	// IgnoreLinks adds to the globs of [WithIgnoreLinks].
+	IgnoreLinks []string
+}
+
+// WithOverrides gives some files settings of their own. If several overrides give a
+// file's code a status, the last one wins.
+func WithOverrides(overrides ...Override) Option {
+	return Option{option.New("WithOverrides", func(c *config) error {
+		for _, given := range overrides {
+			files, errFiles := tree.CleanGlobs(given.Files)
+			severity, errSeverity := newSeverity(given.Severity)
+			links, errLinks := resolve.LinkPattern(given.IgnoreLinks)
+			if err := cmp.Or(errFiles, errSeverity, errLinks); err != nil {
+				return err
 			}
-			if status != StatusValid && status != StatusWarning && status != StatusError {
-				return fmt.Errorf("%s cannot have the status %q", code, status)
-			}
-			c.Severity[resolve.Code(code)] = resolve.Status(status)
+			c.Overrides = append(c.Overrides, resolve.Override{Files: files, Severity: severity, IgnoreLinks: links})
 		}
 		return nil
 	})}

@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/mdpluck/mdpluck/internal/engine/change"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -27,7 +28,7 @@ type Past struct {
 func (s *Snapshot) compare(ctx context.Context, request Request) (*change.Comparison, error) {
 	past := request.Past
 	switch {
-	case past == nil && !request.WarnStale:
+	case past == nil && !request.WarnStale && !request.OnlyNew:
 		return nil, nil
 	case past == nil || past.Files == nil:
 		return nil, errors.New("Request.Past needs the files of an earlier state")
@@ -42,6 +43,23 @@ func (s *Snapshot) compare(ctx context.Context, request Request) (*change.Compar
 		}
 		return moves, err
 	}), nil
+}
+
+// applyHistory changes the outcome of a check as a request asks. It returns what the stale
+// links cited, and how many old faults it took out.
+func applyHistory(
+	ctx context.Context, history *change.Comparison, checked *resolve.Outcome, request Request,
+) (stale change.Stale, oldFaults int, err error) {
+	if request.OnlyNew {
+		history.RaiseFallbacks(ctx, checked.Citations)
+	}
+	if request.WarnStale {
+		stale, err = history.Review(ctx, checked.Citations)
+	}
+	if err == nil && request.OnlyNew {
+		oldFaults, err = history.DropOldFaults(ctx, checked)
+	}
+	return stale, oldFaults, err
 }
 
 // Diff returns how the cited text has changed, as a unified diff. It is empty unless

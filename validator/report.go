@@ -1,7 +1,6 @@
 package validator
 
 import (
-	"context"
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -25,6 +24,9 @@ type Report struct {
 	Findings []Finding `json:"-"`
 	// Fixes is filled only if the request asks for it.
 	Fixes []Fix `json:"-"`
+	// OldFaults counts the warnings and errors that Request.OnlyNew has left out. Their links
+	// are in neither Links nor Summary.
+	OldFaults int `json:"oldFaults,omitzero"`
 	// Diagnostics has one item for each of Findings, if the request asks for them.
 	Diagnostics []Diagnostic `json:"-"`
 }
@@ -59,16 +61,8 @@ type Unchecked struct {
 
 // newReport returns a report that has the summary and the findings, and no links yet. It
 // also returns the engine's form of Report.Findings.
-func (s *Snapshot) newReport(
-	ctx context.Context, collection *resolve.Collection, citations []*resolve.Citation,
-) (*Report, []resolve.Finding) {
-	var tally resolve.Tally
-	for _, c := range citations {
-		tally.Count(c)
-	}
-	for _, skimmed := range collection.Tallies {
-		tally.Add(skimmed)
-	}
+func newReport(checked *resolve.Outcome) (*Report, []resolve.Finding) {
+	tally := checked.Tally()
 	r := &Report{Links: []Link{}, Files: []Finding{}, Unchecked: []Unchecked{}}
 	r.Summary = Summary{
 		Total:     tally.Valid + tally.Warnings + tally.Errors,
@@ -76,14 +70,9 @@ func (s *Snapshot) newReport(
 		Warnings:  tally.Warnings,
 		Errors:    tally.Errors,
 		Unchecked: tally.Unchecked,
-		Checked:   len(collection.Read),
+		Checked:   len(checked.Read),
 	}
-	findings := slices.Concat(
-		collection.Findings,
-		tally.AtNearMisses,
-		s.engine().TargetWarnings(ctx, &tally, collection.Read),
-		s.engine().SiteFaults(collection.Read...),
-	)
+	findings := slices.Concat(checked.AboutFiles, tally.AtNearMisses)
 	resolve.SortFindings(findings)
 	r.Files = append(r.Files, newFindings(findings)...)
 	findings = append(findings, tally.FindingsAtLinks()...)

@@ -47,6 +47,10 @@ type Request struct {
 
 	// Diagnose asks for Report.Diagnostics.
 	Diagnose bool
+	// OnlyNew leaves out of the report, and out of its fixes, the faults that Past had too. A
+	// fault stays old when its line or its file moves. A link that was valid, and is now found
+	// only by a fallback, is an error unless its code has a severity of the caller's.
+	OnlyNew bool
 }
 
 // Validate checks every local link in the requested files, on all cores. The
@@ -63,18 +67,17 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	citations := s.engine().Merge(collection)
 	history, err := s.compare(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	var stale change.Stale
-	if request.WarnStale {
-		if stale, err = history.Review(ctx, citations); err != nil {
-			return nil, err
-		}
+	checked := s.engine().Conclude(ctx, collection)
+	stale, oldFaults, err := applyHistory(ctx, history, checked, request)
+	if err != nil {
+		return nil, err
 	}
-	report, findings := s.newReport(ctx, collection, citations)
+	report, findings := newReport(checked)
+	report.OldFaults = oldFaults
 	if request.Explain {
 		if report.Sites, err = s.sitesOf(ctx, collection.Read); err != nil {
 			return nil, err
@@ -82,7 +85,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	}
 	report.Summary.Hidden = s.engine().CountHidden(ctx, request.selection(), swept)
 	if request.Fix {
-		repairs, err := change.Repair(ctx, s.engine(), history, citations)
+		repairs, err := change.Repair(ctx, s.engine(), history, checked.Citations)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +96,7 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 	}
 	publish := func(c *resolve.Citation) Link { return s.reportedLink(c, stale[c], request.NoIgnore) }
 	if !request.FindingsOnly {
-		report.addLinks(citations, publish)
+		report.addLinks(checked.Citations, publish)
 	}
 	if request.Diagnose {
 		report.Diagnostics = s.diagnose(ctx, findings, publish)
@@ -102,7 +105,9 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 }
 
 // needsNoLinks reports whether counts and findings are all that the request needs.
-func (r Request) needsNoLinks() bool { return r.FindingsOnly && !r.Fix && !r.WarnStale && !r.Diagnose }
+func (r Request) needsNoLinks() bool {
+	return r.FindingsOnly && !r.Fix && !r.WarnStale && !r.Diagnose && !r.OnlyNew
+}
 
 func (s *Snapshot) collect(ctx context.Context, swept []tree.Swept, request Request) (*resolve.Collection, error) {
 	options := resolve.ReadOptions{AllowSecrets: request.NoIgnore, Progress: request.Progress}

@@ -98,6 +98,7 @@ const (
 	formatText     format = "text"
 	formatJSON     format = "json"
 	formatGitHub   format = "github"
+	formatSARIF    format = "sarif"
 	formatMarkdown format = "markdown"
 )
 

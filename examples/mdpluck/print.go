@@ -18,10 +18,10 @@ import (
 // print writes text from documents to stdout. A failure shows when stdout is flushed.
 func (a *app) print(text string) { _, _ = a.stdout.WriteString(console.SafeFor(os.Stdout, text)) }
 
-// printDiff prints a diff that goes with a report. A JSON report must have stdout to
+// printDiff prints a diff that goes with a report. A report in JSON or SARIF must have stdout to
 // itself, so the diff then goes to stderr.
 func (a *app) printDiff(diff string, reportFormat format) {
-	if reportFormat == formatJSON {
+	if reportFormat == formatJSON || reportFormat == formatSARIF {
 		fmt.Fprint(os.Stderr, console.SafeFor(os.Stderr, diff))
 	} else {
 		a.print(diff)

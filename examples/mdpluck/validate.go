@@ -31,13 +31,13 @@ A sweep honours .gitignore, and skips node_modules and, without --hidden, dot fo
 - is stdin.`,
 		Example: `  mdpluck validate docs --flavor github
   mdpluck validate 'notes/**/*.md' --fix --dry-run
-  mdpluck validate --since origin/main --diff`,
+  mdpluck validate --since origin/main --only-new --diff`,
 		RunE: func(command *cobra.Command, args []string) error {
 			f.request.WarnStale = command.Flags().Changed("since")
 			return a.validate(command.Context(), args, f)
 		},
 	}
-	choiceVar(command, &f.format, "format", "report", formatText, formatJSON, formatGitHub)
+	choiceVar(command, &f.format, "format", "report", formatText, formatJSON, formatGitHub, formatSARIF)
 	flags := command.Flags()
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on warnings too")
 	flags.BoolVar(&f.request.Explain, "explain", false, "also list the sites that were found, and why links are unchecked")
@@ -45,6 +45,7 @@ A sweep honours .gitignore, and skips node_modules and, without --hidden, dot fo
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
 	flags.StringVar(&f.since, "since", "",
 		"also warn of citations that went stale since a Git `revision`; --fix compares with it, and else with HEAD")
+	flags.BoolVar(&f.request.OnlyNew, "only-new", false, "with --since: report only the faults that have come since then")
 	flags.BoolVar(&f.diff, "diff", false, "with --since: show how the cited text changed")
 	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that the text of - would have (default stdin.md)")
 	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")
@@ -57,6 +58,10 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 		return errors.New("--dry-run goes with --fix")
 	case f.diff && !f.request.WarnStale:
 		return errors.New("--diff goes with --since")
+	case f.request.OnlyNew && !f.request.WarnStale:
+		return errors.New("--only-new goes with --since")
+	case f.request.Explain && f.format == formatSARIF:
+		return errors.New("--explain does not go with --format sarif")
 	case len(paths) == 0 && f.stdinPath != "":
 		return errStdinPath
 	}
@@ -81,7 +86,8 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 		return err
 	}
 	f.request.Paths = w.Paths()
-	f.request.FindingsOnly = f.format != formatJSON && !f.diff && !f.request.Explain
+	f.request.FindingsOnly = f.format != formatJSON && !f.request.Explain
+	f.request.Diagnose = f.format == formatSARIF || f.request.WarnStale
 
 	result, fixed, err := checkLinks(ctx, w, f)
 	var writeErr error
@@ -96,10 +102,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 	if err != nil {
 		return err
 	}
-	if f.diff {
-		a.printChanges(result, f.format)
-	}
-	if err := errors.Join(a.printReport(w, result, f.format), writeErr); err != nil {
+	if err := errors.Join(a.printReport(w, result, f), writeErr); err != nil {
 		return err
 	}
 	if n := result.Summary.Hidden; n > 0 {
@@ -129,30 +132,23 @@ func checkLinks(
 	return result, fixed, err
 }
 
-// printChanges prints how each changed target differs, once however many links cite it.
-func (a *app) printChanges(result *validator.Report, f format) {
-	printed := map[string]bool{}
-	for _, link := range result.Links {
-		target := link.Target.Path + "#" + link.Fragment
-		if link.Code == validator.CodeTargetChanged && !printed[target] {
-			printed[target] = true
-			a.printDiff(link.Diff(), f)
-		}
-	}
-}
-
-func (a *app) printReport(w *workspace.Workspace, result *validator.Report, f format) error {
+func (a *app) printReport(w *workspace.Workspace, result *validator.Report, f validateFlags) error {
 	printer := report.Printer{Out: a.stdout, Workspace: w, Color: console.UsesColor(os.Stdout)}
-	switch f {
+	if f.diff && f.format != formatText {
+		a.printDiff(report.Diffs(result.Diagnostics), f.format)
+	}
+	switch f.format {
 	case formatJSON:
 		if console.IsTerminal(os.Stdout) {
 			return printJSON(a, result) // which escapes control characters
 		}
 		return result.WriteJSON(a.stdout)
+	case formatSARIF:
+		return printJSON(a, printer.SARIF(result.Diagnostics, version()))
 	case formatGitHub:
 		printer.Annotations(result.Findings)
 	default:
-		printer.Findings(result.Findings)
+		printer.Report(result, f.diff)
 	}
 	if result.Sites != nil {
 		printer.Explanation(result)

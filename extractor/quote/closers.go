@@ -7,6 +7,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -53,7 +54,7 @@ func rolesIn(doc *resolve.Document) map[int]lineRole {
 		roles[n] = prose
 	}
 	for _, comment := range doc.Index.Comments {
-		if excerpt.CommentText(comment.Of(doc.Text)) == closerText {
+		if scan.CommentText(comment.Of(doc.Text)) == closerText {
 			roles[lines.Number(comment.Start)] = strayCloser
 		}
 	}

@@ -3,7 +3,6 @@ package quote
 import (
 	"slices"
 
-	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -20,7 +19,7 @@ const (
 type place struct {
 	link   resolve.Link
 	marker source.Span
-	// paragraph is the one that holds the link.
+	// paragraph is the one that holds the link. For a marker with its own source, it may be HTML.
 	paragraph scan.Block
 	// bodyStart is the end of the paragraph's last line.
 	bodyStart int
@@ -37,14 +36,14 @@ func findPlaces(doc *resolve.Document) (places []place, strayMarkers []resolve.F
 	x := doc.Index
 	awaitsCloser := false // whether the last place may still get one
 	for _, comment := range x.Comments {
-		switch excerpt.CommentText(comment.Of(doc.Text)) {
-		case closerText:
+		switch {
+		case scan.CommentText(comment.Of(doc.Text)) == closerText:
 			if awaitsCloser {
 				places[len(places)-1].setCloser(x, comment)
 			}
 			awaitsCloser = false
-		case markerText:
-			link, found := linkBefore(doc, comment)
+		case isMarker(doc, comment):
+			link, found := linkOf(doc, comment)
 			awaitsCloser = found
 			if !found {
 				why := notSynced("the marker does not follow a local link on its line")
@@ -64,16 +63,35 @@ func findPlaces(doc *resolve.Document) (places []place, strayMarkers []resolve.F
 	return places, strayMarkers
 }
 
-// linkBefore returns the link that a marker belongs to: the nearest one before it on its line.
-func linkBefore(doc *resolve.Document, marker source.Span) (resolve.Link, bool) {
+// isMarker reports whether a comment starts a quote.
+func isMarker(doc *resolve.Document, comment source.Span) bool {
+	_, namesSource := linkIn(doc, comment)
+	return namesSource || scan.CommentText(comment.Of(doc.Text)) == markerText
+}
+
+// linkIn returns the link of a comment that names its quote's source. It lacks its position.
+func linkIn(doc *resolve.Document, comment source.Span) (*resolve.Link, bool) {
+	links := doc.Index.Links
+	if i, end := source.StartingIn(links, comment); i < end && links[i].Kind == scan.QuoteLink {
+		return doc.LinkAt(&links[i]), true
+	}
+	return nil, false
+}
+
+// linkOf returns the link that a marker belongs to: its own, or the nearest one before it on its line.
+func linkOf(doc *resolve.Document, marker source.Span) (resolve.Link, bool) {
+	if link, ok := linkIn(doc, marker); ok {
+		link.Line, link.Column = (&source.Cursor{Lines: doc.Lines()}).At(link.Start)
+		return *link, true
+	}
 	links := doc.Index.Links
 	_, count := source.StartingIn(links, source.Span{End: marker.Start})
 	if count == 0 || links[count-1].End < doc.Index.Lines.At(marker.Start).Start {
 		return resolve.Link{}, false
 	}
-	isMarker := func(c parser.Comment) bool { return c.Text == markerText }
+	saysSync := func(c parser.Comment) bool { return c.Text == markerText }
 	for _, link := range doc.Links(source.Span{Start: links[count-1].Start, End: marker.Start}) {
-		if slices.ContainsFunc(link.Public().Comments(), isMarker) {
+		if slices.ContainsFunc(link.Public().Comments(), saysSync) {
 			return link, true
 		}
 	}
@@ -83,7 +101,11 @@ func linkBefore(doc *resolve.Document, marker source.Span) (resolve.Link, bool) 
 func newPlace(x *scan.Index, link resolve.Link, marker source.Span) place {
 	p := place{link: link, marker: marker}
 	i := x.BlockAt(link.Start)
-	if i == scan.None || x.Blocks[i].Kind != scan.Paragraph {
+	switch {
+	case link.Kind == scan.QuoteLink && x.Blocks[i].End != marker.End:
+		p.fault = "its comment needs a blank line after it"
+		return p
+	case link.Kind != scan.QuoteLink && (i == scan.None || x.Blocks[i].Kind != scan.Paragraph):
 		p.fault = "its link must stand in a paragraph, not in a heading, a table or HTML"
 		return p
 	}

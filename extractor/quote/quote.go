@@ -1,9 +1,9 @@
 // Package quote keeps quoted text equal to its source.
 //
-// A quote is a link with the comment <!-- sync --> after it. Code goes in the
-// fence that follows the link's paragraph. Markdown goes between that paragraph
-// and <!-- /sync -->. The package writes nothing: it returns fixes, which
-// workspace.Workspace can apply or show as a diff.
+// A quote is a link with the comment <!-- sync --> after it, or just the comment
+// <!-- sync: path#part -->. Code goes in the fence that follows that paragraph.
+// Markdown goes between the paragraph and <!-- /sync -->. The package writes
+// nothing: it returns fixes, which workspace.Workspace can apply or show as a diff.
 package quote
 
 import (

@@ -40,7 +40,7 @@ func markdownLines(w *excerpt.Writer, doc *excerpt.Document, target resolve.Targ
 	var removals []source.Edit
 	from, to := source.StartingIn(doc.Index.Comments, span)
 	for _, comment := range doc.Index.Comments[from:to] {
-		if text := excerpt.CommentText(comment.Of(doc.Text)); text == markerText || text == closerText {
+		if isMarker(doc.Document, comment) || scan.CommentText(comment.Of(doc.Text)) == closerText {
 			comment.Start = max(span.Start, removalStart(doc.Index, comment))
 			removals = append(removals, source.Edit{Span: comment})
 		}
@@ -102,7 +102,7 @@ func (m margin) below(lines ...string) string {
 // missing closer is written in the marker's style of comment.
 func (d *draft) markdownBody(lines []string) string {
 	marker := d.place.marker.Of(d.host.Text)
-	closer := cmp.Or(d.place.closer.Of(d.host.Text), strings.Replace(marker, markerText, closerText, 1))
+	closer := cmp.Or(d.place.closer.Of(d.host.Text), strings.Replace(marker, scan.CommentText(marker), closerText, 1))
 	if len(lines) > 0 {
 		lines = append(lines, "")
 	}

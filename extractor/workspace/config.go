@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -36,6 +38,7 @@ type config struct {
 	citePaths   bool
 	hidden      bool
 	severity    map[validator.Code]validator.Status
+	overrides   []validator.Override
 }
 
 // options returns the config as options for a validator.
@@ -45,6 +48,7 @@ func (c config) options() []validator.Option {
 		validator.WithIgnore(c.ignore...),
 		validator.WithIgnoreLinks(c.ignoreLinks...),
 		validator.WithSeverity(c.severity),
+		validator.WithOverrides(c.overrides...),
 		validator.WithSites(c.sites...),
 		validator.WithCitePaths(c.citePaths),
 		validator.WithHidden(c.hidden),
@@ -115,7 +119,7 @@ func (r *configReader) config(file *data.Value) (c config) {
 	// The version comes first: for a later format it is a better error than an unknown key.
 	r.checkVersion(file)
 	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers",
-		"ignore-links", "severity", "sites", "cite-paths", "hidden")
+		"ignore-links", "severity", "sites", "cite-paths", "hidden", "overrides")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
@@ -123,6 +127,9 @@ func (r *configReader) config(file *data.Value) (c config) {
 	c.severity = r.severity(keys["severity"])
 	c.citePaths = r.boolean(keys["cite-paths"], "cite-paths")
 	c.hidden = r.boolean(keys["hidden"], "hidden")
+	for _, override := range keys["overrides"].List() {
+		c.overrides = append(c.overrides, r.override(override))
+	}
 	for _, site := range keys["sites"].List() {
 		c.sites = append(c.sites, r.site(site))
 	}
@@ -167,6 +174,31 @@ func (r *configReader) site(value *data.Value) validator.Site {
 	}
 	return site
 }
+
+func (r *configReader) override(value *data.Value) validator.Override {
+	keys := r.keys(value, " in overrides", "files", "severity", "ignore-links")
+	override := validator.Override{
+		Files:       r.globs(keys["files"]),
+		Severity:    r.severity(keys["severity"]),
+		IgnoreLinks: r.globs(keys["ignore-links"]),
+	}
+	// Each of these would silently match nothing.
+	isWindowsPath := func(glob string) bool { return windowsSeparator().MatchString(glob) }
+	switch _, err := tree.CleanGlobs(override.Files); {
+	case len(override.Files) == 0:
+		r.fail(value, "an override needs files: the globs of the files that it is for")
+	case keys["severity"] == nil && keys["ignore-links"] == nil:
+		r.fail(value, "an override needs severity or ignore-links, indented as its files are")
+	case slices.ContainsFunc(override.Files, isWindowsPath):
+		r.fail(keys["files"], `the files of an override need / between folders, not \`)
+	case err != nil:
+		r.fail(keys["files"], "%v", err)
+	}
+	return override
+}
+
+// windowsSeparator matches a backslash that escapes no bracket or brace.
+var windowsSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[^\[\]{}]`) })
 
 func (r *configReader) severity(levels *data.Value) map[validator.Code]validator.Status {
 	statuses := map[string]validator.Status{

@@ -31,6 +31,10 @@ cite-paths: true
 sites:
   - {flavor: docusaurus, dir: website, content: docs, base: /manual/}
   - flavor: mkdocs
+overrides:
+  - files: CHANGELOG.md
+    severity: {file-not-found: off}
+    ignore-links: *skip
 `)
 	fixture.NoError(t, err)
 	fixture.Equal(t, "flavor", c.flavor, parser.GitHub)
@@ -39,6 +43,11 @@ sites:
 		validator.CodeEncoding:       validator.StatusError,
 		validator.CodeUndefinedLabel: validator.StatusValid,
 	})
+	fixture.Equal(t, "overrides", c.overrides, []validator.Override{{
+		Files:       []string{"CHANGELOG.md"},
+		Severity:    map[validator.Code]validator.Status{validator.CodeFileNotFound: validator.StatusValid},
+		IgnoreLinks: []string{"api/**"},
+	}})
 	fixture.Equal(t, "cite-paths", c.citePaths, true)
 	fixture.Equal(t, "sites", c.sites, []validator.Site{
 		{Flavor: parser.Docusaurus, Dir: "website", Content: "docs", Base: "/manual/"},
@@ -92,6 +101,12 @@ func TestConfigFaultsAreNamed(t *testing.T) {
 		"markers:\n stop:\n - #hidden":   "quotes",
 		"ignore: [b\xFCr]":               "save the file as UTF-8",
 		"flavor: mixed\n---\nignore: a":  "more than one",
+
+		"overrides: [{severity: {encoding: off}}]":    "needs files",
+		"overrides:\n- files: a\nseverity: {}":        "indented",
+		"overrides: {a.md: {severity: {}}}":           `unknown key "a.md" in overrides`,
+		`overrides: {files: docs\old, severity: {}}`:  "need /",
+		`overrides: {files: "[a", ignore-links: [x]}`: `"[a"`,
 	} {
 		if _, err := parseConfig(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want one with %q", text, err, want)

@@ -189,6 +189,9 @@ func TestFixFollowsGitsHistoryWhenTheRootIsASubfolder(t *testing.T) {
 func BenchmarkChange(b *testing.B) {
 	b.Chdir(b.TempDir())
 	files := fixture.Manual(200)
+	for page := 0; page < 200; page += 10 {
+		files[fmt.Sprintf("part0/page%d.md", page)] += "\n[An old fault](gone.md)\n"
+	}
 	files.Write(b, ".")
 	fixture.Commit(b, ".")
 	fixture.Files{"part1/page1.md": strings.ReplaceAll(files["part1/page1.md"], "send", "post")}.Write(b, ".")
@@ -211,6 +214,20 @@ func BenchmarkChange(b *testing.B) {
 		past, err := w.Past(ctx, "HEAD~1")
 		if err == nil {
 			_, err = w.Validator().Validate(ctx, validator.Request{Past: past, WarnStale: true})
+		}
+		return err
+	})
+	// These two ask what the CLI does for a report in text.
+	run("findings", func(ctx context.Context, w *workspace.Workspace) error {
+		_, err := w.Validator().Validate(ctx, validator.Request{FindingsOnly: true})
+		return err
+	})
+	run("only-new", func(ctx context.Context, w *workspace.Workspace) error {
+		past, err := w.Past(ctx, "HEAD~1")
+		if err == nil {
+			_, err = w.Validator().Validate(ctx, validator.Request{
+				FindingsOnly: true, Diagnose: true, Past: past, WarnStale: true, OnlyNew: true,
+			})
 		}
 		return err
 	})

@@ -138,7 +138,8 @@ func (x *Index) quoteAround(destination Span) byte {
 // the given one. It fails if the link's syntax cannot hold that.
 func (x *Index) Respell(old Span, kind LinkKind, destination string) (text string, ok bool) {
 	if kind.IsMention() {
-		return destination, !strings.Contains(destination, "`")
+		endsComment := kind == QuoteLink && (strings.Contains(destination, "%%") || !mayBePath(destination))
+		return destination, !strings.Contains(destination, "`") && !endsComment
 	}
 	if kind == KiroLink {
 		return destination, fitsInWikilink(destination) && !isPlaceholder(destination)

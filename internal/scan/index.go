@@ -9,7 +9,8 @@
 //   - A run is text that no inline construct can cross: a paragraph, a heading's text,
 //     a table cell or an HTML block.
 //   - A near miss looks like a link, but CommonMark reads it as text.
-//   - A mention is a path in a code span, in [Source: ...] or after "@". It is a link only if its file exists.
+//   - A mention is a path in a code span, in [Source: ...], after "@" or in a quote's comment.
+//     It is a link only if its file exists.
 //   - Work is a count of the bytes that are read more than once. A scan has a budget of it.
 //
 // Most of the scanner's methods take byte offsets: at is where to start, and end is

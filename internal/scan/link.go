@@ -36,10 +36,12 @@ const (
 	LiquidTagLink
 	// LiquidURLLink is a destination that Liquid makes of a URL, as in {{ site.baseurl }}/a.html.
 	LiquidURLLink
+	// QuoteLink is a comment that names the source of a quote: <!-- sync: m.go#Sum -->.
+	QuoteLink
 )
 
 // trait is something that several kinds of link have in common.
-type trait uint8
+type trait uint16
 
 const (
 	isURL trait = 1 << iota
@@ -48,6 +50,7 @@ const (
 	alwaysEmbeds
 	citesPath
 	startsAtRoot
+	startsAtFile
 	isCustom
 	isWrapped
 )
@@ -63,7 +66,7 @@ var linkKinds = [...]struct {
 	RefLink:      {"ref", isDirective},
 	RouteLink:    {"route", isURL},
 	PathLink:     {"path", isMention | citesPath},
-	ImportLink:   {"import", isMention | alwaysEmbeds},
+	ImportLink:   {"import", isMention | startsAtFile | alwaysEmbeds},
 	ModuleLink:   {"module", isDirective},
 	SourceLink:   {"source", isMention | citesPath},
 	KiroLink:     {"kiro", startsAtRoot | alwaysEmbeds},
@@ -72,6 +75,7 @@ var linkKinds = [...]struct {
 
 	LiquidTagLink: {"liquid-tag", isDirective | isWrapped},
 	LiquidURLLink: {"liquid-url", isDirective | isWrapped | isURL},
+	QuoteLink:     {"quote", isMention | startsAtFile},
 }
 
 func (k LinkKind) has(traits trait) bool { return linkKinds[k].traits&traits != 0 }
@@ -96,13 +100,18 @@ func (k LinkKind) CitesPath() bool { return k.has(citesPath) }
 // StartsAtRoot reports whether the path starts at the folder that an agent's editor has open.
 func (k LinkKind) StartsAtRoot() bool { return k.has(startsAtRoot) }
 
+// StartsAtFile reports whether a relative path starts at the link's file, and nowhere else.
+func (k LinkKind) StartsAtFile() bool { return k.has(startsAtFile) }
+
 // HasOwnPaths reports whether the kind has a rule for paths of its own, which is the
 // same in every flavour and on every site.
 func (k LinkKind) HasOwnPaths() bool { return k.has(isMention | startsAtRoot | isCustom) }
 
 // HasLooseFragments reports whether no browser follows links of this kind, so that a
 // fragment may also name lines, or the label of an item.
-func (k LinkKind) HasLooseFragments() bool { return k.has(citesPath | startsAtRoot | isCustom) }
+func (k LinkKind) HasLooseFragments() bool {
+	return k.has(citesPath|startsAtRoot|isCustom) || k == QuoteLink
+}
 
 // AlwaysEmbeds reports whether the target's text becomes part of the linking
 // text, whatever kind of file it is.

@@ -138,6 +138,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 	s.scanBlocks()
 	s.scanInlines()
 	s.scanIncludes()
+	s.mentionQuotes()
 	s.scanLabels()
 	if s.err == nil {
 		s.placeAnchors()

@@ -52,13 +52,11 @@ func (t *Tree) Sweep(ctx context.Context, selection Selection) ([]Swept, error) 
 }
 
 func (t *Tree) newSweep(selection Selection) (*sweep, error) {
-	s := &sweep{tree: t, Selection: selection, failed: map[string]bool{}}
-	for _, pattern := range selection.Ignore {
-		if !doublestar.ValidatePattern(pattern) {
-			return nil, fmt.Errorf("ignore pattern %q: %w", pattern, path.ErrBadPattern)
-		}
-		s.ignore = append(s.ignore, strings.TrimPrefix(path.Clean(pattern), "/"))
+	ignore, err := CleanGlobs(selection.Ignore)
+	if err != nil {
+		return nil, fmt.Errorf("ignore %w", err)
 	}
+	s := &sweep{tree: t, Selection: selection, ignore: ignore, failed: map[string]bool{}}
 	if len(s.Paths) == 0 {
 		s.Paths = []string{"."}
 	}
@@ -155,6 +153,17 @@ func (s *sweep) addFile(entry Entry) {
 	} else if !target.Type.IsDir() && s.Wanted(target) {
 		s.found = append(s.found, Swept{Entry: target})
 	}
+}
+
+// CleanGlobs checks a user's globs from the root, and returns them as MatchesAny needs them.
+func CleanGlobs(globs []string) (clean []string, err error) {
+	for _, glob := range globs {
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("pattern %q: %w", glob, path.ErrBadPattern)
+		}
+		clean = append(clean, strings.TrimPrefix(path.Clean(glob), "/"))
+	}
+	return clean, nil
 }
 
 // MatchesAny reports whether a glob matches name or a folder above it.

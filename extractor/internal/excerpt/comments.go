@@ -16,22 +16,6 @@ func commentsIn(doc *Document, span source.Span) []source.Span {
 	return comments[from:to]
 }
 
-func commentDelimiters(comment string) (opener, closer string) {
-	if strings.HasPrefix(comment, "%%") {
-		return "%%", "%%"
-	}
-	if strings.HasPrefix(comment, "{/*") {
-		return "{/*", "*/}"
-	}
-	return "<!--", "-->"
-}
-
-// CommentText returns a comment without its delimiters and the spaces inside them.
-func CommentText(comment string) string {
-	opener, closer := commentDelimiters(comment)
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(comment, opener), closer))
-}
-
 // CommentEdits returns the edits that remove the comments of a span which start with opener,
 // or all of them if that is empty. A comment that has its lines to itself is removed with
 // those lines, so that no blank line splits a paragraph or a list.

@@ -43,10 +43,10 @@ func frame(doc *Document, span source.Span, commentsStripped bool) (opener, clos
 	if comments := commentsIn(doc, span); len(comments) > 0 && !commentsStripped {
 		first, last := comments[0], comments[len(comments)-1]
 		if first.Start < span.Start {
-			opener, _ = commentDelimiters(first.Of(doc.Text))
+			opener, _ = scan.CommentDelimiters(first.Of(doc.Text))
 			opener += "\n"
 		}
-		_, ending := commentDelimiters(last.Of(doc.Text))
+		_, ending := scan.CommentDelimiters(last.Of(doc.Text))
 		if last.End > span.End || !strings.HasSuffix(last.Of(doc.Text), ending) {
 			closer = " " + ending
 		}

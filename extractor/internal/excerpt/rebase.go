@@ -96,17 +96,18 @@ func replaceRef(x *scan.Index, link *scan.Link, newPath string) (source.Edit, bo
 	return source.Edit{Span: shortcode, Text: newPath}, shortcode != link.Span
 }
 
-// rebaseOwnPath rewrites the path of an @import to start at the output's folder, and the other
-// paths that agents read to start at the root. It reports false if the link is to stay as it is.
+// rebaseOwnPath rewrites the path of an @import or of a quote's source to start at the output's
+// folder, and the other paths that agents read to start at the root. It reports false if the link
+// is to stay as it is.
 func (w *Writer) rebaseOwnPath(doc *Document, link *scan.Link, destination *scan.Destination) bool {
 	landing, found := doc.landings[link.Destination.Start]
 	name, _, _ := doc.Index.Address(link)
-	isFromRoot := link.Kind != scan.ImportLink && path.Clean(name) == landing.Path
+	isFromRoot := !link.Kind.StartsAtFile() && path.Clean(name) == landing.Path
 	isUniqueName := landing.Searched && !strings.Contains(name, "/") // It leads there from any folder.
 	if !found || path.Dir(doc.Path) == w.dir || isFromRoot || isUniqueName {
 		return false
 	}
-	if link.Kind == scan.ImportLink {
+	if link.Kind.StartsAtFile() {
 		landing.Path = w.PathTo(landing.Path)
 	}
 	destination.Path = scan.Encode(landing.Path, link.Kind)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -93,26 +92,36 @@ func movedTo(doc *resolve.Document, entry tree.Entry) *tree.Moves {
 	return moves
 }
 
-// byParagraph groups a document's links by the words of their paragraph, however
-// those are wrapped.
+// byParagraph groups a document's links by the words of their paragraph.
 func byParagraph(doc *resolve.Document, links []resolve.Link) map[string][]*resolve.Link {
-	// In a longer paragraph an edit says nothing about a link, so only the link counts.
-	const maxParagraph = 16 << 10
 	groups := map[string][]*resolve.Link{}
-	var paragraph source.Span
-	var words string
+	var words paragraphWords
 	for i := range links {
-		link := &links[i]
-		next := paragraphOf(doc, link)
-		if next.Len() > maxParagraph {
-			words = link.Raw
-		} else if next != paragraph {
-			words = strings.Join(strings.Fields(withoutDestinations(doc, next)), " ")
-		}
-		paragraph = next
-		groups[words] = append(groups[words], link)
+		key := words.around(doc, &links[i])
+		groups[key] = append(groups[key], &links[i])
 	}
 	return groups
+}
+
+// paragraphWords remembers the words of the last paragraph, for links that come in order.
+type paragraphWords struct {
+	paragraph resolve.Segment
+	words     string
+}
+
+// around returns the words of a link's paragraph, however those are wrapped.
+func (p *paragraphWords) around(doc *resolve.Document, link *resolve.Link) string {
+	// In a longer paragraph an edit says nothing about a link, so only the link counts.
+	const maxParagraph = 16 << 10
+	next := resolve.Segment{Doc: doc, Span: paragraphOf(doc, link)}
+	if next.Len() > maxParagraph {
+		return link.Raw
+	}
+	if next != p.paragraph {
+		p.paragraph = next
+		p.words = strings.Join(strings.Fields(withoutDestinations(doc, next.Span)), " ")
+	}
+	return p.words
 }
 
 // pair matches the links of paragraphs that have the same words.

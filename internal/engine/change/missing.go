@@ -48,6 +48,8 @@ func startsAtItsFile(c *resolve.Citation) bool {
 		return true
 	case strings.ContainsAny(link.Path[:1], "/@~$"), scan.HasDrive(link.Written), scan.IsExternal(link.Written):
 		return false
+	case link.Kind.StartsAtFile():
+		return true
 	case link.Kind.CitesPath(): // It is looked for in several places.
 		return false
 	case c.Verdict.Status == resolve.Unchecked: // A plugin may make anything of a bare word.

@@ -39,7 +39,7 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 				continue
 			}
 			warning, was := c.review(ctx, citation.From, &citation.Link)
-			warning.Status = cmp.Or(c.now.Severity()[warning.Code], resolve.Warning)
+			warning.Status = cmp.Or(c.now.Severity().Of(citation.From.At, warning.Code), resolve.Warning)
 			if warning.Code != "" && warning.Status != resolve.Valid {
 				citation.Verdict.Judgement = warning
 				cited[i][citation] = was
@@ -62,7 +62,8 @@ func (c *Comparison) confirmSuspicion(ctx context.Context, citation *resolve.Cit
 		return
 	}
 	fault := citation.Verdict.Suspicion
-	if fault.Status = cmp.Or(c.now.Severity()[fault.Code], fault.Status); fault.Status != resolve.Valid {
+	fault.Status = cmp.Or(c.now.Severity().Of(citation.From.At, fault.Code), fault.Status)
+	if fault.Status != resolve.Valid {
 		citation.Verdict.Judgement = fault
 	}
 }

@@ -139,7 +139,7 @@ func (s *Snapshot) fill(ctx context.Context, roles Role, groups []*Group) error 
 
 func (s *Snapshot) hasFindings(g *Group) bool {
 	for i := range g.Citations {
-		if c := &g.Citations[i]; s.weigh(&c.Link, c.Verdict).Code != "" {
+		if c := &g.Citations[i]; s.weigh(c.From, &c.Link, c.Verdict).Code != "" {
 			return true
 		}
 	}
@@ -192,7 +192,7 @@ func (s *Snapshot) Merge(collection *Collection) []*Citation {
 	for _, g := range collection.Groups {
 		for i := range g.Citations {
 			c := &g.Citations[i]
-			c.Verdict = s.weigh(&c.Link, c.Verdict)
+			c.Verdict = s.weigh(c.From, &c.Link, c.Verdict)
 			if !c.Shared {
 				merged = append(merged, c)
 				continue

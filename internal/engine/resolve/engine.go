@@ -36,7 +36,8 @@ type Config struct {
 	Hidden bool
 	// IgnoreLinks, if not nil, matches the destinations that are not to be judged.
 	IgnoreLinks *regexp.Regexp
-	Severity    Severity
+	Severity    map[Code]Status
+	Overrides   []Override
 	Sites       []site.Declared
 	// Languages are a caller's, by extension in lower case. They win over the built-in ones.
 	Languages map[string]Language

@@ -122,7 +122,7 @@ func UnreadFile(name string, err error) Finding {
 
 // Warnings returns what a reader of the document, called name, should know.
 func (s *Snapshot) Warnings(name string, doc *Document) []Finding {
-	return s.config.Severity.Weigh(encodingWarnings(name, doc.Encoding))
+	return s.Severity().Weigh(encodingWarnings(name, doc.Encoding))
 }
 
 func encodingWarnings(name string, encoding source.Encoding) []Finding {

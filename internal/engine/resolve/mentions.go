@@ -139,10 +139,14 @@ func (s *Snapshot) isLink(ctx context.Context, from *Document, mention *Link) bo
 	landing, err := s.locateOwn(ctx, from, lookup)
 	_, isAmbiguous := errors.AsType[severalFiles](err)
 	switch {
+	case mention.Kind == scan.QuoteLink && isPlainlySource(mention):
+		return true
 	case name == "":
 		return false
 	case err == nil && !landing.Type.IsDir(), isAmbiguous:
 		return true
+	case mention.Kind == scan.QuoteLink:
+		return false
 	case mention.Kind == scan.ImportLink: // Without these signs it may be a person or a package.
 		hasStart := strings.HasPrefix(name, "~/") || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
 		return hasStart || path.Ext(name) == ".md"
@@ -155,6 +159,19 @@ func (s *Snapshot) isLink(ctx context.Context, from *Document, mention *Link) bo
 	lookup.Path, _ = path.Split(name)
 	landing, err = s.locateOwn(ctx, from, lookup)
 	return lookup.Path != "" && err == nil && landing.Type.IsDir()
+}
+
+// isPlainlySource tells the source of a quote from a remark, such as "sync: weekly" or
+// "sync: see #12", even if the file is gone.
+func isPlainlySource(link *Link) bool {
+	isNumber := func(text string) bool { return strings.Trim(text, ".0123456789") == "" } // or is empty
+	switch {
+	case link.Path == "":
+		return !isNumber(link.Fragment)
+	case strings.ContainsAny(link.Path, " \t"):
+		return tree.IsRelative(link.Path)
+	}
+	return tree.IsRelative(link.Path) || !isNumber(path.Ext(link.Path)) || !isNumber(link.Fragment)
 }
 
 // looksLikePath is false for a command, a pattern, and a path of the machine's.

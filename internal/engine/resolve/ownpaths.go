@@ -26,7 +26,7 @@ func (s *Snapshot) locateOwn(ctx context.Context, from *Document, lookup flavor.
 	entry, err := s.files.Stat(lookup.FromFolder())
 	landing := flavor.Landing{Entry: entry}
 	switch {
-	case lookup.Kind == scan.ImportLink, err == nil && (!entry.Type.IsDir() || !lookup.Kind.CitesPath()):
+	case lookup.Kind.StartsAtFile(), err == nil && (!entry.Type.IsDir() || !lookup.Kind.CitesPath()):
 		return landing, err
 	case lookup.Kind == scan.CustomLink:
 		return s.locatePattern(ctx, lookup, err)

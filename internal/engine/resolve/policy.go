@@ -8,25 +8,45 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// ignoreMarker, as a comment after a link, excuses that link.
-const ignoreMarker = "mdpluck-ignore"
+// Severity says what status the user wants for each code. Valid turns one off.
+type Severity struct {
+	Codes map[Code]Status
+	// Overrides win over Codes, and a later one over an earlier.
+	Overrides []Override
+}
 
-// Severity gives codes another status. Valid turns one off.
-type Severity map[Code]Status
+// Override has the user's wishes for some files.
+type Override struct {
+	// Files are clean globs from the root. One that matches a folder takes all in it.
+	Files    []string
+	Severity map[Code]Status
+	// IgnoreLinks, if not nil, adds to Config.IgnoreLinks.
+	IgnoreLinks *regexp.Regexp
+}
+
+// Of returns the status that the user has set for a code in a file, or "".
+func (s Severity) Of(file string, code Code) Status {
+	for _, override := range slices.Backward(s.Overrides) {
+		if status := override.Severity[code]; status != "" && tree.MatchesAny(override.Files, file) {
+			return status
+		}
+	}
+	return s.Codes[code]
+}
 
 // Weigh gives findings their status, in place, and drops those that are off.
 func (s Severity) Weigh(findings []Finding) []Finding {
-	for i := range findings {
-		findings[i].Status = cmp.Or(s[findings[i].Code], findings[i].Status)
+	for i, f := range findings {
+		findings[i].Status = cmp.Or(s.Of(f.Path, f.Code), f.Status)
 	}
 	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Status == Valid })
 }
 
-// Severity returns Config.Severity.
-func (s *Snapshot) Severity() Severity { return s.config.Severity }
+// Severity returns what the user has set.
+func (s *Snapshot) Severity() Severity { return Severity{s.config.Severity, s.config.Overrides} }
 
 // LinkPattern returns an expression that matches any of the globs, or nil if there
 // are none. In a glob "*" stops at "/", "**" does not, and all else is literal.
@@ -46,25 +66,25 @@ func LinkPattern(globs []string) (*regexp.Regexp, error) {
 // matter more or less. The target of an excused link is still looked for.
 func (s *Snapshot) Check(ctx context.Context, from *Document, link *Link) (Verdict, error) {
 	v, err := s.Judge(ctx, from, link)
-	return s.weigh(link, v), err
+	return s.weigh(from, link, v), err
 }
 
 // weigh turns a verdict of Judge into one of Check. That on a near miss has no
 // code if the user does not want to hear of it.
-func (s *Snapshot) weigh(link *Link, v Verdict) Verdict {
+func (s *Snapshot) weigh(from *Document, link *Link, v Verdict) Verdict {
 	if link.Role == Malformed { // To a reader it is no link, wherever it would lead.
 		v.Judgement = malformed(link)
 	}
 	if v.isUnbuilt && v.Code == BrokenOnSite { // Only readers on GitHub meet the link.
 		v.Judgement = Judgement{Status: Valid}
 	}
-	if reason := s.excuse(link); reason != "" {
+	if reason := s.excuse(from, link); reason != "" {
 		v.Judgement = unchecked(reason)
 		v.Suspicion = Judgement{}
 		v.RecommendedPath = ""
 		return v
 	}
-	switch status := s.config.Severity[v.Code]; {
+	switch status := s.Severity().Of(from.At, v.Code); {
 	case status == Valid && v.Resolved:
 		v.Judgement = Judgement{Status: Valid}
 		v.RecommendedPath = ""
@@ -74,16 +94,4 @@ func (s *Snapshot) weigh(link *Link, v Verdict) Verdict {
 		v.Status = status
 	}
 	return v
-}
-
-// excuse returns why the user does not want a link judged, or "".
-func (s *Snapshot) excuse(link *Link) string {
-	isMarker := func(c parser.Comment) bool { return c.Text == ignoreMarker }
-	switch {
-	case strings.Contains(link.Trailing, ignoreMarker) && slices.ContainsFunc(link.Public().Comments(), isMarker):
-		return "It is marked " + ignoreMarker
-	case s.config.IgnoreLinks != nil && s.config.IgnoreLinks.MatchString(link.Written):
-		return "It matches ignore-links"
-	}
-	return ""
 }

@@ -37,7 +37,7 @@ func (s *Snapshot) SiteFaults(files ...tree.Entry) (findings []Finding) {
 			}
 		}
 	}
-	return s.config.Severity.Weigh(findings)
+	return s.Severity().Weigh(findings)
 }
 
 func (s *Snapshot) siteFault(faulty *site.Site) Finding {

@@ -122,7 +122,7 @@ func (k *skimmer) check(ctx context.Context, file *skimmedFile) (source.Encoding
 		file.err = k.EachLink(ctx, doc.All(), skimRoles, func(link *Link) error {
 			verdict, err := k.judgeAssuming(ctx, doc, link, &file.assumptions)
 			c.Link = *link
-			c.Verdict = k.weigh(link, verdict)
+			c.Verdict = k.weigh(doc, link, verdict)
 			file.tally.Count(&c)
 			return err
 		})

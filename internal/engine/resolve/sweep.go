@@ -124,7 +124,7 @@ func (s *Snapshot) readEach(
 	if err != nil {
 		return nil, err
 	}
-	return s.config.Severity.Weigh(findingsOf(swept, results)), nil
+	return s.Severity().Weigh(findingsOf(swept, results)), nil
 }
 
 type readResult struct {

@@ -8,6 +8,37 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
+// Outcome is the whole result of checking some files.
+type Outcome struct {
+	// Citations are those of Merge.
+	Citations []*Citation
+	// AboutFiles has the findings that are at no link and no near miss.
+	AboutFiles []Finding
+	// Read has the files that were read by themselves.
+	Read []tree.Entry
+
+	skimmed []*Tally
+}
+
+// Conclude merges a collection, and adds the findings about its targets and its sites.
+func (s *Snapshot) Conclude(ctx context.Context, collection *Collection) *Outcome {
+	o := &Outcome{Citations: s.Merge(collection), Read: collection.Read, skimmed: collection.Tallies}
+	o.AboutFiles = slices.Concat(collection.Findings, s.targetWarnings(ctx, o.Tally(), o.Read), s.SiteFaults(o.Read...))
+	return o
+}
+
+// Tally counts the citations as they are now, and the links of the skimmed files.
+func (o *Outcome) Tally() *Tally {
+	tally := new(Tally)
+	for _, c := range o.Citations {
+		tally.Count(c)
+	}
+	for _, skimmed := range o.skimmed {
+		tally.Add(skimmed)
+	}
+	return tally
+}
+
 // Tally is what a report needs of some citations, apart from the links themselves.
 type Tally struct {
 	// Valid, Warnings, Errors and Unchecked count the followable links.
@@ -78,9 +109,9 @@ func (t *Tally) FindingsAtLinks() []Finding {
 	return t.AtLinks
 }
 
-// TargetWarnings returns the warnings about the files that a tally's links had
+// targetWarnings returns the warnings about the files that a tally's links had
 // opened for an anchor, less the files that were checked themselves.
-func (s *Snapshot) TargetWarnings(ctx context.Context, t *Tally, checked []tree.Entry) (findings []Finding) {
+func (s *Snapshot) targetWarnings(ctx context.Context, t *Tally, checked []tree.Entry) (findings []Finding) {
 	seen := map[string]bool{}
 	for _, file := range checked {
 		seen[file.Real] = true

@@ -14,7 +14,7 @@ func findingLines(findings []validator.Finding) string {
 	var out strings.Builder
 	for _, finding := range findings {
 		finding.Message = wording.Message(finding)
-		fmt.Fprintln(&out, finding)
+		fmt.Fprintf(&out, "%s [%s]\n", finding, finding.Code)
 	}
 	return out.String()
 }

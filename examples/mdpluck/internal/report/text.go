@@ -18,14 +18,14 @@ type Printer struct {
 	Color     bool
 }
 
-// Findings prints a line for each finding, with its path from the working folder.
-// A suggestion gets a line of its own.
+// Findings prints a line for each finding, with its path from the working folder and its
+// code at the end. A suggestion gets a line of its own.
 func (p Printer) Findings(findings []validator.Finding) {
 	for _, f := range findings {
 		f.Path = wording.Printable(p.Workspace.Display(f.Path))
 		f.Message = wording.Printable(f.Message)
 		f.Status = validator.Status(p.paint(f.Status, string(f.Status)))
-		fmt.Fprintln(p.Out, f)
+		fmt.Fprintf(p.Out, "%s [%s]\n", f, f.Code)
 		if f.Suggestion != "" {
 			fmt.Fprintf(p.Out, "  did you mean %s\n", p.paint(validator.StatusValid, wording.Printable(f.Suggestion)))
 		}
@@ -33,7 +33,11 @@ func (p Printer) Findings(findings []validator.Finding) {
 }
 
 // Summary prints a report's closing line, such as "4 links in 2 files: 1 error, 0 warnings".
+// A count of old faults gets a line above it.
 func (p Printer) Summary(report *validator.Report) {
+	if report.OldFaults > 0 {
+		fmt.Fprintf(p.Out, "%s not shown\n", wording.Count(report.OldFaults, "old fault"))
+	}
 	counts := map[validator.Status]int{}
 	worst := validator.StatusValid
 	for _, finding := range report.Findings {
