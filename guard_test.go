@@ -46,6 +46,7 @@ var (
 		"[a](NAME) <!-- sync -->", "`NAME:3`", "@NAME", `--8<-- "docs/NAME"`, "{{#include NAME}}",
 		"{{#include NAME:3}}", "```\n{{#include NAME}}\n```", "<!--@include: ./NAME-->", "<<< ./NAME",
 		"<!-- sync: NAME -->", "<!-- sync: NAME#L3 -->",
+		"[Source: NAME#L3]", "[Source: NAME#hunter]", "#[[file:docs/NAME]]", "[a](mdc:docs/NAME#L3)", "see:NAME",
 	}
 	siteConfigs = []fixture.Files{
 		{},
@@ -146,7 +147,7 @@ func TestNoJobShowsOrWritesAGuardedFile(t *testing.T) {
 		for path, text := range files {
 			past[path] = strings.ReplaceAll(text, canary, canary+" as it was")
 		}
-		v, err := validator.New(files.FS(), validator.WithCitePaths(true))
+		v, err := validator.New(files.FS(), validator.WithCitePaths(true), validator.WithLinkFinder(findSeeLinks))
 		fixture.NoError(t, err)
 
 		ctx, snapshot, e := context.Background(), v.Snapshot(), exposure{t: t}

@@ -3,6 +3,7 @@ package mdpluck_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,6 +57,12 @@ var (
 			{text: "![[old/NAME]]", seenBy: followable},
 			{text: "word %% [[old/NAME]] %%", seenBy: noLink},
 		},
+		parser.Mixed: {
+			{text: "[Source: old/NAME.md#H, and more]", seenBy: followable},
+			{text: "#[[file:docs/old/NAME.md]]", seenBy: followable},
+			{text: "[a](mdc:docs/old/NAME.md#h)", seenBy: followable},
+			{text: "see:old/NAME.md", seenBy: followable},
+		},
 		parser.MkDocs: {
 			{text: "[a][NAME]", shared: "[NAME]: old/NAME.md#h", seenBy: followable},
 		},
@@ -96,6 +103,18 @@ func drawLinks(t *rapid.T, flavor parser.Flavor) (files fixture.Files, seenBy ma
 	return files, seenBy
 }
 
+// findSeeLinks is a caller's finder, for see:PATH.
+func findSeeLinks(_ context.Context, _ string, doc parser.ParsedDocument) (links []validator.FoundLink, _ error) {
+	for _, at := range regexp.MustCompile(`see:(\S+)`).FindAllStringSubmatchIndex(doc.Content(), -1) {
+		links = append(links, validator.FoundLink{
+			Span:    parser.Span{Start: at[0], End: at[1]},
+			Path:    doc.Content()[at[2]:at[3]],
+			Respell: func(path, _ string) (string, bool) { return "see:" + path, true },
+		})
+	}
+	return links, nil
+}
+
 // sightings has, for each target, the jobs that saw a link to it.
 type sightings map[string]string
 
@@ -115,9 +134,10 @@ func messageOf(f validator.Finding) string { return f.Message }
 func TestEveryJobSeesTheSameLinks(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		ctx := context.Background()
-		flavor := rapid.SampledFrom([]parser.Flavor{parser.GitHub, parser.Obsidian, parser.MkDocs}).Draw(t, "flavor")
+		flavor := rapid.SampledFrom(slices.Sorted(maps.Keys(formsOf))).Draw(t, "flavor")
 		files, want := drawLinks(t, flavor)
-		v, err := validator.New(files.FS(), validator.WithFlavor(flavor))
+		v, err := validator.New(files.FS(), validator.WithFlavor(flavor), validator.WithCitePaths(true),
+			validator.WithLinkFinder(findSeeLinks))
 		fixture.NoError(t, err)
 		snapshot := v.Snapshot()
 		seen := sightings{}

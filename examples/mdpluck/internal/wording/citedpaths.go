@@ -33,10 +33,13 @@ func HintForExtraction(ctx context.Context, s *validator.Snapshot, request extra
 	if withPaths == s {
 		return ""
 	}
-	count := 0
+	count, toWholeFiles := 0, 0
 	countPaths := strategy.Func(func(_ context.Context, in strategy.Input) (strategy.Decision, error) {
 		if in.Link.Kind == parser.LinkPath || in.Link.Kind == parser.LinkSource {
 			count++
+			if in.Target.AnchorType == "" {
+				toWholeFiles++
+			}
 		}
 		return strategy.Skip("It is only counted"), nil
 	})
@@ -46,6 +49,9 @@ func HintForExtraction(ctx context.Context, s *validator.Snapshot, request extra
 	}
 	if err != nil {
 		return ""
+	}
+	if toWholeFiles > 0 && !request.FullFiles {
+		return fmt.Sprintf("%s, %d of them to whole files", hint(count, option), toWholeFiles)
 	}
 	return hint(count, option)
 }

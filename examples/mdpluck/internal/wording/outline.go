@@ -17,17 +17,21 @@ func Outlines(outlines []*validator.Outline, named bool, showPath func(string) s
 		if named {
 			fmt.Fprintln(&out, Printable(showPath(outline.Path))+":")
 		}
+		above := map[int]string{} // the latest anchor of each level
 		for _, h := range outline.Headings {
+			above[h.Level] = h.Anchor
 			indent := strings.Repeat("  ", h.Level-1)
-			fmt.Fprintf(&out, "%d-%d %s%s\n", h.StartLine, h.EndLine, indent, Printable(nameOf(h)))
+			fmt.Fprintf(&out, "%d-%d %s%s\n", h.StartLine, h.EndLine, indent, Printable(nameOf(h, above[h.Level-1])))
 		}
 	}
 	return out.String()
 }
 
 // nameOf returns a heading's text, with its anchor if a reader could not work that out.
-func nameOf(h validator.Heading) string {
+func nameOf(h validator.Heading, parent string) string {
 	switch {
+	case h.Anchor == parent+"."+h.Text:
+		return h.Text
 	case strings.HasSuffix(h.Anchor, "."+h.Text): // the full name of a declaration
 		return h.Anchor
 	case h.Anchor == h.Text, h.Anchor == usualSlug(h.Text), h.Anchor == fmt.Sprintf("L%d-L%d", h.StartLine, h.EndLine):
