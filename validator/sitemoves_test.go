@@ -68,6 +68,24 @@ var movableSites = map[parser.Flavor]movableSite{
 			"![l](PICTURE.png)", `<img src="PICTURE.png">`,
 		},
 	},
+	parser.Starlight: {
+		config: fixture.Files{
+			"astro.config.mjs": starlightStart + "{locales: {root: {}, fr: {}}}" + starlightEnd,
+			"tsconfig.json":    `{"compilerOptions": {"paths": {"@docs/*": ["src/content/docs/*"]}}}`,
+		},
+		pages: "src/content/docs", static: "public",
+		links: []string{
+			"[l](../PAGE/#one)", "[l](/TOP/)", "[l](/fr/TOP#one)",
+			"![l](PICTURE.png)", "![l](./PICTURE.png)", "![l](@docs/g/p.png)", "![l](/STATIC.png)",
+		},
+	},
+	parser.Mintlify: {
+		config: fixture.Files{"docs/docs.json": mintlifyStart + "}"}, pages: "docs", static: "docs",
+		links: []string{
+			"[l](./PAGE#one)", "[l](./PAGE.md)", "[l](/TOP)", "[l](/TOP.md)", `<Card href="/TOP#one" />`,
+			"![l](./PICTURE.png)", `<img src="/STATIC.png" />`,
+		},
+	},
 	parser.VitePress: {
 		config: fixture.Files{"docs/.vitepress/config.js": ""}, pages: "docs", static: "docs/public",
 		links: []string{

@@ -16,7 +16,8 @@ type Wildcard struct {
 }
 
 // NewWildcard reads a route in which an expression matches the parameters. One that holds
-// "..." or "*" stands for any number of segments, and any other for a part of one.
+// "..." or "*" stands for any number of segments, "[#]" for a number, and any other for a part
+// of one segment.
 func NewWildcard(route string, parameter *regexp.Regexp) *Wildcard {
 	route = strings.TrimSuffix(route, "/")
 	literals := parameter.Split(route, -1)
@@ -30,6 +31,8 @@ func NewWildcard(route string, parameter *regexp.Regexp) *Wildcard {
 			pattern.WriteString(regexp.QuoteMeta(before) + "(?:/(.*))?")
 		case isRest:
 			pattern.WriteString(regexp.QuoteMeta(literals[i]) + "(.*)")
+		case written == "[#]":
+			pattern.WriteString(regexp.QuoteMeta(literals[i]) + `(\d+)`)
 		default:
 			pattern.WriteString(regexp.QuoteMeta(literals[i]) + "([^/]+)")
 		}

@@ -39,7 +39,10 @@ func (r *rules) importsCodeWithIDs(page *scan.Index) bool {
 	})
 }
 
-var idSigns = []string{"id=", "hash", "<h2", "<h3", "<h4", "<Heading", "Field", "<Accordion", "<Tab ", "<Step", "<Update"}
+// idSigns are what code holds that sets an id, or uses an element that gets one.
+var idSigns = []string{
+	"id=", "hash", "<h2", "<h3", "<h4", "<Heading", "Field", "<Accordion", "<Tab ", "<Step", "<Update",
+}
 
 func namesDoubtfulAnchor(page *scan.Index, fragment string) bool {
 	isNamed := func(a scan.Anchor) bool {

@@ -122,7 +122,8 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 }
 
 // hostedFile matches what the host makes for every site, or for a part of one.
-var hostedFile = site.Pattern(`^/(?:mcp|robots\.txt|sitemap\.xml|skill\.md|\.well-known/.*)$|/(?:llms(?:-full)?\.txt|rss\.xml)$`)
+var hostedFile = site.Pattern(
+	`^/(?:mcp|robots\.txt|sitemap\.xml|skill\.md|\.well-known/.*)$|/(?:llms(?:-full)?\.txt|rss\.xml)$`)
 
 // serve returns what stands at a URL that is no page and no file.
 func (r *rules) serve(url string, folders map[string]bool) (site.Route, bool) {

@@ -21,7 +21,9 @@ func read(s *site.Site) site.Rules {
 		redirects: config.Lookup("redirects"),
 	}
 	s.Setting(config, "srcDir", site.URLs)
-	s.Setting(config, "root", site.URLs)
+	if root := config.Lookup("root"); root.HasCode() || s.Path(root, ".") != s.Dir() {
+		s.NotUnderstood("root", site.URLs)
+	}
 	if r.redirects.HasCode() {
 		s.NotUnderstood("redirects", site.URLs)
 	}

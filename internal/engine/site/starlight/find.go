@@ -70,7 +70,7 @@ func (r *rules) findFromTop(ctx context.Context, link flavor.Lookup) (flavor.Lan
 	case withinErr == nil && r.plugins.addsBase:
 		return within, nil
 	case withinErr == nil && link.Path != "/":
-		return flavor.Landing{}, flavor.NotServed("it lacks the base " + string(r.site.Base) + ", which Astro does not add")
+		err = flavor.NotServed("it lacks the base " + string(r.site.Base) + ", which Astro does not add")
 	}
 	return landing, err
 }

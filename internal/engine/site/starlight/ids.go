@@ -38,7 +38,7 @@ func astroVersion(s *site.Site) int {
 
 func idsDependOnVersion(page *scan.Index) bool {
 	return slices.ContainsFunc(page.Anchors, func(a scan.Anchor) bool {
-		return a.Kind == scan.HeadingAnchor && (strings.Contains(a.Name, "---") || strings.HasSuffix(slug.Of(a.Text), "-"))
+		return strings.Contains(a.Name, "---") || strings.HasSuffix(slug.Of(a.Text), "-")
 	})
 }
 
@@ -55,7 +55,8 @@ func (r *rules) readIDs(config, options *data.Value) {
 	if processor != nil {
 		usesRemark = packageOf(processor) == "@astrojs/markdown-remark"
 	}
-	smart := cmp.Or(processor.Get("features", "smartPunctuation"), processor.Get("smartypants"), markdown.Get("smartypants"))
+	features := processor.Get("features")
+	smart := cmp.Or(features.Get("smartPunctuation"), processor.Get("smartypants"), markdown.Get("smartypants"))
 	if usesRemark || !smart.Bool(true) {
 		s.Profile.Syntax &^= scan.SmartDashes
 	}
@@ -68,12 +69,12 @@ func (r *rules) readIDs(config, options *data.Value) {
 		}
 		s.PartlyUnderstood("markdown.smartypants", site.Gap{Of: site.Anchors, OnPage: hasDashes})
 	}
-	if processor.Get("features", "math").Bool(false) {
+	if features.Get("math").Bool(false) {
 		s.Profile.Syntax |= scan.Math
 	}
 	s.Profile.Slugs = slug.Astro{
 		TrimsDash:  version < keepsLastDash && !config.Get("experimental", "headingIdCompat").Bool(false),
-		Attributes: r.plugins.readsIDs || processor.Get("features", "headingAttributes").Bool(false),
+		Attributes: r.plugins.readsIDs || features.Get("headingAttributes").Bool(false),
 	}.Rule()
 
 	isThemes := func(_ *scan.Index, id string) bool { return themeID().MatchString(id) }

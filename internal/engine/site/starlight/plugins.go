@@ -95,6 +95,9 @@ func moduleOf(plugin *data.Value) string {
 	return ""
 }
 
+// blogRoutes are those of a blog's lists. Its posts are ordinary pages.
+var blogRoutes = []string{"/", "/[#]", "/rss.xml", "/tags/[...tag]", "/authors/[...name]"}
+
 // relativeLinks turns links to files into URLs, as an integration or as a plugin of rehype.
 const relativeLinks = "astro-rehype-relative-markdown-links"
 
@@ -119,7 +122,7 @@ var injectedRoute = site.Pattern(`injectRoute\(\s*\{[^}]*?\bpattern\b(?::\s*['"]
 func (p *pluginReader) readExtension(name string, options *data.Value) {
 	switch name {
 	case "starlight-blog":
-		p.addRoutes(name, options.Lookup("prefix"), "blog", "", "/[page]", "/tags/[...tag]", "/authors/[...name]")
+		p.addRoutes(name, options.Lookup("prefix"), "blog", blogRoutes...)
 	case "starlight-tags":
 		p.addRoutes(name, options.Lookup("tagsPagesPrefix"), "tags", "/[...tag]")
 		p.addRoutes(name, options.Lookup("tagsIndexSlug"), "tags", "")
