@@ -281,3 +281,19 @@ func TestMarkdownShowsACallersRedaction(t *testing.T) {
 	candidates := []string{text, `{"passages": []}`, "# Compilation: my songs\n\nA list.", "# Work"}
 	fixture.Equal(t, "recognised", fixture.Map(candidates, compile.IsCompilation), []bool{true, true, false, false})
 }
+
+func TestMatcher(t *testing.T) {
+	matches, err := compile.Matcher("garden NOT private")
+	fixture.NoError(t, err)
+	for text, want := range map[string]bool{
+		"---\ntags: [Garden/beans]\n---\n": true,
+		"Sow. #garden `#private`":          true,
+		"Sow.":                             false,
+		"---\ntags: garden\n---\nSow.\n\n- Pay #private\n": false,
+		"---\ntags: [private\n---\n#garden":                false,
+	} {
+		note, err := parser.ParseString(text, parser.Mixed)
+		fixture.NoError(t, err)
+		fixture.Equal(t, text, matches("a.md", note), want)
+	}
+}

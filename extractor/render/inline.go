@@ -154,7 +154,12 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	if in.Portable {
 		body.Start = max(body.Start, own.Doc.Index.FrontMatter.End)
 	}
-	root := in.newTemplate(own.Doc, in.writer.Copy(own.Doc, body, nil))
+	copied := in.writer.Copy(own.Doc, body, nil)
+	var closer string
+	if in.page != nil { // A page ends as its note does, unless definitions follow.
+		closer, copied.Closer = copied.Closer, ""
+	}
+	root := in.newTemplate(own.Doc, copied)
 	root.isRoot = true
 	root.cited = own
 	in.inEmbeds = true
@@ -163,7 +168,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	}
 	text := in.out.String()
 	if definitions := in.writer.Definitions(); definitions != "" {
-		text = strings.TrimRight(text, "\r\n") + "\n\n" + definitions + "\n"
+		text = strings.TrimRight(text+closer, "\r\n") + "\n\n" + definitions + "\n"
 	}
 	return text, in.linkErr
 }

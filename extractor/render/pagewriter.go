@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -74,13 +75,15 @@ func (w *pageWriter) url(ctx context.Context, to Destination, verdict *resolve.V
 	if err != nil {
 		return "", err
 	}
-	if to.Path != "" {
+	if target == w.note && to.Link.Path == "" {
+		to.Path = ""
+	} else if to.Path != "" {
 		to.Path = tree.Relative(path.Dir(w.note.name), name)
 	}
 	if w.request.LinkURL != nil {
 		return w.request.LinkURL(w.note.path, to)
 	}
-	return to.URL(), nil
+	return cmp.Or(to.URL(), "#"), nil
 }
 
 // fragmentOn returns the fragment by which a link reaches its target on the page of a note.
