@@ -60,6 +60,12 @@ func TestJekyllsSettings(t *testing.T) {
 			want:  "file-not-found b.md _includes/refs.md",
 		},
 		{
+			name:  "a remark after a label that an include defines",
+			files: fixture.Files{"_includes/refs.md": "[b]: https://example.org"},
+			text:  "[a][b](remark)\n\n{% include refs.md %}",
+			want:  "_includes/refs.md",
+		},
+		{
 			name: "labels and headings that a loop makes",
 			text: "[a][1] [a](#x)\n\n{% for n in list %}\n## {{ n }}\n\n[{{ n }}]: /\n{% endfor %}",
 			want: "unchecked unchecked",
@@ -144,6 +150,20 @@ func TestJekyllsSettings(t *testing.T) {
 			config: "paginate: 5\njekyll-archives: {permalinks: {tag: '/t/:name/'}}",
 			text:   "[a](/gone.html) [a](/page2/) [a](/t/x/) [a](/2020/03/)",
 			want:   "file-not-found unchecked unchecked unchecked",
+		},
+		{
+			name: "a hook that adds ids",
+			files: fixture.Files{
+				"Gemfile": jekyll4, "_plugins/p.rb": "Hooks.register(:pages, :pre_render) { |p| p.content += '{: #x}' }",
+			},
+			text: frontMatter + "[a](/gone/) [a](#x)",
+			want: "file-not-found unchecked",
+		},
+		{
+			name:  "a plugin's placeholder",
+			files: fixture.Files{"b.md": "---\npermalink: /s/:number\n---\n"},
+			text:  "[a](/gone.html) [a](/s/1)",
+			want:  "file-not-found unchecked",
 		},
 		{
 			name:  "the site's own plugin",

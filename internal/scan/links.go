@@ -84,6 +84,9 @@ func (s *scanner) scanLink(opener bracket, closer int, run Span) int {
 	if len(s.labels) == 0 && !s.hasPrefix(closer, run.End, "](") {
 		return None
 	}
+	if s.mayBeBorrowedLabel(opener) {
+		return None
+	}
 	link := Link{Text: Span{Start: opener.at + 1, End: closer}, Embed: opener.image}
 	end := s.readDestination(&link, run)
 	if end == None {

@@ -87,6 +87,7 @@ func (s *scanner) hideLiquid() {
 			continue
 		}
 		s.hideTag(code)
+		s.hasIncludeTag = s.hasIncludeTag || IsIncludeTag(code.Name)
 		s.Shortcodes = append(s.Shortcodes, code)
 	}
 }
@@ -157,6 +158,12 @@ func (s *scanner) readLiquidLink(link *Link) {
 	for _, code := range s.Shortcodes[from:to] {
 		s.noteLinkedRef(code)
 	}
+}
+
+// mayBeBorrowedLabel reports whether brackets may be the label in [text][label](a remark), which
+// is a reference link if an included file defines that label.
+func (s *scanner) mayBeBorrowedLabel(opener bracket) bool {
+	return s.hasIncludeTag && len(s.Undefined) > 0 && s.Undefined[len(s.Undefined)-1].End == opener.at-1
 }
 
 // startsAtOtherSite reports whether a destination starts with a variable in Dialect.Remote.

@@ -58,7 +58,9 @@ type siteState struct {
 	linkedRefs map[int]bool      // the start of each ref shortcode or link tag that is a link's destination
 	tabSets    int               // how many sets of tabs have begun
 	lastTabs   map[int32]lastTab // by the index of the parent block; see also addSlashTab
-	components componentState
+
+	hasIncludeTag bool // of Liquid
+	components    componentState
 }
 
 // scratch is reused from scan to scan. The large lists grow here and are copied

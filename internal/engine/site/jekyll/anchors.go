@@ -24,8 +24,6 @@ var (
 	elementID = site.Pattern(`(?:\sid|<a\s[^<>]*?name)\s*=\s*["']([^"'{]+)["']`)
 	// filledID matches an id that Liquid fills in.
 	filledID = site.Pattern(`(?:\sid\s*=\s*["']|\{: *#)[^"'\n]*\{\{`)
-	// filledLabel matches a link definition whose label Liquid fills in.
-	filledLabel = site.Pattern(`(?m)^ *\[[^\]\n]*\{\{.*\]:`)
 	// parameter matches the value that an include is given: a string, or a variable.
 	parameter = site.Pattern(`=\s*(?:"([^"]*)"|'([^']*)'|(\w))`)
 )
@@ -106,10 +104,18 @@ func (r *rules) mayMake(page *scan.Index, name string) bool {
 func isFilled(a scan.Anchor) bool { return site.ContainsAny(a.Name, "{{", "{%") }
 
 func hasFilledAnchor(file *scan.Index) bool {
-	return slices.ContainsFunc(file.Anchors, isFilled) || filledID().MatchString(file.Text)
+	return slices.ContainsFunc(file.Anchors, isFilled) || len(file.Shortcodes) > 0 && filledID().MatchString(file.Text)
 }
 
-func makesLabels(file *scan.Index) bool { return filledLabel().MatchString(file.Text) }
+// makesLabels reports whether a file has an output in the label of a link definition.
+func makesLabels(file *scan.Index) bool {
+	const longestLabel = 200
+	return slices.ContainsFunc(file.Shortcodes, func(code scan.Shortcode) bool {
+		line, _, _ := source.CutLine(file.Text[code.End:min(len(file.Text), code.End+longestLabel)])
+		_, afterLabel, _ := strings.Cut(line, "]")
+		return code.Name == "" && strings.HasPrefix(afterLabel, ":")
+	})
+}
 
 // makesAnyAnchor reports whether a file has Liquid that may make an anchor of any name: a tag
 // of some plugin, the text of other files, or an id in a file that has variables of its own.

@@ -98,9 +98,11 @@ var (
 	// addsPages matches Ruby that gives a site more pages or files, or changes their URLs.
 	addsPages = site.Pattern(`(?:pages|docs|static_files) *(?:<<|\.push|\.concat|\+=)|` +
 		`permalink["']\] *(?:\|\|)?=[^=]|def (?:url|permalink)\b`)
-	// addsAnchors matches Ruby that converts Markdown, or gives ids to what has been converted.
-	addsAnchors = site.Pattern(`(?s)< *(?:Jekyll::)?Converter|Converters::Markdown::|Kramdown::(?:Conv|Pars)|` +
-		`:post_(?:render|convert).*(?:\bid=|\[["']id["']\])`)
+	// rewritesText matches Ruby that converts pages, or changes their text.
+	rewritesText = site.Pattern(`< *(?:Jekyll::)?Converter|Converters::Markdown::|Kramdown::|` +
+		`:(?:pre_render|post_convert|post_render)|\.(?:content|output)(?: *=[^=]|\.g?sub!)`)
+	mentionsIDs   = site.Pattern(`(?i)\bid\b|anchor|heading|header|\{: *#|kramdown|pandoc|redcarpet`)
+	mentionsLinks = site.Pattern(`\bhref\b|\]\\?\(`)
 )
 
 // readPlugins notes what the site's plugins may do that only a build could tell.
@@ -118,21 +120,29 @@ func (r *rules) readPlugins() {
 	dir := r.folder("plugins_dir", "_plugins")
 	names, _ := r.site.Files.Below(context.Background(), dir)
 	for _, name := range names {
-		if path.Ext(name) != ".rb" {
-			continue
+		if path.Ext(name) == ".rb" {
+			r.readOwnPlugin(name)
 		}
-		code, _ := r.site.Text(name)
-		setting := tree.Relative(r.src, name)
-		switch {
-		case addsPages().MatchString(code) && addsAnchors().MatchString(code):
-			r.site.NotUnderstood(setting, site.URLs, site.Anchors)
-		case addsPages().MatchString(code):
-			r.site.NotUnderstood(setting, site.URLs)
-		case addsAnchors().MatchString(code):
-			r.site.NotUnderstood(setting, site.Anchors)
-		case site.ContainsAny(code, "File.write", "FileUtils.cp"):
-			r.site.PartlyUnderstood(setting, site.Gap{Of: site.URLs, ForName: isNoPage})
-		}
+	}
+}
+
+// readOwnPlugin guesses from a plugin's code what it bears on.
+func (r *rules) readOwnPlugin(name string) {
+	code, _ := r.site.Text(name)
+	setting := tree.Relative(r.src, name)
+	var aspects []site.Aspect
+	rewrites := rewritesText().MatchString(code)
+	if addsPages().MatchString(code) || rewrites && mentionsLinks().MatchString(code) {
+		aspects = append(aspects, site.URLs)
+	}
+	if rewrites && mentionsIDs().MatchString(code) {
+		aspects = append(aspects, site.Anchors)
+	}
+	if aspects != nil {
+		r.site.NotUnderstood(setting, aspects...)
+	}
+	if site.ContainsAny(code, "File.write", "FileUtils.cp") {
+		r.site.PartlyUnderstood(setting, site.Gap{Of: site.URLs, ForName: isNoPage})
 	}
 }
 

@@ -59,6 +59,9 @@ func (r *rules) add(table *site.Table, e entry) bool {
 
 // addOutput is like [site.Table.AddPage] for a URL that may be a style sheet's or a picture's.
 func addOutput(table *site.Table, url, name string, published bool) {
+	if at := placeholder().FindStringIndex(url); at != nil && published {
+		table.AddGeneratedBelow("a page whose permalink a plugin fills in", url[:at[0]])
+	}
 	isPage := strings.HasSuffix(url, "/") || strings.HasSuffix(url, ".html")
 	table.AddPage(url, name, published && isPage)
 	if published && !isPage {
