@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/extractor/chunk"
 	"github.com/mdpluck/mdpluck/extractor/compile"
 	"github.com/mdpluck/mdpluck/extractor/locate"
 	"github.com/mdpluck/mdpluck/extractor/quote"
@@ -122,6 +123,8 @@ func (e *exposure) take(ctx context.Context, s *validator.Snapshot, source strin
 	e.show(compiled.Markdown(), nil)
 	searched, _, err := locate.ReadFilesFrom(ctx, s, locate.Selection{})
 	e.show(searched, err)
+	countBytes := func(text string) (int, error) { return len(text), nil }
+	e.show(chunk.Split(ctx, s, chunk.Request{MaxTokens: 100, CountTokens: countBytes}))
 }
 
 func (e *exposure) change(ctx context.Context, s *validator.Snapshot) {

@@ -143,7 +143,8 @@ job could not be done.`,
 	completeWith(root, "flavor", append([]string{"mixed", "github", "obsidian"}, generators...)...)
 	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())
 	addGroup(root, "Take passages:",
-		a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(), a.mcpCommand())
+		a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(),
+		a.chunkCommand(), a.mcpCommand())
 	addGroup(root, "Change files:", a.moveCommand(), a.renameCommand(), a.syncCommand())
 	addGroup(root, "Publish:", a.exportCommand())
 	return root

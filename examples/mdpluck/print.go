@@ -47,11 +47,14 @@ func printJSON[T any](a *app, value T) error {
 	return err
 }
 
-func indentJSON[T any](value T) (string, error) {
+func indentJSON[T any](value T) (string, error) { return encodeJSON(value, "  ") }
+
+// encodeJSON ends the JSON with a line break. Without an indent, that is the only one.
+func encodeJSON[T any](value T, indent string) (string, error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	err := encoder.Encode(value)
 	return text.String(), err
 }

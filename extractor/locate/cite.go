@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/mdpluck/mdpluck/extractor/internal/passage"
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
@@ -41,18 +41,18 @@ func (t *Trail) UnmarshalJSON(data []byte) error {
 type citer struct {
 	request  Request                // with sorted files
 	parsed   map[string]*scan.Index // by path, any Markdown files that need not be parsed again
-	outlines map[string][]validator.Heading
+	outlines map[string]*passage.Outline
 }
 
 func newCiter(request Request) *citer {
-	return &citer{request, map[string]*scan.Index{}, map[string][]validator.Heading{}}
+	return &citer{request, map[string]*scan.Index{}, map[string]*passage.Outline{}}
 }
 
-func (c *citer) outline(ctx context.Context, name string) []validator.Heading {
+func (c *citer) outline(ctx context.Context, name string) *passage.Outline {
 	if _, known := c.outlines[name]; !known {
 		byPath := func(f File, name string) int { return strings.Compare(f.Path, name) }
 		n, _ := slices.BinarySearchFunc(c.request.Files, name, byPath)
-		c.outlines[name] = headingsOf(ctx, c.request.Snapshot, c.request.Files[n], c.parsed[name])
+		c.outlines[name] = passage.NewOutline(headingsOf(ctx, c.request.Snapshot, c.request.Files[n], c.parsed[name]))
 	}
 	return c.outlines[name]
 }
@@ -66,18 +66,8 @@ func (c *citer) cite(ctx context.Context, passages []Passage) {
 }
 
 // placeOf returns the headings above a range of lines, and the best anchor that holds it.
-func placeOf(outline []validator.Heading, first, last int) (headings Trail, anchor string) {
-	anchor = fmt.Sprintf("L%d-L%d", first, last)
-	var titles []string
-	for _, h := range outline {
-		if h.StartLine > first || h.EndLine < first {
-			continue
-		}
-		titles = append(titles, h.Text)
-		if h.EndLine >= last && h.Anchor != "" {
-			anchor = h.Anchor
-		}
-	}
+func placeOf(outline *passage.Outline, first, last int) (headings Trail, anchor string) {
+	titles, anchor := outline.Cite(first, last)
 	return Trail(strings.Join(titles, "\n")), anchor
 }
 
@@ -85,10 +75,7 @@ func placeOf(outline []validator.Heading, first, last int) (headings Trail, anch
 // source file in the same form. snapshot and index may be nil.
 func headingsOf(ctx context.Context, snapshot *validator.Snapshot, file File, index *scan.Index) []validator.Heading {
 	if snapshot != nil {
-		if outline, err := snapshot.Outline(ctx, file.Path); err == nil {
-			return outline.Headings
-		}
-		return nil
+		return passage.Headings(ctx, snapshot, file.Path)
 	}
 	if index == nil && source.IsMarkdown(file.Path) {
 		index = parseMarkdown(file.Text)

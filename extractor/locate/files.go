@@ -4,9 +4,7 @@ import (
 	"context"
 	"io/fs"
 
-	"github.com/mdpluck/mdpluck/extractor/internal/public"
-	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/extractor/internal/passage"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
 )
@@ -46,27 +44,15 @@ func ReadFiles(ctx context.Context, fsys fs.FS, selection Selection) ([]File, []
 func ReadFilesFrom(
 	ctx context.Context, snapshot *validator.Snapshot, selection Selection,
 ) ([]File, []validator.Finding, error) {
-	engine, err := public.Engine(snapshot)
-	if err != nil {
-		return nil, nil, err
-	}
-	swept, err := engine.Sweep(ctx, tree.Selection{
+	read, findings, err := passage.ReadFiles(ctx, snapshot, tree.Selection{
 		Paths: selection.Paths, Ignore: selection.Ignore, NoIgnore: selection.NoIgnore,
-		Wanted: func(entry tree.Entry) bool { return !source.IsMedia(entry.Path) },
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	options := resolve.ReadOptions{AnyText: true, AllowSecrets: selection.NoIgnore}
-	docs, findings, err := engine.ReadAll(ctx, swept, options)
-	if err != nil {
-		return nil, nil, err
+	files := make([]File, len(read))
+	for i, file := range read {
+		files[i] = File{Path: file.Entry.Path, Text: file.Doc.Text}
 	}
-	files := make([]File, 0, len(docs))
-	for i, doc := range docs {
-		if doc != nil {
-			files = append(files, File{Path: swept[i].Path, Text: doc.Text})
-		}
-	}
-	return files, public.Findings(findings), nil
+	return files, findings, nil
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // The strengths of hits. A word with the same stem as the query's has the strength 1.
@@ -149,7 +151,7 @@ func related(a, b string) bool {
 	for n < len(a) && a[n] == b[n] {
 		n++
 	}
-	n = runeStart(b, n)
+	n = source.RuneStart(b, n)
 	shared := utf8.RuneCountInString(a[:n])
 	shortEnding := utf8.RuneCountInString(a[n:])
 	longEnding := utf8.RuneCountInString(b[n:])

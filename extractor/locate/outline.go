@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/extractor/internal/prose"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
@@ -39,7 +40,7 @@ func outlineOf(ctx context.Context, file *linedFile) outline {
 		case <-ctx.Done():
 			return outline{}
 		}
-	case isProse(file.Path):
+	case prose.IsFile(file.Path):
 		return outline{}
 	}
 	return indentOutline(file)

@@ -46,7 +46,7 @@ func (c *citer) nextSections(
 		line, _ := d.lines.Range(d.units[best.unit].span())
 		outline := c.outline(ctx, d.Path)
 		s := Section{Path: d.Path}
-		s.StartLine, s.EndLine = d.withoutBlankLines(sectionAround(outline, line, d.lines.Count()))
+		s.StartLine, s.EndLine = d.withoutBlankLines(sectionAround(outline.Headings, line, d.lines.Count()))
 		s.Headings, s.Anchor = placeOf(outline, s.StartLine, s.EndLine)
 		overlaps := func(p Passage) bool {
 			return p.Path == s.Path && p.StartLine <= s.EndLine && p.EndLine >= s.StartLine

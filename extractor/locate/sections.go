@@ -1,6 +1,10 @@
 package locate
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/mdpluck/mdpluck/extractor/internal/prose"
+)
 
 // The parameters of BM25F, by which a section is scored.
 const (
@@ -86,13 +90,13 @@ func (r ranker) addSections(d *document, scores []float64) {
 // addHeadings adds to each unit the score of the headings above it and of the file's path.
 func (r ranker) addHeadings(d *document, scores []float64) {
 	t := r.newTally()
-	prose := isProse(d.Path)
+	isProse := prose.IsFile(d.Path)
 	for i, s := range d.sections {
 		nearest, from := int32(i), s.from
 		switch {
 		case s.titleEnd == s.from:
 			nearest = s.parent
-		case prose:
+		case isProse:
 			// If a heading's words counted twice for the heading itself, it would be chosen in
 			// place of the text below it.
 			addTo(scores[s.from:s.titleEnd], headingWeight*d.headingScore(t, s.parent))

@@ -1,8 +1,7 @@
 package locate
 
 import (
-	"strings"
-
+	"github.com/mdpluck/mdpluck/extractor/internal/prose"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -70,7 +69,7 @@ func (d *document) leadIn(b int) source.Span {
 		return source.Span{}
 	}
 	needsColon := block.Kind != scan.Fence && block.Parent == scan.None
-	hasColon := strings.HasSuffix(strings.TrimRight(above.Of(d.Text), "*_"), ":")
+	hasColon := prose.EndsInColon(above.Of(d.Text))
 	from, to := d.unitsIn(above.Span)
 	if from == to || needsColon && !hasColon {
 		return source.Span{}

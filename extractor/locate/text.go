@@ -1,9 +1,6 @@
 package locate
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // firstChars returns the first n code points of text, or all if it has fewer.
 func firstChars(text string, n int) string {
@@ -14,16 +11,6 @@ func firstChars(text string, n int) string {
 		}
 	}
 	return text
-}
-
-// runeStart moves an offset back to the start of the code point that holds it.
-func runeStart(text string, at int) int {
-	for back := at; back >= 0 && back > at-utf8.UTFMax && back < len(text); back-- {
-		if utf8.RuneStart(text[back]) {
-			return back
-		}
-	}
-	return at
 }
 
 // breaks are the places to cut a text that is too long, best first.

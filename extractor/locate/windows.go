@@ -101,7 +101,7 @@ func (p *planner) endOfLines(start int) int {
 func (p *planner) endOfPiece(start int) int {
 	text := p.file.Text
 	ceiling := p.ceiling(start, p.file.lines.At(start).End)
-	size := sort.Search(ceiling-start, func(n int) bool { return !p.fits(start, runeStart(text, start+n+1)) })
+	size := sort.Search(ceiling-start, func(n int) bool { return !p.fits(start, source.RuneStart(text, start+n+1)) })
 	if size < minPiece {
 		needed := p.tokens(p.window(start, start))
 		if p.err == nil {
@@ -110,14 +110,14 @@ func (p *planner) endOfPiece(start int) int {
 		}
 		return start
 	}
-	return start + lastBreak(text[start:runeStart(text, start+size)])
+	return start + lastBreak(text[start:source.RuneStart(text, start+size)])
 }
 
 // ceiling returns an offset, at most limit, past which no window from start can end.
 // It doubles a guess, so that the tokens of a far larger text are never counted.
 func (p *planner) ceiling(start, limit int) int {
 	for size := min(p.safeZone, source.MaxSize) * usualTokenBytes; start+size < limit; size *= 2 {
-		if !p.fits(start, runeStart(p.file.Text, start+size)) {
+		if !p.fits(start, source.RuneStart(p.file.Text, start+size)) {
 			return start + size
 		}
 	}

@@ -57,3 +57,13 @@ func Trim[T string | []byte](text T, s Span) Span {
 	}
 	return s
 }
+
+// RuneStart moves an offset back to the start of the code point that holds it.
+func RuneStart(text string, at int) int {
+	for back := at; back >= 0 && back > at-utf8.UTFMax && back < len(text); back-- {
+		if utf8.RuneStart(text[back]) {
+			return back
+		}
+	}
+	return at
+}
