@@ -101,6 +101,9 @@ func (r *Report) WriteJSON(out io.Writer) error {
 		if r.Sites != nil {
 			wire.List(w, "sites", r.Sites)
 		}
+		if r.OldFaults > 0 {
+			wire.Member(w, "oldFaults", r.OldFaults)
+		}
 	})
 	return w.Close()
 }
