@@ -16,11 +16,11 @@ import (
 func (w *walk) checkAll(ctx context.Context, batch []pack.Visit) ([]resolve.Verdict, error) {
 	verdicts := make([]resolve.Verdict, len(batch))
 	order := spreadOverFiles(batch)
-	needsAll := w.request.FullFiles || demand.NeedsText(w.strategy)
 	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
 		c, verdict := &batch[order[n]], &verdicts[order[n]]
 		*verdict, err = w.snapshot.Check(ctx, c.From.Document, c.Link)
-		if err == nil && verdict.Resolved && source.IsMarkdown(verdict.Target.Real) && (needsAll || c.Link.Embed) {
+		isWanted := w.request.FullFiles || c.Link.Embed || demand.NeedsText(w.strategy, c.Link.Trailing)
+		if err == nil && verdict.Resolved && source.IsMarkdown(verdict.Target.Real) && isWanted {
 			_, _ = w.read(ctx, c.Link, verdict.Target) // The snapshot keeps the outcome for later.
 		}
 		return err

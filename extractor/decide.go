@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/extractor/internal/public"
@@ -14,8 +15,38 @@ import (
 	"github.com/mdpluck/mdpluck/strategy"
 )
 
-// decide settles the outcome of one checked link.
-func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdict) error {
+// maxParts bounds the memory of many links that each take many parts.
+const maxParts = 250_000
+
+// decide settles the outcome of one checked link, and appends its visit to a list. A link of
+// which parts are taken gets a visit for each.
+func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdict, list *[]pack.Visit) error {
+	decision, err := w.settle(ctx, c, verdict)
+	if err != nil {
+		return err
+	}
+	chosen, isPartial := decision.Parts()
+	if !isPartial || c.Outcome != pack.Extracted {
+		*list = append(*list, *c)
+		return nil
+	}
+	parts := c.Split(chosen)
+	if len(parts) == 0 {
+		skip(c, strings.TrimSuffix("Found nothing to take: "+decision.Reason, ": "))
+		c.To = nil
+		parts = []pack.Visit{*c}
+	}
+	w.partsTaken += len(parts)
+	if w.partsTaken > maxParts {
+		return fmt.Errorf("%s:%d: the extraction is %w of %d parts", c.FromPath, c.Link.Line, source.ErrLimit, maxParts)
+	}
+	*list = append(*list, parts...)
+	return nil
+}
+
+// settle gives a link its outcome, as if all of its target were wanted. The decision is zero if
+// the strategies were not asked.
+func (w *walk) settle(ctx context.Context, c *pack.Visit, verdict resolve.Verdict) (strategy.Decision, error) {
 	if verdict.Code != "" {
 		w.remarks.DropRepeat(&verdict.Judgement)
 		w.report(verdict.At(c.FromPath, c.Link))
@@ -23,25 +54,25 @@ func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdic
 	if verdict.Status == resolve.Error || !verdict.Resolved {
 		c.Outcome = pack.Broken
 		c.Reason = "Link failed validation: " + verdict.Message
-		return nil
+		return strategy.Decision{}, nil
 	}
 	target := verdict.Target
 	if w.forbid(c, target.Entry) {
-		return ctx.Err()
+		return strategy.Decision{}, ctx.Err()
 	}
-	if target.Doc != nil || demand.NeedsText(w.strategy) {
+	if target.Doc != nil || demand.NeedsText(w.strategy, c.Link.Trailing) {
 		target, _ = w.read(ctx, c.Link, target) // A failure matters only if the link is taken.
 	}
 	decision, err := w.ask(ctx, c, target)
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
+		return decision, fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
 	case decision.Action == strategy.ActionExtract:
 		w.take(ctx, c, target, decision)
 	default:
 		skip(c, decision.Reason)
 	}
-	return ctx.Err()
+	return decision, ctx.Err()
 }
 
 // forbid skips a link whose target no strategy may take, as far as its name tells.

@@ -6,9 +6,9 @@
 //	for _, entry := range res.ContentIndex { fmt.Println(entry.Content) }
 //
 // For each link in turn, the validator finds its target, the strategies decide
-// whether to take it, and its span joins the [Result]. A broken link is data in
-// the result and never stops the others; an error means that the call itself
-// failed. The same input always gives the same result.
+// whether to take it or parts of it, and those spans join the [Result]. A broken
+// link is data in the result and never stops the others; an error means that the
+// call itself failed. The same input always gives the same result.
 //
 // Package render turns a result into Markdown or XML, and fits it to a token
 // budget.

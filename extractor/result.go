@@ -14,6 +14,7 @@ type Result struct {
 	ContentIndex ContentIndex `json:"contentIndex"`
 	// Links has the links visited, by depth and then in source order. The
 	// source's links to itself are left out, since its reader has their text.
+	// A link of which a strategy takes parts stands once for each.
 	Links []Link `json:"links"`
 	Stats Stats  `json:"stats"`
 	// Unchecked has the links that have no target here and are not judged broken.
@@ -47,7 +48,7 @@ type Entry struct {
 	Sources []Source `json:"sources"`
 }
 
-// Source is a span that a link cited.
+// Source is a span that a link cited. A part that a strategy chose is given as lines.
 type Source struct {
 	// TargetFile is absolute if the root's folder is known, and else equals Path.
 	TargetFile string `json:"targetFile"`

@@ -32,6 +32,7 @@ type walk struct {
 	documents     map[documentKey]*document
 	faultyConfigs map[string]bool
 	remarks       resolve.Remarks
+	partsTaken    int
 	// sourceLinks has the links of the sources. It is true for one that cites a part of
 	// its own source: such a link is visited only if it turns up inside an excerpt.
 	sourceLinks map[*resolve.Link]bool
@@ -121,10 +122,9 @@ func (w *walk) visit(ctx context.Context, batch []pack.Visit) error {
 			}
 			list = &w.pack.OwnEmbeds
 		}
-		if err := w.decide(ctx, c, verdict); err != nil {
+		if err := w.decide(ctx, c, verdict, list); err != nil {
 			return err
 		}
-		*list = append(*list, *c)
 	}
 	return nil
 }

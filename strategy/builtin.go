@@ -9,10 +9,10 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// Default returns the chain of [StopMarker], [ForceMarker], [SectionLinks],
-// [Embeds] and [FullFiles].
+// Default returns the chain of [StopMarker], [ShapeMarkers], [ForceMarker],
+// [SectionLinks], [Embeds] and [FullFiles].
 func Default() Strategy {
-	return Chain(StopMarker(), ForceMarker(), SectionLinks(), Embeds(), FullFiles())
+	return Chain(StopMarker(), ShapeMarkers(), ForceMarker(), SectionLinks(), Embeds(), FullFiles())
 }
 
 // StopMarker skips a link that is marked stop-extract-link, stop-extract, or
@@ -51,13 +51,17 @@ func FullFiles() Strategy {
 	return when(Extract("CLI flag --full-files forces extraction"), func(in Input) bool { return in.FullFiles })
 }
 
-// builtin is a strategy that decides without the target's text.
+// builtin is a strategy that says when it needs the target's text, and which markers are its own.
 type builtin struct {
 	Func
-	demand.NoText
+	demand.TextIf
+	markers []string
 }
 
-func when(decision Decision, applies func(Input) bool) Strategy {
+// everyLink is the TextIf of a strategy that always needs the text.
+func everyLink(string) bool { return true }
+
+func when(decision Decision, applies func(Input) bool) builtin {
 	return builtin{Func: func(_ context.Context, in Input) (Decision, error) {
 		if applies(in) {
 			return decision, nil

@@ -12,7 +12,18 @@ import (
 // markers, as [Input.HasMarker] finds them, and abstains for other links.
 func Marker(decision Decision, markers ...string) Strategy {
 	markers = slices.Clone(markers)
-	return when(decision, func(in Input) bool { return slices.ContainsFunc(markers, in.HasMarker) })
+	strategy := when(decision, func(in Input) bool { return slices.ContainsFunc(markers, in.HasMarker) })
+	strategy.markers = markers
+	if decision.isPartial { // The parts are checked against the target.
+		strategy.TextIf = everyLink
+	}
+	return strategy
+}
+
+// markersOf returns the markers that a strategy of this package looks for.
+func markersOf(strategy Strategy) []string {
+	own, _ := strategy.(builtin)
+	return own.markers
 }
 
 // HasMarker reports whether a marker follows the link on its line, before the

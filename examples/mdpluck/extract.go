@@ -15,7 +15,11 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/tokens"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
+	"github.com/mdpluck/mdpluck/strategy"
 )
+
+// takeAll is the value of --take that applies no shape.
+const takeAll strategy.Shape = "all"
 
 type extractFlags struct {
 	extract   extractor.Request
@@ -23,6 +27,7 @@ type extractFlags struct {
 	output    string
 	stdinPath string
 	question  locate.Question
+	take      strategy.Shape
 	strict    bool
 }
 
@@ -43,6 +48,8 @@ make one pack. Broken links are listed on stderr.`,
 	choiceVar(command, &f.render.Format, "format", "output", render.JSON, render.Markdown, render.XML, render.Inline)
 	choiceVar(command, &f.extract.Dedupe, "dedupe", "what is stored as one",
 		extractor.DedupeNested, extractor.DedupeExact)
+	choiceVar(command, &f.take, "take", "what to take of each link that has no marker",
+		takeAll, strategy.Lead, strategy.Code, strategy.Outline)
 	flags := command.Flags()
 	flags.BoolVar(&f.extract.FullFiles, "full-files", false, "also take files that are cited without an anchor")
 	flags.Var(positive{&f.extract.Depth}, "depth", "also follow links inside extracted text, up to N links away")
@@ -51,6 +58,8 @@ make one pack. Broken links are listed on stderr.`,
 	flags.StringVar(&f.question.Query, "query", "",
 		"with --max-tokens: spend them on what matters to this `question`")
 	flags.Var(words{&f.question.Also}, "also", "with --query: synonyms, and terms that an answer would use")
+	flags.BoolVar(&f.render.Shrink, "shrink", false,
+		"with --max-tokens: give the outline and leads of what does not fit")
 	flags.BoolVar(&f.render.IncludeSource, "include-source", false, "put the source first (markdown, xml)")
 	flags.BoolVar(&f.render.StripComments, "strip-comments", false, "remove %% and HTML comments (not json)")
 	flags.BoolVar(&f.render.Portable, "portable", false, "write plain GitHub Markdown, with no wikilinks (inline)")
@@ -73,6 +82,9 @@ func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (er
 	case f.question.Also != "":
 		return errors.New("--also goes with --query")
 	}
+	if f.render.Shrink && f.render.MaxTokens == 0 {
+		return errors.New("--shrink needs --max-tokens")
+	}
 	files, fragments := splitReferences(sources...)
 	if files[0], f.extract.Content, err = readSource(files[0], f.stdinPath); err != nil {
 		return err
@@ -90,9 +102,16 @@ func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (er
 	if out != nil && out.Path != "" {
 		f.render.OutputDir = path.Dir(out.Path)
 	}
+	ex := w.Extractor()
+	if f.take != takeAll {
+		shaped := extractor.WithStrategies(strategy.Take(f.take, w.Strategy()))
+		if ex, err = extractor.New(w.FS(), extractor.WithValidator(w.Validator()), shaped); err != nil {
+			return err
+		}
+	}
 
 	console.StartProgress("Extracting")
-	result, err := w.Extractor().Extract(ctx, f.extract)
+	result, err := ex.Extract(ctx, f.extract)
 	var rendered *render.Output
 	if err == nil {
 		rendered, err = render.Render(ctx, result, f.render)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -152,19 +151,11 @@ func collect(answers []answer, maxChars int) (*Result, error) {
 // mergedSpans returns the spans chosen in one file, joining those that overlap or
 // touch. A span includes its last line ending, so consecutive lines touch.
 func mergedSpans(answers []answer) []source.Span {
-	var all, joined []source.Span
+	var all []source.Span
 	for _, a := range answers {
 		all = append(all, a.spans...)
 	}
-	slices.SortFunc(all, func(a, b source.Span) int { return a.Start - b.Start })
-	for _, span := range all {
-		if last := len(joined) - 1; last >= 0 && span.Start <= joined[last].End {
-			joined[last].End = max(joined[last].End, span.End)
-		} else {
-			joined = append(joined, span)
-		}
-	}
-	return joined
+	return source.Union(all)
 }
 
 // withoutBlankEnds drops the blank lines around a span, and its last line ending.

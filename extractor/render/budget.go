@@ -48,23 +48,27 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 	if r.Ranker != nil {
 		return r.fitRanked(ctx, room)
 	}
-	costs := map[string]int{}
+	costs := map[shownText]int{}
 	barred := map[int]bool{}
-	for {
+	for retries := 0; ; retries++ {
 		s := newSelection(r, costs, barred)
 		if err := s.choose(ctx, room); err != nil {
 			return draft{}, err
 		}
-		if d, err := r.bestDraft(ctx, s.kept); err != nil || d.tokens <= r.MaxTokens {
+		d, err := s.bestDraft(ctx, s.kept)
+		if err != nil || d.tokens <= r.MaxTokens {
 			return d, err
 		}
-		n, err := r.fittingPrefix(ctx, s.kept)
-		if err != nil {
+		n, err := s.fittingPrefix(ctx, s.kept)
+		switch {
+		case err != nil:
 			return draft{}, err
-		}
-		barred[s.kept[n]] = true
-		if len(barred) > maxRetries {
-			return r.bestDraft(ctx, s.kept[:n])
+		case retries == maxRetries:
+			return s.bestDraft(ctx, s.kept[:n])
+		case s.kept[n] < len(r.pack.Visits):
+			barred[s.kept[n]] = true
+		default: // It is a part of a shrunk excerpt, and another would only take its place.
+			room -= d.tokens - r.MaxTokens
 		}
 	}
 }
@@ -142,6 +146,7 @@ func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d dra
 	for _, k := range kept {
 		trimmed.Visits[k] = r.pack.Visits[k]
 	}
+	trimmed.Visits = r.withShrunkInPlace(trimmed.Visits)
 	d.pack = &trimmed
 
 	if r.Format != JSON {

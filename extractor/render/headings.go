@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -34,29 +35,39 @@ func headingsIn(stretch pack.Stretch) (headings []*scan.Anchor) {
 	return headings
 }
 
-// shiftHeadings returns the edits that put the highest headings of a stretch one level below
-// parentLevel, and by how many levels all its headings move. Level 0 leaves them as they are.
-func shiftHeadings(stretch pack.Stretch, parentLevel int) (edits []source.Edit, shift int) {
-	headings := headingsIn(stretch)
+// shiftBelow returns by how many levels the headings in some spans must move, so that the highest
+// is one level below parentLevel. Level 0 leaves them as they are.
+func shiftBelow(parentLevel int, doc *excerpt.Document, spans []source.Span) int {
+	var headings []*scan.Anchor
+	for _, span := range spans {
+		headings = append(headings, headingsIn(pack.Stretch{Doc: doc, Span: span})...)
+	}
 	if parentLevel == 0 || len(headings) == 0 {
-		return nil, 0
+		return 0
 	}
 	highest := slices.MinFunc(headings, func(a, b *scan.Anchor) int { return cmp.Compare(a.Level, b.Level) })
-	shift = parentLevel + 1 - int(highest.Level)
+	return parentLevel + 1 - int(highest.Level)
+}
+
+// shiftHeadings returns the edits that move the headings of a stretch by some levels.
+func shiftHeadings(stretch pack.Stretch, shift int) (edits []source.Edit) {
+	if shift == 0 {
+		return nil
+	}
 	x := stretch.Doc.Index
-	for _, h := range headings {
+	for _, h := range headingsIn(stretch) {
 		marks := strings.Repeat("#", min(int(h.Level)+shift, deepestHeading))
 		block := x.Blocks[x.BlockAt(h.At)]
 		if first, last := x.Lines.Range(block.Span); first == last {
 			edits = append(edits, source.Edit{Span: source.Span{Start: h.At, End: h.At + int(h.Level)}, Text: marks})
-		} else if first+1 == last && shift != 0 {
+		} else if first+1 == last {
 			// An underline can only give level 1 or 2, so marks take its place.
 			start := source.Span{Start: h.At, End: h.At}
 			underline := source.Span{Start: x.Lines.Line(first).End, End: block.End}
 			edits = append(edits, source.Edit{Span: start, Text: marks + " "}, source.Edit{Span: underline})
 		}
 	}
-	return edits, shift
+	return edits
 }
 
 // recordHeadings records as written those headings of a template that stand before an offset,
@@ -64,7 +75,7 @@ func shiftHeadings(stretch pack.Stretch, parentLevel int) (edits []source.Edit, 
 func (in *inliner) recordHeadings(t *template, headings []*scan.Anchor, offset int) []*scan.Anchor {
 	for ; len(headings) > 0 && headings[0].At < offset; headings = headings[1:] {
 		t.level = min(int(headings[0].Level)+t.shift, deepestHeading)
-		in.places = append(in.places, place{t.stretch.Doc.Path, headings[0].Target.Start})
+		in.places = append(in.places, place{t.cited.Doc.Path, headings[0].Target.Start})
 		if t.isRoot {
 			in.headings = append(in.headings, headings[0])
 		} else {

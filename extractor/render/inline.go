@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,9 +32,11 @@ type inliner struct {
 	citations []pack.Visit
 	// extracted has the extracted links of each document, in source order.
 	extracted map[*excerpt.Document][]placedCitation
+	// parts has the spans of each link that takes parts, by its Visit.Whole.
+	parts     map[*resolve.Target][]source.Span
 	templates map[templateKey]*template
-	// expanding has the stretches being expanded. An embed of one of them would be a cycle.
-	expanding map[pack.Stretch]bool
+	// expanding has the texts being expanded. An embed of one of them would be a cycle.
+	expanding map[citedText]bool
 	// inEmbeds is set once the source's own template is made. All later ones are of embeds.
 	inEmbeds bool
 
@@ -93,7 +96,8 @@ func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Outp
 		citations: slices.Concat(r.pack.Visits, r.pack.OwnEmbeds),
 		extracted: map[*excerpt.Document][]placedCitation{},
 		templates: map[templateKey]*template{},
-		expanding: map[pack.Stretch]bool{},
+		expanding: map[citedText]bool{},
+		parts:     map[*resolve.Target][]source.Span{},
 		ids:       ids,
 		unlinked:  map[place]*resolve.Judgement{},
 		replaced:  map[place]bool{},
@@ -142,8 +146,12 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 		}
 	}
 	for i := range in.citations {
-		if c := &in.citations[i]; c.Outcome == pack.Extracted {
+		c := &in.citations[i]
+		if c.Outcome == pack.Extracted && in.parts[c.Whole] == nil {
 			in.extracted[c.From] = append(in.extracted[c.From], placedCitation{c.Link.Span, i})
+		}
+		if c.Whole != nil {
+			in.parts[c.Whole] = append(in.parts[c.Whole], c.Span())
 		}
 	}
 	for _, links := range in.extracted {
@@ -161,7 +169,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	}
 	root := in.newTemplate(own.Doc, copied)
 	root.isRoot = true
-	root.cited = own
+	root.cited = citedText{Stretch: own}
 	in.inEmbeds = true
 	if err := in.expand(ctx, root, 0); err != nil {
 		return "", err
@@ -185,7 +193,9 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 	if !t.written {
 		t.written = true
 		in.shown[t.cited.Doc.Path] = append(in.shown[t.cited.Doc.Path], t)
-		in.writer.Expect(t.stretch.Doc, t.stretch.Span)
+		for _, span := range t.spans {
+			in.writer.Expect(t.cited.Doc, span)
+		}
 	}
 	headings := t.headings
 	for i := range t.slots {
@@ -197,7 +207,7 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 		}
 	}
 	in.out.write(t.rest)
-	in.recordHeadings(t, headings, t.stretch.End)
+	in.recordHeadings(t, headings, math.MaxInt)
 	in.expanding[t.cited] = false
 	in.absorbsNextLine = t.absorbsNextLine || in.absorbsNextLine && t.rest == ""
 	if in.out.full() || in.expansions > maxExpansions {
@@ -218,7 +228,7 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 	}
 	if s.inCode {
 		in.out.push(s.prefix)
-		in.out.write(citedCode(s.citation))
+		in.out.write(in.citedCode(s.citation))
 		in.out.pop(s.prefix)
 		return nil
 	}

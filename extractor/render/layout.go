@@ -10,6 +10,8 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // layout is a format that lists excerpts and then what was left out.
@@ -32,6 +34,9 @@ type section struct {
 	isSource     bool
 	// duplicates has the other sections with the same text, which are not shown.
 	duplicates []section
+	// If isPartial is set, only parts are shown of the stretch.
+	isPartial bool
+	parts     []source.Span
 }
 
 // lines returns the section's line numbers, as "3-9".
@@ -70,6 +75,7 @@ func referenceTo(path, anchor string) string {
 // showArgument returns the argument with which the CLI's show command prints a citation's
 // target, and the size of that target in code points.
 func showArgument(c *pack.Visit) (reference string, size int) {
+	c = c.Unshaped()
 	return referenceTo(c.Target.Path, c.Anchor()), utf8.RuneCountInString(c.Target.Text())
 }
 
@@ -81,26 +87,48 @@ func (r *renderer) write(ctx context.Context, p *pack.Pack, omitted detail) (str
 			sections = append(sections, section{Stretch: s.Stretch, path: s.Path, anchor: s.Anchor, isSource: true})
 		}
 	}
+	return r.join(ctx, append(sections, r.sectionsOf(p)...), r.omissions(p, omitted))
+}
+
+// sectionsOf returns the sections for a pack's entries, as first cited.
+func (r *renderer) sectionsOf(p *pack.Pack) (sections []section) {
+	partial := map[pack.Stretch]int{} // the index of the section for each target's parts
 	for _, entry := range p.Entries() {
-		if r.isShownAsSource(entry[0].Stretch) {
-			continue
+		first := -1 // the index of the section that shows the entry's text by itself
+		for _, piece := range entry {
+			widest := &p.Visits[piece.Visits[0]]
+			target, isPart := r.shapedTarget(piece.Stretch, widest)
+			i, isStarted := partial[target]
+			switch {
+			case isPart && r.isShownAsSource(piece.Stretch), !isPart && r.isShownAsSource(entry[0].Stretch):
+				// The reader has it.
+			case !isPart && first >= 0:
+				sections[first].duplicates = append(sections[first].duplicates, sectionOf(piece.Stretch, widest))
+			case !isPart:
+				first = len(sections)
+				sections = append(sections, sectionOf(piece.Stretch, widest))
+			case isStarted:
+				sections[i].parts = append(sections[i].parts, piece.Span)
+			default:
+				partial[target] = len(sections)
+				sections = append(sections, sectionOfParts(widest, piece.Span))
+			}
 		}
-		equal := make([]section, len(entry))
-		for i, piece := range entry {
-			equal[i] = sectionOf(piece.Stretch, &p.Visits[piece.Visits[0]])
-		}
-		equal[0].duplicates = equal[1:]
-		sections = append(sections, equal[0])
 	}
-	return r.join(ctx, sections, r.omissions(p, omitted))
+	for _, i := range partial {
+		sections[i].tidy()
+	}
+	return sections
 }
 
 // join renders sections into one output, with the lines on what was left out after them.
 func (r *renderer) join(ctx context.Context, sections []section, omissions []string) (string, error) {
 	w := r.newWriter()
 	for _, s := range sections {
-		w.Reserve(s.Doc, s.Span)
-		w.Expect(s.Doc, s.Span)
+		for _, span := range s.spans() {
+			w.Reserve(s.Doc, span)
+			w.Expect(s.Doc, span)
+		}
 	}
 	excerpts := make([]string, len(sections))
 	for i, s := range sections {
@@ -121,12 +149,17 @@ func (r *renderer) isShownAsSource(stretch pack.Stretch) bool {
 func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 	var lines []string
 	var broken, overBudget int
+	listed := map[*resolve.Target]bool{} // A link is listed once, however many of its parts are left out.
 	for i := range p.Visits {
 		c := &p.Visits[i]
 		switch c.Outcome {
 		case pack.Broken, pack.Unreadable:
 			broken++
 		case pack.OverBudget:
+			if c.Whole != nil && listed[c.Whole] {
+				continue
+			}
+			listed[c.Whole] = true
 			overBudget++
 		default:
 			continue
@@ -150,7 +183,7 @@ func (r *renderer) bestOverBudget(p *pack.Pack, n int) (over []*pack.Visit) {
 	seen := map[pack.Stretch]bool{}
 	for i := 0; n > 0 && i < len(p.Visits); i++ {
 		c := &p.Visits[i]
-		if stretch := citedStretch(c); c.Outcome == pack.OverBudget && !seen[stretch] {
+		if stretch := citedStretch(c.Unshaped()); c.Outcome == pack.OverBudget && !seen[stretch] {
 			seen[stretch] = true
 			over = append(over, c)
 		}

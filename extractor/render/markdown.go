@@ -21,24 +21,39 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 			blocks[1] += fmt.Sprintf(" and %d more", n-1)
 		}
 	}
-	switch x := s.Doc.Index; {
-	case x == nil:
-		blocks = append(blocks, excerpt.Fenced(s.Text(), s.Doc.Path))
-	case s.Start < x.FrontMatter.End:
+	if s.isPartial {
+		blocks[1] += ", without the parts marked " + gapMark + "; for all, show " + markdownName(s)
+	}
+	if s.Doc.Index == nil {
+		blocks = append(blocks, excerpt.Fenced(s.code(), s.Doc.Path))
+	} else {
+		textOf := func(span source.Span) string { return standAlone(w, s.Doc, span) }
+		blocks = append(blocks, s.texts(gapMark, textOf)...)
+		blocks = append(blocks, w.Definitions())
+	}
+	return joinBlocks(blocks...) + "\n\n"
+}
+
+// standAlone returns a span of Markdown as a pack shows it.
+func standAlone(w *excerpt.Writer, doc *excerpt.Document, span source.Span) string {
+	frontMatter := ""
+	if front := doc.Index.FrontMatter; span.Start < front.End {
 		// Front matter goes in a fence: below the top of a file it would read as a rule and a heading.
 		language := ".yaml"
-		if x.FrontMatter.TOML {
+		if front.TOML {
 			language = ".toml"
 		}
-		end := min(s.End, x.FrontMatter.End)
-		blocks = append(blocks, excerpt.Fenced(s.Doc.Text[s.Start:end], language))
-		s.Start = end
-		fallthrough
-	default:
-		w.Expect(s.Doc, s.Span)
-		blocks = append(blocks, strings.Trim(w.StandAlone(s.Doc, s.Span).String(), "\r\n"), w.Definitions())
+		end := min(span.End, front.End)
+		frontMatter = excerpt.Fenced(doc.Text[span.Start:end], language)
+		span.Start = end
 	}
-	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n") + "\n\n"
+	w.Expect(doc, span)
+	return joinBlocks(frontMatter, strings.Trim(w.StandAlone(doc, span).String(), "\r\n"))
+}
+
+// joinBlocks puts a blank line between the blocks that are not blank.
+func joinBlocks(blocks ...string) string {
+	return strings.Join(slices.DeleteFunc(blocks, source.IsBlank), "\n\n")
 }
 
 func markdownName(s section) string { return excerpt.Literal(referenceTo(s.path, s.anchor)) }

@@ -52,12 +52,14 @@ type rankedSelection struct {
 	rest []pack.Entry // the entries not yet kept whole
 	kept []int        // the indices of the citations chosen
 	room int          // the tokens left
+	// framed has the targets of which a part is kept.
+	framed map[pack.Stretch]bool
 }
 
 // fitRanked keeps the forced excerpts, then the best ones for as long as each fits
 // whole, and then the best parts of the others.
 func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
-	s := &rankedSelection{renderer: r, rest: r.pack.Entries(), room: room}
+	s := &rankedSelection{renderer: r, rest: r.pack.Entries(), room: room, framed: map[pack.Stretch]bool{}}
 	s.rest = slices.DeleteFunc(s.rest, func(e pack.Entry) bool { return r.isShownAsSource(e[0].Stretch) })
 	if err := s.keepForced(ctx); err != nil {
 		return draft{}, err
@@ -91,7 +93,7 @@ func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
 			i++
 		}
 	}
-	return r.trimToFit(ctx, s.kept)
+	return r.shrinkRest(ctx, s.kept)
 }
 
 func citationsOf(entry pack.Entry) (citations []int) {
@@ -134,10 +136,18 @@ func (s *rankedSelection) keepIfFits(ctx context.Context, stretch pack.Stretch, 
 	if stretch.Len()/maxBytesPerToken > s.room {
 		return false, nil
 	}
-	cost, err := s.count(ctx, s.renderAlone(stretch, &s.pack.Visits[citations[0]]))
+	c := &s.pack.Visits[citations[0]]
+	cost, err := s.costOf(ctx, stretch, c)
+	target, isPart := s.shapedTarget(stretch, c)
+	frame := 0
+	if err == nil && isPart && !s.framed[target] {
+		frame, err = s.frameCost(ctx, c)
+	}
+	cost += frame
 	if err != nil || cost > s.room {
 		return false, err
 	}
+	s.framed[target] = true
 	s.kept = append(s.kept, citations...)
 	s.room -= cost
 	return true, nil
@@ -203,17 +213,15 @@ func (s *rankedSelection) fillWithParts(ctx context.Context) (draft, error) {
 		// Scale the request to the room, at most doubling it, and aim a little lower in each round.
 		chars = min(2*chars, chars*s.room/max(1, cost)) * (99 - 2*round) / 100
 	}
-	return best.trimToFit(ctx, bestKept)
+	return best.shrinkRest(ctx, bestKept)
 }
 
 // withParts returns a renderer whose pack has one more citation for each part, and the
 // citations to keep: those kept so far, and the new ones.
 func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
-	p := *s.pack
-	p.Visits = slices.Clone(p.Visits)
+	r := s.withOwnPack()
+	p := r.pack
 	p.Nested = true
-	r := *s.renderer
-	r.pack = &p
 	kept := slices.Clone(s.kept)
 	for _, part := range parts {
 		piece := s.rest[part.Index][0]
@@ -222,14 +230,10 @@ func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
 		holder := slices.IndexFunc(piece.Visits, func(i int) bool {
 			return p.Visits[i].Span().Start <= span.Start && span.Start < p.Visits[i].Span().End
 		})
-		c := p.Visits[piece.Visits[max(0, holder)]]
-		c.IsPart = true
-		c.Target.Type = resolve.Lines
-		c.Target.Span = span
 		kept = append(kept, len(p.Visits))
-		p.Visits = append(p.Visits, c)
+		p.Visits = append(p.Visits, p.Visits[piece.Visits[max(0, holder)]].Part(span))
 	}
-	return &r, kept
+	return r, kept
 }
 
 // trimToFit renders the kept citations, less as many of the last as it takes for the real

@@ -45,10 +45,12 @@ const (
 	// JSON is the result itself, with the text exactly as in the source.
 	JSON Format = "json"
 	// Markdown has each entry under "## File: path#anchor", and then what was
-	// broken or over budget.
+	// broken or over budget. The parts that a strategy took of one target share a
+	// heading, and "…" marks each gap.
 	Markdown Format = "markdown"
 	// XML has an <excerpt> for each entry and an <omitted> for what was broken
-	// or over budget, inside <context>.
+	// or over budget, inside <context>. The parts of one target share an <excerpt>,
+	// and <gap/> marks each gap.
 	XML Format = "xml"
 	// Inline is the source with each extracted embed, and each extracted link
 	// that is a paragraph by itself, replaced by its text. Output of more than
@@ -92,6 +94,11 @@ type Request struct {
 	// priority still come first, and whole. Of another excerpt that does not fit, the best
 	// parts are kept, and the result lists its link once more for each part.
 	Ranker Ranker
+	// Shrink makes an excerpt that does not fit MaxTokens give its strategy.Outline. The room
+	// that is left at the end goes to the strategy.Lead of each of its sections. The result
+	// lists its link as over the budget, and once more for each part. With a Ranker, this
+	// gets only the room that the ranker leaves. Without MaxTokens it does nothing.
+	Shrink bool
 }
 
 // Output is a rendered result.
@@ -160,6 +167,9 @@ type renderer struct {
 	page *pageWriter
 	// inward is empty until a first pass with LinkWithin is over.
 	inward inward
+	// shrunkFrom has an index for each of the pack's last visits: that of the citation which
+	// was shrunk to give it.
+	shrunkFrom []int
 }
 
 // newRenderer fails if the request's fields do not go together.
@@ -198,6 +208,14 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 	var err error
 	r.folder, err = excerpt.NewFolder(cmp.Or(r.OutputDir, sourceDir), p.RootDir)
 	return r, err
+}
+
+// withOwnPack returns a renderer with a copy of the pack, to which visits can be added.
+func (r *renderer) withOwnPack() *renderer {
+	own := *r
+	own.pack = new(*r.pack)
+	own.pack.Visits = slices.Clone(r.pack.Visits)
+	return &own
 }
 
 // citedStretch returns the text that a citation's link leads to.

@@ -6,7 +6,6 @@ import (
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
-	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/parser"
@@ -18,11 +17,11 @@ type template struct {
 	slots []slot
 	rest  string // the text after the last slot
 
-	// cited is the stretch that was asked for, and stretch the part of it that is written:
-	// that has no front matter and no blank last lines.
-	cited, stretch pack.Stretch
-	isRoot         bool // it is the source itself
-	written        bool // it has been expanded at least once
+	cited citedText
+	// spans are what is written of it, without front matter and blank last lines. Code has none.
+	spans   []source.Span
+	isRoot  bool // it is the source itself
+	written bool // it has been expanded at least once
 
 	isProse             bool // it is one paragraph, and can stand within a line
 	interruptsParagraph bool // it needs no blank line between it and a line of text above
@@ -36,8 +35,14 @@ type template struct {
 	level int
 }
 
-type templateKey struct {
+// citedText is the text that a link asks for.
+type citedText struct {
 	pack.Stretch
+	shaped *resolve.Target // the link's Visit.Whole, if it takes parts
+}
+
+type templateKey struct {
+	citedText
 	parentLevel int
 	include     string // as written, if it leaves out some of the stretch
 }
@@ -62,74 +67,9 @@ type slot struct {
 	needsOneLine            bool // the link is in a table or a heading
 }
 
-// templateOf returns the template of a citation's text, to stand below a heading of a level.
-func (in *inliner) templateOf(c *pack.Visit, level int) *template {
-	key := templateKey{Stretch: citedStretch(c)}
-	if part := c.Target.Part; part != nil && part.Pieces != nil {
-		key.include = c.Link.Raw
-	}
-	if in.ShiftHeadings {
-		key.parentLevel = level
-	}
-	if in.templates[key] == nil {
-		in.templates[key] = in.newEmbedTemplate(c, key.parentLevel)
-	}
-	return in.templates[key]
-}
-
-// newEmbedTemplate makes the template of a citation's text. Markdown loses its front matter
-// and the blank lines around it, and any other text goes in a fence.
-func (in *inliner) newEmbedTemplate(c *pack.Visit, parentLevel int) *template {
-	cited := citedStretch(c)
-	x := c.To.Index
-	if x == nil {
-		code := excerpt.Fenced(citedCode(c), c.To.Path)
-		return &template{rest: code, cited: cited, stretch: cited, interruptsParagraph: true}
-	}
-	body := cited
-	if c.Target.Type == resolve.WholeFile {
-		body.Start = x.FrontMatter.End
-	}
-	edits, shift := shiftHeadings(body, parentLevel)
-	omitted := c.Target.Omitted()
-	for _, span := range omitted {
-		edits = append(edits, source.Edit{Span: span})
-	}
-	t := in.newTemplate(c.To, in.writer.StandAlone(body.Doc, body.Span, edits...), omitted...)
-	t.cited = cited
-	t.parentLevel = parentLevel
-	t.shift = shift
-	first := &t.rest
-	if len(t.slots) > 0 {
-		first = &t.slots[0].before
-	}
-	*first = strings.TrimLeft(*first, "\r\n")
-	t.rest = strings.TrimRight(t.rest, "\r\n")
-	t.classifyEdges(x, source.Trim(x.Text, body.Span))
-	return t
-}
-
-// classifyEdges sets isProse, interruptsParagraph and absorbsNextLine, from the first and
-// last block of the template's content.
-func (t *template) classifyEdges(x *scan.Index, content source.Span) {
-	first, last := x.BlockAt(content.Start), x.BlockAt(content.End-1)
-	if content.Len() == 0 || first == scan.None || last == scan.None {
-		t.isProse = content.Len() == 0
-		t.interruptsParagraph = true
-		return
-	}
-	opening, closing := x.Blocks[first], x.Blocks[last]
-	t.isProse = opening.Kind == scan.Paragraph && opening.Contains(content)
-	// Prose joins the paragraph above, and a heading, a block quote or a fence ends it.
-	t.interruptsParagraph = t.isProse || strings.IndexByte("#>`~", x.Text[content.Start]) >= 0
-	mayContinue := closing.Kind == scan.Paragraph || closing.Parent != scan.None
-	t.absorbsNextLine = mayContinue && !t.isProse || closing.Kind == scan.Table || closing.Kind == scan.HTML
-}
-
 // newTemplate splits copied text at its links that can expand, but for those in spans that it omits.
 func (in *inliner) newTemplate(doc *excerpt.Document, text excerpt.Copy, omitted ...source.Span) *template {
-	t := &template{stretch: pack.Stretch{Doc: doc, Span: text.Span}}
-	t.headings = headingsIn(t.stretch)
+	t := &template{spans: []source.Span{text.Span}, headings: headingsIn(pack.Stretch{Doc: doc, Span: text.Span})}
 	at := text.Start
 	opener := text.Opener // It goes before the first text only.
 	isOmitted := func(link source.Span) bool {
@@ -211,13 +151,4 @@ func isOnlyComments(comments []parser.Comment, text string) bool {
 		text = strings.TrimPrefix(strings.TrimLeft(text, " \t"), comment.Raw)
 	}
 	return source.IsBlank(text)
-}
-
-// citedCode returns the text of a citation, for a block of code. That of an include has no
-// markers of regions, and no last line ending.
-func citedCode(c *pack.Visit) string {
-	if c.Link.Kind != scan.IncludeLink {
-		return c.Target.Text()
-	}
-	return strings.TrimSuffix(strings.TrimSuffix(region.WithoutMarkers(c.Target.Text()), "\n"), "\r")
 }

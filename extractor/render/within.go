@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/extractor/internal/pack"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
@@ -34,7 +33,7 @@ type inward struct {
 	fragments map[place]string // by link
 	// kept has the blocks whose ids must stay, and marks the ids to put before some embeds.
 	kept  map[place]bool
-	marks map[pack.Stretch]string
+	marks map[citedText]string
 	// owners has the place that each id on the page leads to.
 	owners map[string]place
 }
@@ -44,7 +43,7 @@ func (in *inliner) linkInward(headings []Heading) inward {
 	w := inward{
 		fragments: map[place]string{},
 		kept:      map[place]bool{},
-		marks:     map[pack.Stretch]string{},
+		marks:     map[citedText]string{},
 		owners:    map[string]place{},
 	}
 	own := in.pack.Sources[0]
@@ -97,7 +96,7 @@ func (w *inward) fragmentFor(link pageLink, shown []*template, ids map[place]str
 // startOf returns the id of the heading that a template starts with. Any other embed is given an id.
 func (w *inward) startOf(t *template, ids map[place]string) string {
 	doc := t.cited.Doc
-	if len(t.headings) > 0 && source.IsBlank(doc.Text[t.stretch.Start:t.headings[0].At]) {
+	if len(t.headings) > 0 && source.IsBlank(doc.Text[t.spans[0].Start:t.headings[0].At]) {
 		if id, ok := ids[place{doc.Path, t.headings[0].Target.Start}]; ok {
 			return id
 		}

@@ -7,21 +7,28 @@ import (
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // xmlLayout is the layout of the [XML] format.
 type xmlLayout struct{}
 
 func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
-	text, role := s.Text(), ""
-	if w.StripComments {
-		text = excerpt.WithoutComments(s.Doc, s.Span)
-	}
+	texts := s.texts("<gap/>", func(span source.Span) string {
+		text := span.Of(s.Doc.Text)
+		if w.StripComments {
+			text = excerpt.WithoutComments(s.Doc, span)
+		}
+		return xmlText.Replace(xmlCharacters(text))
+	})
+	more := ""
 	if s.isSource {
-		role = ` role="source"`
+		more = ` role="source"`
+	} else if s.isPartial {
+		more = " show=" + xmlValue(referenceTo(s.path, s.anchor))
 	}
 	return fmt.Sprintf("<excerpt path=%s anchor=%s lines=%s%s>%s</excerpt>\n",
-		xmlValue(s.path), xmlValue(s.anchor), xmlValue(s.lines()), role, xmlText.Replace(xmlCharacters(text)))
+		xmlValue(s.path), xmlValue(s.anchor), xmlValue(s.lines()), more, strings.Join(texts, "\n"))
 }
 
 func (xmlLayout) omission(c *pack.Visit) string {

@@ -230,9 +230,11 @@ func (r *configReader) flavor(name *data.Value) (flavor parser.Flavor) {
 
 // strategies returns the chosen strategies in their order, or all if none are chosen.
 func (r *configReader) strategies(chosen *data.Value, markers map[string]*data.Value) (chain []strategy.Strategy) {
-	names := []string{"stop", "force", "section", "embed", "full-files"}
+	names := []string{"stop", "shape", "force", "section", "embed", "full-files"}
 	known := []strategy.Strategy{
-		strategy.StopMarker(r.list(markers["stop"])...), strategy.ForceMarker(r.list(markers["force"])...),
+		strategy.StopMarker(r.list(markers["stop"])...),
+		strategy.ShapeMarkers(),
+		strategy.ForceMarker(r.list(markers["force"])...),
 		strategy.SectionLinks(), strategy.Embeds(), strategy.FullFiles(),
 	}
 	if chosen.Is(data.Null) {

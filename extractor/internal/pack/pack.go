@@ -98,6 +98,9 @@ type Visit struct {
 	// To and Target are set for a link whose text was taken.
 	To     *excerpt.Document
 	Target resolve.Target
+	// Whole is what the link cites, if Target is a part that a strategy chose. The parts
+	// of one link share it.
+	Whole *resolve.Target
 	// TargetFile is Target.Path from the root's folder on disk, if that is known.
 	TargetFile string
 }
