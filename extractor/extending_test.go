@@ -61,6 +61,17 @@ func ExampleWithStrategies_byLength() {
 	// Long skipped
 }
 
+func ExampleWithStrategies_take() {
+	// #region take
+	ex, err := extractor.New(manual, extractor.WithStrategies(strategy.Take(strategy.Outline, strategy.Default())))
+	// #endregion
+	printTaken(ex, err)
+	// Output:
+	// API skipped
+	// Short success
+	// Long success
+}
+
 func ExampleWithCache() {
 	// #region cache
 	shared := &cache.Memory{MaxBytes: 512 << 20}
