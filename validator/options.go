@@ -19,7 +19,8 @@ import (
 
 type config = resolve.Config
 
-// Option configures [New]. Giving one twice is an error.
+// Option configures [New]. Giving one twice is an error, except for [WithIgnore] and
+// [WithSeverity], which add up.
 type Option struct{ set option.Func[config] }
 
 func (o Option) inside() option.Func[config] { return o.set }
@@ -68,8 +69,8 @@ func WithRootDir(dir string) Option {
 // WithIgnore gives globs, from the root, to leave out of every sweep, as
 // Request.Ignore does for one.
 func WithIgnore(globs ...string) Option {
-	return Option{option.New("WithIgnore", func(c *config) error {
-		c.Ignore = slices.Clone(globs)
+	return Option{option.Repeatable("WithIgnore", func(c *config) error {
+		c.Ignore = slices.Concat(c.Ignore, globs)
 		return nil
 	})}
 }
@@ -97,10 +98,14 @@ func WithIgnoreLinks(globs ...string) Option {
 
 // WithSeverity gives the findings of some codes another status: [StatusWarning],
 // [StatusError], or [StatusValid] to turn them off. A broken link whose code is
-// off is [Unchecked].
+// off is [Unchecked]. If several of these options name a code, the last one wins.
 func WithSeverity(statuses map[Code]Status) Option {
-	return Option{option.New("WithSeverity", func(c *config) (err error) {
-		c.Severity, err = newSeverity(statuses)
+	return Option{option.Repeatable("WithSeverity", func(c *config) error {
+		added, err := newSeverity(statuses)
+		if c.Severity == nil {
+			c.Severity = map[resolve.Code]resolve.Status{}
+		}
+		maps.Copy(c.Severity, added)
 		return err
 	})}
 }

@@ -29,8 +29,9 @@ type Options struct {
 	CitePaths *bool
 	Hidden    *bool
 	// Validator has further options for the validator, such as a cache or an anchor
-	// rule. It must not repeat those that the workspace sets itself: WithRootDir, and
-	// the option behind each key of the config.
+	// rule. WithIgnore adds to the config's globs, and WithSeverity wins over its severity
+	// for the codes that it names. It must not repeat the others that the workspace sets
+	// itself: WithRootDir, and the option behind each key of the config.
 	Validator []validator.Option
 }
 

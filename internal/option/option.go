@@ -18,6 +18,13 @@ func New[Config any](name string, set func(*Config) error) Func[Config] {
 			return fmt.Errorf("%s is given twice", name)
 		}
 		given[name] = true
+		return Repeatable(name, set)(config, given)
+	}
+}
+
+// Repeatable is like New, for an option that adds to what earlier ones of its name have set.
+func Repeatable[Config any](name string, set func(*Config) error) Func[Config] {
+	return func(config *Config, _ map[string]bool) error {
 		if err := set(config); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
