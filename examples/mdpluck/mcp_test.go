@@ -52,7 +52,9 @@ func TestServer(t *testing.T) {
 	expect("extract", arguments{"source": "a.md#plan", "query": "keys"}, false, "Rotate keys weekly.")
 	expect("show", arguments{"target": filepath.Join(root, "b.md") + ":5"}, false, "lines 5-5\nRotate")
 	expect("show", arguments{"target": "guide/long.md"}, false, "-3000 for the rest")
-	expect("outline", arguments{"path": "b.md"}, false, "  Keys #keys (lines 3-5")
+	expect("outline", arguments{"path": "b.md"}, false, "3-5   Keys\n")
+	expect("outline", arguments{"path": ".", "level": 1}, false, "b.md:\n1-5 B\ncites")
+	expect("outline", arguments{"path": "b.md", "level": -1}, true, "level is negative")
 	expect("locate", arguments{"query": "when to rotate?"}, false, "lines 1-5 in #b (B)")
 	expect("compile", arguments{"query": "work", "paths": []string{"a.md"}}, false, "Dig.")
 	expect("validate", arguments{}, false, "gone.md")
@@ -79,10 +81,21 @@ func TestServer(t *testing.T) {
 	expect("locate", arguments{"query": "fruit", "also": "quinces"}, false, ".kiro/story.md")
 	expect("extract", arguments{"source": "a.md", "also": "keys"}, true, "also goes with query")
 	expect("extract", arguments{"source": ".kiro/story.md", "cite_paths": true}, false, "Rotate keys weekly.")
-	expect("extract", arguments{"source": ".kiro/story.md"}, false, "Nothing was extracted")
+	expect("extract", arguments{"source": ".kiro/story.md"}, false, "cite_paths would find 1 link")
 	expect("refs", arguments{"target": "b.md#keys", "cite_paths": true}, false, ".kiro/story.md")
 	expect("validate", arguments{"paths": []string{".kiro"}, "cite_paths": true}, false, "1 link in 1 file")
 	expect("validate", arguments{"paths": []string{".kiro"}, "cite_paths": nil}, false, "0 links in 1 file")
+
+	// Shapes, and shrinking.
+	fixture.Files{
+		"big.md":   "# Big\n\nThe lead.\n\n" + strings.Repeat("Filler words.\n", 500) + "\n## Late\n\n```\nrun()\n```\n",
+		"cites.md": "[big](big.md#big)",
+	}.Write(t, root)
+	expect("extract", arguments{"source": "cites.md", "take": "code", "max_tokens": 200}, false, "run()")
+	expect("extract", arguments{"source": "cites.md", "take": "most"}, true, "lead")
+	expect("extract", arguments{"source": "cites.md", "max_tokens": 300}, false, "The lead.")
+	whole, _ := call(t, session, "extract", arguments{"source": "cites.md", "max_tokens": 300, "shrink": false})
+	fixture.Equal(t, "a lead without shrink", strings.Contains(whole, "The lead."), false)
 
 	// Each call sees the files as they are then.
 	fixture.Files{"b.md": "# B\n\n## Keys\n\nRotate keys yearly.\n", "c.md": "[[b#Keys]]"}.Write(t, root)

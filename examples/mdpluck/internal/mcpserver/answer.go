@@ -19,6 +19,14 @@ func findingLines(findings []validator.Finding) string {
 	return out.String()
 }
 
+// withHint adds a hint, if there is one, on a line of its own.
+func withHint(answer, hint string) string {
+	if hint == "" {
+		return answer
+	}
+	return answer + "\n" + hint
+}
+
 // skipReason says why a link was not extracted. Link.Reason would name the CLI's flags,
 // which a model cannot give.
 func skipReason(link extractor.Link) string {

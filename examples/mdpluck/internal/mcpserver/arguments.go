@@ -1,17 +1,12 @@
 package mcpserver
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"io/fs"
-	"net/url"
 	"path"
 	"path/filepath"
 
 	"github.com/mdpluck/mdpluck/extractor"
-	"github.com/mdpluck/mdpluck/parser"
-	"github.com/mdpluck/mdpluck/validator"
+	"github.com/mdpluck/mdpluck/strategy"
 )
 
 // The arguments of the tools. A model reads the jsonschema tags.
@@ -22,6 +17,9 @@ type (
 		MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"the budget; 8000 by default"`
 		Depth     int    `json:"depth,omitempty" jsonschema:"how many links away to go; 1 by default"`
 		FullFiles bool   `json:"full_files,omitempty" jsonschema:"also take files that are linked without an anchor"`
+
+		Take   strategy.Shape `json:"take,omitempty" jsonschema:"what to take of each target; all by default"`
+		Shrink *bool          `json:"shrink,omitempty" jsonschema:"give the outline of what does not fit; true by default"`
 		alsoArgument
 		citePathsArgument
 	}
@@ -40,8 +38,9 @@ type (
 		pathsArguments
 		citePathsArgument
 	}
-	pathArguments struct {
-		Path string `json:"path" jsonschema:"a Markdown or source file"`
+	outlineArguments struct {
+		Path  string `json:"path" jsonschema:"a Markdown or source file, a section such as a.md#keys, or a folder"`
+		Level int    `json:"level,omitempty" jsonschema:"the deepest level of heading to list"`
 	}
 	pathsArguments struct {
 		Paths []string `json:"paths,omitempty" jsonschema:"files, folders or globs; by default all"`
@@ -66,6 +65,9 @@ type (
 		CitePaths *bool `json:"cite_paths,omitempty" jsonschema:"also count paths in code spans and [Source: a.md#b]"`
 	}
 )
+
+// takeAll is the value of take that applies no shape.
+const takeAll strategy.Shape = "all"
 
 func (a citePathsArgument) citePaths() *bool { return a.CitePaths }
 
@@ -93,33 +95,11 @@ func (s *server) allFromRoot(names []string) (paths []string) {
 }
 
 // parse reads an argument of the form FILE[#ANCHOR], and gives its path from the root.
-// If there is no such file, the error names the one that was probably meant.
-func (s *server) parse(ctx context.Context, snapshot *validator.Snapshot, text string) (extractor.Reference, error) {
-	stat := func(name string) (fs.FileInfo, error) { return fs.Stat(s.workspace.FS(), path.Clean(s.fromRoot(name))) }
+func (s *server) parse(text string) extractor.Reference {
 	reference := extractor.ParseReference(text, func(name string) bool {
-		info, err := stat(name)
+		info, err := fs.Stat(s.workspace.FS(), path.Clean(s.fromRoot(name)))
 		return err == nil && !info.IsDir()
 	})
-	given := reference.Path
-	reference.Path = s.fromRoot(given)
-	if _, err := stat(given); !errors.Is(err, fs.ErrNotExist) {
-		return reference, nil
-	}
-	if meant := suggestFile(ctx, snapshot, reference.Path); meant != "" {
-		return reference, fmt.Errorf("%s: %w: did you mean %s", given, fs.ErrNotExist, meant)
-	}
-	return reference, fmt.Errorf("%s: %w", given, fs.ErrNotExist)
-}
-
-// suggestFile returns the file that a wrong path probably meant, or "". Suggestions come
-// with broken links, so it checks a link to that path from an unsaved file at the root.
-func suggestFile(ctx context.Context, snapshot *validator.Snapshot, wrong string) string {
-	const unsaved = "question.md"
-	snapshot, err := snapshot.WithBuffer(unsaved, []byte{})
-	if err != nil {
-		return ""
-	}
-	link, _ := snapshot.Resolve(ctx, unsaved, parser.Link{Path: wrong})
-	meant, _ := url.PathUnescape(link.Suggestion)
-	return meant
+	reference.Path = s.fromRoot(reference.Path)
+	return reference
 }

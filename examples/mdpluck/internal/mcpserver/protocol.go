@@ -4,16 +4,24 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mdpluck/mdpluck/strategy"
 )
 
 // schemaOf returns the schema of a tool's arguments, with one type for each. The library
 // would give a slice or a pointer the type "null" too, and some clients refuse such a list.
 func schemaOf[Args any]() *jsonschema.Schema {
-	schema, err := jsonschema.For[Args](nil)
+	shape := &jsonschema.Schema{Type: "string"}
+	for _, name := range []strategy.Shape{takeAll, strategy.Lead, strategy.Code, strategy.Outline} {
+		shape.Enum = append(shape.Enum, string(name))
+	}
+	known := map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[strategy.Shape](): shape}
+	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{TypeSchemas: known})
 	if err != nil {
 		panic(err) // The type is at fault, and no input.
 	}

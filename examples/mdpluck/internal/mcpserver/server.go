@@ -53,13 +53,17 @@ func newServer(w *workspace.Workspace, version string) *server {
 	s.mcp.AddReceivingMiddleware(aroundCalls)
 	addTool(s, "extract", citedFiles, s.extract,
 		"Get all the sections, lines and code that a plan or design links to, each once. "+
-			"Use it before you work on a task that a document describes.")
+			"Use it before you work on a task that a document describes. "+
+			"Set `cite_paths` if it cites by [Source: ...] or by paths in code spans. "+
+			"Use `take` when whole targets would be too much: `lead` for opening paragraphs and signatures, "+
+			"`code` for the fences, `outline` for headings and declarations. "+
+			"If not all fits, give a `query`, with synonyms in `also`.")
 	addTool(s, "show", namedFiles, s.show,
-		"Read one section, block, declaration or range of lines, exactly. "+
+		"Read one section, declaration, range of lines, or labelled item such as spec.md#FR-002, exactly. "+
 			"Use it in place of reading a whole file, when you know the anchor or the lines.")
 	addTool(s, "outline", namedFiles, s.outline,
-		"List the headings of a Markdown file or the declarations of a source file, with sizes and anchors. "+
-			"Use it to choose what to show or to cite.")
+		"List the headings or declarations of a file, a section or a folder, with their lines. "+
+			"Use it to choose what to show or to cite. An anchor is given only where it is not the usual slug.")
 	addTool(s, "locate", wholeTree, s.locate,
 		"Search prose and code for the passages that answer a question, best first. "+
 			"Use it when you do not know where to look. It matches words, so always give synonyms and "+

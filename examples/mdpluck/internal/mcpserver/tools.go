@@ -3,70 +3,18 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
-	"github.com/mdpluck/mdpluck/extractor"
 	"github.com/mdpluck/mdpluck/extractor/compile"
 	"github.com/mdpluck/mdpluck/extractor/locate"
-	"github.com/mdpluck/mdpluck/extractor/render"
-	"github.com/mdpluck/mdpluck/extractor/tokens"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-func (s *server) extract(ctx context.Context, snapshot *validator.Snapshot, args extractArguments) (string, error) {
-	if args.MaxTokens < 0 {
-		return "", fmt.Errorf("max_tokens is negative: %d", args.MaxTokens)
-	}
-	if args.Depth < 0 {
-		return "", fmt.Errorf("depth is negative: %d", args.Depth)
-	}
-	source, err := s.parse(ctx, snapshot, args.Source)
-	if err != nil {
-		return "", err
-	}
-	ex, err := extractor.FromSnapshot(snapshot, extractor.WithStrategies(s.workspace.Strategy()))
-	if err != nil {
-		return "", err
-	}
-	result, err := ex.Extract(ctx, extractor.Request{
-		Path:      source.Path,
-		Fragment:  source.Fragment,
-		Depth:     args.Depth,
-		FullFiles: args.FullFiles,
-	})
-	if err != nil {
-		return "", err
-	}
-	request := render.Request{
-		Format:      render.Markdown,
-		OutputDir:   ".",
-		MaxTokens:   cmp.Or(args.MaxTokens, maxAnswerTokens),
-		CountTokens: tokens.Count,
-	}
-	if strings.TrimSpace(args.Query) != "" {
-		request.Ranker = locate.Question{Query: args.Query, Also: args.Also}
-	} else if args.Also != "" {
-		return "", errors.New("also goes with query")
-	}
-	pack, err := render.Render(ctx, result, request)
-	if err != nil {
-		return "", err
-	}
-	if pack.Text == "" {
-		return truncate("Nothing was extracted: "+wording.WhyEmpty(result, skipReason), "Validate the source."), nil
-	}
-	return pack.Text, nil
-}
-
 func (s *server) show(ctx context.Context, snapshot *validator.Snapshot, args showArguments) (string, error) {
-	target, err := s.parse(ctx, snapshot, args.Target)
-	if err != nil {
-		return "", err
-	}
+	target := s.parse(args.Target)
 	found, err := snapshot.Find(ctx, target.Path, target.Fragment)
 	if err != nil {
 		return "", err
@@ -87,22 +35,22 @@ func (s *server) show(ctx context.Context, snapshot *validator.Snapshot, args sh
 	return findingLines(found.Findings) + title + withAdvice(kept, text, advice), nil
 }
 
-func (s *server) outline(ctx context.Context, snapshot *validator.Snapshot, args pathArguments) (string, error) {
-	file, err := s.parse(ctx, snapshot, args.Path)
+func (s *server) outline(ctx context.Context, snapshot *validator.Snapshot, args outlineArguments) (string, error) {
+	if args.Level < 0 {
+		return "", fmt.Errorf("level is negative: %d", args.Level)
+	}
+	part := s.parse(args.Path)
+	request := validator.OutlineRequest{Path: part.Path, Fragment: part.Fragment, MaxLevel: args.Level}
+	outlines, err := snapshot.Outlines(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	outline, err := snapshot.Outline(ctx, file.Path)
-	if err != nil {
-		return "", err
+	isThatFile := len(outlines) == 1 && outlines[0].Path == path.Clean(part.Path)
+	text := cmp.Or(wording.Outlines(outlines, !isThatFile, path.Clean), "It has no headings or declarations.\n")
+	for _, outline := range outlines {
+		text += findingLines(outline.Findings)
 	}
-	var list strings.Builder // It is no table, since padding would cost tokens.
-	for _, h := range outline.Headings {
-		fmt.Fprintf(&list, "%s%s #%s (lines %d-%d, %d characters)\n",
-			strings.Repeat("  ", h.Level-1), h.Text, h.Anchor, h.StartLine, h.EndLine, h.Length)
-	}
-	text := cmp.Or(list.String(), "It has no headings or declarations.")
-	return truncate(text, "Use locate on this file to find a later part."), nil
+	return truncate(text, "Give a level, or a smaller part."), nil
 }
 
 func (s *server) locate(ctx context.Context, snapshot *validator.Snapshot, args locateArguments) (string, error) {
@@ -141,16 +89,15 @@ func (s *server) compile(ctx context.Context, snapshot *validator.Snapshot, args
 }
 
 func (s *server) refs(ctx context.Context, snapshot *validator.Snapshot, args refsArguments) (string, error) {
-	target, err := s.parse(ctx, snapshot, args.Target)
-	if err != nil {
-		return "", err
-	}
+	target := s.parse(args.Target)
 	found, err := snapshot.Backlinks(ctx, target.Path, target.Fragment)
 	if err != nil {
 		return "", err
 	}
-	text := cmp.Or(wording.Links(found.Links, path.Clean), "Nothing links to it.")
-	return truncate(text, "Ask about one of its sections."), nil
+	if len(found.Links) == 0 {
+		return withHint("Nothing links to it.", wording.HintForBacklinks(ctx, snapshot, target, "cite_paths")), nil
+	}
+	return truncate(wording.Links(found.Links, path.Clean), "Ask about one of its sections."), nil
 }
 
 func (s *server) validate(ctx context.Context, snapshot *validator.Snapshot, args validateArguments) (string, error) {
