@@ -52,7 +52,8 @@ func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Tar
 	if match.Doc != doc { // The anchor is in a file that the page includes.
 		entry = match.Doc.Entry()
 	}
-	return resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type, Name: match.Name}, findings, nil
+	target := resolve.Target{Entry: entry, Doc: match.Doc, Span: match.Span, Type: match.Type, Name: match.Name}
+	return target, findings, nil
 }
 
 // warnings returns what the reader of one file should know.
