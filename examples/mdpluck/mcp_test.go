@@ -97,6 +97,12 @@ func TestServer(t *testing.T) {
 	whole, _ := call(t, session, "extract", arguments{"source": "cites.md", "max_tokens": 300, "shrink": false})
 	fixture.Equal(t, "a lead without shrink", strings.Contains(whole, "The lead."), false)
 
+	// A pack says what more there is to be had.
+	fixture.Files{"mixed.md": "[a](big.md#late)\n[b](big.md#laet)\n[c](big.md)"}.Write(t, root)
+	expect("extract", arguments{"source": "mixed.md"}, false, "[At mixed.md:2, did you mean #late?]")
+	expect("extract", arguments{"source": "mixed.md"}, false, "1 link to whole files. Set full_files")
+	expect("extract", arguments{"source": "big.md"}, false, "Show the source")
+
 	// Each call sees the files as they are then.
 	fixture.Files{"b.md": "# B\n\n## Keys\n\nRotate keys yearly.\n", "c.md": "[[b#Keys]]"}.Write(t, root)
 	expect("show", arguments{"target": "b.md#keys"}, false, "yearly")

@@ -39,16 +39,52 @@ func (s *server) extract(ctx context.Context, snapshot *validator.Snapshot, args
 	if err != nil {
 		return "", err
 	}
-	pack, err := render.Render(ctx, result, args.rendering())
+	rendering := args.rendering()
+	notes := notesOn(result)
+	if size, err := tokens.Count(notes); err == nil && size <= rendering.MaxTokens/notesShare {
+		rendering.MaxTokens -= size
+	} else {
+		notes = ""
+	}
+	pack, err := render.Render(ctx, result, rendering)
 	if err != nil {
 		return "", err
 	}
 	if pack.Text != "" {
-		return pack.Text, nil
+		return pack.Text + notes, nil
 	}
 	why := "Nothing was extracted: " + wording.WhyEmpty(result, skipReason)
 	hint := wording.HintForExtraction(ctx, snapshot, request, "cite_paths")
+	if hint == "" && len(result.Links) == 0 {
+		hint = "Show the source, and locate what it speaks of."
+	}
 	return truncate(withHint(why, hint), "Validate the source."), nil
+}
+
+// notesShare says that notes may use one part in so many of a pack's budget.
+const notesShare = 4
+
+// notesOn returns what a pack does not tell, and a person would read on stderr or see in the source.
+func notesOn(result *extractor.Result) (notes string) {
+	const maxSuggestions = 5
+	suggestions := 0
+	for _, f := range result.Findings {
+		if f.Suggestion != "" && suggestions < maxSuggestions {
+			notes += fmt.Sprintf("\n[At %s:%d, did you mean %s?]", f.Path, f.Line, f.Suggestion)
+			suggestions++
+		}
+	}
+	wholeFiles := 0
+	for _, link := range result.Links {
+		if link.NeedsFullFiles {
+			wholeFiles++
+		}
+	}
+	if wholeFiles > 0 {
+		const format = "\n[Not followed: %s to whole files. Set full_files, with take or a query to keep it short.]"
+		notes += fmt.Sprintf(format, wording.Count(wholeFiles, "link"))
+	}
+	return notes
 }
 
 func (a extractArguments) check() error {

@@ -69,22 +69,25 @@ func Addresses(addresses []validator.Address, showPath func(string) string) stri
 func Passages(result *locate.Result) string {
 	var blocks []string
 	for _, p := range result.BestFirst() {
-		blocks = append(blocks, "# "+place(p.Path, p.StartLine, p.EndLine, p.Anchor, p.Headings)+"\n"+p.Text+"\n")
+		title := "# " + place(p.Path, p.StartLine, p.EndLine, p.Anchor, p.Headings.Titles())
+		blocks = append(blocks, title+"\n"+p.Text+"\n")
 	}
 	if len(result.Sections) > 0 {
 		list := "# Other sections that match, best first\n"
 		for _, s := range result.Sections {
-			list += "- " + place(s.Path, s.StartLine, s.EndLine, s.Anchor, s.Headings) + "\n"
+			titles := s.Headings.Titles()
+			titles = titles[max(0, len(titles)-2):] // The outer ones cost many tokens, and say little.
+			list += "- " + place(s.Path, s.StartLine, s.EndLine, s.Anchor, titles) + "\n"
 		}
 		blocks = append(blocks, list)
 	}
 	return strings.Join(blocks, "\n")
 }
 
-func place(path string, first, last int, anchor string, headings locate.Trail) string {
+func place(path string, first, last int, anchor string, titles []string) string {
 	text := fmt.Sprintf("%s lines %d-%d", path, first, last)
-	if headings != "" {
-		text += fmt.Sprintf(" in #%s (%s)", anchor, strings.Join(headings.Titles(), " > "))
+	if len(titles) > 0 {
+		text += fmt.Sprintf(" in #%s (%s)", anchor, strings.Join(titles, " > "))
 	}
 	return Printable(text)
 }
