@@ -1,6 +1,7 @@
 package validator
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -57,8 +58,8 @@ func (l Link) MarshalJSON() ([]byte, error) {
 		out.Scope = "internal"
 	}
 	out.Target.Path.Raw = scan.SplitDestination(l.written, scan.LinkKindOf(l.Kind)).Path
-	out.Target.Path.Relative = wire.OrNull(l.Target.Path)
-	out.Target.Path.Absolute = wire.OrNull(l.Target.AbsPath)
+	out.Target.Path.Relative = wire.OrNull(cmp.Or(l.page, l.Target.Path))
+	out.Target.Path.Absolute = wire.OrNull(cmp.Or(l.absPage, l.Target.AbsPath))
 	out.Target.Anchor = wire.OrNull(l.Fragment)
 	if comments := l.Comments(); len(comments) > 0 {
 		out.Marker = &markerJSON{comments[0].Raw, comments[0].Text}

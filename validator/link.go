@@ -25,6 +25,8 @@ type Link struct {
 
 	written string // the destination as it stands in the file
 	earlier string // the text that it cited in the past, for Diff
+	// page and absPage are the paths of the page that the link leads to, if that includes the target.
+	page, absPage string
 }
 
 // Finding returns the link's verdict with its position.
@@ -34,7 +36,7 @@ func (l Link) Finding() Finding {
 
 func (s *Snapshot) newLink(c *resolve.Citation) Link {
 	v := &c.Verdict
-	return Link{
+	link := Link{
 		Link:            c.Link.Public(),
 		SourceFile:      c.File,
 		SameFile:        v.SameFile,
@@ -46,4 +48,9 @@ func (s *Snapshot) newLink(c *resolve.Citation) Link {
 		RecommendedPath: v.RecommendedPath,
 		written:         c.Link.Written,
 	}
+	if v.Target.Doc != nil && v.Target.Doc.Host != nil && c.Link.Kind.IsURL() {
+		link.page = v.Target.Doc.Host.At
+		link.absPage = s.engine().Absolute(link.page)
+	}
+	return link
 }

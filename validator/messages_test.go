@@ -93,3 +93,13 @@ func TestNamesThatEndAlike(t *testing.T) {
 			validator.CodeAmbiguousAnchor, validator.CodeAmbiguousAnchor, "", "", "", validator.CodeAnchorNotFound,
 		})
 }
+
+func TestJSONNamesThePageOfAnIncludedHeading(t *testing.T) {
+	files := fixture.Files{"book.toml": "", "src/SUMMARY.md": "- [a](a.md)", "part.md": "## Part"}
+	files["src/a.md"] = "[p](#part)\n\n{{#include ../part.md}}"
+	links := validate(t, files, parser.MdBook).Links[1:] // The first is the summary's.
+	fixture.Equal(t, "the text's file", links[0].Target.Path, "part.md")
+	written, err := links[0].MarshalJSON()
+	fixture.NoError(t, err)
+	fixture.Equal(t, string(written), strings.Contains(string(written), `"relative":"src/a.md"`), true)
+}
