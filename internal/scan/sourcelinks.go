@@ -35,9 +35,9 @@ func (s *scanner) mentionSources(brackets Span) {
 		return
 	}
 	list.Start += start
-	s.spend(list.Start, list.Len())
 	s.dropMentionsIn(brackets) // Its code spans are read again.
 	cited := sourcesIn(s.Text, list)
+	s.spend(list.Start, list.Len()*(1+len(cited))) // The end of each fragment is looked for in all the rest.
 	trailing := s.afterMention(brackets.End)
 	for _, destination := range cited {
 		link := Link{Span: destination, Text: destination, Destination: destination, Kind: SourceLink}
