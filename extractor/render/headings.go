@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,31 @@ func headingsIn(stretch pack.Stretch) (headings []*scan.Anchor) {
 		}
 	}
 	return headings
+}
+
+// headingsAbove returns the texts of the headings whose sections hold the start of a stretch,
+// outermost first. One that starts the stretch is not among them, and a long one is cut short.
+func headingsAbove(stretch pack.Stretch) (texts []string) {
+	const longest = 80
+	x := stretch.Doc.Index
+	if x == nil {
+		return nil
+	}
+	i := len(scan.AnchorsIn(x.Anchors, source.Span{End: stretch.Start})) - 1
+	for i != scan.None && x.Anchors[i].Kind != scan.HeadingAnchor {
+		i--
+	}
+	for ; i != scan.None; i = int(x.Anchors[i].Above) {
+		text := strings.Join(strings.Fields(x.Anchors[i].Text), " ")
+		if short := fmt.Sprintf("%.*s", longest, text); short != text {
+			text = short + gapMark
+		}
+		if text != "" && stretch.Start < x.Anchors[i].Target.End {
+			texts = append(texts, text)
+		}
+	}
+	slices.Reverse(texts)
+	return texts
 }
 
 // shiftBelow returns by how many levels the headings in some spans must move, so that the highest

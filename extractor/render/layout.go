@@ -37,6 +37,8 @@ type section struct {
 	// If isPartial is set, only parts are shown of the stretch.
 	isPartial bool
 	parts     []source.Span
+	// under has the headings above a part, outermost first, since its own text need not say what it is about.
+	under []string
 }
 
 // lines returns the section's line numbers, as "3-9".
@@ -51,6 +53,9 @@ func sectionOf(stretch pack.Stretch, widest *pack.Visit) section {
 	s := section{Stretch: stretch, path: widest.Target.Path, anchor: widest.Anchor()}
 	if widest.Span() != stretch.Span {
 		s.anchor = "#L" + strings.Replace(s.lines(), "-", "-L", 1)
+	}
+	if widest.IsPart || widest.Target.Type == resolve.ItemLabel {
+		s.under = headingsAbove(stretch)
 	}
 	return s
 }

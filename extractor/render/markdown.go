@@ -15,6 +15,9 @@ type markdownLayout struct{}
 
 func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 	blocks := []string{"## File: " + markdownName(s), "Lines " + s.lines()}
+	if len(s.under) > 0 {
+		blocks[1] += ", under " + excerpt.Literal(strings.Join(s.under, " > "))
+	}
 	if n := len(s.duplicates); n > 0 {
 		blocks[1] += "; the same text is in " + markdownName(s.duplicates[0])
 		if n > 1 {

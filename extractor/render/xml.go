@@ -27,6 +27,9 @@ func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
 	} else if s.isPartial {
 		more = " show=" + xmlValue(referenceTo(s.path, s.anchor))
 	}
+	if len(s.under) > 0 {
+		more += " under=" + xmlValue(strings.Join(s.under, " > "))
+	}
 	return fmt.Sprintf("<excerpt path=%s anchor=%s lines=%s%s>%s</excerpt>\n",
 		xmlValue(s.path), xmlValue(s.anchor), xmlValue(s.lines()), more, strings.Join(texts, "\n"))
 }
