@@ -66,7 +66,9 @@ func TestSourceCitations(t *testing.T) {
 		"[Source: a.md#Story 1.2: Rings, (old), design/_api.md]": {story, "docs/design/_api.md"},
 		"[Source: a.md#Story-1.2 (the list)][Source: Makefile]":  {story, "Makefile"},
 		"[Source: Story 2 (see design/\\_api.md#API).]":          {"docs/design/_api.md:1-1"},
-		"[Source: a.md#nope] [Source: a.md#FR-2]":                {"warning anchor-not-found", "warning ambiguous-anchor"},
+		"[Source: a.md#nope] [Source: a.md#FR-2]": {
+			"warning anchor-not-found", "warning ambiguous-anchor",
+		},
 		"[Source: gone.md, lib/new.go, index.ts]": {
 			"warning missing-path", "warning missing-path", "warning ambiguous-path",
 		},
@@ -119,7 +121,8 @@ func TestPlansKeepCitations(t *testing.T) {
 		{"`dry.go:1`", "src/index.ts", "web/dry.go", "`src/dry.go:1`"},
 		{"`index.ts:1` `Makefile`", "docs/plan.md", "old/plan.md", "`index.ts:1` `Makefile`"},
 		{"#[[file:old/a.md]] [a](mdc:old/)", "old", "a b", "#[[file:a b/a.md]] [a](mdc:a%20b/)"},
-		{"#[[file:../old/a.md]] #[[file:no.md]]", "docs/plan.md", "a/b/plan.md", "#[[file:../../old/a.md]] #[[file:no.md]]"},
+		{"#[[file:../old/a.md]]", "docs/plan.md", "a/b/plan.md", "#[[file:../../old/a.md]]"},
+		{"#[[file:no.md]]", "docs/plan.md", "a/b/plan.md", "#[[file:no.md]]"},
 	} {
 		files := maps.Clone(specification)
 		files["docs/plan.md"] = test.text
@@ -195,8 +198,8 @@ func checkCitations(t fixture.T, text string) {
 
 func TestCitationsInAnyTextFollowAMove(t *testing.T) {
 	pieces := []string{
-		"[Source: ", "[Source: old/a.md#Keys]", "old/a.md", " old/a.md#FR-1", ", ", "]", "`a.md:1`", "#[[file:old/a.md]]",
-		"[a](mdc:old/a.md#keys)",
+		"[Source: ", "[Source: old/a.md#Keys]", "old/a.md", " old/a.md#FR-1", ", ", "]", "`a.md:1`",
+		"#[[file:old/a.md]]", "[a](mdc:old/a.md#keys)",
 	}
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, pieces, pieces, pieces)...)
 	fixture.Check(t, func(t *rapid.T) { checkCitations(t, soup.Draw(t, "text")) })

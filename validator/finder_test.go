@@ -93,7 +93,8 @@ func TestPlansKeepFoundLinks(t *testing.T) {
 			"[a](rules/a.md) {{rule: rules/a.md#keys}} {{rule: /rules/a.md}} {{rule: /**/a.md}}\n", 0,
 		},
 		"the link moves": {
-			spellRule, "plan.md", "r/plan.md", "[a](a.md) {{rule: a.md#keys}} {{rule: /r/a.md}} {{rule: /**/a.md}}\n", 0,
+			spellRule, "plan.md", "r/plan.md",
+			"[a](a.md) {{rule: a.md#keys}} {{rule: /r/a.md}} {{rule: /**/a.md}}\n", 0,
 		},
 		"a heading is renamed": {spellRule, "r/a.md#keys", "Locks", strings.Replace(plan, "keys", "locks", 1), 0},
 		"no way to respell":    {nil, "r/a.md", "r/b.md", unmended, 3},

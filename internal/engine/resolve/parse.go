@@ -34,7 +34,9 @@ func (s *Snapshot) parse(ctx context.Context, file *tree.File, key documentKey) 
 
 // parseBriefly is like parse, but goes round the cache, and the document is valid
 // only until use returns.
-func (s *Snapshot) parseBriefly(ctx context.Context, file *tree.File, key documentKey, use func(*Document) error) error {
+func (s *Snapshot) parseBriefly(
+	ctx context.Context, file *tree.File, key documentKey, use func(*Document) error,
+) error {
 	doc, dialect := s.place(file, key)
 	doc.Index = new(scan.Index)
 	return doc.Index.Lend(file.Text, dialect, func() (err error) {

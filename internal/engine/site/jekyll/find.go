@@ -95,7 +95,7 @@ func (r *rules) published(table *site.Table, known string) (name string, ok bool
 // land lands a link on a published file, which the build knows by its path.
 func (r *rules) land(table *site.Table, link flavor.Lookup, name string) (flavor.Landing, error) {
 	landing, err := r.site.FindFile(link, name)
-	landing.Unrendered = source.IsMarkdown(name) && !table.Publishes(name)
+	landing.Unrendered = source.MayBePage(name) && !table.Publishes(name)
 	return landing, err
 }
 
@@ -111,7 +111,7 @@ func (r *rules) findInclude(link flavor.Lookup) (flavor.Landing, error) {
 		return r.site.FindFile(link, path.Join(path.Dir(link.Page), link.Path))
 	}
 	landing, err := r.site.FindFile(link, path.Join(r.includes, link.Path))
-	if errors.Is(err, fs.ErrNotExist) && r.hasTheme && !source.IsMarkdown(link.Path) {
+	if errors.Is(err, fs.ErrNotExist) && r.hasTheme && !source.MayBePage(link.Path) {
 		return landing, flavor.Unknowable("Its file is missing, and the theme may have it")
 	}
 	return landing, err
@@ -173,7 +173,7 @@ func (r *rules) browse(
 	_, statErr := r.site.Files.Stat(link.FromFolder())
 	switch leaves := errors.Is(err, site.ErrLeavesSite); {
 	case err == nil:
-		landing.Unrendered = source.IsMarkdown(landing.Path) && source.IsMarkdown(address)
+		landing.Unrendered = source.MayBePage(landing.Path) && source.MayBePage(address)
 		return landing, nil
 	case leaves && path.IsAbs(address) && isServed:
 		return landing, flavor.NotServed("it lacks the baseurl, " + strings.TrimSuffix(string(r.site.Base), "/"))
@@ -191,7 +191,7 @@ func (r *rules) browse(
 // site's own base, or that of a neighbour on github.io.
 func (r *rules) mayHoldBase(table *site.Table, address string) bool {
 	first, rest, _ := strings.Cut(strings.TrimPrefix(address, "/"), "/")
-	if r.site.KnowsBase || !path.IsAbs(address) || source.IsMarkdown(address) || r.site.Files.Has(r.src, first) {
+	if r.site.KnowsBase || !path.IsAbs(address) || source.MayBePage(address) || r.site.Files.Has(r.src, first) {
 		return false
 	}
 	_, isServed := table.Serve("/" + rest)

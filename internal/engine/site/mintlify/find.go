@@ -63,7 +63,7 @@ func (r *rules) Aliases(_ context.Context, link flavor.Lookup, file string) (pat
 		return paths
 	}
 	url := "/" + site.TrimExt(tree.Relative(r.root, file))
-	if !path.IsAbs(link.Path) || !source.IsMarkdown(file) {
+	if !path.IsAbs(link.Path) || !source.MayBePage(file) {
 		return nil
 	}
 	if path.Ext(link.Path) == ".md" {

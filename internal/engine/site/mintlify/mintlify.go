@@ -133,7 +133,7 @@ func (r *rules) serve(url string, folders map[string]bool) (site.Route, bool) {
 	switch {
 	case hostedFile().MatchString(url):
 		return site.Route{NoSource: "a file that Mintlify makes"}, true
-	case source.IsMarkdown(url):
+	case source.MayBePage(url):
 		return site.Route{Redirect: site.TrimExt(url)}, true
 	case folders[url]:
 		return site.Route{NoSource: "a folder that leads to its first page"}, true

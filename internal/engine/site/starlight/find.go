@@ -17,7 +17,7 @@ func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, e
 	if isBundled(link) {
 		return r.findBundled(link)
 	}
-	if r.plugins.linksFiles && link.Kind == scan.MarkdownLink && source.IsMarkdown(link.Path) {
+	if r.plugins.linksFiles && link.Kind == scan.MarkdownLink && source.MayBePage(link.Path) {
 		if landing, err := r.findPage(ctx, link); !errors.Is(err, fs.ErrNotExist) {
 			return landing, err
 		}

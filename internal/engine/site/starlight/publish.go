@@ -136,7 +136,7 @@ func (r *router) addRedirects(table *site.Table) (taken map[string]bool) {
 func (r *router) addOwnPage(table *site.Table, name string, taken map[string]bool) {
 	route := "/" + site.TrimExt(tree.Relative(r.pages, name))
 	isEndpoint := path.Ext(name) == ".js" || path.Ext(name) == ".ts"
-	isPage := source.IsMarkdown(name) || path.Ext(name) == ".astro" || path.Ext(name) == ".html"
+	isPage := source.MayBePage(name) || path.Ext(name) == ".astro" || path.Ext(name) == ".html"
 	switch url := r.url(route); {
 	case strings.Contains(route, "/_") || !isEndpoint && !isPage:
 	case parameter().MatchString(route) && isPage:
@@ -179,7 +179,7 @@ func (r *router) serveDirectly(url string) (site.Route, bool) {
 	}
 	for _, route := range r.dynamic {
 		// A route for all Markdown is there to serve the text of each page.
-		isCopy := route.Prefix == "/" && source.IsMarkdown(url)
+		isCopy := route.Prefix == "/" && source.MayBePage(url)
 		if route.Matches(strings.TrimSuffix(url, ".html")) && (!isCopy || r.page(r.url(site.TrimExt(url))) != "") {
 			return site.Route{NoSource: route.what}, true
 		}
