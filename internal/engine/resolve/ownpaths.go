@@ -3,7 +3,6 @@ package resolve
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -134,8 +133,7 @@ func (paths severalFiles) judgement(link *Link) Judgement {
 func Choices(all []string) string {
 	const maxListed = 8
 	if len(all) > maxListed {
-		listed := all[:maxListed-1]
-		all = append(slices.Clone(listed), fmt.Sprint("one of ", len(all)-len(listed), " more"))
+		all = append(slices.Clone(all[:maxListed-1]), "another")
 	}
 	if len(all) < 2 {
 		return strings.Join(all, "")
