@@ -167,6 +167,9 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	if in.page != nil { // A page ends as its note does, unless definitions follow.
 		closer, copied.Closer = copied.Closer, ""
 	}
+	if in.page != nil && in.page.request.KeepFrontMatter { // It stays as written, but its links are reported.
+		in.unlinkEdits(ctx, own.Doc, own.Doc.Index.FrontMatter.Span)
+	}
 	root := in.newTemplate(own.Doc, copied)
 	root.isRoot = true
 	root.cited = citedText{Stretch: own}

@@ -94,6 +94,14 @@ func TestEmbeddedReferenceLinkToADraftBecomesText(t *testing.T) {
 		[]string{"b.md:3:1: warning: Target is not published: draft.md (it is not among the pages)"})
 }
 
+func TestFrontMatterKeepsItsLinkToADraft(t *testing.T) {
+	files := fixture.Files{"a.md": "---\nup: '[[b]]'\n---\n", "b.md": "---\ndraft: true\n---\n"}
+	site := pages(t, files, render.PagesRequest{SkipDrafts: true, KeepFrontMatter: true})
+	fixture.Equal(t, "pages", textsOf(site), fixture.Files{"a.md": files["a.md"]})
+	fixture.Equal(t, "findings", fixture.Map(site.Findings, validator.Finding.String),
+		[]string{"a.md:2:6: warning: Target is not published: b.md (it is not among the pages)"})
+}
+
 func TestIncludeOfADraftIsRemoved(t *testing.T) {
 	site := pages(t, fixture.Files{
 		"book.toml":      "",

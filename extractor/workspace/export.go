@@ -45,6 +45,9 @@ type ExportResult struct {
 // all the rest, and returns a result with an error that wraps [ErrNotExported]. If the list is
 // damaged or of a later version, it changes nothing.
 func (w *Workspace) Export(ctx context.Context, folder string, request render.PagesRequest) (*ExportResult, error) {
+	if folder == "" {
+		return nil, errors.New("cannot export to a folder with no name")
+	}
 	dir := realPath(startingAt(w.cwd, folder))
 	if contains(dir, w.dir) {
 		return nil, fmt.Errorf("cannot export to %s: it holds the root, %s", folder, w.Display("."))
