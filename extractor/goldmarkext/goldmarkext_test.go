@@ -57,8 +57,8 @@ func TestPages(t *testing.T) {
 	}{
 		"only cited headings get ids": {
 			files: fixture.Files{"a.md": "![[b]]\n\n# Use\n# Über\n# Rest\n[o](#über)", "b.md": "# Use\n[[a#Use|a]]"},
-			want: "<h1>Use</h1>\n<p><a href=\"#use-1\">a</a></p>\n<h1 id=\"use-1\">Use</h1>\n<h1 id=\"über\">Über</h1>\n" +
-				"<h1>Rest</h1>\n<p><a href=\"#%C3%BCber\">o</a></p>\n",
+			want: "<h1>Use</h1>\n<p><a href=\"#use-1\">a</a></p>\n<h1 id=\"use-1\">Use</h1>\n" +
+				"<h1 id=\"über\">Über</h1>\n<h1>Rest</h1>\n<p><a href=\"#%C3%BCber\">o</a></p>\n",
 		},
 		"our ids replace the parser's": {
 			files:   fixture.Files{"a.md": "# Über_all\n\n$$\n# x\n$$\n\nTwo\nlines\n---\n# Set {#set}\n"},
@@ -67,9 +67,12 @@ func TestPages(t *testing.T) {
 				"<h2 id=\"twolines\">Two\nlines</h2>\n<h1 id=\"set\">Set</h1>\n",
 		},
 		"block ids need no raw HTML": {
-			files: fixture.Files{"a.md": "A <a id=\"raw\"></a> ^x\n\n- B\n\n^y\n\n![[b]]", "b.md": "<script>1</script>\n"},
-			want: "<p>A <!-- raw HTML omitted --><!-- raw HTML omitted --><a id=\"^x\"></a></p>\n<ul>\n<li>B</li>\n</ul>\n" +
-				"<p><a id=\"^y\"></a></p>\n<!-- raw HTML omitted -->\n",
+			files: fixture.Files{
+				"a.md": "A <a id=\"raw\"></a> ^x\n\n- B\n\n^y\n\n![[b]]",
+				"b.md": "<script>1</script>\n",
+			},
+			want: "<p>A <!-- raw HTML omitted --><!-- raw HTML omitted --><a id=\"^x\"></a></p>\n" +
+				"<ul>\n<li>B</li>\n</ul>\n<p><a id=\"^y\"></a></p>\n<!-- raw HTML omitted -->\n",
 		},
 		"embedded text meets the caller's extensions and settings": {
 			files: fixture.Files{"a.md": "> ![[b]]", "b.md": "~~old~~ <b>new</b>"},
@@ -172,7 +175,8 @@ func TestGoroutinesShareOneMarkdown(t *testing.T) {
 
 // The examples come with goldmark's module.
 func TestCommonMarkRendersAsWithoutTheExtension(t *testing.T) {
-	dir, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/yuin/goldmark").Output()
+	list := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/yuin/goldmark")
+	dir, err := list.Output()
 	fixture.NoError(t, err)
 	spec, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "_test", "spec.json"))
 	fixture.NoError(t, err)

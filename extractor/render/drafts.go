@@ -68,7 +68,8 @@ func onlyLetters(key string) string {
 // Editors turn "---" into other dashes, and a keyboard for Chinese or Japanese has its own colon.
 var (
 	strayOpener = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^(?:[\s\pZ\p{Cf}]|<!--.*?-->|%%.*?%%)*(?:\p{Pd}{2,}|[–—]|\+{3,}|\{\s*["“])`)
+		const unseen = `(?:[\s\pZ\p{Cf}]|<!--.*?-->|%%.*?%%)*`
+		return regexp.MustCompile(`(?s)^` + unseen + `(?:\p{Pd}{2,}|[–—]|\+{3,}|\{\s*["“])`)
 	})
 	strayKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|,)\PL*?(\pL+)\PL*?[:=：]`) })
 )

@@ -67,6 +67,7 @@ func TestPagesRequest(t *testing.T) {
 	const definition = "\n\n[r]: gone.md\n"
 	const plain = "[b > B](../b.md#b)" + broken + "[b](../b.md)" + definition
 	const alone = "b > B" + broken + "b" + definition
+	takeAll := func(context.Context, strategy.Input) (strategy.Decision, error) { return strategy.Extract("All"), nil }
 	brokenTo := func(url string) func(string, parser.Link) (string, error) {
 		return func(string, parser.Link) (string, error) { return url, nil }
 	}
@@ -83,9 +84,7 @@ func TestPagesRequest(t *testing.T) {
 			alone,
 		},
 		"strategy": {
-			render.PagesRequest{Strategy: strategy.Func(func(context.Context, strategy.Input) (strategy.Decision, error) {
-				return strategy.Extract("All"), nil
-			})},
+			render.PagesRequest{Strategy: strategy.Func(takeAll)},
 			"[b > B](../b.md#b)" + broken + "# B" + definition,
 		},
 		"URLs": {
@@ -106,11 +105,11 @@ func TestPagesRequest(t *testing.T) {
 		site := pages(t, files, test.request)
 		fixture.Equal(t, name, textsOf(site)["d/a.md"], test.want)
 		isNoError := func(f validator.Finding) bool { return f.Status != validator.StatusError }
-		fixture.Equal(t, name+": errors", fixture.Map(slices.DeleteFunc(site.Findings, isNoError), validator.Finding.String),
-			[]string{
-				"d/a.md:4:9: error: Target file does not exist: gone",
-				"d/a.md:4:18: error: Target file does not exist: gone.md",
-			})
+		faults := slices.DeleteFunc(site.Findings, isNoError)
+		fixture.Equal(t, name+": errors", fixture.Map(faults, validator.Finding.String), []string{
+			"d/a.md:4:9: error: Target file does not exist: gone",
+			"d/a.md:4:18: error: Target file does not exist: gone.md",
+		})
 	}
 }
 
@@ -133,7 +132,8 @@ func TestPagesFail(t *testing.T) {
 
 func TestLinkWithin(t *testing.T) {
 	files := fixture.Files{
-		"one.md":   "# Lids\n\n[l](two.md#lids) [t](two.md) [up](src.md) [[plain]] [[two#^b|b]] [o](#lids) [x](out.md#x)\n",
+		"one.md": "# Lids\n\n[l](two.md#lids) [t](two.md) [up](src.md) [[plain]] [[two#^b|b]] " +
+			"[o](#lids) [x](out.md#x)\n",
 		"two.md":   "---\nk: v\n---\n# Two\n\n## Lids\n\nBoil. ^b\n\nCool. ^c\n",
 		"plain.md": "- No heading.\n",
 		"out.md":   "# X\n",
@@ -144,7 +144,8 @@ func TestLinkWithin(t *testing.T) {
 		text, want string
 	}{
 		"a book": {true, "# Book\n\n![[one]]\n\n![[two]]\n\n![[plain]]\n",
-			"# Book\n\n# Lids\n\n[l](#lids-1) [t](#two) [up](#book) [plain](#plain) [b](#^b) [o](#lids) [x](out.md#x)\n\n" +
+			"# Book\n\n# Lids\n\n[l](#lids-1) [t](#two) [up](#book) [plain](#plain) [b](#^b) " +
+				"[o](#lids) [x](out.md#x)\n\n" +
 				"# Two\n\n## Lids\n\nBoil.<a id=\"^b\"></a>\n\nCool.\n\n<a id=\"plain\"></a>\n\n- No heading.\n"},
 		"only what is shown": {false, "[[two#Two]] [[two#Lids]] [[two]]\n\n![[two#Lids]]\n",
 			"[[two#Two]] [two > Lids](#lids) [[two]]\n\n## Lids\n\nBoil. ^b\n\nCool. ^c\n"},

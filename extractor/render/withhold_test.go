@@ -55,7 +55,8 @@ func TestNothingOfAWithheldFileIsPublished(t *testing.T) {
 		fixture.NoError(t, err)
 		site, err := render.Pages(t.Context(), v.Snapshot(), render.PagesRequest{})
 		fixture.NoError(t, err)
-		fixture.Equal(t, "pages with "+test.link, textsOf(site), fixture.Files{"Home.md": "![p](shown.png)\n\n" + test.text})
+		fixture.Equal(t, "pages with "+test.link, textsOf(site),
+			fixture.Files{"Home.md": "![p](shown.png)\n\n" + test.text})
 		fixture.Equal(t, "attachments with "+test.link, site.Attachments, []string{"shown.png"})
 		fixture.Equal(t, "findings", fixture.Map(site.Findings, func(f validator.Finding) string { return f.Message }),
 			[]string{

@@ -47,8 +47,8 @@ func notesWithSecrets(t *rapid.T) (files fixture.Files, public []string) {
 			word = "shown"
 			public = append(public, pathOf(i))
 		}
-		text := fmt.Sprintf("---\naliases: [%s]\n%s---\n# Part\n\n%[1]s %[3]s ^b\n\n## Parts %[1]s\n\n![](%[1]s%[4]d.png)\n",
-			word, kind.front, kind.text, i)
+		const note = "---\naliases: [%s]\n%s---\n# Part\n\n%[1]s %[3]s ^b\n\n## Parts %[1]s\n\n![](%[1]s%[4]d.png)\n"
+		text := fmt.Sprintf(note, word, kind.front, kind.text, i)
 		for range rapid.IntRange(0, 4).Draw(t, "links") {
 			to := rapid.IntRange(0, len(kinds)-1).Draw(t, "target")
 			file := strings.Repeat("../", strings.Count(pathOf(i), "/")) + pathOf(to)

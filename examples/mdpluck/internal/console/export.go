@@ -30,7 +30,8 @@ func NoteExport(result *workspace.ExportResult) {
 			wording.Count(n, "equal file"), result.Foreign[0])
 	}
 	Note("%s and %s, with %s left out: %s", wording.Count(len(result.Pages), "page"),
-		wording.Count(len(result.Attachments), "attachment"), wording.Count(len(result.LeftOut), "note"), changesOf(result))
+		wording.Count(len(result.Attachments), "attachment"), wording.Count(len(result.LeftOut), "note"),
+		changesOf(result))
 }
 
 func changesOf(result *workspace.ExportResult) string {
