@@ -48,16 +48,19 @@ func TestJekyllsSettings(t *testing.T) {
 			name:   "variables",
 			config: "docs: /d\nrepo: https://example.org/r\nurl: https://example.org",
 			files:  fixture.Files{"d/b.md": ""},
-			text: "---\nnext: d\n---\n[a]({{ site.url }}{{ site.docs }}/b) [a]({{ page.next }}/b) [a]({{ site.repo }}/x) " +
+			text: "---\nnext: d\n---\n[a]({{ site.url }}{{ site.docs }}/b) [a]({{ page.next }}/b) " +
+				"[a]({{ site.repo }}/x) " +
 				"[a]({{ '/b' | prepend: site.docs }}) [a]({{ site.docs }}/gone) [a]({{ site.unset }}/d/b) " +
 				"[a]({{ site.unset }}/gone) [a]({{ root }}/d/b) [a]({{ '/d/b' | upcase }})",
 			want: "d/b.md d/b.md d/b.md file-not-found d/b.md unchecked unchecked unchecked",
 		},
 		{
-			name:  "definitions with Liquid, in an include",
-			files: fixture.Files{"_includes/refs.md": "[b]: {{ site.baseurl }}/b.html\n[c]: {% link c.md %}", "b.md": ""},
-			text:  "[a][b]\n\n{% include refs.md %}",
-			want:  "file-not-found b.md _includes/refs.md",
+			name: "definitions with Liquid, in an include",
+			files: fixture.Files{
+				"_includes/refs.md": "[b]: {{ site.baseurl }}/b.html\n[c]: {% link c.md %}", "b.md": "",
+			},
+			text: "[a][b]\n\n{% include refs.md %}",
+			want: "file-not-found b.md _includes/refs.md",
 		},
 		{
 			name:  "a remark after a label that an include defines",
@@ -75,6 +78,7 @@ func TestJekyllsSettings(t *testing.T) {
 			text: "## {{ site.title }} notes\n[a](#my-notes) [a](#gone)",
 			want: "anchor-not-found unchecked",
 		},
+		{name: "an id with a combining mark", text: "## T {#e\u0301}\n[a](#e\u0301)", want: "a.md"},
 		{
 			name: "a fence between raw tags",
 			text: "{% raw %}```\n[a](gone.md) {% link gone.md %}\n```{% endraw %}\n## B\n[a](#b)",
@@ -154,7 +158,8 @@ func TestJekyllsSettings(t *testing.T) {
 		{
 			name: "a hook that adds ids",
 			files: fixture.Files{
-				"Gemfile": jekyll4, "_plugins/p.rb": "Hooks.register(:pages, :pre_render) { |p| p.content += '{: #x}' }",
+				"Gemfile":       jekyll4,
+				"_plugins/p.rb": "Hooks.register(:pages, :pre_render) { |p| p.content += '{: #x}' }",
 			},
 			text: frontMatter + "[a](/gone/) [a](#x)",
 			want: "file-not-found unchecked",
@@ -174,9 +179,19 @@ func TestJekyllsSettings(t *testing.T) {
 	})
 }
 
+func TestAPathOnJekyllMayClimbAboveTheHost(t *testing.T) {
+	files := fixture.Files{
+		"_config.yml": "baseurl:", "d/a.md": "---\npermalink: /a\n---\n<img src='../p.png'>", "p.png": "",
+	}
+	fixture.Equal(t, "with no known base", verdictsIn(t, files, "d/a.md"), "unchecked")
+	files["CNAME"] = "example.org"
+	fixture.Equal(t, "on its own domain", verdictsIn(t, files, "d/a.md"), "p.png")
+}
+
 func TestJekyllsTagsFollowAMove(t *testing.T) {
 	const text = frontMatter + "[a]({%- post_url 2020-01-02-p -%}#one)\n\n{% include i.md x=1 %}\n" +
-		"{% include_relative _j.md %}\n\n```\n{% link _posts/2020-01-02-p.md %}\n```\n\n[u]: {{ site.baseurl }}/2020/01/02/p.html\n"
+		"{% include_relative _j.md %}\n\n```\n{% link _posts/2020-01-02-p.md %}\n```\n\n" +
+		"[u]: {{ site.baseurl }}/2020/01/02/p.html\n"
 	files := fixture.Files{
 		"_config.yml": "", "Gemfile": jekyll4, "a.md": text,
 		"_posts/2020-01-02-p.md": "## One", "_includes/i.md": "", "_j.md": "",
@@ -188,7 +203,8 @@ func TestJekyllsTagsFollowAMove(t *testing.T) {
 		fixture.NoError(t, err)
 		files = carriedOut(t, files, plan)
 	}
-	fixture.Equal(t, "a.md", files["a.md"], frontMatter+"[a]({%- post_url 2021-03-04-q -%}#one)\n\n{% include d/k.md x=1 %}\n"+
+	fixture.Equal(t, "a.md", files["a.md"], frontMatter+"[a]({%- post_url 2021-03-04-q -%}#one)\n\n"+
+		"{% include d/k.md x=1 %}\n"+
 		"{% include_relative d/_j.md %}\n\n```\n{% link _posts/x/2021-03-04-q.md %}\n```\n\n"+
 		"[u]: {{ site.baseurl }}/2021/03/04/q.html\n")
 }

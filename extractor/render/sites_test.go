@@ -22,6 +22,16 @@ func TestSitePages(t *testing.T) {
 			format: render.Markdown,
 			want:   "## File: soil.md#clay\n\nLines 4-6\n\n## Pots {#clay}\n\nRed.\n",
 		},
+		"Liquid in a copied link becomes a path": {
+			files: fixture.Files{
+				"_config.yml": "baseurl: /b",
+				"src.md":      "[a]({{ site.baseurl }}{% link d/soil.md %}#s)",
+				"d/soil.md":   "## S\n[b]({{ '/d/pot#x' | relative_url }})",
+				"d/pot.md":    "## X",
+			},
+			format: render.Markdown,
+			want:   "## File: d/soil.md#s\n\nLines 1-2\n\n## S\n[b](d/pot.md#x)\n",
+		},
 		"code is included without its markers": {
 			files: fixture.Files{
 				"book.toml": "book.src = '.'",

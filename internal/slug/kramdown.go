@@ -37,7 +37,10 @@ func (k Kramdown) Rule() *Rule {
 	}
 }
 
-var kramdownID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#[\pL_:][\pL\pN_:.-]*$`) })
+// kramdownID matches "#" and a name as XML has them.
+var kramdownID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^#[\pL_:][\pL\pM\pN\x{200C}\x{200D}·_:.-]*$`)
+})
 
 func kramdownBraces(list string, spaced bool) bool { return spaced && kramdownID().MatchString(list) }
 

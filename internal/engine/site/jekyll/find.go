@@ -177,6 +177,8 @@ func (r *rules) browse(
 		return landing, nil
 	case leaves && path.IsAbs(address) && isServed:
 		return landing, flavor.NotServed("it lacks the baseurl, " + strings.TrimSuffix(string(r.site.Base), "/"))
+	case leaves && r.site.Base == "/" && r.isCopied(link.FromFolder()):
+		return landing, err // If the site stands at its host's root, the browser drops the ".." too many.
 	case leaves && !path.IsAbs(address) && statErr == nil:
 		return landing, fs.ErrNotExist // The author meant that file, and not a neighbouring site.
 	case !errors.Is(err, fs.ErrNotExist):
