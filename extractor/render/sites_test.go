@@ -22,11 +22,11 @@ func TestSitePages(t *testing.T) {
 			format: render.Markdown,
 			want:   "## File: soil.md#clay\n\nLines 4-6\n\n## Pots {#clay}\n\nRed.\n",
 		},
-		"Liquid in a copied link becomes a path": {
+		"Liquid in a link that is copied off its site becomes a path": {
 			files: fixture.Files{
-				"_config.yml": "baseurl: /b",
-				"src.md":      "[a]({{ site.baseurl }}{% link d/soil.md %}#s)",
-				"d/soil.md":   "## S\n[b]({{ '/d/pot#x' | relative_url }})",
+				"_config.yml": "baseurl: /b\nsource: d",
+				"src.md":      "[a](d/soil.md#s)",
+				"d/soil.md":   "## S\n[b]({{ '/pot#x' | relative_url }})",
 				"d/pot.md":    "## X",
 			},
 			format: render.Markdown,
