@@ -88,7 +88,7 @@ func TestServer(t *testing.T) {
 
 	// Shapes, and shrinking.
 	fixture.Files{
-		"big.md":   "# Big\n\nThe lead.\n\n" + strings.Repeat("Filler words.\n", 500) + "\n## Late\n\n```\nrun()\n```\n",
+		"big.md":   "# Big\n\nThe lead.\n\n" + strings.Repeat("Filler.\n", 500) + "\n## Late\n\n```\nrun()\n```\n",
 		"cites.md": "[big](big.md#big)",
 	}.Write(t, root)
 	expect("extract", arguments{"source": "cites.md", "take": "code", "max_tokens": 200}, false, "run()")

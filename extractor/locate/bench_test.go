@@ -48,7 +48,8 @@ func BenchmarkIndex(b *testing.B) {
 	text := madeUpText("## % %\n\n"+strings.Repeat("The % % % % % % %, % % % % %. ", 5)+"\n\n", notes*noteSize, false)
 	request := locate.Request{Query: "When do stale cache entries expire?"}
 	for n := range notes {
-		request.Files = append(request.Files, locate.File{Path: fmt.Sprintf("%d.md", n), Text: text[n*noteSize:][:noteSize]})
+		note := locate.File{Path: fmt.Sprintf("%d.md", n), Text: text[n*noteSize:][:noteSize]}
+		request.Files = append(request.Files, note)
 	}
 	learnt := new(locate.Index)
 	find(b, learnt, request)

@@ -55,7 +55,8 @@ func (c *endsSoon) Err() error {
 }
 
 func TestAnIndexKeepsNoHalfReadFile(t *testing.T) {
-	request := locate.Request{Files: oneFile("a.log", strings.Repeat("hay\n", 3000)+"needle"), Query: "needle", MaxChars: 6}
+	files := oneFile("a.log", strings.Repeat("hay\n", 3000)+"needle")
+	request := locate.Request{Files: files, Query: "needle", MaxChars: 6}
 	for checks := range 12 {
 		var index locate.Index
 		_, err := index.Locate(&endsSoon{t.Context(), checks}, request)

@@ -19,7 +19,7 @@ type (
 		FullFiles bool   `json:"full_files,omitempty" jsonschema:"also take files that are linked without an anchor"`
 
 		Take   strategy.Shape `json:"take,omitempty" jsonschema:"what to take of each target; all by default"`
-		Shrink *bool          `json:"shrink,omitempty" jsonschema:"give the outline of what does not fit; true by default"`
+		Shrink *bool          `json:"shrink,omitempty" jsonschema:"outline what does not fit; true by default"`
 		alsoArgument
 		citePathsArgument
 	}

@@ -37,21 +37,23 @@ const (
 type memory struct {
 	validator *validator.Validator
 	maxBytes  uint64
+	idle      *time.Timer // It runs between calls.
 
 	mu        sync.Mutex
 	snapshots map[reach]*validator.Snapshot
 	index     *locate.Index
-	idle      *time.Timer
 }
 
 func newMemory(v *validator.Validator) *memory {
-	m := &memory{validator: v, maxBytes: maxKeptBytes}
+	m := &memory{validator: v, maxBytes: maxKeptBytes, idle: time.AfterFunc(idleDelay, debug.FreeOSMemory)}
 	m.forget()
 	return m
 }
 
-// snapshot returns the files as they are now. citePaths, if not nil, wins over the config.
+// snapshot starts a call, and returns the files as they are now. citePaths, if not nil, wins
+// over the config.
 func (m *memory) snapshot(ctx context.Context, r reach, citePaths *bool) (*validator.Snapshot, error) {
+	m.idle.Stop()
 	fresh := m.validator.Snapshot()
 	on := fresh.WithCitePaths(true) == fresh // as configured
 	if citePaths != nil {
@@ -84,7 +86,7 @@ func (m *memory) locator(files []locate.File) locate.Locator {
 	return m.index
 }
 
-// settle is called after each call. It forgets everything if the heap is over its bound.
+// settle ends a call. It forgets everything if the heap is over its bound.
 func (m *memory) settle() {
 	if heapBytes() > m.maxBytes {
 		runtime.GC() // Much of it may be the call's garbage.
@@ -92,11 +94,6 @@ func (m *memory) settle() {
 			m.forget()
 			debug.FreeOSMemory()
 		}
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.idle == nil {
-		m.idle = time.AfterFunc(idleDelay, debug.FreeOSMemory)
 	}
 	m.idle.Reset(idleDelay)
 }
