@@ -1,8 +1,8 @@
 package extractor
 
 import (
-	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -20,19 +20,42 @@ type origin struct {
 // ResultOf returns the result of a changed copy of the pack.
 func (origin) ResultOf(p *pack.Pack) *Result { return newResult(p) }
 
-// Matches reports whether a result still has all of the pack's text, and no other.
+// Matches reports whether a result still has the pack's entries and links, in any order, and
+// nothing else. Only then may it be rendered from the pack, without undoing a caller's edit.
 func (o origin) Matches(r *Result) bool {
-	cited := map[string]bool{}
-	for _, entry := range o.Pack.Entries() {
-		cited[entry[0].Text()] = true
+	return o.Pack != nil && !o.Pack.Detached && o.hasEntries(r.ContentIndex) && o.hasLinks(r.Links)
+}
+
+func (o origin) hasEntries(index ContentIndex) bool {
+	byText := map[string]pack.Entry{}
+	for _, merged := range o.Pack.Entries() {
+		byText[merged[0].Text()] = merged
 	}
-	for _, entry := range r.ContentIndex {
-		if !cited[entry.Content] {
+	for _, entry := range index {
+		merged, ok := byText[entry.Content]
+		if !ok || !slices.Equal(entry.Sources, sourcesOf(o.Pack, merged)) {
 			return false
 		}
-		delete(cited, entry.Content)
+		delete(byText, entry.Content)
 	}
-	return len(cited) == 0
+	return len(byText) == 0
+}
+
+func (o origin) hasLinks(links []Link) bool {
+	if len(links) != len(o.Pack.Visits) {
+		return false
+	}
+	surplus := map[Link]int{} // of the links that are not in their place
+	for i, link := range links {
+		link.ContentID = ""
+		link.Range = nil
+		if own := newLink(&o.Pack.Visits[i]); link != own {
+			surplus[link]++
+			surplus[own]--
+		}
+	}
+	maps.DeleteFunc(surplus, func(_ Link, n int) bool { return n == 0 })
+	return len(surplus) == 0
 }
 
 // checkSize refuses overlapping spans that, stored apart, would be out of all
@@ -110,9 +133,13 @@ func newLink(c *pack.Visit) Link {
 
 func newEntry(p *pack.Pack, merged pack.Entry) Entry {
 	content := merged[0].Text()
-	sum := source.Hash(content)
-	entry := Entry{ID: ContentID(hex.EncodeToString(sum[:8])), Content: content, ContentLength: utf8.RuneCountInString(content)}
+	return Entry{
+		ID: ContentID(pack.ContentID(content)), Content: content, ContentLength: utf8.RuneCountInString(content),
+		Sources: sourcesOf(p, merged),
+	}
+}
 
+func sourcesOf(p *pack.Pack, merged pack.Entry) (sources []Source) {
 	var visits []int
 	for _, piece := range merged {
 		visits = append(visits, piece.Visits...)
@@ -123,11 +150,12 @@ func newEntry(p *pack.Pack, merged pack.Entry) Entry {
 		c := &p.Visits[i]
 		if stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); !listed[stretch] {
 			listed[stretch] = true
-			first, last := c.Target.Lines()
-			entry.Sources = append(entry.Sources, Source{c.TargetFile, c.Target.Path, c.Anchor(), validator.AnchorType(c.Target.Type), first, last})
+			first, last := c.To.LineRange(c.Span())
+			anchorType := validator.AnchorType(c.Target.Type)
+			sources = append(sources, Source{c.TargetFile, c.Target.Path, c.Anchor(), anchorType, first, last})
 		}
 	}
-	return entry
+	return sources
 }
 
 // rangesIn returns where each visit of a piece lies in it, reading the text

@@ -53,7 +53,7 @@ func (w *walk) settle(ctx context.Context, c *pack.Visit, verdict resolve.Verdic
 	}
 	if verdict.Status == resolve.Error || !verdict.Resolved {
 		c.Outcome = pack.Broken
-		c.Reason = "Link failed validation: " + verdict.Message
+		c.Reason = pack.BrokenReason + ": " + verdict.Message
 		return strategy.Decision{}, nil
 	}
 	target := verdict.Target
@@ -113,7 +113,7 @@ func (w *walk) take(ctx context.Context, c *pack.Visit, target resolve.Target, d
 
 func skip(c *pack.Visit, reason string) {
 	c.Outcome = pack.Ineligible
-	c.Reason = "Link not eligible for extraction: " + reason
+	c.Reason = pack.IneligibleReason + ": " + reason
 }
 
 // skipSecret skips a link if an error is the secret guard's.

@@ -8,8 +8,8 @@ import (
 // Result is the outcome of an extraction. Its JSON form is what the CLI prints:
 // fields may be added, and these stay.
 //
-// A Result also keeps the documents behind it. Package render works from those,
-// and so refuses to make a pack of a result whose contents were changed.
+// A Result also keeps the documents behind it. Package render works from those, unless
+// you made the result or have edited it: then it shows only what ContentIndex holds.
 type Result struct {
 	ContentIndex ContentIndex `json:"contentIndex"`
 	// Links has the links visited, by depth and then in source order. The

@@ -58,12 +58,14 @@ func TestWhereCutsGo(t *testing.T) {
 		"lines where a sentence ends":    {"a.md", 24, "¦It is\nwrapped.\n¦So is\nthis one.\n"},
 		"sentences":                      {"a.md", 24, "¦Dr. No is here. ¦He has a long name.\n"},
 		"clauses":                        {"a.md", 20, "¦if it is so, ¦then we all go\n"},
-		"Chinese":                        {"a.md", 8, "¦缓存在内存中。¦条目会过期，¦键是哈希值。\n"},
-		"accents":                        {"a.md", 3, "¦e\u0301¦a\u0301¦o\u0301"},
-		"an emoji with a joiner":         {"a.md", 5, "¦👩‍🚀¦👩‍🚀"},
-		"an indent":                      {"a.txt", 9, "¦  one\n¦  two\n"},
-		"an indent with no room":         {"a.txt", 4, "      ¦word\n"},
-		"paragraphs of plain text":       {"a.txt", 14, "¦one\ntwo\n\n¦three\nfour\n"},
+		"Chinese": {
+			"a.md", 8, "¦缓存在内存中。¦条目会过期，¦键是哈希值。\n",
+		},
+		"accents":                  {"a.md", 3, "¦e\u0301¦a\u0301¦o\u0301"},
+		"an emoji with a joiner":   {"a.md", 5, "¦👩‍🚀¦👩‍🚀"},
+		"an indent":                {"a.txt", 9, "¦  one\n¦  two\n"},
+		"an indent with no room":   {"a.txt", 4, "      ¦word\n"},
+		"paragraphs of plain text": {"a.txt", 14, "¦one\ntwo\n\n¦three\nfour\n"},
 		"declarations": {
 			"a.go", 40, "¦package a\n\nfunc A() {\n\n\tone()\n}\n\n¦// B is.\nfunc B() {\n\n\ttwo()\n}\n",
 		},
@@ -73,7 +75,8 @@ func TestWhereCutsGo(t *testing.T) {
 		"unknown code, by its indents": {"a.c", 24, "¦a() {\n  one;\n}\n¦b() {\n  two;\n  more;\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			want := fixture.Map(strings.Split(c.text, "¦")[1:], func(s string) string { return strings.TrimRight(s, " \n") })
+			trim := func(s string) string { return strings.TrimRight(s, " \n") }
+			want := fixture.Map(strings.Split(c.text, "¦")[1:], trim)
 			got := splitText(t, c.path, strings.ReplaceAll(c.text, "¦", ""), c.limit, countChars)
 			fixture.Equal(t, "chunks", fixture.Map(got, textOf), want)
 		})
@@ -132,7 +135,8 @@ func TestWhichFilesAreCut(t *testing.T) {
 		"a glob":  {chunk.Request{Paths: []string{"*.md"}, Ignore: []string{"draft.md"}}, []string{"a.md"}, nil},
 		"by name": {chunk.Request{Paths: []string{"secrets.yml"}}, []string{"secrets.yml"}, nil},
 		"no ignores": {
-			chunk.Request{Paths: []string{"*.yml", "b*"}, NoIgnore: true}, []string{"b.go", "built.md", "secrets.yml"}, nil,
+			chunk.Request{Paths: []string{"*.yml", "b*"}, NoIgnore: true},
+			[]string{"b.go", "built.md", "secrets.yml"}, nil,
 		},
 	} {
 		c.request.MaxTokens = 100

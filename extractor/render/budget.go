@@ -136,7 +136,7 @@ func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
 func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d draft, err error) {
 	trimmed := *r.pack
 	trimmed.Visits = slices.Clone(r.pack.Visits)
-	reason := fmt.Sprintf("Over token budget of %d", r.MaxTokens)
+	reason := fmt.Sprintf("%s of %d", pack.OverBudgetReason, r.MaxTokens)
 	for i := range trimmed.Visits {
 		if c := &trimmed.Visits[i]; c.Outcome == pack.Extracted {
 			c.Outcome = pack.OverBudget

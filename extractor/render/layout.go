@@ -41,9 +41,12 @@ type section struct {
 	under []string
 }
 
-// lines returns the section's line numbers, as "3-9".
+// lines returns the section's line numbers, as "3-9", or "" if they are not known.
 func (s section) lines() string {
-	first, last := s.Doc.Lines().Range(s.Span)
+	first, last := s.Doc.LineRange(s.Span)
+	if first < 1 {
+		return ""
+	}
 	return fmt.Sprintf("%d-%d", first, last)
 }
 
@@ -52,7 +55,7 @@ func (s section) lines() string {
 func sectionOf(stretch pack.Stretch, widest *pack.Visit) section {
 	s := section{Stretch: stretch, path: widest.Target.Path, anchor: widest.Anchor()}
 	if widest.Span() != stretch.Span {
-		s.anchor = "#L" + strings.Replace(s.lines(), "-", "-L", 1)
+		s.anchor = pack.LineAnchor(s.Doc.LineRange(s.Span))
 	}
 	if widest.IsPart || widest.Target.Type == resolve.ItemLabel {
 		s.under = headingsAbove(stretch)
@@ -152,6 +155,10 @@ func (r *renderer) isShownAsSource(stretch pack.Stretch) bool {
 
 // omissions returns the lines that say what a pack leaves out.
 func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
+	if p.Detached && omitted == inFull {
+		// A link's destination and reason could repeat text that the caller has taken out.
+		omitted = detail(len(p.Visits))
+	}
 	var lines []string
 	var broken, overBudget int
 	listed := map[*resolve.Target]bool{} // A link is listed once, however many of its parts are left out.
@@ -188,7 +195,7 @@ func (r *renderer) bestOverBudget(p *pack.Pack, n int) (over []*pack.Visit) {
 	seen := map[pack.Stretch]bool{}
 	for i := 0; n > 0 && i < len(p.Visits); i++ {
 		c := &p.Visits[i]
-		if stretch := citedStretch(c.Unshaped()); c.Outcome == pack.OverBudget && !seen[stretch] {
+		if stretch := citedStretch(c.Unshaped()); c.Outcome == pack.OverBudget && c.To != nil && !seen[stretch] {
 			seen[stretch] = true
 			over = append(over, c)
 		}

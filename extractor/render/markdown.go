@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 type markdownLayout struct{}
 
 func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
-	blocks := []string{"## File: " + markdownName(s), "Lines " + s.lines()}
+	blocks := []string{"## File: " + markdownName(s), "Lines " + cmp.Or(s.lines(), "not known")}
 	if len(s.under) > 0 {
 		blocks[1] += ", under " + excerpt.Literal(strings.Join(s.under, " > "))
 	}

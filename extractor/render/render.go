@@ -5,8 +5,9 @@
 //		Format: render.Markdown, MaxTokens: 8000, CountTokens: tokens.Count,
 //	})
 //
-// Rendering works from the documents that the result keeps. Only Request.Portable and
-// Request.LinkURL may make it read further files, from the snapshot of the extraction.
+// Rendering works from the documents that the result keeps, or from the contents of one that
+// you made or edited. Only Request.Portable and Request.LinkURL may make it read further files,
+// from the snapshot of the extraction.
 package render
 
 import (
@@ -113,22 +114,27 @@ type Output struct {
 	Findings []validator.Finding
 }
 
-// Render renders a result that an extractor of this module returned.
+// Render renders the result of any [extractor.Extractor]. One that is as an extractor of this
+// module returned it is rendered from its documents, so a pack can hold text that its entries do not.
 //
-// If the caller has edited or removed an entry, as to redact it, JSON without a
-// budget shows that. The other formats work from the documents, and fail rather
-// than show the original.
-func Render(ctx context.Context, result *extractor.Result, request Request) (*Output, error) {
-	if result == nil || private.Unwrap(result).Pack == nil {
-		return nil, errors.New("the result does not come from an extractor")
+// A result that you made or have edited, as to redact it, is rendered from its ContentIndex alone.
+// Each entry is shown under its first source, or under its lines if an edit took a word of the anchor
+// out of it. No definition or footnote comes along, and broken links are only counted. A budget goes
+// to shallower and then earlier entries, and in Output.Result each link then cites a whole entry.
+// The [Inline] format and Request.IncludeSource fail with [ErrNeedsDocuments].
+func Render(ctx context.Context, result *extractor.Result, request Request) (_ *Output, err error) {
+	if result == nil {
+		return nil, errors.New("the result is nil")
 	}
 	origin := private.Unwrap(result)
-	r, err := newRenderer(origin.Pack, request)
+	var r *renderer
+	if origin.Matches(result) {
+		r, err = newRenderer(origin.Pack, request)
+	} else {
+		r, err = newContentsRenderer(ctx, result, request)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if (r.Format != JSON || r.MaxTokens > 0) && !origin.Matches(result) {
-		return nil, errors.New("the result's ContentIndex was changed, which only JSON without a budget can show")
 	}
 	out := &Output{Result: result}
 	switch {
@@ -142,6 +148,8 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 		out.Text = fitted.text
 		out.Result = origin.ResultOf(fitted.pack)
 		out.Result.Stats.Tokens = &fitted.tokens
+		out.Result.Unchecked = slices.Clone(result.Unchecked)
+		out.Result.Findings = slices.Clone(result.Findings)
 	case r.Format != JSON:
 		out.Text, err = r.write(ctx, r.pack, inFull)
 	}
@@ -151,7 +159,7 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	out.Findings = slices.Concat(origin.Pack.Findings, out.Findings)
+	out.Findings = slices.Concat(result.Findings, out.Findings)
 	return out, nil
 }
 

@@ -259,8 +259,8 @@ func TestBadRequests(t *testing.T) {
 			t.Errorf("%s: no error", name)
 		}
 	}
-	if _, err := render.Render(t.Context(), &extractor.Result{}, render.Request{}); err == nil {
-		t.Error("a result made by hand: no error")
+	if _, err := render.Render(t.Context(), nil, render.Request{}); err == nil {
+		t.Error("no result: no error")
 	}
 }
 
@@ -280,25 +280,6 @@ func TestJSONIsThatOfTheResult(t *testing.T) {
 		encoder.SetIndent("", "  ")
 		fixture.NoError(t, encoder.Encode(result))
 		fixture.Equal(t, name, out.Text, want.String())
-	}
-}
-
-func TestRedactedTextIsNeverShown(t *testing.T) {
-	for _, redact := range []func(*extractor.Result){
-		func(r *extractor.Result) { r.ContentIndex[0].Content = "gone" },
-		func(r *extractor.Result) { r.ContentIndex = nil },
-	} {
-		result := extract(t, fixture.Files{"src.md": "![[b]]", "b.md": "hunter2"}, 1)
-		redact(result)
-		fixture.Equal(t, "in JSON", strings.Contains(rendered(t, result, render.Request{}).Text, "hunter2"), false)
-		for _, request := range []render.Request{
-			{Format: render.Markdown}, {Format: render.XML}, {Format: render.Inline},
-			{MaxTokens: 999, CountTokens: countWords},
-		} {
-			if out, err := render.Render(t.Context(), result, request); err == nil {
-				t.Errorf("%q gave %q", request.Format, out.Text)
-			}
-		}
 	}
 }
 

@@ -15,10 +15,9 @@ func TestACallersOptionsJoinTheConfigs(t *testing.T) {
 		".mdpluck.yaml": "ignore: [theirs.md]\nseverity: {file-not-found: warning, anchor-not-found: off}",
 		"a.md":          broken, "theirs.md": broken, "ours.md": broken,
 	}.Write(t, dir)
-	w, err := workspace.Options{Validator: []validator.Option{
-		validator.WithIgnore("ours.md"),
-		validator.WithSeverity(map[validator.Code]validator.Status{validator.CodeAnchorNotFound: validator.StatusError}),
-	}}.Open(dir)
+	severity := map[validator.Code]validator.Status{validator.CodeAnchorNotFound: validator.StatusError}
+	ours := []validator.Option{validator.WithIgnore("ours.md"), validator.WithSeverity(severity)}
+	w, err := workspace.Options{Validator: ours}.Open(dir)
 	fixture.NoError(t, err)
 	defer func() { fixture.NoError(t, w.Close()) }()
 	report, err := w.Validator().Validate(t.Context(), validator.Request{})

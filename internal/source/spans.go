@@ -44,9 +44,7 @@ func Difference(spans, holes []Span) (left []Span) {
 
 // WholeCharacters widens a span of UTF-8 text until it cuts no character.
 func WholeCharacters(text string, s Span) Span {
-	for 0 < s.Start && s.Start < len(text) && !utf8.RuneStart(text[s.Start]) {
-		s.Start--
-	}
+	s.Start = RuneStart(text, s.Start)
 	for s.End < len(text) && !utf8.RuneStart(text[s.End]) {
 		s.End++
 	}

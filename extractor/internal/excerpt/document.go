@@ -26,6 +26,28 @@ type Document struct {
 	// definedElsewhere reports whether a label is defined in another file of the same page,
 	// such as one that this file includes. It is nil until Learn is called.
 	definedElsewhere func(normalized string) bool
+
+	// isDetached is set if the text is a copy, maybe edited, of the lines firstLine to lastLine of a file.
+	isDetached          bool
+	firstLine, lastLine int
+}
+
+// NewDetached returns a document whose text came from some lines of a file. They are 0 if not known.
+func NewDetached(doc *resolve.Document, first, last int) *Document {
+	return &Document{Document: doc, isDetached: true, firstLine: first, lastLine: last}
+}
+
+// LineRange returns the first and last line of the file that a span touches. If a detached
+// text has gained or lost lines, only the range of all of it is known.
+func (d *Document) LineRange(span source.Span) (first, last int) {
+	first, last = d.Lines().Range(span)
+	switch {
+	case !d.isDetached:
+		return first, last
+	case d.firstLine > 0 && d.Lines().Count() == d.lastLine-d.firstLine+1:
+		return d.firstLine + first - 1, d.firstLine + last - 1
+	}
+	return d.firstLine, d.lastLine
 }
 
 // NewDocument returns a document in which no link has been looked up yet.

@@ -4,6 +4,7 @@ package pack
 
 import (
 	"cmp"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,9 @@ type Pack struct {
 	Severity resolve.Severity
 	MaxDepth int
 	Nested   bool // overlapping spans merge
+	// Detached is set if the pack was made from a result's contents. It then has no sources,
+	// and knows no more of a link than that result does.
+	Detached bool
 
 	Visits    []Visit
 	Findings  []validator.Finding
@@ -80,6 +84,13 @@ const (
 	OverBudget
 )
 
+// The words with which the reasons for some outcomes start. They are part of the JSON.
+const (
+	IneligibleReason = "Link not eligible for extraction"
+	BrokenReason     = "Link failed validation"
+	OverBudgetReason = "Over token budget"
+)
+
 // Visit is a link that an extraction came to, with what became of it.
 type Visit struct {
 	From     *excerpt.Document
@@ -113,8 +124,7 @@ func (c *Visit) Span() source.Span { return c.Target.Span }
 func (c *Visit) Anchor() string {
 	switch fragment := c.Link.Fragment; {
 	case c.IsPart, c.Target.Part != nil && (c.Target.Part.Lines || fragment == ""):
-		first, last := c.Target.Lines()
-		return fmt.Sprintf("#L%d-L%d", first, last)
+		return LineAnchor(c.To.LineRange(c.Span()))
 	case c.Target.Type == resolve.WholeFile:
 		return ""
 	case c.Target.Type == resolve.Block && fragment[0] == '^':
@@ -122,6 +132,20 @@ func (c *Visit) Anchor() string {
 	default:
 		return "#" + fragment
 	}
+}
+
+// LineAnchor returns the anchor for a range of lines, or "" if they are not known.
+func LineAnchor(first, last int) string {
+	if first < 1 {
+		return ""
+	}
+	return fmt.Sprintf("#L%d-L%d", first, last)
+}
+
+// ContentID returns the id of a stored text.
+func ContentID(text string) string {
+	sum := source.Hash(text)
+	return hex.EncodeToString(sum[:8])
 }
 
 // IsEmbed reports whether the link's target is part of the text that holds it.

@@ -56,6 +56,19 @@ func (s *Snapshot) Markdown(ctx context.Context, entry tree.Entry, access tree.A
 	return s.document(ctx, entry, access, s.keyOf(entry, s.isAgentFile(entry)))
 }
 
+// Detached returns a text that is in no file of the tree, and on no site. It is parsed if
+// its name says that it is Markdown.
+func (s *Snapshot) Detached(ctx context.Context, name, text string) (*Document, error) {
+	file := &tree.File{Path: name, Text: text, Encoding: source.UTF8}
+	switch {
+	case len(text) > source.MaxSize:
+		return nil, source.ErrTooLarge
+	case source.IsMarkdown(name):
+		return s.parse(ctx, file, documentKey{real: name, at: name})
+	}
+	return s.unparsed(file), nil
+}
+
 // Included returns a file parsed as a part of a page.
 func (s *Snapshot) Included(
 	ctx context.Context, entry tree.Entry, access tree.Access, page *Document,
