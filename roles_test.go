@@ -88,6 +88,9 @@ func drawLinks(t *rapid.T, flavor parser.Flavor) (files fixture.Files, seenBy ma
 		if form.seenBy == undefined {
 			source = "docs/index.md" // An extraction warns only about the text of its source.
 		}
+		if strings.Contains(form.definition, "sync:") {
+			source = "docs/index.md" // In a part, the path would start at that file and not at the page.
+		}
 		text := fmt.Sprintf(rapid.SampledFrom(containers).Draw(t, "container"), form.text)
 		files[source] += strings.ReplaceAll(text+"\n\nEnd.\n\n"+form.definition+"\n\n", "NAME", name)
 		if form.shared != "" {

@@ -62,8 +62,8 @@ func TestWhichFaultsAreNew(t *testing.T) {
 			files{"a.md": "[a][oak]"}, files{"a.md": "[b][elm]\n\n[a][oak]"}, "a.md:1 warning", 1,
 		},
 		"whole files": {
-			files{"a.md": sowing + "\xE9", "b.md": "", "c.md": "-> ../out.md"},
-			files{"a.md": gone, "d/a.md": sowing + "\xE9", "b.md": "\xE9"}, "b.md:0 warning", 2,
+			files{"a.md": sowing + "\xE9", "b.md": "", "c.md": "-> ../out.md", "e.md": "-> gone.md"},
+			files{"a.md": gone, "d/a.md": sowing + "\xE9", "b.md": "\xE9"}, "b.md:0 warning", 3,
 		},
 		"an old config": {files{"mkdocs.yml": "site_name: [", "docs/a.md": ""}, files{"docs/b.md": ""}, "", 1},
 		"a new config": {

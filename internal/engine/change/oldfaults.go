@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"slices"
@@ -195,14 +194,23 @@ func (c *Comparison) linksNow(ctx context.Context, name string) []resolve.Link {
 
 // had reports whether the earlier state had a finding that is about a whole file or a config.
 func (c *Comparison) had(ctx context.Context, finding resolve.Finding) bool {
-	name, existed := c.fileThen(ctx, finding.Path)
-	if _, err := c.then.Tree().Stat(finding.Path); !existed && !errors.Is(err, fs.ErrNotExist) {
-		return err != nil // It was a symlink that could not be followed.
+	if c.wasBrokenSymlink(finding.Path) {
+		return finding.Code == resolve.Unreadable || finding.Code == resolve.OutsideRoot
 	}
+	name, existed := c.fileThen(ctx, finding.Path)
 	entry, _ := c.then.Tree().Stat(name)
 	earlier := c.then.SiteFaults(entry)
 	if existed && finding.Code != resolve.SiteConfig {
 		_, earlier, _ = c.then.ReadAll(ctx, []tree.Swept{{Entry: entry}}, resolve.ReadOptions{})
 	}
 	return slices.ContainsFunc(earlier, func(f resolve.Finding) bool { return f.Path == name && f.Code == finding.Code })
+}
+
+func (c *Comparison) wasBrokenSymlink(name string) bool {
+	info, err := c.past.Lstat(name)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	_, err = c.then.Tree().Stat(name)
+	return err != nil
 }

@@ -45,6 +45,9 @@ func tailsOf(target string, link *resolve.Link) (tails []string) {
 func mentionsOf(from *resolve.Document, link *resolve.Link, target string) []string {
 	fromFolder := tree.Relative(path.Dir(from.At), target)
 	fromRoot := tree.Relative(from.Top, target)
+	if link.Kind == scan.QuoteLink && path.IsAbs(link.Path) {
+		return []string{"/" + fromRoot, fromFolder}
+	}
 	if tree.IsRelative(link.Path) && !tree.IsRelative(fromFolder) {
 		fromFolder = "./" + fromFolder
 	}

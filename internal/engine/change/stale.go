@@ -38,7 +38,7 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 				c.confirmSuspicion(ctx, citation)
 				continue
 			}
-			warning, was := c.review(ctx, citation.From, &citation.Link)
+			warning, was := c.review(ctx, citation)
 			warning.Status = cmp.Or(c.now.Severity().Of(citation.From.At, warning.Code), resolve.Warning)
 			if warning.Code != "" && warning.Status != resolve.Valid {
 				citation.Verdict.Judgement = warning
@@ -70,14 +70,15 @@ func (c *Comparison) confirmSuspicion(ctx context.Context, citation *resolve.Cit
 
 // review returns the warning on one link, which has no code if there is none.
 func (c *Comparison) review(
-	ctx context.Context, from *resolve.Document, link *resolve.Link,
+	ctx context.Context, citation *resolve.Citation,
 ) (warning resolve.Judgement, cited resolve.Target) {
+	from, link := citation.From, &citation.Link
 	earlier, edited := c.before(ctx, from, link)
 	was := earlier.Verdict
 	if edited || !was.Resolved {
 		return warning, cited
 	}
-	is, _ := c.now.Judge(ctx, from, link)
+	is := citation.Verdict
 	if !is.Resolved || isUnchanged(was.Target, is.Target) {
 		return warning, cited
 	}
