@@ -38,7 +38,8 @@ func TestReplacementsAreWhatSuggestionsStandFor(t *testing.T) {
 		"[Mnaual][]\n\n[manual]: http://a":   "[Mnaual][manual]\n\n[manual]: http://a",
 		"[a](nothing-is-like-this-name.txt)": "[a](nothing-is-like-this-name.txt)",
 	} {
-		found := diagnose(t, fixture.Files{"a.md": text, "d/guide.md": "# Setup", "my notes.md": ""}, validator.Request{})
+		files := fixture.Files{"a.md": text, "d/guide.md": "# Setup", "my notes.md": ""}
+		found := diagnose(t, files, validator.Request{})
 		got := fixture.Map(found, func(d validator.Diagnostic) string { return replaced(text, d.Replacement) })
 		fixture.Equal(t, text, got, []string{want})
 	}

@@ -35,7 +35,7 @@ func TestOverrides(t *testing.T) {
 		validator.WithOverrides(
 			validator.Override{
 				Files:       []string{"/old/"},
-				Severity:    severity{validator.CodeFileNotFound: "warning", validator.CodeEncoding: validator.StatusValid},
+				Severity:    severity{validator.CodeFileNotFound: "warning", validator.CodeEncoding: "valid"},
 				IgnoreLinks: []string{"api/**"},
 			},
 			validator.Override{Files: []string{"**/c.md"}, Severity: severity{validator.CodeFileNotFound: "error"}},

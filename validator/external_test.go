@@ -19,32 +19,34 @@ func addressesIn(t *testing.T, text string) []validator.Address {
 }
 
 func TestExternalAddresses(t *testing.T) {
-	for text, want := range map[string]string{
-		"[a](http://a.test/x) ![b](http://b.test 't') [c](c.md)":                                     "http://a.test/x http://b.test",
-		"<https://a.test/?x=1> <mailto:me@a.test>":                                                   "https://a.test/?x=1 mailto:me@a.test",
-		`[a](<http://a.test/b c>) [b](http://a.test/\(?x&amp;y)`:                                     "http://a.test/b%20c http://a.test/(?x&y",
-		"[a][r] [b][r]\n\n[r]: http://a.test\n[u]: http://b.test":                                    "http://a.test http://b.test",
-		`<img src="//a.test/i.png"> <a href="http://b.test">b</a>`:                                   "https://a.test/i.png http://b.test",
-		"<p>\nSee http://a.test.\n</p>":                                                              "http://a.test",
-		"http://a.test/x, (http://b.test/y_(z)). **http://c.test**":                                  "http://a.test/x http://b.test/y_(z) http://c.test",
-		"看 http://a.test/é。好":                                                                        "http://a.test/é",
-		"www.a.test, not awww.b.test, www. or http://":                                               "http://www.a.test",
-		"http://a.test/?u=http://b.test#top":                                                         "http://a.test/?u=http://b.test#top",
-		"|a|b|\n|-|-|\n|http://a.test|x|\n# http://b.test":                                           "http://a.test http://b.test",
-		"[http://text.test](http://a.test) [http://text.test](a)":                                    "http://a.test",
-		`<a href="a.md">http://text.test</a>`:                                                        "",
-		"[![i](http://i.test)](http://a.test)":                                                       "http://i.test http://a.test",
-		"`http://a.test` <code>http://a.test</code>\n\n    http://a.test\n\n```\nhttp://a.test\n```": "",
-		"---\nurl: http://a.test\n---\n<!-- http://a.test -->":                                       "",
-		"![a](data:image/png;base64,AA) [b](http://a.test/{{v}})":                                    "",
+	for _, test := range []struct{ text, want string }{
+		{"[a](http://a.test/x) ![b](http://b.test 't') [c](c.md)", "http://a.test/x http://b.test"},
+		{"<https://a.test/?x=1> <mailto:me@a.test>", "https://a.test/?x=1 mailto:me@a.test"},
+		{`[a](<http://a.test/b c>) [b](http://a.test/\(?x&amp;y)`, "http://a.test/b%20c http://a.test/(?x&y"},
+		{"[a][r] [b][r]\n\n[r]: http://a.test\n[u]: http://b.test", "http://a.test http://b.test"},
+		{`<img src="//a.test/i.png"> <a href="http://b.test">b</a>`, "https://a.test/i.png http://b.test"},
+		{"<p>\nSee http://a.test.\n</p>", "http://a.test"},
+		{"http://a.test/x, (http://b.test/y_(z)).", "http://a.test/x http://b.test/y_(z)"},
+		{"**http://c.test**", "http://c.test"},
+		{"看 http://a.test/é。好", "http://a.test/é"},
+		{"www.a.test, not awww.b.test, www. or http://", "http://www.a.test"},
+		{"http://a.test/?u=http://b.test#top", "http://a.test/?u=http://b.test#top"},
+		{"|a|b|\n|-|-|\n|http://a.test|x|\n# http://b.test", "http://a.test http://b.test"},
+		{"[http://text.test](http://a.test) [http://text.test](a)", "http://a.test"},
+		{`<a href="a.md">http://text.test</a>`, ""},
+		{"[![i](http://i.test)](http://a.test)", "http://i.test http://a.test"},
+		{"`http://a.test` <code>http://a.test</code>\n\n    http://a.test\n\n```\nhttp://a.test\n```", ""},
+		{"---\nurl: http://a.test\n---\n<!-- http://a.test -->", ""},
+		{"![a](data:image/png;base64,AA) [b](http://a.test/{{v}})", ""},
 	} {
-		urls := fixture.Map(addressesIn(t, text), func(a validator.Address) string { return a.URL })
-		fixture.Equal(t, text, strings.Join(urls, " "), want)
+		urls := fixture.Map(addressesIn(t, test.text), func(a validator.Address) string { return a.URL })
+		fixture.Equal(t, test.text, strings.Join(urls, " "), test.want)
 	}
 }
 
 func TestAnAddressStandsWhereItIsWritten(t *testing.T) {
-	fixture.Equal(t, "addresses", addressesIn(t, "é http://a.test [b][r]\r\n\r\n[r]: http://b.test"), []validator.Address{
+	const text = "é http://a.test [b][r]\r\n\r\n[r]: http://b.test"
+	fixture.Equal(t, "addresses", addressesIn(t, text), []validator.Address{
 		{SourceFile: "a.md", Line: 1, Column: 2, URL: "http://a.test"},
 		{SourceFile: "a.md", Line: 3, Column: 5, URL: "http://b.test"},
 	})

@@ -67,7 +67,8 @@ func TestWhichFaultsAreNew(t *testing.T) {
 		},
 		"an old config": {files{"mkdocs.yml": "site_name: [", "docs/a.md": ""}, files{"docs/b.md": ""}, "", 1},
 		"a new config": {
-			files{"mkdocs.yml": snippets, "docs/a.md": ""}, files{"mkdocs.yml": "site_name: ["}, "mkdocs.yml:2 error", 0,
+			files{"mkdocs.yml": snippets, "docs/a.md": ""},
+			files{"mkdocs.yml": "site_name: ["}, "mkdocs.yml:2 error", 0,
 		},
 		"a page that leaves its site": {
 			files{"mkdocs.yml": snippets, "docs/a.md": "[b](b.md)", "docs/b.md": sowing},
@@ -122,7 +123,8 @@ func (h *history) paragraph() string {
 	destination := rapid.SampledFrom([]string{
 		"gone.md", "../gone.md", "/gone.md", "#gone", "#top-part", "/PAGE", "/PAGE#top-part", "/PAGE#gone",
 	}).Draw(h.t, "destination")
-	return fmt.Sprintf("Note %[1]d has [l%[1]d](%s) here.", h.number(), strings.Replace(destination, "PAGE", h.page(), 1))
+	destination = strings.Replace(destination, "PAGE", h.page(), 1)
+	return fmt.Sprintf("Note %[1]d has [l%[1]d](%s) here.", h.number(), destination)
 }
 
 // insert puts a paragraph between two others of a page.
@@ -187,7 +189,8 @@ func TestExactlyTheFaultsThatAChangeBringsAreNew(t *testing.T) {
 		}
 
 		all := h.faulty()
-		want := slices.DeleteFunc(slices.Clone(all), func(label string) bool { return slices.Contains(wasFaulty, label) })
+		isOld := func(label string) bool { return slices.Contains(wasFaulty, label) }
+		want := slices.DeleteFunc(slices.Clone(all), isOld)
 		report := onlyNew(t, then, h.files, validator.WithFlavor(parser.GitHub))
 		got := fixture.Map(report.Diagnostics, labelOf)
 		fixture.Equal(t, fmt.Sprintf("new faults of %q since %q", h.files, then), fmt.Sprint(got), fmt.Sprint(want))

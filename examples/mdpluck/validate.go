@@ -45,7 +45,7 @@ A sweep honours .gitignore, and skips node_modules and, without --hidden, dot fo
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
 	flags.StringVar(&f.since, "since", "",
 		"also warn of citations that went stale since a Git `revision`; --fix compares with it, and else with HEAD")
-	flags.BoolVar(&f.request.OnlyNew, "only-new", false, "with --since: report only the faults that have come since then")
+	flags.BoolVar(&f.request.OnlyNew, "only-new", false, "with --since: report only the faults that are new")
 	flags.BoolVar(&f.diff, "diff", false, "with --since: show how the cited text changed")
 	flags.StringVar(&f.stdinPath, "stdin-path", "", "the `path` that the text of - would have (default stdin.md)")
 	flags.BoolVar(&f.request.NoIgnore, "no-ignore", false, "also sweep what .gitignore excludes")

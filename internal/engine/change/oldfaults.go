@@ -128,7 +128,7 @@ func (c *Comparison) editedFiles(ctx context.Context, less map[string]bool) map[
 
 // checkThen checks some files of the earlier state. Their text reaches no output.
 func (c *Comparison) checkThen(ctx context.Context, files []string) (*resolve.Collection, error) {
-	if len(files) == 0 {
+	if len(files) == 0 { // A sweep would take that for the root.
 		return new(resolve.Collection), nil
 	}
 	swept, err := c.then.Tree().Sweep(ctx, tree.Selection{Paths: files, Wanted: tree.Entry.IsMarkdown})
@@ -203,7 +203,8 @@ func (c *Comparison) had(ctx context.Context, finding resolve.Finding) bool {
 	if existed && finding.Code != resolve.SiteConfig {
 		_, earlier, _ = c.then.ReadAll(ctx, []tree.Swept{{Entry: entry}}, resolve.ReadOptions{})
 	}
-	return slices.ContainsFunc(earlier, func(f resolve.Finding) bool { return f.Path == name && f.Code == finding.Code })
+	isSame := func(f resolve.Finding) bool { return f.Path == name && f.Code == finding.Code }
+	return slices.ContainsFunc(earlier, isSame)
 }
 
 func (c *Comparison) wasBrokenSymlink(name string) bool {

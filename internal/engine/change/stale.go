@@ -26,7 +26,8 @@ func (c *Comparison) Review(ctx context.Context, citations []*resolve.Citation) 
 			files = append(files, nil)
 		}
 		works := citation.Verdict.Status == resolve.Valid || citation.Verdict.Status == resolve.Warning
-		if (works || citation.Verdict.Suspicion.Code != "") && citation.From.Host == nil && citation.Link.Role.Has(resolve.Followable) {
+		isSuspect := citation.Verdict.Suspicion.Code != ""
+		if (works || isSuspect) && citation.From.Host == nil && citation.Link.Role.Has(resolve.Followable) {
 			files[len(files)-1] = append(files[len(files)-1], citation)
 		}
 	}
