@@ -58,7 +58,11 @@ func (s *Snapshot) locateOffSite(ctx context.Context, from *Document, lookup fla
 	case !errors.Is(plainErr, fs.ErrNotExist) && !tree.Escapes(lookup.FromFolder()):
 		return plain, plainErr
 	}
-	if likely := s.LikelySite(ctx, from); likely != nil {
+	var likely *routes.Site
+	if from.mayBeGuessed {
+		likely, _ = s.routes.ForPath(ctx, from.At, lookup.Path) // The caller sees the end of ctx.
+	}
+	if likely != nil {
 		landing, err := likely.Find(ctx, from.At, lookup.Path)
 		switch {
 		case err != nil && plainErr == nil && lookup.Path != "/":
@@ -159,7 +163,7 @@ func (s *Snapshot) SpellRoute(
 
 // mayBeSample reports whether a link stands where a site with unknown rules would show it as code.
 func (s *Snapshot) mayBeSample(ctx context.Context, from *Document, link *Link) bool {
-	return s.LikelySite(ctx, from) != nil && routes.InSample(from.Index, link.Start)
+	return from.mayBeGuessed && routes.InSample(from.Index, link.Start) && s.LikelySite(ctx, from) != nil
 }
 
 // isFilledIn reports whether a destination in a document holds something for a build to replace.

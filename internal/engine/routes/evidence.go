@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -72,12 +73,17 @@ func (f *Finder) evidenceOf(ctx context.Context, folder string) (*evidence, erro
 		if err != nil {
 			return nil, err
 		}
+		tallies := make([]tally, len(sample))
+		err = parallel.Each(ctx, len(sample), func(i int) error {
+			tallies[i] = f.unmarkedSite(folder).tally(ctx, sample[i], factsOf(f.files, sample[i]))
+			return ctx.Err()
+		})
 		found := &evidence{byFile: map[string]tally{}}
-		for _, name := range sample {
-			found.byFile[name] = f.unmarkedSite(folder).tally(ctx, name, factsOf(f.files, name))
-			found.total.add(found.byFile[name], 1)
+		for i, name := range sample {
+			found.byFile[name] = tallies[i]
+			found.total.add(tallies[i], 1)
 		}
-		return found, ctx.Err()
+		return found, err
 	})
 }
 
@@ -119,6 +125,8 @@ func (f *Finder) evidenceHolds(folder string, next *tree.Tree, relinked []string
 
 // tally counts the links of a file, as if it were a page of the site.
 func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) tally {
+	quick := *s
+	quick.skipsFrontMatter = true
 	t := tally{files: 1}
 	if facts.isTitled {
 		t.titled++
@@ -134,7 +142,7 @@ func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) tally {
 		if !path.IsAbs(written) && !LooksLikeRoute(written) || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if landing, err := s.Find(ctx, from, written); err == nil && landing.IsMarkdown() {
+		if landing, err := quick.Find(ctx, from, written); err == nil && landing.IsMarkdown() {
 			t.routes++
 			if landing.Route.Start == flavor.ByName {
 				t.names++

@@ -38,26 +38,33 @@ func (s *Site) Find(ctx context.Context, from, written string) (flavor.Landing, 
 	q := search{Site: s, from: from, written: written, own: addressOf(page.steps).edition}
 	q.own.language = cmp.Or(page.language, q.own.language)
 
-	namesFile := source.IsMarkdown(written) && rootMark(written) == ""
-	for _, way := range q.ways(namesFile) {
+	for _, way := range q.ways() {
 		if landing, err := way(q, ctx); !errors.Is(err, fs.ErrNotExist) {
 			return landing, err
 		}
 	}
-	if !namesFile {
+	switch {
+	case !namesFile(written):
 		return flavor.Landing{}, ErrNoRoute
-	}
-	if name := path.Join(path.Dir(from), written); isIgnored(s.files, name) && !isIgnored(s.files, from) {
+	case mayBeBuilt(s.files, from, written):
 		return flavor.Landing{}, errBuilt
 	}
 	return flavor.Landing{}, fs.ErrNotExist
 }
 
+// namesFile reports whether a path is a relative one to a Markdown file.
+func namesFile(written string) bool { return source.IsMarkdown(written) && rootMark(written) == "" }
+
+// mayBeBuilt reports whether Git ignores the file at a relative path, and not the page.
+func mayBeBuilt(files *tree.Tree, page, written string) bool {
+	return isIgnored(files, path.Join(path.Dir(page), written)) && !isIgnored(files, page)
+}
+
 // way is one way to find a file. Its error is fs.ErrNotExist if the next should be tried.
 type way func(search, context.Context) (flavor.Landing, error)
 
-// ways returns the ways to try, in order. namesFile is set for a relative path to Markdown.
-func (q search) ways(namesFile bool) (ways []way) {
+// ways returns the ways to try, in order.
+func (q search) ways() (ways []way) {
 	if rootMark(q.written) != "" {
 		return []way{search.fromRoot, search.fromRootLoosely, search.inStaticFolder}
 	}
@@ -67,10 +74,10 @@ func (q search) ways(namesFile bool) (ways []way) {
 			ways = append(ways, w)
 		}
 	}
-	mayBeName := !namesFile || traits.has(filesByName)
+	mayBeName := !namesFile(q.written) || traits.has(filesByName)
 	add(search.byLabel, traits.has(labelled))
 	add(search.byName, mayBeName && traits.has(flat))
-	add(search.fromPage, !namesFile)
+	add(search.fromPage, !namesFile(q.written))
 	add(search.fromRoot, traits.has(fromRoot))
 	add(search.byName, mayBeName && !traits.has(flat))
 	return ways

@@ -62,6 +62,15 @@ func (f *Finder) Of(ctx context.Context, name string) (*Site, error) {
 	return &s, nil
 }
 
+// ForPath is like Of for one path on the page. It does not weigh the links of a folder if the
+// path is an error whatever they show.
+func (f *Finder) ForPath(ctx context.Context, page, written string) (*Site, error) {
+	if namesFile(written) && !mayBeBuilt(f.files, page, written) {
+		return f.markedSiteOf(page), nil
+	}
+	return f.Of(ctx, page)
+}
+
 // markedSiteOf returns the nearest site with a marker that has a file as a page, or nil.
 func (f *Finder) markedSiteOf(name string) *Site {
 	for dir := name; dir != path.Dir(dir); {

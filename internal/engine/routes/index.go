@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -58,19 +59,47 @@ func (s *Site) list(ctx context.Context) ([]string, error) {
 	})
 }
 
-// indexOfPaths needs only the names of the files.
-func (s *Site) indexOfPaths(ctx context.Context) (*index, error) {
-	return s.byPath.Get(func() (*index, error) {
-		names, err := s.list(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return s.newIndex(ctx, names, flavor.Plain, flavor.Verbatim, flavor.Dated)
+// indexOfPaths returns the routes that follow from files' paths, and may end as an address
+// does. A tree has far more files than its links name, so the others are never worked out.
+func (s *Site) indexOfPaths(ctx context.Context, wanted address) (*index, error) {
+	groups, err := s.groups.Get(func() (map[string][]string, error) { return s.groupByLastStep(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	key := groupKey(wanted.names[strings.LastIndexByte(wanted.names, '/')+1:])
+	return memo.GetByText(&s.byPath, key, func(key string) (*index, error) {
+		return s.newIndex(ctx, groups[key], flavor.Plain, flavor.Verbatim, flavor.Dated)
 	})
 }
 
+// groupByLastStep returns the site's files by the groupKey of their routes' last step.
+func (s *Site) groupByLastStep(ctx context.Context) (map[string][]string, error) {
+	names, err := s.list(ctx)
+	groups := map[string][]string{}
+	for _, name := range names {
+		last := path.Base(name)
+		if isPage(name) {
+			last, _ = cutLanguage(stem(name))
+		}
+		if isIndexName(plain(last)) {
+			r, _ := s.routeOf(name, flavor.Plain)
+			last = path.Base(path.Join(r.steps...))
+			if isHome := countContainers(r.steps) == len(r.steps); isHome && groupKey(last) != "" {
+				groups[""] = append(groups[""], name)
+			}
+		}
+		groups[groupKey(last)] = append(groups[groupKey(last)], name)
+	}
+	return groups, err
+}
+
+// groupKey is equal for a step under every naming.
+func groupKey(step string) string {
+	return strings.ReplaceAll(strings.TrimLeft(strings.ToLower(step), "0123456789-_. "), " ", "-")
+}
+
 // indexOfFrontMatter reads each Markdown file, and so is asked only when paths have failed.
-func (s *Site) indexOfFrontMatter(ctx context.Context) (*index, error) {
+func (s *Site) indexOfFrontMatter(ctx context.Context, _ address) (*index, error) {
 	return s.declared.Get(func() (*index, error) {
 		names, err := s.list(ctx)
 		if err != nil {

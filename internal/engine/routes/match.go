@@ -39,8 +39,12 @@ func (q search) lookUp(
 	ctx context.Context, wanted address, choose func(*index, address) (candidate, bool, error),
 ) (candidate, error) {
 	editions := editionsFor(wanted.edition, q.own)
-	for _, load := range []func(context.Context) (*index, error){q.indexOfPaths, q.indexOfFrontMatter} {
-		x, err := load(ctx)
+	indexes := []func(*Site, context.Context, address) (*index, error){(*Site).indexOfPaths, (*Site).indexOfFrontMatter}
+	if q.skipsFrontMatter {
+		indexes = indexes[:1]
+	}
+	for _, load := range indexes {
+		x, err := load(q.Site, ctx, wanted)
 		if err != nil {
 			return candidate{}, err
 		}

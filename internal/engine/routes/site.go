@@ -27,6 +27,8 @@ type Site struct {
 	Marker string
 
 	generator generator
+	// skipsFrontMatter leaves out the routes that only reading every page would tell.
+	skipsFrontMatter bool
 	*contents
 }
 
@@ -35,8 +37,9 @@ type contents struct {
 	files *tree.Tree
 
 	names    memo.Cell[[]string]
-	byPath   memo.Cell[*index] // routes that follow from the files' paths
-	declared memo.Cell[*index] // routes that front matter gives
+	groups   memo.Cell[map[string][]string]
+	byPath   memo.Map[string, *index] // by group: routes that follow from the files' paths
+	declared memo.Cell[*index]        // routes that front matter gives
 	labels   memo.Cell[map[string][]string]
 }
 
