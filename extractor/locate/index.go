@@ -101,12 +101,13 @@ type learntFile struct {
 func (f *learntFile) hitFinder(q *query, matches []wordMatch) hitFinder {
 	return func(hits []hit, n int) []hit {
 		p := phraser{query: q, hits: hits}
-		for i := f.firstWord[n]; i < f.firstWord[n+1]; i++ {
-			found := &matches[f.words[i]]
+		start, from, to := int(f.units[n].start), f.firstWord[n], f.firstWord[n+1]
+		offsets := f.offsets[from:to]
+		for i, id := range f.words[from:to] {
+			found := &matches[id]
 			p.count(found.kind)
 			if found.strength > 0 {
-				at := int(f.units[n].start) + int(f.offsets[i])
-				p.add(hit{term: found.term, strength: found.strength}, at, found.kind)
+				p.add(hit{term: found.term, strength: found.strength}, start+int(offsets[i]), found.kind)
 			}
 		}
 		return p.hits

@@ -193,6 +193,9 @@ func withoutMarkup(hits []hit, text string, base int) []hit {
 
 // isLinkDefinition reports whether a line looks like "[label]: url", and is not a footnote.
 func isLinkDefinition(line string) bool {
+	if !strings.HasPrefix(line, "[") {
+		return false
+	}
 	label, _, ok := strings.Cut(line, "]: ")
 	return ok && strings.LastIndexByte(label, '[') == 0 && !strings.HasPrefix(label, "[^")
 }
@@ -200,6 +203,6 @@ func isLinkDefinition(line string) bool {
 // isContentsEntry reports whether a line looks like "- [Title](#title)".
 func isContentsEntry(line string) bool {
 	entry := strings.TrimLeft(line, "-*+.0123456789 ")
-	isOneLink := strings.LastIndexByte(entry, '[') == 0 && strings.HasSuffix(entry, ")")
+	isOneLink := strings.HasSuffix(entry, ")") && strings.LastIndexByte(entry, '[') == 0
 	return len(entry) < len(line) && isOneLink && strings.Contains(entry, "](#")
 }

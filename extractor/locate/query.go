@@ -38,12 +38,14 @@ type query struct {
 	words    map[string]termID      // by stem
 	unspaced map[string]termID      // characters of scripts without spaces, as written
 	synonyms map[string]termID      // by the stem of a synonym
-	phrases  map[uint64]termID      // by the pair of two words that follow each other
+	phrases  map[[2]termID]termID   // by two words that follow each other
 	byPrefix map[prefix][]queryWord // the plain words, to find their other forms
 
 	// hasPrefix marks the prefix of every word, stem and synonym. It rules out most
 	// words of a text before they are stemmed.
 	hasPrefix [1 << 16]bool
+	// hasPhrase rules out most pairs of words in the same way; see slotOf.
+	hasPhrase [1 << 16]bool
 	// keepStopWords is set if the request has nothing but stop words.
 	keepStopWords bool
 }
@@ -67,7 +69,7 @@ func newQuery(request Request) *query {
 		words:    map[string]termID{},
 		unspaced: map[string]termID{},
 		synonyms: map[string]termID{},
-		phrases:  map[uint64]termID{},
+		phrases:  map[[2]termID]termID{},
 		byPrefix: map[prefix][]queryWord{},
 	}
 	q.addRequest(request)
@@ -129,7 +131,9 @@ func (q *query) add(text string, weight float64) {
 		}
 		if previous != "" {
 			// A phrase is stored as one word, so that "time out" also matches "timeout" and "timeOut".
-			q.phrases[pair(previousTerm, term)] = q.addWord(previous+folded, weight*phraseWeight)
+			words := [2]termID{previousTerm, term}
+			q.phrases[words] = q.addWord(previous+folded, weight*phraseWeight)
+			q.hasPhrase[slotOf(words)] = true
 		}
 		previous, previousTerm = folded, term
 		for _, synonym := range synonymsByStem()[stem(folded)] {
@@ -145,11 +149,14 @@ func (q *query) add(text string, weight float64) {
 	})
 }
 
-func pair(first, second termID) uint64 { return uint64(first)<<32 | uint64(second) }
+// slotOf returns the place of two words in query.hasPhrase. Other pairs may share it.
+func slotOf(words [2]termID) uint16 { return uint16(words[0]<<8 ^ words[1]) }
 
 // phraseOf returns the term of two words, if the second follows the first in the query.
 func (q *query) phraseOf(first, second termID) (phrase termID, ok bool) {
-	phrase, ok = q.phrases[pair(first, second)]
+	if words := [2]termID{first, second}; q.hasPhrase[slotOf(words)] {
+		phrase, ok = q.phrases[words]
+	}
 	return phrase, ok
 }
 
