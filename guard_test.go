@@ -47,6 +47,7 @@ var (
 		"[a](NAME) <!-- sync -->", "`NAME:3`", "@NAME", `--8<-- "docs/NAME"`, "{{#include NAME}}",
 		"{{#include NAME:3}}", "```\n{{#include NAME}}\n```", "<!--@include: ./NAME-->", "<<< ./NAME",
 		"<!-- sync: NAME -->", "<!-- sync: NAME#L3 -->",
+		ownPrefix + "NAME#L3", "![a](" + ownPrefix + "NAME)", "[a](" + ownPrefix + "NAME#h) <!-- sync -->",
 		"[Source: NAME#L3]", "[Source: NAME#hunter]", "#[[file:docs/NAME]]", "[a](mdc:docs/NAME#L3)", "see:NAME",
 	}
 	siteConfigs = []fixture.Files{
@@ -150,7 +151,8 @@ func TestNoJobShowsOrWritesAGuardedFile(t *testing.T) {
 		for path, text := range files {
 			past[path] = strings.ReplaceAll(text, canary, canary+" as it was")
 		}
-		v, err := validator.New(files.FS(), validator.WithCitePaths(true), validator.WithLinkFinder(findSeeLinks))
+		v, err := validator.New(files.FS(), validator.WithCitePaths(true), validator.WithLinkFinder(findSeeLinks),
+			validator.WithOwnURLs(true), validator.WithRepositories(inShed))
 		fixture.NoError(t, err)
 
 		ctx, snapshot, e := context.Background(), v.Snapshot(), exposure{t: t}

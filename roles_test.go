@@ -26,6 +26,11 @@ const (
 	noLink     = ""
 )
 
+// ownPrefix is the address of the folder docs, once inShed has named the repository.
+const ownPrefix = "https://github.com/acme/shed/blob/main/docs/"
+
+func inShed(string) []validator.Repository { return []validator.Repository{{Name: "acme/shed"}} }
+
 // linkForm is a way to write a link to old/NAME.md.
 type linkForm struct {
 	text string
@@ -43,6 +48,13 @@ var (
 		{text: "word", definition: "[NAME]: old/NAME.md", seenBy: unused},
 		{text: "[some words][NAME]", definition: "[other]: https://example.com", seenBy: undefined},
 		{text: "word", definition: "<!-- sync: old/NAME.md#H -->", seenBy: followable},
+		{text: "[a](" + ownPrefix + "old/NAME.md#h)", seenBy: followable},
+		{text: "<" + ownPrefix + "old/NAME.md>", seenBy: followable},
+		{text: "At " + ownPrefix + "old/NAME.md#h.", seenBy: followable},
+		{text: "[a][NAME]", definition: "[NAME]: " + ownPrefix + "old/NAME.md", seenBy: followable},
+		{text: "word", definition: "[NAME]: " + ownPrefix + "old/NAME.md", seenBy: unused},
+		{text: "[a](https://github.com/acme/shed/blob/v1.0/docs/old/NAME.md)", seenBy: noLink},
+		{text: "`" + ownPrefix + "old/NAME.md`", seenBy: noLink},
 		{text: "`[a](old/NAME.md)`", seenBy: noLink},
 		{text: "word <!-- [a](old/NAME.md) -->", seenBy: noLink},
 	}
@@ -65,6 +77,8 @@ var (
 		},
 		parser.MkDocs: {
 			{text: "[a][NAME]", shared: "[NAME]: old/NAME.md#h", seenBy: followable},
+			{text: "[a][NAME]", shared: "[NAME]: " + ownPrefix + "old/NAME.md#h", seenBy: followable},
+			{text: "[a](https://shed.example/old/NAME/#h)", seenBy: followable},
 		},
 	}
 	containers = []string{"%s", "- %s", "> %s", "## Title %s", "| a |\n|---|\n| %s |"}
@@ -75,7 +89,7 @@ func drawLinks(t *rapid.T, flavor parser.Flavor) (files fixture.Files, seenBy ma
 	files = fixture.Files{"docs/index.md": ""}
 	sources := []string{"docs/index.md"}
 	if flavor == parser.MkDocs {
-		files["mkdocs.yml"] = "site_name: S\nmarkdown_extensions: [pymdownx.snippets, footnotes]"
+		files["mkdocs.yml"] = "site_url: https://shed.example\nmarkdown_extensions: [pymdownx.snippets, footnotes]"
 		files["docs/index.md"] = "--8<-- \"part.md\"\n\n--8<-- \"labels.md\"\n\n"
 		files["part.md"], files["labels.md"] = "", ""
 		sources = append(sources, "part.md")
@@ -140,7 +154,7 @@ func TestEveryJobSeesTheSameLinks(t *testing.T) {
 		flavor := rapid.SampledFrom(slices.Sorted(maps.Keys(formsOf))).Draw(t, "flavor")
 		files, want := drawLinks(t, flavor)
 		v, err := validator.New(files.FS(), validator.WithFlavor(flavor), validator.WithCitePaths(true),
-			validator.WithLinkFinder(findSeeLinks))
+			validator.WithLinkFinder(findSeeLinks), validator.WithOwnURLs(true), validator.WithRepositories(inShed))
 		fixture.NoError(t, err)
 		snapshot := v.Snapshot()
 		seen := sightings{}

@@ -28,7 +28,8 @@ type Address struct {
 }
 
 // External returns the external addresses in links, images, HTML and prose, for another
-// program to check. It fetches nothing. It sweeps the paths, or else the root.
+// program to check. It fetches nothing. It sweeps the paths, or else the root. It leaves
+// out those that [WithOwnURLs] makes links of.
 func (s *Snapshot) External(ctx context.Context, paths ...string) (*External, error) {
 	swept, err := s.engine().Sweep(ctx, tree.Selection{Paths: paths, Wanted: tree.Entry.IsMarkdown})
 	if err != nil {
@@ -41,7 +42,7 @@ func (s *Snapshot) External(ctx context.Context, paths ...string) (*External, er
 	addresses, failures := make([][]resolve.Address, len(docs)), make([]error, len(docs))
 	err = parallel.Each(ctx, len(docs), func(i int) error {
 		if docs[i] != nil {
-			addresses[i], failures[i] = docs[i].Addresses()
+			addresses[i], failures[i] = s.engine().Addresses(ctx, docs[i])
 		}
 		return nil
 	})

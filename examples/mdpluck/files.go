@@ -67,6 +67,9 @@ func (a *app) workspaceOptions() workspace.Options {
 	if a.globalFlags.Changed("hidden") {
 		options.Hidden = &a.hidden
 	}
+	if a.globalFlags.Changed("own-urls") {
+		options.OwnURLs = &a.ownURLs
+	}
 	return options
 }
 

@@ -61,6 +61,7 @@ type app struct {
 	scope       string
 	citePaths   bool
 	hidden      bool
+	ownURLs     bool
 	globalFlags interface {
 		Changed(name string) bool
 		Set(name, value string) error
@@ -139,6 +140,8 @@ job could not be done.`,
 		"take paths in code spans, such as a.go:10-20, and in [Source: ...] for links")
 	flags.BoolVar(&a.hidden, "hidden", false,
 		"also sweep the root's own dot folders, such as .github and .kiro, as locate and mcp do by default")
+	flags.BoolVar(&a.ownURLs, "own-urls", false,
+		"take full addresses of this repository's files and of its site for local links; nothing is fetched")
 	a.globalFlags = flags
 	completeWith(root, "flavor", append([]string{"mixed", "github", "obsidian"}, generators...)...)
 	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/engine/ownurl"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -37,6 +38,8 @@ type config struct {
 	sites       []validator.Site
 	citePaths   bool
 	hidden      bool
+	ownURLs     bool
+	remap       map[string]string
 	severity    map[validator.Code]validator.Status
 	overrides   []validator.Override
 }
@@ -52,6 +55,8 @@ func (c config) options() []validator.Option {
 		validator.WithSites(c.sites...),
 		validator.WithCitePaths(c.citePaths),
 		validator.WithHidden(c.hidden),
+		validator.WithOwnURLs(c.ownURLs),
+		validator.WithRemap(c.remap),
 	}
 }
 
@@ -119,7 +124,7 @@ func (r *configReader) config(file *data.Value) (c config) {
 	// The version comes first: for a later format it is a better error than an unknown key.
 	r.checkVersion(file)
 	keys := r.keys(file, "", "version", "flavor", "ignore", "strategies", "markers",
-		"ignore-links", "severity", "sites", "cite-paths", "hidden", "overrides")
+		"ignore-links", "severity", "sites", "cite-paths", "hidden", "overrides", "own-urls", "remap")
 	c.flavor = r.flavor(keys["flavor"])
 	c.ignore = r.list(keys["ignore"])
 	c.strategies = r.strategies(keys["strategies"], r.keys(keys["markers"], " in markers", "stop", "force"))
@@ -127,6 +132,8 @@ func (r *configReader) config(file *data.Value) (c config) {
 	c.severity = r.severity(keys["severity"])
 	c.citePaths = r.boolean(keys["cite-paths"], "cite-paths")
 	c.hidden = r.boolean(keys["hidden"], "hidden")
+	c.ownURLs = r.boolean(keys["own-urls"], "own-urls")
+	c.remap = r.remap(keys["remap"])
 	for _, override := range keys["overrides"].List() {
 		c.overrides = append(c.overrides, r.override(override))
 	}
@@ -173,6 +180,27 @@ func (r *configReader) site(value *data.Value) validator.Site {
 		r.fail(value, "the config of a site must be a path from its dir, and inside the root")
 	}
 	return site
+}
+
+func (r *configReader) remap(value *data.Value) map[string]string {
+	if value.Is(data.Null) {
+		return nil
+	}
+	if !value.Is(data.Map) {
+		r.fail(value, `a value of the wrong kind in remap: want "PREFIX: FOLDER", with a space after the colon`)
+	}
+	folders := map[string]string{}
+	for i, key := range value.Keys {
+		if _, isRepeated := folders[key.Text]; isRepeated {
+			r.fail(key, "key %q is given twice", key.Text)
+		}
+		r.refuseCurlyQuotes(key, value.Items[i])
+		folders[key.Text] = r.scalar(value.Items[i])
+		if _, err := ownurl.NewRemap(key.Text, folders[key.Text]); err != nil {
+			r.fail(key, "in remap, %v", err)
+		}
+	}
+	return folders
 }
 
 func (r *configReader) override(value *data.Value) validator.Override {

@@ -28,6 +28,9 @@ severity:
   <<: {encoding: Error}
   undefined-label: off
 cite-paths: true
+own-urls: true
+remap:
+  https://git.example.org/shed/: docs
 sites:
   - {flavor: docusaurus, dir: website, content: docs, base: /manual/}
   - flavor: mkdocs
@@ -49,6 +52,8 @@ overrides:
 		IgnoreLinks: []string{"api/**"},
 	}})
 	fixture.Equal(t, "cite-paths", c.citePaths, true)
+	fixture.Equal(t, "own-urls", c.ownURLs, true)
+	fixture.Equal(t, "remap", c.remap, map[string]string{"https://git.example.org/shed/": "docs"})
 	fixture.Equal(t, "sites", c.sites, []validator.Site{
 		{Flavor: parser.Docusaurus, Dir: "website", Content: "docs", Base: "/manual/"},
 		{Flavor: parser.MkDocs},
@@ -107,6 +112,17 @@ func TestConfigFaultsAreNamed(t *testing.T) {
 		"overrides: {a.md: {severity: {}}}":           `unknown key "a.md" in overrides`,
 		`overrides: {files: docs\old, severity: {}}`:  "need /",
 		`overrides: {files: "[a", ignore-links: [x]}`: `"[a"`,
+
+		"own-urls: maybe":                      "true or false",
+		"remap: [https://h/]":                  "PREFIX: FOLDER",
+		"remap:\n https://h/:docs":             "a space after the colon",
+		"remap:\n h.org/a: docs":               "line 2: in remap, the prefix",
+		"remap:\n https://h/**: docs":          "plain start",
+		"remap:\n https://h/:":                 "needs a folder",
+		"remap:\n https://h/: ../up":           "inside it",
+		"remap:\n https://h/: a\\b":            "needs /",
+		"remap:\n https://h/: “docs”":          "curly",
+		"remap:\n https://h: a\n https://h: b": "twice",
 	} {
 		if _, err := parseConfig(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want one with %q", text, err, want)

@@ -62,13 +62,18 @@ func (r *configReader) list(value *data.Value) (texts []string) {
 	return texts
 }
 
-// globs is like list, but refuses the curly quotes that a word processor makes. They
-// would become part of the glob, which would then silently match nothing.
+// globs is like list, but refuses curly quotes.
 func (r *configReader) globs(value *data.Value) []string {
-	for _, item := range value.List() {
+	r.refuseCurlyQuotes(value.List()...)
+	return r.list(value)
+}
+
+// refuseCurlyQuotes fails on the quotes that a word processor makes. They would become part
+// of a glob or a path, which would then silently match nothing.
+func (r *configReader) refuseCurlyQuotes(items ...*data.Value) {
+	for _, item := range items {
 		if strings.HasPrefix(item.String(), "“") || strings.HasPrefix(item.String(), "‘") {
 			r.fail(item, "%s is in curly quotes: use straight ones", item.String())
 		}
 	}
-	return r.list(value)
 }

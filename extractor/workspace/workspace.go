@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/strategy"
 	"github.com/mdpluck/mdpluck/validator"
@@ -24,14 +25,15 @@ type Options struct {
 	// Root is the folder outside which nothing is read. If it is empty, the root
 	// is found from the paths.
 	Root string
-	// Flavor, CitePaths and Hidden, if not nil, win over the config's.
+	// Flavor, CitePaths, Hidden and OwnURLs, if not nil, win over the config's.
 	Flavor    *parser.Flavor
 	CitePaths *bool
 	Hidden    *bool
+	OwnURLs   *bool
 	// Validator has further options for the validator, such as a cache or an anchor
 	// rule. WithIgnore adds to the config's globs, and WithSeverity wins over its severity
 	// for the codes that it names. It must not repeat the others that the workspace sets
-	// itself: WithRootDir, and the option behind each key of the config.
+	// itself: WithRootDir, WithRepositories, and the option behind each key of the config.
 	Validator []validator.Option
 }
 
@@ -46,6 +48,8 @@ type Workspace struct {
 	dir, cwd string   // the root and the working folder: absolute, with symlinks followed
 	paths    []string // see Paths
 	blobs    blobReaders
+	// repositories has the answers of repositoriesAt.
+	repositories memo.Map[string, []validator.Repository]
 	// volumeOf returns what files are written through. Tests replace it to inject failures.
 	volumeOf func(*os.Root) volume
 
@@ -101,8 +105,11 @@ func (w *Workspace) configure(o Options) error {
 	if o.Hidden != nil {
 		c.hidden = *o.Hidden
 	}
+	if o.OwnURLs != nil {
+		c.ownURLs = *o.OwnURLs
+	}
 	w.strategy = strategy.Chain(c.strategies...)
-	options := append(c.options(), validator.WithRootDir(w.dir))
+	options := append(c.options(), validator.WithRootDir(w.dir), validator.WithRepositories(w.repositoriesAt))
 	w.validator, err = validator.New(w.FS(), append(options, o.Validator...)...)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,6 +40,24 @@ func (x *Index) ExternalLinks() ([]Link, error) {
 
 // IsBare reports whether a link is an address in prose, with no syntax around it.
 func (l *Link) IsBare() bool { return l.Kind == MarkdownLink && l.Span == l.Destination }
+
+// IsAutolink reports whether a link is an address with just "<" and ">" around it.
+func (l *Link) IsAutolink() bool {
+	return l.Kind == MarkdownLink && l.Destination == Span{Start: l.Start + 1, End: l.End - 1}
+}
+
+// AsBareAddress escapes the characters at which an address in prose would end too soon.
+func AsBareAddress(address string) string {
+	for end := len(bareAddress(address)); end < len(address); end = len(bareAddress(address)) {
+		_, size := utf8.DecodeRuneInString(address[end:])
+		escapes := ""
+		for _, c := range []byte(address[end : end+size]) {
+			escapes += fmt.Sprintf("%%%02X", c)
+		}
+		address = address[:end] + escapes + address[end+size:]
+	}
+	return address
+}
 
 // URL returns what a browser is given for an external link or definition. It has no escapes
 // of Markdown or HTML and no spaces, and always has a scheme.

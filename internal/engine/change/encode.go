@@ -23,7 +23,7 @@ func editFor(
 	case link.Kind == scan.ImportLink:
 		parts.Path = asImport(parts.Path)
 		ok = !strings.ContainsFunc(parts.Path, unicode.IsSpace) || !s.IsReadFrom(ctx, "GEMINI.md", from)
-	case link.Kind == scan.MarkdownLink && path.Base(from.Path) == "SUMMARY.md":
+	case link.Kind == scan.MarkdownLink && path.Base(from.Path) == "SUMMARY.md" && !link.IsOwnAddress:
 		parts.Path, ok = asChapter(link.Path)
 	}
 	if !ok || !utf8.ValidString(link.Written) {

@@ -44,6 +44,9 @@ func describeFaults(ctx context.Context, citations []*resolve.Citation, pathNow 
 
 // missingPlace returns the path or the URL at which a link to a missing file points.
 func missingPlace(ctx context.Context, from *resolve.Document, link *resolve.Link) string {
+	if link.IsOwnAddress {
+		return link.Path
+	}
 	lookup := from.Lookup(link)
 	if from.Site != nil && looksLikeURL(link) {
 		lookup.Dir = folderOfURL(ctx, from)

@@ -24,7 +24,7 @@ func (r *repairer) findFormerDirs(ctx context.Context, broken, valid []*resolve.
 // used to be where the link looks for it.
 func (r *repairer) noteMove(ctx context.Context, c *resolve.Citation) {
 	const maxFormerDirs = 64
-	if c.Link.Path == "" || c.From.Site != nil { // On a site a path need not start at a folder.
+	if c.Link.Path == "" || c.Link.IsOwnAddress || c.From.Site != nil { // These need not start at a folder.
 		return
 	}
 	lookup := c.From.Lookup(&c.Link)
@@ -39,7 +39,7 @@ func (r *repairer) noteMove(ctx context.Context, c *resolve.Citation) {
 // dropDisprovedMoves takes a link that works where its file is now. It forgets the
 // file's former folders from which the link would not have worked.
 func (r *repairer) dropDisprovedMoves(ctx context.Context, c *resolve.Citation) {
-	if c.Link.Path == "" || len(r.formerDirs[c.From.Path]) == 0 {
+	if c.Link.Path == "" || c.Link.IsOwnAddress || len(r.formerDirs[c.From.Path]) == 0 {
 		return
 	}
 	lookup := c.From.Lookup(&c.Link)

@@ -161,13 +161,16 @@ func anchorNames(
 	if err != nil {
 		return nil
 	}
-	offSite := from.OffSite().Profile
+	offSite, err := s.OffSiteAnchors(ctx, from, doc)
+	if err != nil {
+		return nil
+	}
 	views := []struct {
 		*resolve.PageAnchors
 		rule flavor.AnchorRule
 	}{
 		{own, doc.Profile.Anchors},
-		{&resolve.PageAnchors{Table: anchor.Of(doc.Index, offSite.Slugs)}, offSite.Anchors},
+		{&resolve.PageAnchors{Table: offSite}, from.OffSite().Profile.Anchors},
 	}
 	if from.Site == nil {
 		slices.Reverse(views)

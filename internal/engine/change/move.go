@@ -52,7 +52,10 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 		return nil, err
 	}
 	p.addFindings(p.brokenSymlinks(symlinks))
-	return p, p.complete(ctx, groups)
+	if err := p.complete(ctx, groups); err != nil {
+		return nil, err
+	}
+	return p, p.nameBrokenAddresses(ctx, groups)
 }
 
 // checkMove returns a move with the symlinks among its folders followed, if it can be

@@ -155,6 +155,8 @@ func (p *Plan) mendsFor(
 			link = &c.Link
 		}
 		switch best := p.keep(ctx, planned, doc, c, link); {
+		case best.link == nil && c.Link.IsOwnAddress && !isEdited:
+			warnings = append(warnings, lostAddress(link).At(g.File, &c.Link))
 		case best.link == nil || best.link != link:
 			mends = append(mends, p.newMend(ctx, c, best.link))
 		case best.lost&(gitHubPath|gitHubAnchor) != 0:
@@ -176,6 +178,8 @@ func (p *Plan) keep(
 ) spelling {
 	wanted := aimOf(&c.Verdict).after(&p.Moves)
 	switch {
+	case c.Link.IsOwnAddress && (wanted.file == "" || !planned.ViewFor(ctx, doc, &c.Link).IsView()):
+		return spelling{link: link} // It points at the same place from every file.
 	case wanted.file == "" && link == &c.Link:
 		return spelling{link: p.keepMissing(ctx, c, doc)}
 	case wanted.file == "" || link == nil:

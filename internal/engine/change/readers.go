@@ -28,7 +28,7 @@ const (
 func readersOf(
 	ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link, v *resolve.Verdict,
 ) (found readers, manner flavor.Manner) {
-	if link.Kind.HasOwnPaths() {
+	if link.Kind.HasOwnPaths() || link.IsOwnAddress {
 		return 0, flavor.AsWritten
 	}
 	lookup := from.Lookup(link)

@@ -104,6 +104,10 @@ func (r *repairer) repair(ctx context.Context, from *resolve.Document, link *res
 	if link.Kind.CitesPath() { // It may name a file that is yet to be written.
 		return link, nil
 	}
+	from = r.snapshot.ViewFor(ctx, from, link)
+	if link.IsOwnAddress && from.Site != nil { // Its host may serve it as it is.
+		return link, nil
+	}
 	before, err := r.snapshot.Judge(ctx, from, link)
 	// If history knows what a link cited and that is gone, a look-alike is not it.
 	isLost := wasValid && (!before.Resolved || before.Landing.Fallback)

@@ -29,6 +29,7 @@ func respell(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, l
 	if best.link != nil && best.lost == 0 {
 		return best
 	}
+	from = s.ViewFor(ctx, from, link)
 	paths := pathsFor(ctx, s, from, link, a)
 	parts := link.Parts()
 	for parts.Fragment = range fragmentsFor(ctx, s, from, link, a) {
@@ -85,6 +86,10 @@ func pathsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, 
 		}
 		if link.Kind.HasOwnPaths() {
 			others = append(others, ownSpellings(from, link, target, a.searched)...)
+			continue
+		}
+		if link.IsOwnAddress {
+			others = append(others, from.Profile.Paths.Spell(from.Lookup(link), target, a.manner))
 			continue
 		}
 		if a.route.IsGuess() {

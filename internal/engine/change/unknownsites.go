@@ -21,7 +21,7 @@ import (
 // mayBeOnUnknownSite reports whether a document shows signs of being a page of a site
 // that was not read. Such a site may flatten folders, or merge several.
 func (r *repairer) mayBeOnUnknownSite(ctx context.Context, from *resolve.Document, kind scan.LinkKind) bool {
-	if from.Site != nil || from.Profile.Paths.ByName(kind) || !kind.IsURL() {
+	if from.Site != nil || from.IsView() || from.Profile.Paths.ByName(kind) || !kind.IsURL() {
 		return false
 	}
 	return from.Index.Has(scan.MDX) || routes.HasPageKeys(from.Index.FrontMatter.Of(from.Text)) ||
@@ -32,7 +32,7 @@ func (r *repairer) mayBeOnUnknownSite(ctx context.Context, from *resolve.Documen
 // even a site that is built elsewhere and so has left no marker.
 func (r *repairer) mayBeURLOf(from *resolve.Document, l flavor.Lookup, file string) bool {
 	switch {
-	case from.Site != nil || from.Profile.Paths.ByName(l.Kind) || !l.Kind.IsURL():
+	case from.Site != nil || from.IsView() || from.Profile.Paths.ByName(l.Kind) || !l.Kind.IsURL():
 		return false
 	case routes.LooksLikeRoute(l.Path) || !strings.EqualFold(path.Base(l.Path), path.Base(file)):
 		return true

@@ -84,6 +84,8 @@ func (s *Snapshot) matchAnchor(ctx context.Context, from, doc *Document, link *L
 		return s.matchName(ctx, doc, link.Fragment)
 	case s.config.Match != nil:
 		return s.config.Match(ctx, doc, link)
+	case from.Site == nil && from.IsView():
+		return s.matchByPath(ctx, from, doc, link)
 	case from.Site == nil:
 		return s.matchOffSite(ctx, doc, link)
 	}

@@ -124,6 +124,7 @@ func (s *Snapshot) targetsIn(ctx context.Context, segments []Segment) (targets [
 		views := slices.Compact([]*Document{in.Doc, in.Doc.OffSite()})
 		err := s.EachLink(ctx, in, Citing, func(link *Link) error {
 			for _, from := range views {
+				from = s.ViewFor(ctx, from, link)
 				if landing, err := s.Locate(ctx, from, from.Lookup(link)); err == nil {
 					file, _ := s.FileOf(landing.Entry)
 					targets = append(targets, landing.Real, file.Real)

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/ownurl"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -40,6 +41,8 @@ type Document struct {
 	// a site whose routes must be guessed.
 	mayBeGuessed bool
 	page         *pageFacts
+	// prefix is set in the view for an own address.
+	prefix *ownurl.Prefix
 }
 
 // Segment is a span of a document.
@@ -68,7 +71,7 @@ func (d *Document) Page() *Document { return cmp.Or(d.Host, d) }
 // OffSite returns the document with the rules that it would have on no site. It is
 // not parsed again, so its links are still those that the site's syntax finds.
 func (d *Document) OffSite() *Document {
-	if d.Site == nil {
+	if d.Site == nil || d.IsView() {
 		return d
 	}
 	off := *d
@@ -80,7 +83,9 @@ func (d *Document) OffSite() *Document {
 
 // FallsBack reports whether a link that fails on the document's site is then tried
 // as if the document were on no site.
-func (d *Document) FallsBack() bool { return d.Site != nil && flavors[d.Flavor].findsAllSites }
+func (d *Document) FallsBack() bool {
+	return d.Site != nil && !d.IsView() && flavors[d.Flavor].findsAllSites
+}
 
 // IsPublished reports whether the document is a page that its site serves.
 func (d *Document) IsPublished(ctx context.Context) bool { return publishes(ctx, d.Site, d.At) }

@@ -15,6 +15,7 @@ import (
 	"regexp"
 
 	"github.com/mdpluck/mdpluck/cache"
+	"github.com/mdpluck/mdpluck/internal/engine/ownurl"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -43,6 +44,9 @@ type Config struct {
 	Languages map[string]Language
 	// CitePaths makes links of the code spans that name a file, and of [Source: path].
 	CitePaths bool
+	// OwnURLs makes links of the tree's own addresses. Addresses helps to tell which those are.
+	OwnURLs   bool
+	Addresses ownurl.Known
 	// GuardNamed applies the whole secret guard to files that are named outright.
 	GuardNamed bool
 	// ExportTarget is package validator's function behind [ExportTarget]. The engine cannot name its type.

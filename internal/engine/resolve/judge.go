@@ -49,7 +49,10 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 	if link.Kind.HasOwnPaths() { // People and agents follow these, and no generator does.
 		from = from.OffSite()
 	}
-	c := check{snapshot: s, from: from, link: link, assumptions: a}
+	c := check{snapshot: s, from: s.ViewFor(ctx, from, link), link: link, assumptions: a}
+	if link.IsOwnAddress || c.from.IsView() {
+		return c.ownAddress(ctx)
+	}
 	v, err := c.verdict(ctx)
 	if link.Kind.CitesPath() {
 		soften(link, &v)
@@ -110,6 +113,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 		return flavor.Landing{Entry: from.Page().Entry()}, nil
 	case len(lookup.Path) > tree.MaxPath:
 		return flavor.Landing{}, tree.ErrLongPath
+	case from.IsView():
+		return from.prefix.Find(ctx, s.files, lookup)
 	case lookup.Kind.HasOwnPaths():
 		return s.locateOwn(ctx, from, lookup)
 	case from.Site != nil && lookup.Kind == scan.WikiLink:

@@ -36,6 +36,12 @@ func (borrowingLinks) Find(ctx context.Context, s *Snapshot, in Segment, visit f
 			link.Flaw = scan.Sound
 			link.Kind = in.Doc.Index.KindOf(written, link.Kind)
 			return visit(link.With(scan.SplitDestination(written, link.Kind)))
+		case defined && s.config.OwnURLs:
+			link.Flaw = scan.Sound
+			link = link.With(scan.SplitDestination(written, link.Kind))
+			if link.IsOwnAddress = s.prefixOf(ctx, in.Doc, link) != nil; link.IsOwnAddress {
+				return visit(link)
+			}
 		case !defined && s.gapFor(ctx, in.Doc, site.Labels, link.Written) != "":
 			return visit(link)
 		}

@@ -25,6 +25,8 @@ type Link struct {
 	Path, Query, Fragment string
 	placing               scan.Placing
 
+	// IsOwnAddress is set for a full address that leads back to the tree; see Snapshot.ViewFor.
+	IsOwnAddress bool
 	// Role and source are set by Snapshot.EachLink.
 	Role   Role
 	source Source
@@ -149,6 +151,9 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 	lookup := flavor.Lookup{Dir: path.Dir(d.At), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
 	if link.Kind.StartsAtRoot() {
 		lookup.Dir = editorRoot(d)
+	}
+	if d.IsView() {
+		lookup = d.prefix.Lookup(lookup, link.Parts().Path)
 	}
 	if d.Site != nil {
 		lookup.From, lookup.Page = d.At, d.Page().At

@@ -99,25 +99,32 @@ func (unusedDefinitions) Find(_ context.Context, _ *Snapshot, in Segment, visit 
 	if len(x.Definitions) == 0 {
 		return nil
 	}
-	unused, _ := memo.Fact(&x.Facts, unusedFact{}, func() (unused []scan.Link, _ error) {
-		used := map[int]bool{} // by where the destination starts
-		for _, link := range x.Links {
-			if !link.Contains(link.Destination) {
-				used[link.Destination.Start] = true
-			}
-		}
-		for _, definition := range x.Definitions {
-			written := definition.Destination.Of(x.Text)
-			kind := x.KindOf(written, scan.MarkdownLink) // A link tag is left out, since it is a link by itself.
-			hasPath := !IsTemplate(written) || kind == scan.LiquidURLLink
-			isLocal := written != "" && !scan.IsExternal(written) && hasPath
-			if isLocal && !used[definition.Destination.Start] {
-				link := scan.Link{Span: definition.Span, Text: definition.Label, Destination: definition.Destination}
-				link.Kind = kind
-				unused = append(unused, link)
-			}
-		}
-		return unused, nil
+	unused, _ := memo.Fact(&x.Facts, unusedFact{}, func() ([]scan.Link, error) {
+		return definitionsUnusedBy(x, x.Links, func(written string) bool {
+			// A link tag is left out, since it is a link by itself.
+			hasPath := !IsTemplate(written) || x.KindOf(written, scan.MarkdownLink) == scan.LiquidURLLink
+			return written != "" && !scan.IsExternal(written) && hasPath
+		}), nil
 	})
 	return visitAll(in, unused, visit)
+}
+
+// definitionsUnusedBy returns, as links, the definitions with a wanted destination that none
+// of some links uses.
+func definitionsUnusedBy(x *scan.Index, links []scan.Link, isWanted func(written string) bool) (unused []scan.Link) {
+	used := map[int]bool{} // by where the destination starts
+	for _, link := range links {
+		if !link.Contains(link.Destination) {
+			used[link.Destination.Start] = true
+		}
+	}
+	for _, definition := range x.Definitions {
+		written := definition.Destination.Of(x.Text)
+		if isWanted(written) && !used[definition.Destination.Start] {
+			link := scan.Link{Span: definition.Span, Text: definition.Label, Destination: definition.Destination}
+			link.Kind = x.KindOf(written, scan.MarkdownLink)
+			unused = append(unused, link)
+		}
+	}
+	return unused
 }

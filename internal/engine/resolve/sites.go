@@ -58,7 +58,7 @@ func (s *Snapshot) siteFault(faulty *site.Site) Finding {
 // isContents reports whether a document is the file that lists a site's pages.
 func (s *Snapshot) isContents(doc *Document) bool {
 	listsIt := func(near *site.Site) bool { return near.Contents == doc.At }
-	return doc.Site == nil && slices.ContainsFunc(s.sites.Near(path.Dir(doc.At)), listsIt)
+	return doc.Site == nil && !doc.IsView() && slices.ContainsFunc(s.sites.Near(path.Dir(doc.At)), listsIt)
 }
 
 // gapFor returns why a build may supply a name that the files of a document's page
@@ -89,6 +89,9 @@ func (s *Snapshot) gapFor(ctx context.Context, doc *Document, of site.Aspect, na
 func (s *Snapshot) isOnPage(ctx context.Context, gap *site.Gap, page *Document) bool {
 	if gap.OnPage == nil {
 		return true
+	}
+	if page.IsView() { // An address leads to the same place from every page.
+		return false
 	}
 	applies, _ := page.page.gaps.Get(gap, func() (bool, error) {
 		assembled, err := s.assemble(ctx, page)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/ownurl"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
@@ -46,6 +47,7 @@ type Snapshot struct {
 type treeFacts struct {
 	sites        *site.Finder
 	routes       *routes.Finder
+	ownURLs      *ownurl.Finder
 	wikilinkUser sharedIndex[string] // some file whose wikilink resolves
 	aliases      sharedIndex[aliasIndex]
 	fileNames    fileNames
@@ -81,6 +83,7 @@ func union(a, b []string) []string {
 func newSnapshot(config *Config, files *tree.Tree) *Snapshot {
 	facts := &treeFacts{sites: site.NewFinder(files, generatorsOf(config.Flavor), config.Sites)}
 	facts.routes = routes.NewFinder(files, facts.unreadConfig)
+	facts.ownURLs = ownurl.NewFinder(config.Addresses, files, facts.sites)
 	return &Snapshot{config: config, files: files, treeFacts: facts}
 }
 

@@ -59,10 +59,12 @@ var sources = []struct {
 }{
 	{scannedLinks{}, Ordinary},
 	{customLinks{}, Ordinary},
+	{ownAddresses{Ordinary}, Ordinary},
 	{borrowingLinks{}, Borrowing},
 	{malformedLinks{}, Malformed},
 	{undefinedLabels{}, Undefined},
 	{unusedDefinitions{}, Unused},
+	{ownAddresses{Unused}, Unused},
 	{importedCode{}, Unused},
 }
 

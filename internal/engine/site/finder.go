@@ -14,7 +14,8 @@ import (
 )
 
 // Finder finds the sites of a tree by looking up from a file, and reads each site
-// once. Only [Finder.Any] walks the tree. Goroutines may share a Finder.
+// once. Only [Finder.Any] and [Finder.All] walk the tree.
+// Goroutines may share a Finder.
 type Finder struct {
 	files      *tree.Tree
 	generators []*Generator
@@ -139,6 +140,33 @@ func (f *Finder) Any(ctx context.Context) (bool, error) {
 		}
 		return slices.ContainsFunc(names.Paths, func(name string) bool { return len(f.Near(path.Dir(name))) > 0 }), nil
 	})
+}
+
+// All returns each site that has a Markdown file near it, and those near the root. It walks the tree.
+func (f *Finder) All(ctx context.Context) (all []*Site, err error) {
+	if len(f.generators) == 0 {
+		return nil, nil
+	}
+	names, err := f.files.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	seen := map[*Site]bool{}
+	addNear := func(dir string) {
+		for _, s := range f.Near(dir) {
+			if !seen[s] {
+				seen[s] = true
+				all = append(all, s)
+			}
+		}
+	}
+	addNear(".")
+	for _, name := range names.Paths {
+		if source.IsMarkdown(name) {
+			addNear(path.Dir(name))
+		}
+	}
+	return all, nil
 }
 
 // HoldsAfter reports whether the finder, with its sites and their tables, is also

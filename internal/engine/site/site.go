@@ -136,6 +136,11 @@ type Site struct {
 	// KnowsBase is set if the config leaves no doubt about the base. Otherwise an address
 	// that climbs above the host's root is taken to mean a neighbouring site.
 	KnowsBase bool
+	// Address, if set, is a URL on the site's host. A generator sets it only if it is sure of
+	// the base too. A declared base that has a host replaces it.
+	Address string
+	// Repository, if set, is a URL in the repository that the config names.
+	Repository string
 	// Starts has the folders, other than a page's own, at which a link's path can
 	// start. They are tried when a new destination is spelled.
 	Starts []string
@@ -178,6 +183,9 @@ func newSite(files *tree.Tree, declared Declared, marker string) *Site {
 	if declared.Base != "" {
 		s.Base = BaseOf(declared.Base)
 		s.KnowsBase = true
+	}
+	if strings.Contains(declared.Base, "//") {
+		s.Address = declared.Base
 	}
 	return s
 }

@@ -75,6 +75,7 @@ func read(s *site.Site) site.Rules {
 	s.Starts = slices.Concat(s.Starts, r.static, []string{s.Dir()})
 	s.Base = site.BaseOf(config.Get("baseUrl").String())
 	s.KnowsBase = !config.Lookup("baseUrl").HasCode()
+	r.readAddresses()
 	if config.Get("trailingSlash").HasCode() {
 		isRelative := func(_ *scan.Index, link string) bool { return !path.IsAbs(link) && path.Ext(link) == "" }
 		s.PartlyUnderstood("trailingSlash", site.Gap{Of: site.URLs, ForName: isRelative})
@@ -84,6 +85,18 @@ func read(s *site.Site) site.Rules {
 		r.notePlugin(p)
 	}
 	return r
+}
+
+// readAddresses finds the site's host and its repository.
+func (r *rules) readAddresses() {
+	if r.site.KnowsBase {
+		r.site.Address = r.config.Get("url").String()
+	}
+	const inTemplate = "facebook/docusaurus" // A new site's config has it, and many keep it.
+	name := r.config.Get("organizationName").String() + "/" + r.config.Get("projectName").String()
+	if name != inTemplate {
+		r.site.Repository = "https://github.com/" + name
+	}
 }
 
 // readContents adds the folders of pages that the presets and plugins name.

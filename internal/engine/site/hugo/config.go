@@ -35,6 +35,10 @@ func read(s *site.Site) site.Rules {
 	address := r.setting(r.languages[0], "baseURL").String()
 	s.Base = site.BaseOf(address)
 	s.KnowsBase = strings.Contains(address, "//")
+	if !r.isMultihost {
+		s.Address = address
+	}
+	s.Repository = r.config.Get("params", "github_repo").String()
 	r.noteUnread()
 	return r
 }

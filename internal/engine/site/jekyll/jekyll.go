@@ -85,6 +85,14 @@ func (r *rules) readBase() {
 	base := r.config.Get("baseurl")
 	r.site.Base = site.BaseOf(base.String())
 	r.site.KnowsBase = base.String() != "" || r.site.Files.Has(r.src, "CNAME")
+	// On github.io, a project's site is given its base when it is deployed.
+	if url := r.config.Get("url").String(); r.site.KnowsBase || !strings.Contains(url, ".github.io") {
+		r.site.Address = url
+	}
+	if domain, err := r.site.Text(path.Join(r.src, "CNAME")); err == nil && r.site.Address == "" {
+		r.site.Address = "https://" + strings.TrimSpace(domain)
+	}
+	r.site.Repository = "https://github.com/" + r.config.Get("repository").String()
 }
 
 // readMarkdown sets the syntax and the slugs of the parser that the config names.

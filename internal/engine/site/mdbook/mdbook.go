@@ -70,6 +70,11 @@ func read(s *site.Site) site.Rules {
 	s.DependOn(r.summary)
 	s.Base = site.BaseOf(html.Get("site-url").String())
 	s.KnowsBase = html.Get("site-url") != nil
+	s.Address = html.Get("site-url").String()
+	if domain := html.Get("cname").String(); domain != "" {
+		s.Address = "https://" + domain
+	}
+	s.Repository = html.Get("git-repository-url").String()
 	s.Starts = []string{r.src}
 	// These are on by default since version 0.5.
 	isNew := !isForVersion4(config)

@@ -21,6 +21,10 @@ func read(s *site.Site) site.Rules {
 	s.Base = site.BaseOf(r.setting("site_url").String())
 	r.readAddOns()
 	s.KnowsBase = r.setting("site_url").String() != "" && !r.hasVersions()
+	if s.KnowsBase {
+		s.Address = r.setting("site_url").String()
+	}
+	s.Repository = r.setting("repo_url").String()
 	r.readLayout(files)
 	r.readURLStyle()
 	r.readExclusions()

@@ -29,11 +29,15 @@ func read(s *site.Site) site.Rules {
 	}
 	s.Base = site.BaseOf(config.Get("base").String())
 	s.KnowsBase = !config.Lookup("base").HasCode()
+	if s.KnowsBase {
+		s.Address = config.Get("site").String()
+	}
 	if s.Declared.Base == "" {
 		s.Setting(config, "base", site.URLs)
 	}
 
 	options := starlightOptions(config)
+	s.Repository = options.Get("editLink", "baseUrl").String()
 	name, _ := site.FirstIn(s.Files, src, scripts("content.config")...)
 	collections, _ := s.Text(name)
 	r.locales = readLocales(s, config, options)

@@ -39,6 +39,10 @@ func read(s *site.Site) site.Rules {
 	s.Starts = []string{r.src, r.public}
 	s.Base = site.BaseOf(config.Get("base").String())
 	s.KnowsBase = !config.Lookup("base").HasCode()
+	if s.KnowsBase {
+		s.Address = config.Get("sitemap", "hostname").String()
+	}
+	s.Repository = config.Get("themeConfig", "editLink", "pattern").String()
 	var complete bool
 	if r.rewrites, complete = readRewrites(config.Lookup("rewrites")); !complete {
 		s.NotUnderstood("rewrites", site.URLs)
