@@ -53,25 +53,21 @@ type Target struct {
 	StartLine, EndLine int
 	// Document is the whole file, if it is Markdown.
 	Document parser.ParsedDocument
+	// Symbols is set for any other text file. Use it through [Target.Declarations].
+	Symbols SymbolTable `json:"-"`
+}
 
-	declarer resolve.Declarer
+// SymbolTable has the declarations of one file.
+type SymbolTable interface {
+	// StartingIn returns those that start in a span, in source order and cut to that span.
+	StartingIn(ctx context.Context, span parser.Span) ([]Declaration, error)
 }
 
 func newTarget(s *resolve.Snapshot, t resolve.Target) Target {
-	if t.Path == "" {
-		return Target{}
+	target := Target(resolve.ExportTarget[AnchorType, SymbolTable](s, t))
+	if symbols, ok := resolve.ExportSymbols[Declaration](s, t); ok {
+		target.Symbols = symbols
 	}
-	target := Target{
-		Path:       t.Path,
-		AbsPath:    s.Absolute(t.Path),
-		AnchorType: AnchorType(t.Type),
-		AnchorName: t.Name,
-		Span:       parser.Span(t.Span),
-		Text:       t.Text(),
-		Document:   t.Parsed(),
-		declarer:   s.DeclarerOf(t),
-	}
-	target.StartLine, target.EndLine = t.Lines()
 	return target
 }
 
@@ -93,7 +89,7 @@ func (t Target) Blocks() (blocks []parser.Block) {
 	// The block before the first may reach into the target.
 	for i := max(0, first-1); i < len(all) && all[i].Span.Start < t.Span.End; i++ {
 		block := all[i]
-		block.Span = t.clip(source.Span(block.Span))
+		block.Span = parser.Span(source.Span(block.Span).Within(source.Span(t.Span)))
 		holdsBlocks := i+1 < len(all) && all[i+1].Depth > block.Depth
 		if block.Span.Start < block.Span.End && (block == all[i] || !holdsBlocks) {
 			blocks = append(blocks, block)
@@ -108,19 +104,13 @@ func (t Target) Blocks() (blocks []parser.Block) {
 //
 // The file is scanned when it is first asked. That fails if it is over a limit, a
 // caller's [Language] fails, or ctx ends.
-func (t Target) Declarations(ctx context.Context) (declarations []Declaration, _ error) {
-	found, err := t.declarer.StartingIn(ctx, source.Span(t.Span))
+func (t Target) Declarations(ctx context.Context) ([]Declaration, error) {
+	if t.Symbols == nil {
+		return nil, nil
+	}
+	declarations, err := t.Symbols.StartingIn(ctx, t.Span)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Path, err)
 	}
-	for _, d := range found {
-		declarations = append(declarations, Declaration{
-			Name: d.Name, Span: t.clip(d.Span), Head: t.clip(d.Head), Uncertain: d.Doubtful,
-		})
-	}
 	return declarations, nil
-}
-
-func (t Target) clip(span source.Span) parser.Span {
-	return parser.Span(span.Within(source.Span(t.Span)))
 }

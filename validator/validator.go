@@ -25,7 +25,7 @@ func New(fsys fs.FS, options ...Option) (*Validator, error) {
 	if fsys == nil {
 		return nil, errors.New("the file system is nil")
 	}
-	c := config{Cache: new(cache.Memory), ExportTarget: newTarget}
+	c := config{Cache: new(cache.Memory)}
 	if err := option.Apply(&c, options, Option.inside); err != nil {
 		return nil, err
 	}

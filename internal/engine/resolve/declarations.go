@@ -9,37 +9,51 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/symbol"
 	"github.com/mdpluck/mdpluck/internal/tree"
+	"github.com/mdpluck/mdpluck/parser"
 )
 
-// Declarer finds the declarations of a file when they are first asked for. It does not keep
-// a snapshot alive. The zero value has none.
-type Declarer struct {
+// PublicDeclaration is the shape of validator.Declaration; see public.go.
+type PublicDeclaration interface {
+	~struct {
+		Name       string
+		Span, Head parser.Span
+		Uncertain  bool
+	}
+}
+
+// SymbolTable implements validator.SymbolTable. It finds the declarations of a file when
+// they are first asked for, and does not keep a snapshot alive.
+type SymbolTable[D PublicDeclaration] struct {
 	file   *tree.File
 	config *Config
 }
 
-// DeclarerOf returns that of a target's file, if the file was read and is neither Markdown
-// nor a secret.
-func (s *Snapshot) DeclarerOf(t Target) Declarer {
+// ExportSymbols returns the table of a target's file, if the file was read and is neither
+// Markdown nor a secret.
+func ExportSymbols[D PublicDeclaration](s *Snapshot, t Target) (table SymbolTable[D], ok bool) {
 	if t.Doc == nil || t.Doc.Index != nil || t.Secret != nil {
-		return Declarer{}
+		return table, false
 	}
-	return Declarer{t.Doc.File, s.config}
+	return SymbolTable[D]{t.Doc.File, s.config}, true
+}
+
+// Equal lets go-cmp compare the targets that hold tables.
+func (t SymbolTable[D]) Equal(other SymbolTable[D]) bool {
+	return t.file.Path == other.file.Path && t.file.Text == other.file.Text
 }
 
 type overloadsFact struct{}
 
-// StartingIn returns the declarations that start in a span, in source order. Each overload
-// stands by itself. The caller must not change the list.
-func (d Declarer) StartingIn(ctx context.Context, span source.Span) ([]symbol.Declaration, error) {
-	if d.file == nil {
-		return nil, nil
+// StartingIn returns the declarations that start in a span, cut to it.
+func (t SymbolTable[D]) StartingIn(ctx context.Context, within parser.Span) (found []D, _ error) {
+	names, err := t.config.names(ctx, t.file)
+	if err == nil {
+		err = names.Err
 	}
-	names, err := d.config.names(ctx, d.file)
 	if err != nil {
 		return nil, err
 	}
-	all, _ := memo.Fact(&d.file.Facts, overloadsFact{}, func() (all []symbol.Declaration, _ error) {
+	all, _ := memo.Fact(&t.file.Facts, overloadsFact{}, func() (all []symbol.Declaration, _ error) {
 		for _, name := range names.All {
 			if name.Overloads != nil {
 				all = append(all, name.Overloads...)
@@ -50,7 +64,16 @@ func (d Declarer) StartingIn(ctx context.Context, span source.Span) ([]symbol.De
 		return all, nil
 	})
 	byStart := func(d symbol.Declaration, offset int) int { return cmp.Compare(d.Span.Start, offset) }
+	span := source.Span(within)
 	from, _ := slices.BinarySearchFunc(all, span.Start, byStart)
 	count, _ := slices.BinarySearchFunc(all[from:], span.End, byStart)
-	return all[from : from+count], names.Err
+	for _, d := range all[from : from+count] {
+		found = append(found, D{
+			Name:      d.Name,
+			Span:      parser.Span(d.Span.Within(span)),
+			Head:      parser.Span(d.Head.Within(span)),
+			Uncertain: d.Doubtful,
+		})
+	}
+	return found, nil
 }

@@ -49,8 +49,6 @@ type Config struct {
 	Addresses ownurl.Known
 	// GuardNamed applies the whole secret guard to files that are named outright.
 	GuardNamed bool
-	// ExportTarget is package validator's function behind [ExportTarget]. The engine cannot name its type.
-	ExportTarget any
 }
 
 // Engine starts snapshots of one file system.

@@ -1,5 +1,7 @@
 package resolve
 
+import "github.com/mdpluck/mdpluck/parser"
+
 // Both package validator and package extractor hand findings and targets to callers,
 // and the engine cannot import their types. So the structs below have the same
 // fields as the public ones, and a plain Go conversion does the rest.
@@ -19,10 +21,31 @@ func ExportFinding[S, C ~string](f Finding) PublicFinding[S, C] {
 	return PublicFinding[S, C]{f.Path, f.Line, f.Column, S(f.Status), C(f.Code), f.Message, f.Suggestion}
 }
 
-// ExportTarget returns a target as callers see it. Public must be validator.Target, which has
-// an unexported field, so that only its own package can make one.
-func ExportTarget[Public any](s *Snapshot, t Target) Public {
-	return s.config.ExportTarget.(func(*Snapshot, Target) Public)(s, t)
+// PublicTarget converts to validator.Target.
+type PublicTarget[Type ~string, Symbols any] struct {
+	Path, AbsPath      string
+	AnchorType         Type
+	AnchorName         string
+	Span               parser.Span
+	Text               string
+	StartLine, EndLine int
+	Document           parser.ParsedDocument
+	Symbols            Symbols
+}
+
+// ExportTarget returns a target as callers see it, but for what [ExportSymbols] gives.
+func ExportTarget[Type ~string, Symbols any](s *Snapshot, t Target) (public PublicTarget[Type, Symbols]) {
+	if t.Path == "" {
+		return public
+	}
+	public.Path, public.AbsPath = t.Path, s.Absolute(t.Path)
+	public.AnchorType = Type(t.Type)
+	public.AnchorName = t.Name
+	public.Span = parser.Span(t.Span)
+	public.Text = t.Text()
+	public.StartLine, public.EndLine = t.Lines()
+	public.Document = t.Parsed()
+	return public
 }
 
 // PublicUnchecked converts to validator.Unchecked.
