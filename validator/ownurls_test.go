@@ -85,6 +85,13 @@ func TestAFaultInASitesAddressIsAWarning(t *testing.T) {
 	})
 }
 
+func TestAnAddressIsReportedOnItsOwnLine(t *testing.T) {
+	files := shedWith("[two\nlines](" + shedBlob + "zz)\n\n<img\n  src='" + shedRaw + "main/zz.png'>")
+	report, err := newValidator(t, files.FS(), withOwnURLs(true)...).Validate(t.Context(), validator.Request{})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "lines", fixture.Map(report.Findings, func(f validator.Finding) int { return f.Line }), []int{2, 5})
+}
+
 func TestEachGeneratorTellsItsAddress(t *testing.T) {
 	for page, files := range map[string]fixture.Files{
 		"content/b.md": {"hugo.toml": "baseURL = 'https://h.org/x/'"},
@@ -117,7 +124,8 @@ func TestASiteAboutAnotherRepositoryDoesNotNameThisOne(t *testing.T) {
 }
 
 func TestPlansKeepTheFormOfOwnAddresses(t *testing.T) {
-	const forms = "[a](%[1]s) <%[1]s> %[1]s. <a href='%[1]s'>a</a> [b][c]\n\n[c]: %[1]s\n[unused]: %[1]s\n"
+	const forms = "[a](%[1]s) <%[1]s> %[1]s. <a href='%[1]s'>a</a> [two\nlines](%[1]s) [b][c]\n\n" +
+		"[c]: %[1]s\n[unused]: %[1]s\n"
 	for _, test := range []struct{ from, to, before, after string }{
 		{"docs/b.md", "docs/c d.md", shedBlob + "docs/b.md?plain=1#L1", shedBlob + "docs/c%20d.md?plain=1#L1"},
 		{"docs/b.md", "docs/d/c.md", shedSite + "b/#own", shedSite + "d/c/#own"},

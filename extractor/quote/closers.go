@@ -32,7 +32,7 @@ func (h historian) doubtClosers(ctx context.Context, f *file) {
 		return
 	}
 	roles := map[int]lineRole{} // by the line's present number
-	for line, role := range rolesIn(then) {
+	for line, role := range rolesIn(ctx, h.saved, then) {
 		roles[lineNow(line)] = role
 	}
 	for i, p := range f.places {
@@ -47,7 +47,7 @@ func (h historian) doubtClosers(ctx context.Context, f *file) {
 }
 
 // rolesIn returns the roles of a document's lines, by their numbers.
-func rolesIn(doc *resolve.Document) map[int]lineRole {
+func rolesIn(ctx context.Context, s *resolve.Snapshot, doc *resolve.Document) map[int]lineRole {
 	lines := doc.Lines()
 	roles := map[int]lineRole{}
 	for n := 1; n <= lines.Count(); n++ {
@@ -58,7 +58,7 @@ func rolesIn(doc *resolve.Document) map[int]lineRole {
 			roles[lines.Number(comment.Start)] = strayCloser
 		}
 	}
-	places, _ := findPlaces(doc)
+	places, _ := findPlaces(ctx, s, doc)
 	for _, p := range places {
 		if p.closer.Len() == 0 {
 			continue

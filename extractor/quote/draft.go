@@ -50,7 +50,7 @@ func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 	var places []place
 	host, err := r.snapshot.Markdown(ctx, f.entry, tree.Unguarded) // The sweep has let it through.
 	if err == nil {
-		if places, _ = findPlaces(host); len(places) != len(f.places) {
+		if places, _ = findPlaces(ctx, r.snapshot, host); len(places) != len(f.places) {
 			err = errors.New("its quotes would not be found again")
 		}
 	}

@@ -1,7 +1,9 @@
 package quote
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -32,8 +34,14 @@ type place struct {
 }
 
 // findPlaces returns where a document's quotes stand, and a finding for each marker that has no link.
-func findPlaces(doc *resolve.Document) (places []place, strayMarkers []resolve.Finding) {
+func findPlaces(
+	ctx context.Context, s *resolve.Snapshot, doc *resolve.Document,
+) (places []place, strayMarkers []resolve.Finding) {
 	x := doc.Index
+	links := sync.OnceValue(func() []resolve.Link {
+		links, _ := s.LinksIn(ctx, doc.All(), resolve.Ordinary) // Finding the citations reports any failure.
+		return slices.DeleteFunc(links, func(link resolve.Link) bool { return link.Kind == scan.CustomLink })
+	})
 	awaitsCloser := false // whether the last place may still get one
 	for _, comment := range x.Comments {
 		switch {
@@ -43,7 +51,7 @@ func findPlaces(doc *resolve.Document) (places []place, strayMarkers []resolve.F
 			}
 			awaitsCloser = false
 		case isMarker(doc, comment):
-			link, found := linkOf(doc, comment)
+			link, found := linkOf(doc, links(), comment)
 			awaitsCloser = found
 			if !found {
 				why := notSynced("the marker does not follow a local link on its line")
@@ -79,18 +87,18 @@ func linkIn(doc *resolve.Document, comment source.Span) (*resolve.Link, bool) {
 }
 
 // linkOf returns the link that a marker belongs to: its own, or the nearest one before it on its line.
-func linkOf(doc *resolve.Document, marker source.Span) (resolve.Link, bool) {
+func linkOf(doc *resolve.Document, links []resolve.Link, marker source.Span) (resolve.Link, bool) {
 	if link, ok := linkIn(doc, marker); ok {
 		link.Line, link.Column = (&source.Cursor{Lines: doc.Lines()}).At(link.Start)
 		return *link, true
 	}
-	links := doc.Index.Links
 	_, count := source.StartingIn(links, source.Span{End: marker.Start})
 	if count == 0 || links[count-1].End < doc.Index.Lines.At(marker.Start).Start {
 		return resolve.Link{}, false
 	}
 	saysSync := func(c parser.Comment) bool { return c.Text == markerText }
-	for _, link := range doc.Links(source.Span{Start: links[count-1].Start, End: marker.Start}) {
+	first, _ := source.StartingIn(links, source.Span{Start: links[count-1].Start, End: marker.Start})
+	for _, link := range links[first:count] {
 		if slices.ContainsFunc(link.Public().Comments(), saysSync) {
 			return link, true
 		}

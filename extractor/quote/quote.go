@@ -86,7 +86,7 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 			continue
 		}
 		seen[doc.Path] = true
-		places, strayMarkers := findPlaces(doc)
+		places, strayMarkers := findPlaces(ctx, engine, doc)
 		findings = append(findings, strayMarkers...)
 		if len(places) > 0 {
 			quotes := make([]quote, len(places))

@@ -51,13 +51,13 @@ func TestRemotesNameTheRepository(t *testing.T) {
 		origin + "git@github.com:acme/shed; " +
 			"symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/dev/2": "acme/dev",
 	} {
-		t.Run(commands, func(t *testing.T) {
+		t.Run("", func(t *testing.T) { // A name would become part of the folder's path, with its token.
 			dir := committed(t, addressed)
 			for command := range strings.SplitSeq(commands, ";") {
 				git(t, dir, strings.Fields(command)...)
 			}
-			fixture.Equal(t, "own links", ownLinks(t, dir), want)
-			fixture.Equal(t, "with the root below the top", ownLinks(t, filepath.Join(dir, "docs")), want)
+			fixture.Equal(t, commands, ownLinks(t, dir), want)
+			fixture.Equal(t, commands+", below the top", ownLinks(t, filepath.Join(dir, "docs")), want)
 		})
 	}
 }

@@ -3,7 +3,6 @@ package resolve
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
@@ -55,12 +54,14 @@ func (s *Snapshot) eachOwnAddress(ctx context.Context, in Segment, roles Role, v
 	var links []scan.Link
 	if roles.Has(Ordinary) {
 		_, inBody := source.StartingIn(external, source.Span{End: x.FrontMatter.End})
-		links = external[inBody:]
+		for _, link := range external[inBody:] {
+			links = append(links, onLineOfAddress(x, link))
+		}
 	}
 	if roles.Has(Unused) {
-		links = slices.Concat(links, definitionsUnusedBy(x, external, scan.IsExternal))
-		sortByStart(links, func(link *scan.Link) int { return link.Start })
+		links = append(links, definitionsUnusedBy(x, external, scan.IsExternal)...)
 	}
+	sortByStart(links, func(link *scan.Link) int { return link.Start })
 	return visitAll(in, links, func(link *Link) error {
 		link.IsOwnAddress = s.prefixOf(ctx, in.Doc, link) != nil
 		if !link.IsOwnAddress {
@@ -68,6 +69,15 @@ func (s *Snapshot) eachOwnAddress(ctx context.Context, in Segment, roles Role, v
 		}
 		return visit(link)
 	})
+}
+
+// onLineOfAddress cuts a link down to its address if that stands on a later line than the link's
+// start. So an address is reported on the same line whether it counts as local or as external.
+func onLineOfAddress(x *scan.Index, link scan.Link) scan.Link {
+	if link.Contains(link.Destination) && x.Lines.At(link.Start).End < link.Destination.Start {
+		link.Span = link.Destination
+	}
+	return link
 }
 
 // prefixOf returns the start of a link's destination if that is an own address, and else nil.
