@@ -15,38 +15,30 @@ const continueWork = 16
 
 var scannerKey = parser.NewContextKey()
 
-// The block parsers, from the fastest to the one that knows the most syntax.
-var (
-	quickParser  = newBlockParser(plainParser{})
-	commonParser = newBlockParser()
-	siteParser   = newBlockParser(boxParser{}, marginParser{})
-)
+var blockParser = sync.OnceValue(func() parser.Parser { return newBlockParser(plainParser{}) })
 
-// siteBlocks are the switches for which siteParser is needed.
-const siteBlocks = MDX | PythonBlocks | Admonitions | Details | Tabs | DefinitionLists
-
-// newBlockParser returns a function that builds, once, a parser of CommonMark's blocks.
-// The given parsers are tried before CommonMark's own.
-func newBlockParser(first ...parser.BlockParser) func() parser.Parser {
-	return sync.OnceValue(func() parser.Parser {
-		var prioritized []util.PrioritizedValue
-		for i, p := range append(first,
-			underlineParser{recorder{parser.NewSetextHeadingParser(), Heading}},
-			recorder{parser.NewThematicBreakParser(), Rule},
-			recorder{parser.NewListParser(), List},
-			recorder{parser.NewListItemParser(), Item},
-			recorder{parser.NewCodeBlockParser(), IndentedCode},
-			recorder{parser.NewATXHeadingParser(), Heading},
-			recorder{parser.NewFencedCodeBlockParser(), Fence},
-			recorder{parser.NewBlockquoteParser(), Quote},
-			recorder{parser.NewHTMLBlockParser(), HTML},
-			recorder{footnoteParser{}, Footnote},
-			paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
-		) {
-			prioritized = append(prioritized, util.Prioritized(p, i))
-		}
-		return parser.NewParser(parser.WithBlockParsers(prioritized...))
-	})
+// newBlockParser returns a parser of CommonMark's blocks, and of those of site generators.
+// The given parsers are tried first.
+func newBlockParser(first ...parser.BlockParser) parser.Parser {
+	var prioritized []util.PrioritizedValue
+	for i, p := range append(first,
+		boxParser{},
+		marginParser{},
+		underlineParser{recorder{parser.NewSetextHeadingParser(), Heading}},
+		recorder{parser.NewThematicBreakParser(), Rule},
+		recorder{parser.NewListParser(), List},
+		recorder{parser.NewListItemParser(), Item},
+		recorder{parser.NewCodeBlockParser(), IndentedCode},
+		recorder{parser.NewATXHeadingParser(), Heading},
+		recorder{parser.NewFencedCodeBlockParser(), Fence},
+		recorder{parser.NewBlockquoteParser(), Quote},
+		recorder{parser.NewHTMLBlockParser(), HTML},
+		recorder{footnoteParser{}, Footnote},
+		paragraphParser{recorder{parser.NewParagraphParser(), Paragraph}},
+	) {
+		prioritized = append(prioritized, util.Prioritized(p, i))
+	}
+	return parser.NewParser(parser.WithBlockParsers(prioritized...))
 }
 
 // blockState is the state of the first pass, which finds the blocks.
@@ -72,13 +64,7 @@ func scannerOf(pc parser.Context) *scanner { return pc.Get(scannerKey).(*scanner
 
 func (s *scanner) scanBlocks() {
 	s.context.Set(scannerKey, s)
-	s.findDelimiters()
-	blockParser := quickParser
-	if s.Has(siteBlocks) {
-		blockParser = siteParser
-	} else if s.Has(siteLines) || s.hidden.possible {
-		blockParser = commonParser
-	}
+	s.hidden.possible = s.holdsDelimiter(s.buf)
 	s.unfenceMDX()
 	blockParser().Parse(text.NewReader(s.buf), parser.WithContext(s.context))
 	s.closeParagraph()

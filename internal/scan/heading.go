@@ -45,8 +45,11 @@ func cutHeadingID(heading string) (title, id string) {
 func cutMDXID(heading string) (title, id string) {
 	for _, marks := range [...][2]string{{"{/*", "*/}"}, {"[#", "]"}} {
 		rest, closes := strings.CutSuffix(heading, marks[1])
+		if !closes {
+			continue
+		}
 		open := strings.LastIndex(rest, marks[0])
-		if !closes || open < 0 {
+		if open < 0 {
 			continue
 		}
 		id = strings.TrimPrefix(strings.TrimSpace(rest[open+len(marks[0]):]), "#")

@@ -24,9 +24,14 @@ type hiddenState struct {
 	exhausted [commentMark + 1]bool
 }
 
-func (s *scanner) findDelimiters() {
-	s.hidden.possible = s.Has(Math) && bytes.Contains(s.buf, []byte("$$")) ||
-		s.Has(PercentComments) && bytes.Contains(s.buf, []byte("%%"))
+func (s *scanner) holdsDelimiter(text []byte) bool {
+	return s.Has(Math) && bytes.Contains(text, []byte("$$")) ||
+		s.Has(PercentComments) && bytes.Contains(text, []byte("%%"))
+}
+
+// mayHide reports whether a line may open a comment or math.
+func (s *scanner) mayHide(line Span) bool {
+	return s.hidden.possible && s.holdsDelimiter(s.buf[line.Start:line.End])
 }
 
 func (s *scanner) isDelimiter(at, end int) bool {

@@ -46,7 +46,7 @@ func (s *scanner) unfenceMDX() {
 // extendMarkup extends a line to the end of any tag, comment or expression that starts on
 // it and ends on a later line. It also reports whether the result holds only such markup.
 func (s *scanner) extendMarkup(line Span) (extended Span, onlyMarkup bool) {
-	if !bytes.ContainsAny(s.buf[line.Start:line.End], "<{") {
+	if !mayHoldMarkup(s.buf[line.Start:line.End]) {
 		return line, false
 	}
 	var ticks backticks
@@ -71,6 +71,10 @@ func (s *scanner) extendMarkup(line Span) (extended Span, onlyMarkup bool) {
 		}
 	}
 	return line, onlyMarkup
+}
+
+func mayHoldMarkup(line []byte) bool {
+	return bytes.IndexByte(line, '<') >= 0 || bytes.IndexByte(line, '{') >= 0
 }
 
 // markupEnd returns the end of the tag, comment or expression at offset at, or None.
@@ -145,8 +149,11 @@ func (s *scanner) startsScript(line Span) bool {
 	if s.paragraph.Len() != 0 || s.paragraph.parent != None {
 		return false
 	}
-	keyword := s.hasPrefix(line.Start, line.End, "import ") || s.hasPrefix(line.Start, line.End, "export ")
-	return keyword && s.column(line.Start) == 0
+	return s.startsWithKeyword(line) && s.column(line.Start) == 0
+}
+
+func (s *scanner) startsWithKeyword(line Span) bool {
+	return s.hasPrefix(line.Start, line.End, "import ") || s.hasPrefix(line.Start, line.End, "export ")
 }
 
 // takeScript notes the partials that a block of imports and exports names, and

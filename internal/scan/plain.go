@@ -9,8 +9,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// This file is a fast path. Most of a document is plain blocks: paragraphs, "#" headings
-// and lists of paragraphs. goldmark would spend a third of a check's time on them. A
+// This file is a fast path. Most of a document is plain blocks: paragraphs, "#" headings,
+// fences and lists of paragraphs. goldmark would spend a third of a check's time on them. A
 // top-level block that holds anything else, or anything in doubt, is left to goldmark whole.
 
 const (
@@ -140,6 +140,8 @@ func (s *scanner) readPlain(at int) (end int, ok bool) {
 		case depth == 0 && len(p.parts) == 0 && s.isPlainHeading(line):
 			p.parts = append(p.parts, plainPart{Span: line, kind: Heading})
 			continue
+		case depth == 0 && len(p.parts) == 0:
+			return s.readFence(line)
 		default:
 			return 0, false
 		}
@@ -147,6 +149,28 @@ func (s *scanner) readPlain(at int) (end int, ok bool) {
 		paragraph = &p.parts[len(p.parts)-1]
 	}
 	return at, true
+}
+
+// readFence is readPlain for a block that may be a fence, whose first line is opener. The fence
+// is plain if its opening marks next occur on a line that closes it.
+func (s *scanner) readFence(opener Span) (end int, ok bool) {
+	marks := s.buf[opener.Start:s.repeatEnd(opener.Start, opener.End)]
+	info := s.buf[opener.Start+len(marks) : opener.End]
+	if len(marks) < len("```") || marks[0] != '`' || bytes.IndexByte(info, '`') >= 0 {
+		return 0, false
+	}
+	n := bytes.Index(s.buf[opener.End:], marks)
+	if n < 0 {
+		return 0, false
+	}
+	closer := Span{Start: opener.End + n, End: s.repeatEnd(opener.End+n, len(s.buf))}
+	lineStart := bytes.LastIndexByte(s.buf[:closer.Start], '\n') + 1
+	end = s.spacesEnd(closer.End)
+	if s.spacesEnd(lineStart) != closer.Start || closer.Start-lineStart >= codeIndent || s.buf[end] != '\n' {
+		return 0, false
+	}
+	s.plain.parts = append(s.plain.parts, plainPart{Span: Span{Start: opener.Start, End: closer.End}, kind: Fence})
+	return end + 1, true
 }
 
 func (s *scanner) spacesEnd(at int) int {
@@ -158,6 +182,9 @@ func (s *scanner) spacesEnd(at int) int {
 
 // isPlainText reports whether a trimmed line is sure to start no block but a paragraph.
 func (s *scanner) isPlainText(line Span) bool {
+	if s.mayBeSiteLine(line) || s.mayHide(line) {
+		return false
+	}
 	switch c := s.buf[line.Start]; c {
 	case '#', '>', '<':
 		return false
@@ -213,6 +240,8 @@ func (s *scanner) recordPlain() {
 		case Heading:
 			marks := s.repeatEnd(part.Start, part.End)
 			s.addHeading(part.Span, s.trim(marks, part.End), marks-part.Start, parent)
+		case Fence:
+			s.addBlock(Fence, part.Span, parent).Closed = true
 		default:
 			parents[part.depth+1] = int32(len(s.Blocks))
 			s.addBlock(part.kind, part.Span, parent)

@@ -1,6 +1,7 @@
 package scan_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,16 +20,23 @@ func TestPlainBlocksAreReadAsGoldmarkReadsThem(t *testing.T) {
 			pick("- ", "- ", "", "", "", "* ", "1. ", "2. ", "# ", "1) ", "+   ", "-     ", "10. ", "01. ",
 				"-", "-\t", "####### ", "> ") +
 			pick("a", "a", "b c", "**b**", "`c`", "[l](a.md)", "a", "[r]: a.md", "a | b", "-|-", "- x", "1. x",
-				"1.5", "", "--", "==", "* *", "```", "x #", "<p>", "[^n]: x", "\f", "\v-") +
+				"1.5", "", "--", "==", "* *", "```", "x #", "<p>", "[^n]: x", "\f", "\v-",
+				"```", "````", "``` x", "``` `", "~~~", ": d", "!!! note", ":::", "/// tab | t", "<A", "/>", "{", "}",
+				"import a", "$$", "%%", "{{< a >}}", "{% a %}", `=== "t"`) +
 			pick("\n", "\n", "\n", "\n\n", "\n\n", " \n", "\r\n", "\t\n", "\n \n\n")
 	})
 	lines := rapid.Map(rapid.SliceOfN(line, 1, 12), func(lines []string) string { return strings.Join(lines, "") })
+	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, fixture.Sites)...)
+	syntaxes := []scan.Syntax{
+		0, scan.MixedSyntax, scan.MkDocsSyntax, scan.MkDocsSyntax | scan.Dedented, scan.HugoSyntax, scan.MdBookSyntax,
+		scan.DocusaurusSyntax | scan.MixedSyntax, scan.VitePressSyntax, scan.JekyllSyntax, scan.MintlifySyntax,
+	}
 	fixture.Check(t, func(t *rapid.T) {
-		text := rapid.OneOf(lines, lines, lines, fixture.Soup(fixture.CommonMark...)).Draw(t, "text")
+		text := rapid.OneOf(lines, lines, lines, soup).Draw(t, "text")
+		dialect := scan.Dialect{Syntax: rapid.SampledFrom(syntaxes).Draw(t, "syntax")}
 		var got, want scan.Index
-		fixture.NoError(t, got.Scan(text, scan.Dialect{}))
-		// Details turns the fast path off, and changes nothing else, since no text holds "???".
-		fixture.NoError(t, want.Scan(text, scan.Dialect{Syntax: scan.Details}))
+		fixture.NoError(t, got.Scan(text, dialect))
+		fixture.NoError(t, want.ScanSlowly(text, dialect))
 		ignored := cmpopts.IgnoreFields(scan.Contents{}, "Dialect", "Lines", "FrontMatter")
 		if diff := cmp.Diff(want.Contents, got.Contents, ignored); diff != "" {
 			t.Fatalf("%q (-goldmark +plain):\n%s", text, diff)

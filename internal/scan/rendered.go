@@ -46,12 +46,33 @@ func (s *scanner) renderedText(written string, offset int) string {
 	if s.err != nil {
 		return ""
 	}
-	raw := []byte(written)
-	root := headingParser().Parse(text.NewReader(raw), parser.WithContext(s.context))
-	w := textWriter{Syntax: s.Syntax, raw: raw}
-	w.writeChildren(root)
+	w := textWriter{Syntax: s.Syntax}
+	if hasOnlyCodeSpans(written) {
+		w.writeCodeSpans(written)
+	} else {
+		w.raw = []byte(written)
+		w.writeChildren(headingParser().Parse(text.NewReader(w.raw), parser.WithContext(s.context)))
+	}
 	w.writeCode("")
 	return w.done.String()
+}
+
+// hasOnlyCodeSpans reports whether all of a heading's markup is code between single backticks,
+// with no space to strip. That is the commonest markup by far, and needs no parser.
+func hasOnlyCodeSpans(written string) bool {
+	inCode := false
+	for i := range len(written) {
+		switch c := written[i]; {
+		case c == '`':
+			inCode = !inCode
+			if rest := written[i+1:]; strings.HasPrefix(rest, "`") || inCode && strings.HasPrefix(rest, " ") {
+				return false
+			}
+		case c < ' ' || headingMarkup[c] && !inCode:
+			return false
+		}
+	}
+	return !inCode
 }
 
 // textWriter gathers the text of inline nodes.
@@ -62,6 +83,19 @@ type textWriter struct {
 	// prose is the text since the last code span. It is typeset as a whole, because
 	// goldmark may split such as "--" across nodes.
 	prose strings.Builder
+}
+
+// writeCodeSpans writes a text for which hasOnlyCodeSpans is true.
+func (w *textWriter) writeCodeSpans(written string) {
+	inCode := false
+	for piece := range strings.SplitSeq(written, "`") {
+		if inCode {
+			w.writeCode(piece)
+		} else {
+			w.prose.WriteString(piece)
+		}
+		inCode = !inCode
+	}
 }
 
 func (w *textWriter) writeChildren(parent ast.Node) {

@@ -9,6 +9,20 @@ import (
 // siteLines are the switches that can make a block of a line that CommonMark reads as text.
 const siteLines = MDX | PythonBlocks | TightHeadings | Containers | Shortcodes | Liquid
 
+// mayBeSiteLine is false for a trimmed line that no generator reads as more than text, if
+// it starts with neither "#" nor "<". It is the quick test for takeSiteLine and boxParser.
+func (s *scanner) mayBeSiteLine(line Span) bool {
+	if !s.Has(siteLines | Admonitions | Details | Tabs | DefinitionLists) {
+		return false
+	}
+	text := s.buf[line.Start:line.End]
+	_, inShortcode := s.ShortcodeAt(line.Start)
+	if inShortcode || strings.IndexByte("!?=:/", text[0]) >= 0 || s.labelEnd(line) != None {
+		return true
+	}
+	return s.Has(MDX) && (mayHoldMarkup(text) || s.startsWithKeyword(line))
+}
+
 // takeSiteLine records a line if a generator reads it as a block of its own, and reports
 // whether it did. Either way it returns the line, extended over any markup that it opens.
 func (s *scanner) takeSiteLine(line Span) (extended Span, taken bool) {

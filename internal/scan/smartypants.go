@@ -12,6 +12,9 @@ var smartMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // smarten applies the switch SmartyPants to prose that follows some text.
 func smarten(before, prose string) string {
+	if !strings.ContainsAny(prose, `-.'"`) {
+		return prose
+	}
 	var out strings.Builder
 	previous, _ := utf8.DecodeLastRuneInString(" " + before)
 	end := 0
