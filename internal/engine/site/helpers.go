@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mdpluck/mdpluck/internal/scan"
-	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -40,22 +38,4 @@ func ContainsAny(text string, words ...string) bool {
 // program which meets no site does not pay for it at start-up.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-// FindOutsideCode returns the matches of a pattern in a page's text. It leaves out
-// those in code blocks, and those that are includes, since these are followed.
-func FindOutsideCode(page *scan.Index, pattern *regexp.Regexp) (matches []string) {
-	for _, found := range pattern.FindAllStringIndex(page.Text, -1) {
-		match := source.Trim(page.Text, source.Span{Start: found[0], End: found[1]})
-		from, to := source.StartingIn(page.Links, match)
-		isInclude := from < to && page.Links[from].Kind == scan.IncludeLink
-		block := page.BlockAt(match.Start)
-		if isInclude || block == scan.None {
-			continue
-		}
-		if kind := page.Blocks[block].Kind; kind != scan.Fence && kind != scan.IndentedCode {
-			matches = append(matches, match.Of(page.Text))
-		}
-	}
-	return matches
 }

@@ -38,10 +38,10 @@ func (r *rules) readMarkdown() {
 	s.Gaps = append(s.Gaps, &site.Gap{Of: site.Anchors, Reason: site.AddsAnchors, ForName: isInComment})
 }
 
-var apiImport = site.Pattern(`(?m)^import .*(APITable|ApiTable|@theme/Api|Redoc)`)
+var apiImport = site.NewSearch(`(?m)^import .*(APITable|ApiTable|@theme/Api|Redoc)`, "import ")
 
 // importsAPITable reports whether a page uses a component that gives ids to the rows of a reference.
-func importsAPITable(page *scan.Index) bool { return apiImport().MatchString(page.Text) }
+func importsAPITable(page *scan.Index) bool { return len(apiImport.In(page)) > 0 }
 
 // isInComment reports whether a page has <!-- #id -->, which in plain Markdown can be a heading's id.
 func isInComment(page *scan.Index, id string) bool {

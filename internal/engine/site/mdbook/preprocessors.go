@@ -77,12 +77,12 @@ func (r *rules) isName(destination string) bool {
 	return r.ruleIDs[destination] || isWord && (len(r.ruleIDs) > 0 || isRustPath)
 }
 
-var directive = site.Pattern(`(?m)^(\{\{ *#?[\w-]+|r\[|<!-- *cmdrun)`)
+var directive = site.NewSearch(`(?m)^(\{\{ *#?[\w-]+|r\[|<!-- *cmdrun)`, "{{", "r[", "cmdrun")
 
 // hasDirective reports whether a page has a line meant for a preprocessor, other
 // than those that mdBook has built in.
 func hasDirective(page *scan.Index) bool {
-	return slices.ContainsFunc(directive().FindAllString(page.Text, -1), func(start string) bool {
+	return slices.ContainsFunc(directive.In(page), func(start string) bool {
 		return !site.ContainsAny(start, "include", "playground", "title")
 	})
 }

@@ -23,12 +23,12 @@ func (r *rules) addGaps() {
 
 var (
 	apiKey     = site.Pattern(`(?m)^(?:openapi|openapi-schema|asyncapi|api):`)
-	computedID = site.Pattern(`\b(?:id|title|label|name|body|query)=\{|(?m)^[ \t]*#+ [^\n\x60]*\{[A-Za-z]`)
+	computedID = site.NewSearch(`\b(?:id|title|label|name|body|query)=\{|(?m)^[ \t]*#+ [^\n\x60]*\{[A-Za-z]`, "{")
 )
 
 // isFilledIn reports whether a page describes an API or computes an id.
 func isFilledIn(page *scan.Index) bool {
-	return apiKey().MatchString(page.FrontMatter.Of(page.Text)) || len(site.FindOutsideCode(page, computedID())) > 0
+	return apiKey().MatchString(page.FrontMatter.Of(page.Text)) || len(computedID.OutsideCode(page)) > 0
 }
 
 // importsCodeWithIDs reports whether a page imports a component that may make an id.

@@ -11,10 +11,11 @@ import (
 
 var (
 	// directive matches "::: package.module", "{! file !}", "{% include ... %}" and the like.
-	directive = site.Pattern(`(?m)^[ \t]*(::: ?[\w.-]+[ \t]*\r?$|\{!|\{%[-+\s]*(?:include|for|call|block)` +
-		`|!!swagger|\[OAD\(|<swagger-ui|-+8<-+[ \t]+["']https?:|<!-- material/tags|\[TAGS\])`)
+	directive = site.NewSearch(`(?m)^[ \t]*(::: ?[\w.-]+[ \t]*\r?$|\{!|\{%[-+\s]*(?:include|for|call|block)`+
+		`|!!swagger|\[OAD\(|<swagger-ui|-+8<-+[ \t]+["']https?:|<!-- material/tags|\[TAGS\])`,
+		":::", "{!", "{%", "swagger", "[OAD(", "8<", "material/tags", "[TAGS]")
 	// macro matches a line such as "{{ table() }}".
-	macro = site.Pattern(`(?m)^\{\{.*\}\}[ \t]*\r?$`)
+	macro = site.NewSearch(`(?m)^\{\{.*\}\}[ \t]*\r?$`, "{{")
 )
 
 // addGaps notes what plugins and hooks may do that the files do not show.
@@ -65,8 +66,8 @@ func (r *rules) addAnchorGaps() {
 		r.plugins.has("macros", "markdownextradata", "mkdocs-simple-hooks", "table-reader")
 	runsFences := r.plugins.has("markdown-exec")
 	s.MayAddAnchors(func(page *scan.Index) bool {
-		return len(site.FindOutsideCode(page, directive())) > 0 ||
-			runsMacros && len(site.FindOutsideCode(page, macro())) > 0 ||
+		return len(directive.OutsideCode(page)) > 0 ||
+			runsMacros && len(macro.OutsideCode(page)) > 0 ||
 			runsFences && strings.Contains(page.Text, ` exec="`)
 	})
 	if hasHooks {

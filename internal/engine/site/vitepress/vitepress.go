@@ -116,19 +116,19 @@ func (r *rules) Part(file *tree.File, selector string) (site.Part, bool) {
 }
 
 var (
-	componentTag    = site.Pattern(`(?m)^<[A-Z]\w* */>|^<!-- *@content`)
-	componentImport = site.Pattern(`(?:from |import\()['"][^'"\n]*\.vue['"]`)
+	componentTag    = site.NewSearch(`(?m)^<[A-Z]\w* */>|^<!-- *@content`, "/>", "@content")
+	componentImport = site.NewSearch(`(?:from |import\()['"][^'"\n]*\.vue['"]`, ".vue")
 )
 
 // hasComponentWithIDs reports whether a page imports, or has at the start of a line,
 // a Vue component that may give ids to elements.
 func (r *rules) hasComponentWithIDs(page *scan.Index) bool {
 	var components []string
-	for _, clause := range site.FindOutsideCode(page, componentImport()) {
+	for _, clause := range componentImport.OutsideCode(page) {
 		quoted := clause[strings.IndexAny(clause, `'"`):]
 		components = append(components, path.Base(strings.Trim(quoted, `'"`)))
 	}
-	for _, tag := range site.FindOutsideCode(page, componentTag()) {
+	for _, tag := range componentTag.OutsideCode(page) {
 		components = append(components, strings.Trim(tag, "</> ")+".vue")
 	}
 	return slices.ContainsFunc(components, r.mayMakeIDs)
