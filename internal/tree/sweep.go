@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -20,7 +22,7 @@ type Selection struct {
 	NoIgnore bool     // take what Git ignores too
 	Hidden   bool     // enter the root's own dot folders too
 	Skip     string   // a file that is never taken, even if it is named
-	// Wanted chooses among the files in folders and globs.
+	// Wanted chooses among the files in folders and globs. Several goroutines call it.
 	Wanted func(Entry) bool
 }
 
@@ -67,10 +69,12 @@ type sweep struct {
 	tree *Tree
 	Selection
 	ignore []string
-	found  []Swept
-	failed map[string]bool
 	// onlyHidden passes over all in the root but its own dot folders.
 	onlyHidden bool
+
+	mu     sync.Mutex
+	found  []Swept
+	failed map[string]bool
 }
 
 func (s *sweep) addPath(ctx context.Context, name string) error {
@@ -87,7 +91,7 @@ func (s *sweep) addPath(ctx context.Context, name string) error {
 		_, err = s.addFolder(ctx, entry, "")
 		return err
 	}
-	s.found = append(s.found, Swept{Entry: entry, Named: true})
+	s.take(Swept{Entry: entry, Named: true})
 	return nil
 }
 
@@ -126,14 +130,15 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 	isIgnored := func(entry Entry) bool {
 		return obeysGlobs && matchesIgnore(s.ignore, entry.Path) || obeysGit && s.skipsIgnored(entry)
 	}
-	err = s.tree.Walk(ctx, dir, s.fail, func(entry Entry) bool {
+	var anyMatched atomic.Bool
+	err = s.tree.walkAtOnce(ctx, dir, s.fail, func(entry Entry) bool {
 		if s.passesOver(entry) {
 			return false
 		}
 		if glob != "" && !MatchesAny(globs, strings.TrimPrefix(entry.Path, dir.Path+"/")) {
 			return !obeysGit || !s.ignoredByGit(entry)
 		}
-		matched = true
+		anyMatched.Store(true)
 		if !entry.Type.IsDir() && !s.Wanted(entry) || isIgnored(entry) {
 			return false
 		}
@@ -142,17 +147,23 @@ func (s *sweep) addFolder(ctx context.Context, dir Entry, glob string) (matched 
 		}
 		return true
 	})
-	return matched, err
+	return anyMatched.Load(), err
 }
 
 func (s *sweep) addFile(entry Entry) {
 	if entry.Type&fs.ModeSymlink == 0 {
-		s.found = append(s.found, Swept{Entry: entry})
+		s.take(Swept{Entry: entry})
 	} else if target, err := s.tree.Stat(entry.Path); err != nil {
 		s.fail(entry.Path, err)
 	} else if !target.Type.IsDir() && s.Wanted(target) {
-		s.found = append(s.found, Swept{Entry: target})
+		s.take(Swept{Entry: target})
 	}
+}
+
+func (s *sweep) take(file Swept) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.found = append(s.found, file)
 }
 
 // CleanGlobs checks a user's globs from the root, and returns them as MatchesAny needs them.
@@ -200,6 +211,8 @@ func (s *sweep) skipsIgnored(entry Entry) bool {
 }
 
 func (s *sweep) fail(name string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if !s.failed[name] {
 		s.failed[name] = true
 		s.found = append(s.found, Swept{Entry: Entry{Path: name, Real: name}, Err: err})
@@ -212,10 +225,12 @@ func (s *sweep) distinct() []Swept {
 		switch {
 		case file.Named:
 			return 0
-		case file.Path == file.Real:
+		case file.Err != nil:
 			return 1
+		case file.Path == file.Real:
+			return 2
 		}
-		return 2
+		return 3
 	}
 	files := slices.DeleteFunc(s.found, func(file Swept) bool { return file.Path == s.Skip || file.Real == s.Skip })
 	slices.SortFunc(files, func(a, b Swept) int {

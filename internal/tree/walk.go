@@ -3,8 +3,12 @@ package tree
 import (
 	"context"
 	"io/fs"
+	"iter"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/parallel"
 )
 
 // walk is like Walk, and passes over dot folders and node_modules.
@@ -23,23 +27,56 @@ func (t *Tree) Walk(ctx context.Context, dir Entry, fail func(path string, err e
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	folder := t.list(dir.Real)
-	if folder.err != nil {
-		fail(dir.Path, folder.err)
-	}
-	for _, child := range folder.children {
-		entry := Entry{Path: join(dir.Path, child.name), Type: child.kind}
-		entry.Real = entry.Path
-		if dir.Real != dir.Path {
-			entry.Real = join(dir.Real, child.name)
-		}
-		if visit(entry) && entry.Type&fs.ModeDir != 0 {
+	for entry := range t.entriesIn(dir, fail) {
+		if visit(entry) && entry.Type.IsDir() {
 			if err := t.Walk(ctx, entry, fail, visit); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// walkAtOnce is like Walk, but works on all cores, and so in no fixed order.
+func (t *Tree) walkAtOnce(
+	ctx context.Context, dir Entry, fail func(path string, err error), visit func(Entry) bool,
+) error {
+	for level := []Entry{dir}; len(level) > 0; {
+		below := make([][]Entry, len(level))
+		err := parallel.Each(ctx, len(level), func(i int) error {
+			for entry := range t.entriesIn(level[i], fail) {
+				if visit(entry) && entry.Type.IsDir() {
+					below[i] = append(below[i], entry)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		level = slices.Concat(below...)
+	}
+	return nil
+}
+
+// entriesIn yields what is in a folder. It calls fail if the folder cannot be listed.
+func (t *Tree) entriesIn(dir Entry, fail func(path string, err error)) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		folder := t.list(dir.Real)
+		if folder.err != nil {
+			fail(dir.Path, folder.err)
+		}
+		for _, child := range folder.children {
+			entry := Entry{Path: join(dir.Path, child.name), Type: child.kind}
+			entry.Real = entry.Path
+			if dir.Real != dir.Path {
+				entry.Real = join(dir.Real, child.name)
+			}
+			if !yield(entry) {
+				return
+			}
+		}
+	}
 }
 
 func isHidden(folder string) bool {
