@@ -55,9 +55,13 @@ func (s *Set) Closest(name string) (index int, ok bool) {
 		return 0, false
 	}
 	fewest := 0
+	letters := countLetters(name)
 	consider := func(entries []entry, key string) {
 		at, _ := slices.BinarySearchFunc(entries, entry{key: key}, byKey)
 		for _, e := range entries[max(0, at-neighbours):min(len(entries), at+neighbours)] {
+			if letters.areFarFrom(e.key) {
+				continue
+			}
 			edits, near := distance(key, e.key)
 			isBetter := !ok || edits < fewest || edits == fewest && e.index < index
 			if near && isBetter {
@@ -69,6 +73,29 @@ func (s *Set) Closest(name string) (index int, ok bool) {
 	consider(s.forwards, name)
 	consider(s.backwards, reverse(name))
 	return index, ok
+}
+
+// letterCounts has how often a name holds each letter. Letters may share a count.
+type letterCounts [64]int16
+
+func countLetters(name string) (counts letterCounts) {
+	for _, r := range name {
+		if !isSeparator(r) {
+			counts[int(r)%len(counts)]++
+		}
+	}
+	return counts
+}
+
+// areFarFrom is a quick test that spares most calls of distance. Two names are never
+// near if each has more than two letters that the other lacks.
+func (c *letterCounts) areFarFrom(name string) bool {
+	var extra, missing int16
+	for i, count := range countLetters(name) {
+		extra += max(0, count-c[i])
+		missing += max(0, c[i]-count)
+	}
+	return min(extra, missing) > 2
 }
 
 // distance counts the edits from a to b, and reports whether the words in which they

@@ -14,6 +14,8 @@ import (
 // its summary, the assumptions are looked up there.
 type assumptions struct {
 	candidates map[string]*skimmedFile // about which something may be assumed
+	// own is the file's document, while its links are judged. Nothing need be assumed about it.
+	own *Document
 	// found has each assumption, with whether it proved true.
 	found map[assumption]*bool
 	// answered is set once they have been looked up. Only the true ones then hold.

@@ -21,6 +21,8 @@ type check struct {
 	from        *Document
 	link        *Link
 	assumptions *assumptions // nil unless Skim asks
+	// isTrial is set if a verdict of failure will be dropped, and so needs no suggestion.
+	isTrial bool
 	Verdict
 }
 
@@ -123,8 +125,8 @@ func (c *check) findFragment(ctx context.Context) error {
 		return nil
 	case !c.SameFile && !source.IsMarkdown(entry.Real) && !citesLines(c.from.Profile, c.link):
 		return c.findName(ctx)
-	case c.leadsToItself():
-		return c.findAnchor(ctx, c.from)
+	case c.assumptions != nil && entry.Path == c.assumptions.own.Path:
+		return c.findAnchor(ctx, c.assumptions.own)
 	case c.assumptions != nil && c.assumptions.assumes(c.from, c.link, entry):
 		return nil
 	}
@@ -143,12 +145,6 @@ func (c *check) findFragment(ctx context.Context) error {
 		return nil // The site serves the file as it is, so its headings are no anchors.
 	}
 	return c.findAnchor(ctx, doc)
-}
-
-// leadsToItself reports whether a skimmed document can stand for the link's target,
-// which saves opening the file again. The off-site view of a page cannot.
-func (c *check) leadsToItself() bool {
-	return c.assumptions != nil && c.Target.Path == c.from.Path && c.from.Site == c.snapshot.sites.Of(c.from.Path)
 }
 
 func (c *check) rejectFolder(ctx context.Context) {

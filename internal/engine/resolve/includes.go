@@ -24,6 +24,7 @@ type pageFacts struct {
 	assembled memo.Cell[assembly]
 	anchors   memo.Cell[*PageAnchors]
 	labels    memo.Cell[map[string]string]
+	offSite   memo.Cell[*Document]
 	found     memo.Cell[[]FoundLink] // in the document's own text
 	gaps      memo.Map[*site.Gap, bool]
 }

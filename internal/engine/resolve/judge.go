@@ -85,6 +85,7 @@ func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	pluginFollowsIt := isWikilink && c.snapshot.gapFor(ctx, c.from, site.Wikilinks, c.link.Path) != ""
 	isUnbuilt := c.from.Host == nil && !c.from.IsPublished(ctx)
 	c.from = c.from.OffSite()
+	c.isTrial = !isWikilink && !c.from.mayBeGuessed
 	v, err := c.verdict(ctx)
 	switch {
 	case pluginFollowsIt:

@@ -103,8 +103,15 @@ func (s *Snapshot) Counterpart(ctx context.Context, doc *Document, moves *tree.M
 
 // parsedOffSite returns a page parsed as if it were on no site.
 func (s *Snapshot) parsedOffSite(ctx context.Context, page *Document) (*Document, error) {
-	entry := tree.Entry{Path: page.Path, Real: page.Path}
-	return s.document(ctx, entry, tree.Unguarded, documentKey{real: page.Path, at: page.Path})
+	key := documentKey{real: page.Path, at: page.Path}
+	if !page.isBorrowed() {
+		return s.document(ctx, tree.Entry{Path: page.Path, Real: page.Path}, tree.Unguarded, key)
+	}
+	return page.page.offSite.Get(func() (*Document, error) { // It is freed with the page.
+		doc, dialect := s.place(page.File, key)
+		doc.Index = new(scan.Index)
+		return doc, doc.Index.Scan(page.Text, dialect)
+	})
 }
 
 // keyOf returns how a file is read by itself. A symlink on a site is a page where it

@@ -47,6 +47,9 @@ func (s *Snapshot) parseBriefly(
 	})
 }
 
+// isBorrowed reports whether a Markdown document comes from parseBriefly.
+func (d *Document) isBorrowed() bool { return d.Parsed == nil }
+
 // place returns a document that is yet to be parsed, and the dialect to parse it in.
 func (s *Snapshot) place(file *tree.File, key documentKey) (*Document, scan.Dialect) {
 	doc := s.unparsed(file)

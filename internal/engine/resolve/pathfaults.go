@@ -65,6 +65,9 @@ func (c *check) gapForPath(ctx context.Context, lookup flavor.Lookup) string {
 
 func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written string) {
 	c.Judgement = errorf(FileNotFound, "Target file does not exist: %s", written)
+	if c.isTrial {
+		return
+	}
 	if mended, ok := c.snapshot.WithSlashes(ctx, c.from, c.link); ok {
 		c.Suggestion = mended.Parts().Path
 	} else {

@@ -21,7 +21,7 @@ const skimRoles = Followable | NearMisses
 // A file that includes or imports others, or is included or imported, cannot be
 // judged alone. It has groups in the collection, as with Collect.
 func (s *Snapshot) Skim(ctx context.Context, swept []tree.Swept, options ReadOptions) (*Collection, error) {
-	k := newSkimmer(s, swept)
+	k := newSkimmer(ctx, s, swept)
 	findings, err := s.readEach(ctx, swept, options, func(i int, access tree.Access) (source.Encoding, error) {
 		return k.read(ctx, &k.files[i], access)
 	})
@@ -67,7 +67,7 @@ type skimmedFile struct {
 	assumptions
 }
 
-func newSkimmer(s *Snapshot, swept []tree.Swept) *skimmer {
+func newSkimmer(ctx context.Context, s *Snapshot, swept []tree.Swept) *skimmer {
 	k := &skimmer{
 		Snapshot:   s,
 		files:      make([]skimmedFile, len(swept)),
@@ -80,11 +80,16 @@ func newSkimmer(s *Snapshot, swept []tree.Swept) *skimmer {
 		isShown := s.config.Match != nil || len(s.config.Finders) > 0
 		isPlain := found.Err == nil && found.Path == found.Real && found.IsMarkdown() && !isShown
 		if isPlain && !s.isAgentFile(found.Entry) {
-			file.key = s.keyOf(found.Entry, false)
 			file.candidates = k.candidates
 			k.candidates[found.Path] = file
 		}
 	}
+	_ = parallel.Each(ctx, len(k.files), func(i int) error { // Skim sees the end of ctx.
+		if file := &k.files[i]; file.candidates != nil {
+			file.key = s.keyOf(file.Entry, false) // It finds and reads the sites.
+		}
+		return nil
+	})
 	return k
 }
 
@@ -117,6 +122,8 @@ func (k *skimmer) check(ctx context.Context, file *skimmedFile) (source.Encoding
 		if known == nil {
 			return nil
 		}
+		file.own = doc
+		defer func() { file.own = nil }()
 		file.tally = new(Tally)
 		c := Citation{File: file.Path, From: doc}
 		file.err = k.EachLink(ctx, doc.All(), skimRoles, func(link *Link) error {
