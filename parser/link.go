@@ -35,6 +35,9 @@ const (
 	LinkLiquidTag LinkKind = "liquid-tag" // Jekyll's link or post_url tag; the path is its argument
 	LinkLiquidURL LinkKind = "liquid-url" // a URL that Liquid completes, as in {{ site.baseurl }}/a.html
 	LinkQuote     LinkKind = "quote"      // <!-- sync: path -->; only a validator finds these
+
+	LinkEntry    LinkKind = "entry"     // a page's file or id in a site's config; only a validator finds these
+	LinkEntryURL LinkKind = "entry-url" // a page's URL there; likewise
 )
 
 // Link is one link, image or embed whose destination is local.

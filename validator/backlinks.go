@@ -39,7 +39,11 @@ func (s *Snapshot) Backlinks(ctx context.Context, path, fragment string) (*Backl
 	if err != nil {
 		return nil, err
 	}
-	citations, findings, err := s.citationsIn(ctx, swept)
+	inside, err := s.engine().Tree().Below(ctx, target.Path)
+	if err != nil {
+		return nil, err
+	}
+	citations, findings, err := s.citationsIn(ctx, swept, append(inside, target.Path)...)
 	if err != nil {
 		return nil, err
 	}
@@ -84,14 +88,19 @@ func (s *Snapshot) Orphans(ctx context.Context, paths ...string) (*Orphans, erro
 		return nil, err
 	}
 	cited := map[string]bool{}
+	var listed []string // the folders whose pages a sidebar lists
 	for _, c := range citations {
+		if c.Link.Kind.IsEntry() && c.Verdict.Target.Entry.Type.IsDir() {
+			listed = append(listed, c.Verdict.Target.Real)
+		}
 		if !c.Verdict.SameFile {
 			cited[c.Verdict.Target.Real] = true
 		}
 	}
 	orphans := &Orphans{Paths: []string{}, Findings: findings}
 	for _, file := range candidates {
-		if file.Err == nil && !cited[file.Real] {
+		isListed := func(dir string) bool { return file.IsMarkdown() && tree.Holds(dir, file.Real) }
+		if file.Err == nil && !cited[file.Real] && !slices.ContainsFunc(listed, isListed) {
 			orphans.Paths = append(orphans.Paths, file.Path)
 		}
 	}
@@ -104,10 +113,15 @@ func needsBacklink(entry tree.Entry) bool {
 	return entry.IsMarkdown() && !isFolderPage || source.IsMedia(entry.Path)
 }
 
-// citationsIn returns all that names a file in the swept files, unchecked links too,
-// and a finding for each file whose links could not be seen.
-func (s *Snapshot) citationsIn(ctx context.Context, swept []tree.Swept) ([]*resolve.Citation, []Finding, error) {
+// citationsIn returns all that names a file in the swept files, and in the configs of the sites
+// near them or near some targets. It also returns a finding for each file whose links could not be seen.
+func (s *Snapshot) citationsIn(
+	ctx context.Context, swept []tree.Swept, targets ...string,
+) ([]*resolve.Citation, []Finding, error) {
 	collection, err := s.engine().Collect(ctx, swept, resolve.ReadOptions{}, resolve.Citing)
+	if err == nil {
+		err = s.engine().CollectEntries(ctx, collection, tree.Selection{}, targets...)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

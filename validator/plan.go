@@ -2,10 +2,12 @@ package validator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/mdpluck/mdpluck/internal/engine/change"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // Plan is a change to a tree after which every link cites what it cited before. That
@@ -16,9 +18,11 @@ type Plan struct {
 	Fixes []Fix
 	Moves []Move
 	// Findings names the files that were not read, and what the plan cannot keep: symlinks,
-	// links that will work on their site but no longer on GitHub, and a [LinkFinder]'s links
-	// that it cannot respell.
+	// links that will work on their site but no longer on GitHub, a [LinkFinder]'s links
+	// that it cannot respell, and entries that a site's config computes.
 	Findings []Finding
+	// URLs has the addresses that the moves take away from the pages and files of known sites.
+	URLs []URLChange
 }
 
 // Move gives a file or a folder another path. Both are from the root.
@@ -26,28 +30,80 @@ type Move struct {
 	From, To string
 }
 
-// PlanMove plans to move files or folders to a new path, or into a folder as mv does.
-// It fails with fs.ErrExist rather than overwrite. It also fails if some link has no
-// spelling that would keep its target, if a file that may have such a link cannot be
-// read, if a submodule would move, or if a site would lose the folder of its pages.
-//
-// It keeps the links of all that a sweep of the root takes, of the root's own dot
-// folders such as .github, and of all that is moved. A link to a missing file keeps
-// pointing at the same place.
-func (s *Snapshot) PlanMove(ctx context.Context, from []string, to string) (*Plan, error) {
-	return newPlan(change.Move(ctx, s.engine(), from, to))
+// URLChange is the address of a file that moves.
+type URLChange struct {
+	// File is the path before the move.
+	File string
+	// Old and New start at the host's root, and have no percent escapes. New is empty if the
+	// site no longer serves the file.
+	Old, New string
+	// Redirected is set if the plan keeps Old alive.
+	Redirected bool
 }
 
-// PlanRename plans to give a heading other text, or a block another id. The path and
-// the fragment are as for Find, and links are kept as by PlanMove.
+// Change says what to plan: some moves, or else a rename.
+type Change struct {
+	// Moves are made together. Each To is the new path itself, and not a folder to move
+	// into. No move may start or end inside what another moves.
+	Moves []Move
+	// Redirect keeps the old URL of each moved page alive, in its generator's own way. If
+	// that cannot be done, there is no plan, and the error says what the site needs.
+	Redirect bool
+
+	Rename Rename
+	// Relabel also gives the new title to the links that cite the heading and bear exactly its old one.
+	Relabel bool
+
+	// FindLeftovers searches every text file for the old paths and URLs, and adds a
+	// [CodeLeftover] finding for each line that the plan leaves with one.
+	FindLeftovers bool
+}
+
+// Rename gives a heading other text, or a block another id. Path and Fragment are as for [Snapshot.Find].
+type Rename struct {
+	Path, Fragment, Text string
+}
+
+// Plan plans a change. It fails with fs.ErrExist rather than overwrite. It also fails if some
+// link has no spelling that would keep its target, if a file that may have such a link cannot
+// be read, if a submodule would move, or if a site would lose the folder of its pages.
+//
+// It keeps the links of all that a sweep of the root takes, of the root's own dot folders
+// such as .github, of the configs of sites, and of all that is moved. A link to a missing
+// file keeps pointing at the same place.
+func (s *Snapshot) Plan(ctx context.Context, c Change) (*Plan, error) {
+	options := change.Options{Redirect: c.Redirect, Relabel: c.Relabel, FindLeftovers: c.FindLeftovers}
+	switch {
+	case c.Rename == Rename{}:
+		moves := make([]tree.Move, len(c.Moves))
+		for i, move := range c.Moves {
+			moves[i] = tree.Move(move)
+		}
+		return newPlan(change.Move(ctx, s.engine(), moves, options))
+	case len(c.Moves) > 0:
+		return nil, errors.New("a change has moves or a rename, and not both")
+	}
+	return s.planRename(ctx, c.Rename, options)
+}
+
+// PlanMove is [Snapshot.Plan] for files or folders that move to a new path, or into a folder as with mv.
+func (s *Snapshot) PlanMove(ctx context.Context, from []string, to string) (*Plan, error) {
+	return newPlan(change.Move(ctx, s.engine(), change.MovesTo(s.engine().Tree(), from, to), change.Options{}))
+}
+
+// PlanRename is [Snapshot.Plan] for a [Rename].
 func (s *Snapshot) PlanRename(ctx context.Context, path, fragment, text string) (*Plan, error) {
-	target, _, err := s.find(ctx, path, fragment)
+	return s.planRename(ctx, Rename{path, fragment, text}, change.Options{})
+}
+
+func (s *Snapshot) planRename(ctx context.Context, r Rename, options change.Options) (*Plan, error) {
+	target, _, err := s.find(ctx, r.Path, r.Fragment)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := newPlan(change.Rename(ctx, s.engine(), target, scan.PercentDecode(fragment), text))
+	plan, err := newPlan(change.Rename(ctx, s.engine(), target, scan.PercentDecode(r.Fragment), r.Text, options))
 	if err != nil {
-		return nil, fmt.Errorf("cannot rename %s#%s: %w", path, fragment, err)
+		return nil, fmt.Errorf("cannot rename %s#%s: %w", r.Path, r.Fragment, err)
 	}
 	return plan, nil
 }
@@ -59,6 +115,9 @@ func newPlan(inner *change.Plan, err error) (*Plan, error) {
 	plan := &Plan{Fixes: newFixes(inner.Files), Findings: newFindings(inner.Findings)}
 	for _, move := range inner.Moves.All {
 		plan.Moves = append(plan.Moves, Move(move))
+	}
+	for _, url := range inner.URLs {
+		plan.URLs = append(plan.URLs, URLChange(url))
 	}
 	return plan, nil
 }

@@ -14,7 +14,8 @@ type Request struct {
 	// Paths are files, folders and globs such as "docs/**/*.md". A file that is
 	// named is always checked. Folders and globs are swept for Markdown files,
 	// less dot folders, node_modules, what .gitignore files exclude, and Ignore.
-	// See [WithHidden] for dot folders.
+	// See [WithHidden] for dot folders. The navigation and the redirects of a site are
+	// checked if a folder or a glob holds its config, or if that is named.
 	Paths []string
 	// Ignore has globs, from the root, to leave out of sweeps.
 	Ignore []string
@@ -64,6 +65,9 @@ func (s *Snapshot) Validate(ctx context.Context, request Request) (*Report, erro
 		return nil, err
 	}
 	collection, err := s.collect(ctx, swept, request)
+	if err == nil {
+		err = s.engine().CollectEntries(ctx, collection, request.selection())
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ const dryRunUsage = "print the moves and a unified diff, and change nothing"
 
 func (a *app) moveCommand() *cobra.Command {
 	var dryRun bool
+	var change validator.Change
 	command := &cobra.Command{
 		Use:     "mv OLD... NEW",
 		Short:   "Move files or folders, and keep every link citing what it does",
@@ -27,19 +28,18 @@ func (a *app) moveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			plan, err := w.PlanMove(command.Context(), from, to)
-			if err != nil {
-				return err
-			}
-			return a.carryOut(command.Context(), w, plan, dryRun)
+			change.Moves = w.Moves(from, to)
+			return a.carryOut(command.Context(), w, change, dryRun)
 		},
 	}
+	command.Flags().BoolVar(&change.Redirect, "redirect", false, "keep each page's old URL alive on its site")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, dryRunUsage)
 	return command
 }
 
 func (a *app) renameCommand() *cobra.Command {
 	var dryRun bool
+	var change validator.Change
 	command := &cobra.Command{
 		Use:     "rename FILE#ANCHOR TEXT",
 		Short:   "Change a heading's text or a block's id, and the links to it",
@@ -51,20 +51,26 @@ func (a *app) renameCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			plan, err := w.Validator().Snapshot().PlanRename(command.Context(), w.Paths()[0], fragments[0], args[1])
-			if err != nil {
-				return err
-			}
-			return a.carryOut(command.Context(), w, plan, dryRun)
+			change.Rename = validator.Rename{Path: w.Paths()[0], Fragment: fragments[0], Text: args[1]}
+			return a.carryOut(command.Context(), w, change, dryRun)
 		},
 	}
+	command.Flags().BoolVar(&change.Relabel, "relabel", false, "also change the text of links that bear the old title")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, dryRunUsage)
 	return command
 }
 
-// carryOut applies a plan, or in a dry run prints it.
-func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, plan *validator.Plan, dryRun bool) error {
+// carryOut plans a change and makes it, or in a dry run prints the plan.
+func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, change validator.Change, dryRun bool) error {
+	change.FindLeftovers = true
+	plan, err := w.Validator().Snapshot().Plan(ctx, change)
+	if err != nil {
+		return err
+	}
 	warn(w, plan.Findings)
+	for _, url := range plan.URLs {
+		console.Note("%s", wording.URLChange(url))
+	}
 	if dryRun {
 		return a.printPlan(w, plan)
 	}

@@ -12,15 +12,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/change"
+	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// PlanMove is [validator.Snapshot.PlanMove] for a user's paths, as mv takes them: a
-// symlink is moved and not followed, and a final "/" names a folder to move into.
+// PlanMove plans the moves that [Workspace.Moves] returns.
 func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*validator.Plan, error) {
+	return w.validator.Snapshot().Plan(ctx, validator.Change{Moves: w.Moves(from, to)})
+}
+
+// Moves returns the moves for a user's paths, as mv takes them: a symlink is moved and not
+// followed, and an existing folder or a final "/" names a folder to move into.
+func (w *Workspace) Moves(from []string, to string) (moves []validator.Move) {
 	paths := make([]string, len(from))
 	for i, name := range from {
 		name = filepath.Clean(name)
@@ -30,7 +37,10 @@ func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*va
 	if strings.HasSuffix(filepath.ToSlash(to), "/") {
 		target += "/"
 	}
-	return w.validator.Snapshot().PlanMove(ctx, paths, target)
+	for _, move := range change.MovesTo((*resolve.Snapshot)(w.validator.Snapshot()).Tree(), paths, target) {
+		moves = append(moves, validator.Move(move))
+	}
+	return moves
 }
 
 // ApplyPlan carries out all of a plan, or none of it. Before it changes anything, it refuses

@@ -1,6 +1,10 @@
 package data
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+)
 
 // collection reads the object or array that token i opens.
 func (s *script) collection(i int) *Value {
@@ -9,6 +13,7 @@ func (s *script) collection(i int) *Value {
 		value.Kind = Map
 	}
 	last := s.tokens[i].After - 1
+	value.Bounds = &Bounds{File: s.name, Span: source.Span{Start: s.tokens[i].Start, End: s.tokens[max(i, last-1)].End}}
 	for at := i + 1; at < last; at++ {
 		if s.word(at) == "async" && value.Kind == Map && s.word(at+2) == "(" {
 			at++
@@ -56,7 +61,7 @@ func (s *script) spread(into *Value, i int) {
 		into.Keys = append(into.Keys, other.Keys...)
 		into.Items = append(into.Items, other.Items...)
 	case into.Kind == List:
-		into.Items = append(into.Items, &Value{Kind: Computed})
+		into.Items = append(into.Items, &Value{Kind: Computed, Returned: other.Returned})
 	case !s.spreadBranches(into, i):
 		into.add(scalar(Rest), &Value{Kind: Computed})
 	}

@@ -18,6 +18,14 @@ type Place struct {
 	Quote byte
 }
 
+// Bounds is where a list or a map is written, so that items can be added.
+type Bounds struct {
+	File string
+	// Span starts at the opening bracket, and ends with the last token before the closing
+	// one. In YAML only its start is known, which in a block is that of the first item.
+	source.Span
+}
+
 // Config reads a config in the format that its name ends in: TOML, YAML (of which the
 // first document counts), or else JSON, JavaScript or TypeScript. Its error is an *Error.
 //
@@ -30,7 +38,7 @@ func Config(name, text string, load Loader) (*Value, error) {
 	case ".toml":
 		return placedTOML(name, text)
 	case ".yaml", ".yml":
-		documents, err := readYAML(text, newYAMLPlacer(name, text))
+		documents, err := readYAML(name, text, newYAMLPlacer(name, text))
 		if len(documents) == 0 {
 			return nil, err
 		}

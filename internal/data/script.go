@@ -66,11 +66,20 @@ func (s *script) value(i int) *Value {
 	case next == "?" && s.word(end+1) == "?":
 		value = s.value(end + 2)
 	case next == "+":
-		value = s.concatenate(value, s.value(end+1))
+		value = s.madeAt(i, s.concatenate(value, s.value(end+1)))
 	case s.continuesExpression(end):
 		value = computed
 	}
 	s.values[i] = value
+	return value
+}
+
+// madeAt notes that a new value comes from the expression at token i, and returns it.
+func (s *script) madeAt(i int, value *Value) *Value {
+	value.Line = s.lines.Number(s.tokens[i].Start)
+	if value.Is(Scalar) && value.Place == nil {
+		value.File = s.name
+	}
 	return value
 }
 
@@ -98,9 +107,9 @@ func (s *script) operand(i int) (value *Value, end int) {
 	case word == "{" || word == "[":
 		return s.collection(i), end
 	case isQuoted(word) && word[0] == '`' && strings.Contains(word, "${"):
-		return s.template(word[1 : len(word)-1]), end
+		return s.madeAt(i, s.template(word[1:len(word)-1])), end
 	case isQuoted(word):
-		return &Value{Kind: Scalar, Text: unquote(word), Line: line, Place: s.place(i)}, end
+		return s.madeAt(i, &Value{Kind: Scalar, Text: unquote(word), Place: s.place(i)}), end
 	case word == "true" || word == "false" || '0' <= word[0] && word[0] <= '9':
 		return &Value{Kind: Scalar, Text: word, Line: line}, end
 	case word == "null" || word == "undefined":
@@ -162,7 +171,7 @@ func (s *script) call(name string, arguments int) *Value {
 	if s.word(arguments+1) == ")" {
 		return s.named(name)
 	}
-	return &Value{Kind: Computed}
+	return &Value{Kind: Computed, Returned: s.named(name).Returned}
 }
 
 // function reads the object that the function at token i returns. A config may be a function.
@@ -182,8 +191,13 @@ func (s *script) function(i int) *Value {
 			}
 		}
 	}
-	if value := s.value(result); value.Is(Map) {
-		return &Value{Kind: Map, Line: value.Line, Keys: value.Keys, Items: value.Items, Module: s.name}
+	switch value := s.value(result); value.Kind {
+	case Map:
+		return &Value{
+			Kind: Map, Line: value.Line, Keys: value.Keys, Items: value.Items, Bounds: value.Bounds, Module: s.name,
+		}
+	case List:
+		return &Value{Kind: Computed, Module: s.name, Returned: value}
 	}
 	return &Value{Kind: Computed, Module: s.name}
 }

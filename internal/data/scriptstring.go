@@ -1,7 +1,6 @@
 package data
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -76,7 +75,7 @@ func (s *script) concatenate(a, b *Value) *Value {
 	if a.Text != "" && b.Text != "" && isNumber(a) && isNumber(b) {
 		return &Value{Kind: Computed}
 	}
-	return &Value{Kind: Scalar, Text: a.Text + b.Text, Line: cmp.Or(a.Line, b.Line)}
+	return &Value{Kind: Scalar, Text: a.Text + b.Text}
 }
 
 // template returns the value of the text in backticks, if each ${} in it names a string.

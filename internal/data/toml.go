@@ -67,6 +67,9 @@ func placedTOML(file, text string) (*Value, error) {
 		if literal.quotes == 1 {
 			value.Place = placeOf(file, text, literal.Span)
 		}
+		if value.Place == nil {
+			value.File = file
+		}
 		return value, placeOf(file, text, literal.key)
 	}), nil
 }

@@ -31,12 +31,19 @@ type Value struct {
 	Line int    // from 1, or 0 if it is not known
 	// Place is where a scalar is written, or nil if that is not certain. See Config.
 	Place *Place
+	// File names the config or module of a scalar that has no Place, if that is known.
+	File string
+	// Bounds is where a list or a map is written in YAML, JSON or a script, or nil.
+	Bounds *Bounds
 	// Module is set if a script has a function here, and names the file that declares it.
 	Module string
 	// Package is set if a script imports the value from a package, and names that.
 	Package string
 	// Call is set if a script gets the value from a call.
 	Call *Call
+	// Returned is the list that a function seems to return. Code may yet change that
+	// list, so the value itself is Computed.
+	Returned *Value
 
 	Items []*Value // of a list, or a map's values
 	Keys  []*Value // of a map; one may be repeated
@@ -143,7 +150,7 @@ func (v *Value) over(base *Value, levels int) *Value {
 	if !v.Is(Map) || !base.Is(Map) || levels == 0 || len(v.Keys)*len(base.Keys) > maxMergePairs {
 		return v
 	}
-	merged := &Value{Kind: Map, Keys: slices.Clone(base.Keys), Items: slices.Clone(base.Items)}
+	merged := &Value{Kind: Map, Keys: slices.Clone(base.Keys), Items: slices.Clone(base.Items), Bounds: v.Bounds}
 	for i, key := range v.Keys {
 		sameKey := func(other *Value) bool { return strings.EqualFold(other.Text, key.Text) }
 		if n := slices.IndexFunc(base.Keys, sameKey); n >= 0 {

@@ -17,17 +17,17 @@ import (
 
 // YAML reads the documents of a text, without the empty ones. The values have no Place.
 // Its error is an *Error.
-func YAML(text string) (documents []*Value, err error) { return readYAML(text, nil) }
+func YAML(text string) (documents []*Value, err error) { return readYAML("", text, nil) }
 
 var versionLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML +)1\.2\b`) })
 
-func readYAML(text string, placer *yamlPlacer) (documents []*Value, err error) {
+func readYAML(file, text string, placer *yamlPlacer) (documents []*Value, err error) {
 	if strings.Contains(text, "%YAML") {
 		// The decoder refuses any version but 1.1, though it reads the syntax of 1.2.
 		text = versionLine().ReplaceAllString(text, "${1}1.1")
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	c := converter{anchored: map[*yaml.Node]*Value{}, mergesLeft: 1000 + len(text), placer: placer}
+	c := converter{file: file, anchored: map[*yaml.Node]*Value{}, mergesLeft: 1000 + len(text), placer: placer}
 	for {
 		var node yaml.Node
 		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
@@ -52,6 +52,7 @@ func readYAML(text string, placer *yamlPlacer) (documents []*Value, err error) {
 // converter turns YAML nodes into values. All aliases of a node share one value, so that
 // a small text cannot expand into a huge tree.
 type converter struct {
+	file       string
 	anchored   map[*yaml.Node]*Value // the nodes with an anchor that are fully converted
 	mergesLeft int                   // how many more keys "<<" may copy
 	placer     *yamlPlacer           // nil if values get no Place
@@ -67,6 +68,10 @@ func (c *converter) convert(node *yaml.Node) (*Value, error) {
 	value := &Value{Kind: Scalar, Text: node.Value, Line: node.Line}
 	if node.Style&yaml.TaggedStyle != 0 {
 		value.Tag = node.Tag
+	}
+	if c.placer != nil && node.Kind != yaml.ScalarNode && node.Anchor == "" && value.Tag == "" {
+		start := c.placer.seek(node)
+		value.Bounds = &Bounds{File: c.file, Span: source.Span{Start: start, End: start}}
 	}
 	for _, child := range node.Content {
 		item, err := c.convert(child)
@@ -87,6 +92,9 @@ func (c *converter) convert(node *yaml.Node) (*Value, error) {
 		value.Kind = Null
 	case c.placer != nil:
 		value.Place = c.placer.place(node)
+	}
+	if value.Is(Scalar) && value.Place == nil {
+		value.File = c.file
 	}
 	if node.Anchor != "" {
 		c.anchored[node] = value
@@ -142,8 +150,8 @@ func newYAMLPlacer(file, text string) *yamlPlacer {
 	return &yamlPlacer{file: file, text: text, lines: source.NewLines(text)}
 }
 
-// place returns where a scalar is written, or nil.
-func (p *yamlPlacer) place(node *yaml.Node) *Place {
+// seek returns the offset at which a node starts.
+func (p *yamlPlacer) seek(node *yaml.Node) int {
 	if node.Line != p.line {
 		p.line, p.column, p.offset = node.Line, 1, p.lines.Line(node.Line).Start
 	}
@@ -151,7 +159,12 @@ func (p *yamlPlacer) place(node *yaml.Node) *Place {
 		_, size := utf8.DecodeRuneInString(p.text[p.offset:])
 		p.offset += size
 	}
-	rest := p.text[p.offset:]
+	return p.offset
+}
+
+// place returns where a scalar is written, or nil.
+func (p *yamlPlacer) place(node *yaml.Node) *Place {
+	rest := p.text[p.seek(node):]
 	literal := source.Span{Start: p.offset}
 	switch {
 	case node.Anchor != "" || strings.HasPrefix(rest, "!"):

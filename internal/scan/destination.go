@@ -41,6 +41,12 @@ func SplitDestination(raw string, kind LinkKind) Destination {
 	if kind.IsWrapped() {
 		return splitLiquid(raw)
 	}
+	if kind == EntryLink { // It has no escapes, so any other "#" is part of a name.
+		if n := strings.Index(raw, ".md#"); n >= 0 {
+			return Destination{Path: raw[:n+len(".md")], Fragment: raw[n+len(".md"):]}
+		}
+		return Destination{Path: raw}
+	}
 	if kind == IncludeLink {
 		if n := strings.IndexAny(raw, ":#{"); n >= 0 {
 			return Destination{Path: raw[:n], Fragment: raw[n:]}
@@ -88,10 +94,10 @@ func DecodeDestination(raw string, kind LinkKind) (path, query, fragment string)
 		return strings.ReplaceAll(parts.Path, `\ `, " "), "", mentionFragment(parts.Fragment)
 	}
 	decode := func(part string) string {
-		if kind == WikiLink || kind == ModuleLink {
+		if kind == WikiLink || kind == ModuleLink || kind == EntryLink {
 			return part
 		}
-		if kind == CustomLink {
+		if kind == CustomLink || kind == EntryURLLink {
 			return PercentDecode(part)
 		}
 		return PercentDecode(unescape(part, kind == MarkdownLink || kind == CursorLink))
@@ -286,6 +292,8 @@ func Encode(text string, kind LinkKind) string {
 		return sourcePathEscaper.Replace(text)
 	case kind == CustomLink:
 		return strings.ReplaceAll(strings.ReplaceAll(text, "%", "%25"), "#", "%23")
+	case kind == EntryURLLink:
+		return strings.NewReplacer("%", "%25", " ", "%20", "#", "%23", "?", "%3F", `\`, "%5C").Replace(text)
 	case !kind.IsURL():
 		return text
 	}

@@ -38,6 +38,10 @@ const (
 	LiquidURLLink
 	// QuoteLink is a comment that names the source of a quote: <!-- sync: m.go#Sum -->.
 	QuoteLink
+	// EntryLink is a value in a site's config that names a page by its file or its id.
+	EntryLink
+	// EntryURLLink is a value in a site's config that names a page by its URL.
+	EntryURLLink
 )
 
 // trait is something that several kinds of link have in common.
@@ -53,6 +57,7 @@ const (
 	startsAtFile
 	isCustom
 	isWrapped
+	isEntry
 )
 
 var linkKinds = [...]struct {
@@ -76,6 +81,8 @@ var linkKinds = [...]struct {
 	LiquidTagLink: {"liquid-tag", isDirective | isWrapped},
 	LiquidURLLink: {"liquid-url", isDirective | isWrapped | isURL},
 	QuoteLink:     {"quote", isMention | startsAtFile},
+	EntryLink:     {"entry", isEntry},
+	EntryURLLink:  {"entry-url", isEntry | isURL},
 }
 
 func (k LinkKind) has(traits trait) bool { return linkKinds[k].traits&traits != 0 }
@@ -89,6 +96,9 @@ func (k LinkKind) IsDirective() bool { return k.has(isDirective) }
 
 // IsWrapped reports whether the destination has a [Wrapper] around its path.
 func (k LinkKind) IsWrapped() bool { return k.has(isWrapped) }
+
+// IsEntry reports whether links of this kind stand in a site's config.
+func (k LinkKind) IsEntry() bool { return k.has(isEntry) }
 
 // IsMention reports whether text of this kind is a link only if it names a file.
 func (k LinkKind) IsMention() bool { return k.has(isMention) }

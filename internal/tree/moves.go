@@ -44,7 +44,13 @@ func (m *Moves) Add(move Move) {
 
 // Colliding returns the From of an earlier move that rules this one out, or "".
 func (m *Moves) Colliding(move Move) string {
-	return cmp.Or(m.from[move.To], m.leaving[move.From], nearestKey(m.to, move.From))
+	for _, name := range []string{move.From, move.To} {
+		if len(m.arriving[name]) > 0 {
+			return m.arriving[name][0].From
+		}
+	}
+	landsIn := cmp.Or(m.from[nearestKey(m.from, move.To)], nearestKey(m.to, move.To))
+	return cmp.Or(landsIn, m.leaving[move.From], nearestKey(m.to, move.From))
 }
 
 // TakesFrom reports whether something below a folder is moved by itself.

@@ -118,6 +118,10 @@ func (c *Comparison) placesMeant(
 		}
 		return places
 	}
+	if lookup.Kind.IsEntry() && lookup.Scope.Dir != "" {
+		name := path.Join(lookup.Dir, lookup.Path)
+		return []string{name, name + ".md", name + ".mdx"}
+	}
 	if lookup.Kind.StartsAtRoot() {
 		return []string{lookup.FromFolder()}
 	}

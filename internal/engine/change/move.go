@@ -13,25 +13,36 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// Move plans to move files and folders, as mv does.
-func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*Plan, error) {
+// MovesTo returns the moves that mv makes of its arguments.
+func MovesTo(files *tree.Tree, from []string, to string) (moves []tree.Move) {
 	if len(from) == 0 || to == "" {
+		return nil
+	}
+	// A last "/" makes a new folder for a file, and is just a new name for a folder.
+	namesNewFolder := strings.HasSuffix(to, "/") && !files.IsFolder(path.Clean(from[0]))
+	into := len(from) > 1 || files.IsFolder(path.Clean(to)) || namesNewFolder
+	for _, name := range from {
+		move := tree.Move{From: name, To: to}
+		if into {
+			move.To = path.Join(to, path.Base(path.Clean(name)))
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// Move plans to make some moves together. Their paths need not be clean.
+func Move(ctx context.Context, s *resolve.Snapshot, moves []tree.Move, options Options) (*Plan, error) {
+	if len(moves) == 0 {
 		return nil, errors.New("a move needs a path to move, and one to move it to")
 	}
 	files := s.Tree()
 	p := newPlan(s)
-	// A last "/" makes a new folder for a file, and is just a new name for a folder.
-	namesNewFolder := strings.HasSuffix(to, "/") && !files.IsFolder(path.Clean(from[0]))
-	into := len(from) > 1 || files.IsFolder(path.Clean(to)) || namesNewFolder
 	var moved []string // less the symlinks that lead nowhere
-	for _, name := range from {
-		move := tree.Move{From: path.Clean(name), To: path.Clean(to)}
-		if into {
-			move.To = path.Join(to, path.Base(move.From))
-		}
-		move, err := checkMove(files, move, &p.Moves)
+	for _, given := range moves {
+		move, err := checkMove(files, tree.Move{From: path.Clean(given.From), To: path.Clean(given.To)}, &p.Moves)
 		if err != nil {
-			return nil, fmt.Errorf("cannot move %s: %w", name, err)
+			return nil, fmt.Errorf("cannot move %s: %w", given.From, err)
 		}
 		p.Moves.Add(move)
 		if _, err := files.Stat(move.From); err == nil {
@@ -55,7 +66,33 @@ func Move(ctx context.Context, s *resolve.Snapshot, from []string, to string) (*
 	if err := p.complete(ctx, groups); err != nil {
 		return nil, err
 	}
-	return p, p.nameBrokenAddresses(ctx, groups)
+	return p, p.finishMove(ctx, groups, moved, options)
+}
+
+// finishMove sees to what a move bears on besides links: URLs, and other text.
+func (p *Plan) finishMove(ctx context.Context, groups []*resolve.Group, moved []string, options Options) error {
+	var files []string
+	for _, name := range moved {
+		below, err := p.now.Tree().Below(ctx, name)
+		if err != nil {
+			return err
+		}
+		files = append(append(files, name), below...)
+	}
+	lost, err := p.lostURLs(ctx, files)
+	if err == nil && options.Redirect {
+		err = p.redirect(ctx, groups, files, lost)
+	}
+	if err != nil {
+		return err
+	}
+	for _, url := range lost {
+		p.URLs = append(p.URLs, url.URLChange)
+	}
+	if !options.FindLeftovers {
+		return nil
+	}
+	return p.findLeftovers(ctx, groups, p.oldNamesOfMoved(ctx, files, lost))
 }
 
 // checkMove returns a move with the symlinks among its folders followed, if it can be

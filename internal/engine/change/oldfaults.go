@@ -131,11 +131,17 @@ func (c *Comparison) checkThen(ctx context.Context, files []string) (*resolve.Co
 	if len(files) == 0 { // A sweep would take that for the root.
 		return new(resolve.Collection), nil
 	}
-	swept, err := c.then.Tree().Sweep(ctx, tree.Selection{Paths: files, Wanted: tree.Entry.IsMarkdown})
+	selection := tree.Selection{Paths: files, Wanted: tree.Entry.IsMarkdown}
+	swept, err := c.then.Tree().Sweep(ctx, selection)
 	if err != nil {
 		return nil, err
 	}
-	return c.then.Collect(ctx, swept, resolve.ReadOptions{AllowSecrets: true}, resolve.Followable|resolve.NearMisses)
+	options := resolve.ReadOptions{AllowSecrets: true}
+	collection, err := c.then.Collect(ctx, swept, options, resolve.Followable|resolve.NearMisses)
+	if err != nil {
+		return nil, err
+	}
+	return collection, c.then.CollectEntries(ctx, collection, selection)
 }
 
 // faultsThen returns the faults at the links of some earlier files.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
-	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -21,11 +20,20 @@ type Plan struct {
 	Files EditedFiles
 	// Findings names the files whose links could not be seen, and what the plan breaks.
 	Findings []resolve.Finding
+	// URLs has the addresses that the moves take away from a site's pages and files.
+	URLs []URLChange
 
 	// now is the tree before the change.
 	now *resolve.Snapshot
 	// mended has the mend of each destination that is edited.
 	mended map[destinationKey]*mend
+	// inserted has, by real path, the lines that redirects add to a file.
+	inserted map[string]insertedLines
+}
+
+// Options are those of validator.Change, which has the contract.
+type Options struct {
+	Redirect, Relabel, FindLeftovers bool
 }
 
 // destinationKey is where a destination is written. Several links may share one: the
@@ -52,6 +60,9 @@ func newPlan(now *resolve.Snapshot) *Plan {
 // a file that cannot be read may have a link to one of the changed paths.
 func (p *Plan) linksToKeep(ctx context.Context, swept []tree.Swept, changed ...string) ([]*resolve.Group, error) {
 	collection, err := p.now.Collect(ctx, swept, resolve.ReadOptions{}, resolve.Rewritable)
+	if err == nil {
+		err = p.now.CollectEntries(ctx, collection, tree.Selection{}, changed...)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -125,13 +136,16 @@ func (p *Plan) apply(mends []*mend) (progress bool) {
 func (p *Plan) mendsFor(
 	ctx context.Context, planned *resolve.Snapshot, g *resolve.Group,
 ) (mends []*mend, warnings []resolve.Finding, err error) {
-	isMovedPage := g.Doc.Site != nil && p.Moves.After(g.Doc.At) != g.Doc.At
+	isMovedPage := g.Doc.Site != nil && !g.Doc.IsConfig && p.Moves.After(g.Doc.At) != g.Doc.At
 	if len(g.Citations) == 0 && !isMovedPage {
 		return nil, nil, nil
 	}
 	doc, err := planned.Counterpart(ctx, g.Doc, &p.Moves)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s could not be read after the change: %w", g.File, err)
+	}
+	if g.Doc.IsConfig {
+		return p.keepEntries(ctx, planned, g, doc)
 	}
 	if g.Doc.Site != nil && doc.Site == nil {
 		if err := p.checkContentFolder(g.Doc.Page()); err != nil {
@@ -142,12 +156,12 @@ func (p *Plan) mendsFor(
 	if err != nil {
 		return nil, nil, err
 	}
-	if mends, warnings, err = p.keepCustom(ctx, planned, g, doc); err != nil {
+	if mends, warnings, err = p.keepOptional(ctx, planned, g, doc); err != nil {
 		return nil, nil, err
 	}
 	for i := range g.Citations {
 		c := &g.Citations[i]
-		if c.Link.Kind == scan.CustomLink {
+		if isOptional(&c.Link) {
 			continue
 		}
 		link, isEdited := edited[c]
@@ -171,12 +185,20 @@ func brokenOnGitHub(link *resolve.Link) resolve.Judgement {
 	return resolve.Judgement{Status: resolve.Warning, Code: resolve.BrokenOnGitHub, Message: message + link.Written}
 }
 
+// aimAfter returns what a link should cite once the plan has been carried out.
+func (p *Plan) aimAfter(c *resolve.Citation) aim {
+	a := aimOf(&c.Verdict)
+	inserted := p.inserted[a.file]
+	a.first, a.last = inserted.shift(a.first), inserted.shift(a.last)
+	return a.after(&p.Moves)
+}
+
 // keep returns how a link of doc, in the planned tree, cites what c does now. The
 // spelling has link itself if that needs no change, and no link if none would do.
 func (p *Plan) keep(
 	ctx context.Context, planned *resolve.Snapshot, doc *resolve.Document, c *resolve.Citation, link *resolve.Link,
 ) spelling {
-	wanted := aimOf(&c.Verdict).after(&p.Moves)
+	wanted := p.aimAfter(c)
 	switch {
 	case c.Link.IsOwnAddress && (wanted.file == "" || !planned.ViewFor(ctx, doc, &c.Link).IsView()):
 		return spelling{link: link} // It points at the same place from every file.

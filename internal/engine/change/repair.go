@@ -48,7 +48,8 @@ func Repair(
 		}
 		valid = append(valid, c)
 		isBareName := c.From.Profile.Paths.ByName(c.Link.Kind) && !strings.Contains(c.Link.Path, "/")
-		if !c.Verdict.SameFile && !isBareName {
+		// The navigation is often the first thing that is mended after a move.
+		if !c.Verdict.SameFile && !isBareName && !c.Link.Kind.IsEntry() {
 			r.citedByPath[c.Verdict.Target.Path] = true
 		}
 	}
@@ -58,6 +59,7 @@ func Repair(
 		broken = append(broken, valid...) // They may have come to cite something else.
 	}
 	files := EditedFiles{}
+	var entries []*mend
 	for _, c := range broken {
 		repaired, err := r.repair(ctx, c.From, &c.Link)
 		if err != nil {
@@ -66,11 +68,44 @@ func Repair(
 		if repaired.Written == c.Link.Written {
 			continue
 		}
-		if edit, _, ok := editFor(ctx, s, c.From, repaired); ok && edit.Text != "" {
+		if edit, written, ok := editFor(ctx, s, c.From, repaired); ok && edit.Text != "" {
 			files.add(c.From, edit)
+			if c.From.IsConfig {
+				entries = append(entries, &mend{Citation: c, link: written, edit: edit})
+			}
 		}
 	}
-	return files, ctx.Err()
+	return files, dropMisreadConfigs(ctx, s, files, entries)
+}
+
+// dropMisreadConfigs reads the edited configs again, and takes back the edits of each
+// that does not have its mended entries.
+func dropMisreadConfigs(ctx context.Context, s *resolve.Snapshot, files EditedFiles, entries []*mend) error {
+	byConfig := map[*resolve.Document][]*mend{}
+	for _, m := range entries {
+		byConfig[m.From] = append(byConfig[m.From], m)
+	}
+	for config, mends := range byConfig {
+		file, noMoves := files[config.Path], new(tree.Moves)
+		planned := s.Planned(noMoves, map[string]string{config.Path: file.newText()})
+		doc, err := planned.Counterpart(ctx, config, noMoves)
+		if err != nil {
+			return err
+		}
+		after, err := optionalLinksOf(ctx, planned, doc)
+		if err != nil {
+			return err
+		}
+		shift := file.shift()
+		isMisread := func(m *mend) bool {
+			links := after[shift(m.Link.Start)]
+			return len(links) != 1 || links[0].Written != m.link.Written
+		}
+		if slices.ContainsFunc(mends, isMisread) {
+			delete(files, config.Path)
+		}
+	}
+	return ctx.Err()
 }
 
 // isRepairable reports whether a link's destination may be edited for its verdict alone.

@@ -125,10 +125,10 @@ func isOtherSection(was, is resolve.Target) bool {
 }
 
 // isNavigation reports whether a link says nothing about its target's text: it is an
-// entry in its own file's table of contents, or stands in the section that it cites.
+// entry in a config or in its own file's table of contents, or stands in the section that it cites.
 func isNavigation(from *resolve.Document, link *resolve.Link, is *resolve.Verdict) bool {
 	standsAlone := paragraphOf(from, link) == link.Span
-	return is.SameFile && !link.Embed && (standsAlone || is.Target.Span.Contains(link.Span))
+	return from.IsConfig || is.SameFile && !link.Embed && (standsAlone || is.Target.Span.Contains(link.Span))
 }
 
 // targetKey is all that the normalized text of a target depends on.

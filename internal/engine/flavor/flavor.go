@@ -79,6 +79,8 @@ type Lookup struct {
 	// Placing and the destination as written are set only on a page that Liquid or kramdown reads.
 	Placing scan.Placing
 	Written string
+	// Scope is set for an entry of the site's config.
+	Scope Scope
 }
 
 // Parts returns the parts of the destination as written. A new spelling changes only Path, and not these.

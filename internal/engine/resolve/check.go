@@ -49,7 +49,7 @@ func (c *check) findFile(ctx context.Context) bool {
 		err = errLeftOut
 	}
 	entry := landing.Entry
-	if err == nil {
+	if err == nil && lookup.Scope.Names != flavor.NamesFolder {
 		entry, err = c.snapshot.FileOf(entry)
 	}
 	if err != nil {

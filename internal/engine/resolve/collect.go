@@ -48,6 +48,8 @@ type Collection struct {
 	Findings []Finding
 	// Tallies stands for the files that Skim has let go of, which have no group.
 	Tallies []*Tally
+
+	isUnsorted bool // CollectEntries has added groups
 }
 
 // Collect returns the links of some roles in the swept files, in the files that
@@ -203,9 +205,9 @@ func (s *Snapshot) Merge(collection *Collection) []*Citation {
 			}
 		}
 	}
-	if len(shared) > 0 {
+	if len(shared) > 0 || collection.isUnsorted {
 		merged = slices.AppendSeq(merged, maps.Values(shared))
-		slices.SortFunc(merged, byPosition)
+		slices.SortStableFunc(merged, byPosition)
 	}
 	return merged
 }

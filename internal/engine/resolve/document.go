@@ -26,7 +26,10 @@ type Document struct {
 	// Top is the nested repository that holds the file, or ".".
 	Top string
 
-	// Index is nil unless the file was parsed as Markdown.
+	// IsConfig is set if the file is read as a part of its site's config.
+	IsConfig bool
+
+	// Index is nil unless the file was parsed as Markdown. That of a config has only lines.
 	Index *scan.Index
 	// Parsed is what the cache gave for Index. It may be a caller's wrapper, so it
 	// is only ever handed back to the caller.
@@ -71,7 +74,7 @@ func (d *Document) Page() *Document { return cmp.Or(d.Host, d) }
 // OffSite returns the document with the rules that it would have on no site. It is
 // not parsed again, so its links are still those that the site's syntax finds.
 func (d *Document) OffSite() *Document {
-	if d.Site == nil || d.IsView() {
+	if d.Site == nil || d.IsView() || d.IsConfig {
 		return d
 	}
 	off := *d
@@ -84,7 +87,7 @@ func (d *Document) OffSite() *Document {
 // FallsBack reports whether a link that fails on the document's site is then tried
 // as if the document were on no site.
 func (d *Document) FallsBack() bool {
-	return d.Site != nil && !d.IsView() && flavors[d.Flavor].findsAllSites
+	return d.Site != nil && !d.IsView() && !d.IsConfig && flavors[d.Flavor].findsAllSites
 }
 
 // IsPublished reports whether the document is a page that its site serves.

@@ -42,6 +42,7 @@ const (
 	BrokenOnGitHub  Code = "broken-on-github"
 	BrokenSymlink   Code = "broken-symlink"
 	NotMended       Code = "not-mended"
+	Leftover        Code = "leftover"
 	SiteConfig      Code = "site-config"
 	AmbiguousAnchor Code = "ambiguous-anchor"
 	UncertainEnd    Code = "uncertain-end"

@@ -67,6 +67,9 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 	if v.Status == Error && s.mayBeSample(ctx, from, link) {
 		v.Judgement = unchecked("It stands in a template's block, which may show it as code")
 	}
+	if v.Status == Error && link.Kind.IsEntry() {
+		v.Status = Warning
+	}
 	if err != nil {
 		return Verdict{}, fmt.Errorf("%s:%d: %w", from.Path, link.Line, err)
 	}
@@ -118,7 +121,7 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 		return from.prefix.Find(ctx, s.files, lookup)
 	case lookup.Kind.HasOwnPaths():
 		return s.locateOwn(ctx, from, lookup)
-	case from.Site != nil && lookup.Kind == scan.WikiLink:
+	case from.Site != nil && lookup.Kind == scan.WikiLink, from.Site == nil && lookup.Kind.IsEntry():
 		return flavor.Landing{}, fs.ErrNotExist
 	case from.Site == nil && isBundled(lookup.Kind) && tree.IsRelative(lookup.Path):
 		entry, err := s.files.Stat(lookup.FromFolder())

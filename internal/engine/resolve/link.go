@@ -30,7 +30,8 @@ type Link struct {
 	// Role and source are set by Snapshot.EachLink.
 	Role   Role
 	source Source
-	found  *FoundLink // for a scan.CustomLink
+	found  *FoundLink  // for a scan.CustomLink
+	entry  *site.Entry // for an entry of a config
 }
 
 // Public returns the link as callers see it.
@@ -154,6 +155,10 @@ func (d *Document) Lookup(link *Link) flavor.Lookup {
 	}
 	if d.IsView() {
 		lookup = d.prefix.Lookup(lookup, link.Parts().Path)
+	}
+	if link.entry != nil {
+		lookup.Scope = link.entry.Scope
+		lookup.Dir = cmp.Or(lookup.Scope.Dir, lookup.Dir)
 	}
 	if d.Site != nil {
 		lookup.From, lookup.Page = d.At, d.Page().At

@@ -19,6 +19,7 @@ type documentKey struct {
 	site     *site.Site
 	host     *Document
 	imports  bool // @path is read as an import
+	isConfig bool
 }
 
 // Stat finds a path that a caller gave. It reads no file.
@@ -90,6 +91,9 @@ func (s *Snapshot) Counterpart(ctx context.Context, doc *Document, moves *tree.M
 	entry, err := s.files.Stat(moves.After(doc.At))
 	if err != nil || entry.Real != realPath { // The move has broken the symlink.
 		entry = tree.Entry{Path: realPath, Real: realPath}
+	}
+	if doc.IsConfig {
+		return s.configOf(s.SiteCounterpart(doc.Site, moves), entry, tree.Unguarded)
 	}
 	if doc.Host == nil {
 		return s.document(ctx, entry, tree.Unguarded, s.keyOf(entry, doc.Index.Has(scan.Imports)))

@@ -55,7 +55,7 @@ func (c *check) gapForPath(ctx context.Context, lookup flavor.Lookup) string {
 	if lookup.Kind == scan.IncludeLink {
 		return c.snapshot.gapFor(ctx, c.from, site.Includes, lookup.Path)
 	}
-	if source.IsMarkdown(lookup.Path) && !path.IsAbs(lookup.Path) {
+	if source.IsMarkdown(lookup.Path) && !path.IsAbs(lookup.Path) && !lookup.Kind.IsEntry() {
 		if _, err := c.snapshot.files.Stat(lookup.FromFolder()); err != nil {
 			return "" // No setting makes a page of a file that does not exist.
 		}

@@ -90,6 +90,8 @@ func (s *Snapshot) weigh(from *Document, link *Link, v Verdict) Verdict {
 		v.RecommendedPath = ""
 	case status == Valid:
 		v.Judgement = unchecked(fmt.Sprintf("The severity of %s is off", v.Code))
+	case status == Error && link.Kind.IsEntry() && s.config.Severity[v.Code] == Error:
+		// A severity for all files is meant for pages. Only an override raises that of an entry.
 	case status != "":
 		v.Status = status
 	}

@@ -66,13 +66,14 @@ var sources = []struct {
 	{unusedDefinitions{}, Unused},
 	{ownAddresses{Unused}, Unused},
 	{importedCode{}, Unused},
+	{configEntries{}, Ordinary},
 }
 
 // EachLink calls visit for the links of some roles in a segment of a Markdown
-// document, one source after another. The link is valid only during the call.
+// document or a config, one source after another. The link is valid only during the call.
 func (s *Snapshot) EachLink(ctx context.Context, in Segment, roles Role, visit func(*Link) error) error {
 	for _, entry := range sources {
-		if !entry.role.Has(roles) {
+		if _, readsConfigs := entry.Source.(configEntries); !entry.role.Has(roles) || readsConfigs != in.Doc.IsConfig {
 			continue
 		}
 		err := entry.Find(ctx, s, in, func(link *Link) error {

@@ -28,7 +28,7 @@ func (pathRule) ByName(scan.LinkKind) bool { return false }
 func (s pathRule) Find(ctx context.Context, _ *tree.Tree, link flavor.Lookup) (flavor.Landing, error) {
 	landing, err := s.follow(ctx, link)
 	_, isExplained := errors.AsType[flavor.NotServed](err)
-	if isExplained || !errors.Is(err, fs.ErrNotExist) || path.IsAbs(link.Path) {
+	if isExplained || !errors.Is(err, fs.ErrNotExist) || path.IsAbs(link.Path) || link.Kind.IsEntry() {
 		return landing, err
 	}
 	if strings.HasPrefix(link.Path, "$") {
@@ -43,6 +43,8 @@ func (s pathRule) Find(ctx context.Context, _ *tree.Tree, link flavor.Lookup) (f
 // follow asks the generator's rules, except about what every bundler does alike.
 func (s pathRule) follow(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
 	switch {
+	case link.Kind.IsEntry():
+		return s.findEntry(ctx, link)
 	case link.Kind == scan.ModuleLink && tree.IsRelative(link.Path):
 		return s.FindFile(link, link.FromFolder())
 	case link.Kind != scan.ModuleLink, strings.HasPrefix(link.Path, "@"), s.Profile.Syntax.Has(scan.AliasedImports):

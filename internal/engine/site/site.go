@@ -48,7 +48,8 @@ type Generator struct {
 }
 
 // Rules is what a generator knows about one site. Its methods may be called from
-// several goroutines. It may also implement [DialectRules] and [PartRules].
+// several goroutines. It may also implement [DialectRules], [PartRules], [NavigationRules]
+// and [RedirectRules].
 type Rules interface {
 	// Holds reports whether a Markdown file is read as a page, published or not. It
 	// goes by the name alone, since the file need not exist.
@@ -163,6 +164,7 @@ type Site struct {
 	rules        Rules
 	startIndexes byPrefix[int] // into Starts
 	table        memo.Cell[*Table]
+	entries      memo.Cell[map[string][]Entry]
 	frontMatters memo.Map[string, *data.Value] // by page
 	dependencies sync.Map                      // the real paths given to DependOn, as keys
 }

@@ -19,19 +19,14 @@ import (
 // path. So a generator needs no rules for writing links.
 func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Manner) string {
 	ctx := context.Background() // Judging the link has usually built the table already.
-	if target.Type.IsDir() {
+	if target.Type.IsDir() && !link.Kind.IsEntry() {
 		page, ok := FirstIn(s.Files, target.Path, "index.md", "_index.md", "README.md", "index.mdx")
 		if !ok {
 			return ""
 		}
 		target.Path = page
 	}
-	spellings := append([]string{link.Path}, s.gatheredSpellings(link, target.Path)...)
-	if rules, ok := s.rules.(AliasRules); ok {
-		spellings = append(spellings, rules.Aliases(ctx, link, target.Path)...)
-	}
-	spellings = append(spellings, s.urlSpellings(ctx, link, target.Path)...)
-	spellings = append(spellings, s.fileSpellings(link, target.Path)...)
+	spellings := append([]string{link.Path}, s.spellings(ctx, link, target)...)
 	present := s.styleOf(link.Path, manner)
 	best, least := "", math.MaxInt
 	for i, spelling := range spellings {
@@ -53,6 +48,18 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Man
 		}
 	}
 	return scan.Encode(best, link.Kind)
+}
+
+// spellings returns the paths that might reach a target.
+func (s *Site) spellings(ctx context.Context, link flavor.Lookup, target tree.Entry) []string {
+	if link.Kind.IsEntry() {
+		return s.entrySpellings(ctx, link, target)
+	}
+	all := s.gatheredSpellings(link, target.Path)
+	if rules, ok := s.rules.(AliasRules); ok {
+		all = append(all, rules.Aliases(ctx, link, target.Path)...)
+	}
+	return slices.Concat(all, s.urlSpellings(ctx, link, target.Path), s.fileSpellings(link, target.Path))
 }
 
 // urlSpellings returns the addresses that might reach a file by one of its URLs.

@@ -34,6 +34,8 @@ type content struct {
 	sidebars string
 	// leftOut is set for a version that is not built. Its links among themselves are still checked.
 	leftOut bool
+	// byID has the file of each doc. Publish fills it.
+	byID map[string]string
 }
 
 // plugin is an entry of the config's presets or plugins.

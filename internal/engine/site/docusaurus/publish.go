@@ -66,13 +66,15 @@ func (r *rules) publishContent(ctx context.Context, table *site.Table, c *conten
 		r.frontMatter(files[i]) // It is cached, so the loop below does not wait for the disk.
 		return nil
 	})
+	c.byID = map[string]string{}
 	for _, name := range files {
 		if r.contentOf(name) != c {
 			continue
 		}
 		if c.isPageSource(name) {
+			c.byID[r.IDOf(name)] = name
 			table.AddPage(r.withTrailingSlash(r.url(c, name)), name, r.publishes(c, name))
-		} else if c.kind == docs && site.TrimExt(path.Base(name)) == "_category_" {
+		} else if c.kind == docs && isCategoryFile(name) {
 			r.publishCategory(table, c, name)
 		}
 	}
@@ -126,6 +128,8 @@ func (r *rules) publishes(c *content, name string) bool {
 	return !excluded && !r.frontMatter(name).Get("draft").Bool(false)
 }
 
+func isCategoryFile(name string) bool { return site.TrimExt(path.Base(name)) == "_category_" }
+
 const categoryIndex = "the index of a category"
 
 // publishCategory adds the index page that a _category_ file may ask for.
@@ -145,16 +149,20 @@ func addCategoryIndex(table *site.Table, c *content, category *data.Value, defau
 	}
 }
 
+// sidebarsOf returns the file of some docs' sidebars. If the config does not name it, it is the usual one.
+func (r *rules) sidebarsOf(c *content) (name string, ok bool) {
+	switch setting := c.options.Get("sidebarPath"); {
+	case c.sidebars != "":
+		return site.FirstIn(r.site.Files, path.Dir(c.sidebars), path.Base(c.sidebars))
+	case setting.Is(data.Scalar):
+		return r.site.Path(setting, ""), setting.Bool(true)
+	}
+	return site.FirstIn(r.site.Files, r.site.Dir(), "sidebars.ts", "sidebars.js", "sidebars.mjs", "sidebars.json")
+}
+
 // publishSidebars adds the index pages that the categories of the sidebars ask for.
 func (r *rules) publishSidebars(table *site.Table, c *content) {
-	name, ok := site.FirstIn(r.site.Files, r.site.Dir(), "sidebars.ts", "sidebars.js", "sidebars.mjs", "sidebars.json")
-	if setting := c.options.Get("sidebarPath"); setting.Is(data.Scalar) {
-		name = r.site.Path(setting, "")
-		ok = setting.Bool(true)
-	}
-	if c.sidebars != "" {
-		name, ok = site.FirstIn(r.site.Files, path.Dir(c.sidebars), path.Base(c.sidebars))
-	}
+	name, ok := r.sidebarsOf(c)
 	if c.options.Get("sidebarItemsGenerator") != nil || c.options.Get("sidebarPath").HasCode() {
 		table.AddGeneratedBelow(categoryIndex, c.url+"category/")
 	}

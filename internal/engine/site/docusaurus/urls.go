@@ -50,7 +50,7 @@ func docSlug(c *content, stem string, front *data.Value) string {
 	dir, base := path.Dir(stem), path.Base(stem)
 	isFolderPage := strings.EqualFold(base, "index") || strings.EqualFold(base, "readme") ||
 		strings.EqualFold(base, path.Base(dir))
-	if c.options.Get("numberPrefixParser").Bool(true) && front.Get("parse_number_prefixes").Bool(true) {
+	if c.dropsNumbers(front) {
 		dir, base = withoutNumbers(dir), withoutNumbers(base)
 	}
 	if slug == "" && isFolderPage {
@@ -58,6 +58,10 @@ func docSlug(c *content, stem string, front *data.Value) string {
 	}
 	url, _ := site.Base("/").Follow(site.Folder(dir), cmp.Or(slug, front.Get("id").String(), base))
 	return url
+}
+
+func (c *content) dropsNumbers(front *data.Value) bool {
+	return c.options.Get("numberPrefixParser").Bool(true) && front.Get("parse_number_prefixes").Bool(true)
 }
 
 // withoutNumbers drops a prefix such as "01-" from each name in a path. A date or a

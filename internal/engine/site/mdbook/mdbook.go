@@ -39,6 +39,7 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 type rules struct {
 	site         *site.Site
 	src, summary string
+	config       *data.Value
 	html         *data.Value // the renderer's settings
 	chapters     func() []string
 	// hasPreprocessors is set if the book has any but those that are built in.
@@ -58,9 +59,10 @@ func read(s *site.Site) site.Rules {
 	}
 	html := config.Get("output", "html")
 	r := &rules{
-		site: s,
-		src:  s.ContentDir(config.Get("book", "src"), "src"),
-		html: html,
+		site:   s,
+		src:    s.ContentDir(config.Get("book", "src"), "src"),
+		config: config,
+		html:   html,
 	}
 	r.summary = path.Join(r.src, "SUMMARY.md")
 	if config != nil { // With no config it may be a GitBook's, which allows fragments.

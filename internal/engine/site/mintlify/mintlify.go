@@ -15,6 +15,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
@@ -47,6 +48,7 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 
 type rules struct {
 	site     *site.Site
+	config   *data.Value
 	root     string
 	ignored  *gitignore.Matcher
 	forwards []forward
@@ -60,7 +62,7 @@ const alwaysIgnored = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
 
 func read(s *site.Site) site.Rules {
 	config := readConfig(s)
-	r := &rules{site: s, root: s.ContentDir(nil, "."), ignored: gitignore.New("")}
+	r := &rules{site: s, config: config, root: s.ContentDir(nil, "."), ignored: gitignore.New("")}
 	patterns, _ := s.Text(path.Join(r.root, ".mintignore"))
 	r.ignored.AddPatterns([]byte(alwaysIgnored+patterns), "")
 	s.Starts = []string{r.root}

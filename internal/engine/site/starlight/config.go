@@ -14,6 +14,7 @@ func read(s *site.Site) site.Rules {
 	src := s.Path(config.Get("srcDir"), "src")
 	r := &rules{
 		site:      s,
+		config:    config,
 		docs:      s.ContentDir(nil, tree.Relative(s.Dir(), path.Join(src, "content/docs"))),
 		pages:     path.Join(src, "pages"),
 		public:    s.Path(s.Setting(config, "publicDir", site.URLs), "public"),

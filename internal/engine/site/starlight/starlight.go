@@ -43,6 +43,7 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 
 type rules struct {
 	site                *site.Site
+	config              *data.Value
 	docs, pages, public string
 	// ending follows the slug in a page's URL: "/", ".html", or "" if the host strips the slash.
 	ending string

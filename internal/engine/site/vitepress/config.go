@@ -20,6 +20,7 @@ func read(s *site.Site) site.Rules {
 	cleanURLs := config.Lookup("cleanUrls")
 	r := &rules{
 		site:      s,
+		config:    config,
 		src:       s.ContentDir(config.Get("srcDir"), "."),
 		excluded:  config.Get("srcExclude").Strings(),
 		cleanURLs: cleanURLs.Bool(cleanURLs.HasCode()),

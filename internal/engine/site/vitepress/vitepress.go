@@ -15,6 +15,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -44,6 +45,7 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 
 type rules struct {
 	site        *site.Site
+	config      *data.Value
 	src, public string
 	excluded    []string // globs, from src
 	rewrites    rewrites
