@@ -58,11 +58,15 @@ func TestPlansHoldForEveryReader(t *testing.T) {
 			want:     fixture.Files{"docs/a.md": `<img src="../p.png">`},
 			findings: []string{"docs/index.md:1 broken-on-github"},
 		},
-		"no fragment suits both": {
+		"an HTML anchor gives the site GitHub's id": {
 			files: fixture.Files{"mkdocs.yml": "", "docs/a.md": "# X\n[x](#x)"},
 			from:  "docs/a.md#x", to: "Q & A",
-			want:     fixture.Files{"docs/a.md": "# Q & A\n[x](#q-a)"},
-			findings: []string{"docs/a.md:2 broken-on-github"},
+			want: fixture.Files{"docs/a.md": "# Q & A<a id=\"q--a\"></a>\n[x](#q--a)"},
+		},
+		"no anchor is added for no link": {
+			files: fixture.Files{"mkdocs.yml": "", "docs/a.md": "# X\n"},
+			from:  "docs/a.md#x", to: "Q & A",
+			want: fixture.Files{"docs/a.md": "# Q & A\n"},
 		},
 		"Hugo's refs keep their start and their ending": {
 			files: fixture.Files{
