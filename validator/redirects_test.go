@@ -27,6 +27,11 @@ func TestRedirectsInAConfig(t *testing.T) {
 			withRedirect + "{redirects: [\r\n  {from: '/x', to: '/'}, // keep\r\n" +
 				"  { from: '/docs/pots', to: '/docs/kit/pots' }\r\n]}]]}",
 		},
+		"items of several lines": {
+			"docusaurus", withRedirect + "{redirects: [\n  {\n    from: '/x',\n  },\n]}]]}",
+			withRedirect + "{redirects: [\n  {\n    from: '/x',\n  },\n" +
+				"  {\n    from: '/docs/pots',\n    to: '/docs/kit/pots',\n  },\n]}]]}",
+		},
 		"no list yet": {
 			"docusaurus", withRedirect + "{}]]}",
 			withRedirect + "{redirects: [{ from: '/docs/pots', to: '/docs/kit/pots' }]}]]}",
@@ -43,7 +48,7 @@ func TestRedirectsInAConfig(t *testing.T) {
 			"mdbook", "[output.html]\nredirect = {}", "[output.html]\nredirect = {\"/pots.html\" = \"kit/pots.html\"}",
 		},
 		"Astro's, with the base": {
-			"starlight", astro + ",\n}", astro + ",\nredirects: {\n  '/pots': '/s/kit/pots/'\n},\n}",
+			"starlight", astro + ",\n}", astro + ",\nredirects: {\n  '/pots': '/s/kit/pots/',\n},\n}",
 		},
 		"JSON": {
 			"mintlify", mintlify + "}",
@@ -153,8 +158,10 @@ func TestAPlanListsTheURLsThatChange(t *testing.T) {
 func TestLeftovers(t *testing.T) {
 	site := func(lines ...string) fixture.Files {
 		return fixture.Files{
-			"mkdocs.yml": "site_url: https://example.org/s/\nnav: [kit/pots.md]", "docs/kit/pots.md": "## Care\n",
-			"docs/index.md": "[p](kit/pots.md#care)", "old/docs/kit/pots.md": "", ".env": "docs/kit/pots.md#care",
+			"mkdocs.yml": "site_url: https://example.org/s/\nextra: {from: /s/first/}\n" +
+				"plugins: [{redirects: {redirect_maps: {first.md: kit/pots.md}}}]",
+			"docs/kit/pots.md": "## Care\n",
+			"docs/index.md":    "[p](kit/pots.md#care)", "old/docs/kit/pots.md": "", ".env": "docs/kit/pots.md#care",
 			".github/x.yml": strings.Join(lines, "\n"),
 		}
 	}
@@ -167,11 +174,11 @@ func TestLeftovers(t *testing.T) {
 			[]string{
 				"wc docs/kit/pots.md", "See ../docs/kit/pots.md.", `^docs\/kit\/pots\.md$`, `docs\kit\pots.md`,
 				"$TOP/docs/kit/pots.md", "https://example.org/s/kit/pots/#x", "to = '/s/kit/pots'", "next: kit/pots",
-				"https://github.com/a/b/blob/main/docs/kit/pots.md",
+				"https://github.com/a/b/blob/main/docs/kit/pots.md", "https://www.example.org/s/first/",
 			},
 			[]string{
 				"pots", "docs/kit/pots.mdx", "mydocs/kit/pots.md", "old/docs/kit/pots.md", "/s/kit/pots-2/",
-				"https://example.org/other/kit/pots/", "docs/kit",
+				"https://example.org/other/kit/pots/", "https://example.com/s/kit/pots/", "docs/kit",
 			},
 		},
 		"a folder": {

@@ -16,6 +16,10 @@ type writer struct {
 	lines   source.Lines
 	newline string
 	quote   byte // of new texts
+	// trailingComma ends the last of some lines in brackets, and is "," or "".
+	trailingComma string
+	// spreadsItems gives each key of a list's item a line of its own.
+	spreadsItems bool
 }
 
 func newWriter(name, text string) *writer {
@@ -122,10 +126,12 @@ func (w *writer) addInBrackets(bounds source.Span, more *Value) source.Edit {
 	if isEmpty {
 		indent += "  "
 	}
-	lines := w.bracketedLines(more, indent)
 	if endsInComma {
-		lines += ","
+		w.trailingComma = ","
 	}
+	lastLine := w.lines.At(bounds.End - 1).Of(w.text)
+	w.spreadsItems = more.Is(List) && strings.HasPrefix(strings.TrimSpace(lastLine), "}")
+	lines := w.bracketedLines(more, indent)
 	return source.Edit{Span: source.Span{Start: bounds.End, End: bounds.End + len(rest)}, Text: comma + rest + lines}
 }
 

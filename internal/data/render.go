@@ -50,14 +50,15 @@ func (w *writer) bracketedLines(collection *Value, indent string) string {
 	lines := make([]string, len(collection.Items))
 	for i, item := range collection.Items {
 		line := w.item(collection, i)
-		if collection.Is(Map) && !item.Is(Scalar) {
-			brackets := w.inline(&Value{Kind: item.Kind})
-			line = w.key(collection.Keys[i].Text) + brackets[:1] + w.bracketedLines(item, indent+"  ") +
-				w.newline + indent + brackets[len(brackets)-1:]
+		if !item.Is(Scalar) && (collection.Is(Map) || w.spreadsItems) {
+			inline := w.inline(item)
+			opener, closer := inline[:1], inline[len(inline)-1:]
+			inside := w.bracketedLines(item, indent+"  ") + w.newline + indent
+			line = strings.TrimSuffix(line, inline) + opener + inside + closer
 		}
 		lines[i] = w.newline + indent + line
 	}
-	return strings.Join(lines, ",")
+	return strings.Join(lines, ",") + w.trailingComma
 }
 
 // block writes the items of a collection as a block of YAML, each after a line break.

@@ -43,7 +43,7 @@ func (p *Plan) breakage(
 	if err != nil || folderStays && link.Fragment == "" || !planned.ViewFor(ctx, doc, link).IsView() {
 		return warning, false
 	}
-	better := respell(ctx, planned, doc, link, aimOf(was).after(&p.Moves)).link
+	better := respell(ctx, planned, doc, link, p.aimAfter(was)).link
 	if better == nil {
 		return lostAddress(link), true
 	}

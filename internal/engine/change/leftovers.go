@@ -48,8 +48,23 @@ func (p *Plan) findLeftovers(ctx context.Context, groups []*resolve.Group, old *
 		}
 		return nil
 	})
-	p.addFindings(slices.Concat(found...))
+	p.addFindings(p.onOtherLines(slices.Concat(found...)))
 	return err
+}
+
+// onOtherLines drops the warnings on lines where the plan has named a link that it cannot mend.
+func (p *Plan) onOtherLines(warnings []resolve.Finding) []resolve.Finding {
+	type line struct {
+		file   string
+		number int
+	}
+	named := map[line]bool{}
+	for _, f := range p.Findings {
+		if f.Code == resolve.NotMended {
+			named[line{f.Path, f.Line}] = true
+		}
+	}
+	return slices.DeleteFunc(warnings, func(f resolve.Finding) bool { return named[line{f.Path, f.Line}] })
 }
 
 // searchedText returns the text of a file, or "" if it is none to search. The tree keeps

@@ -83,6 +83,9 @@ func (p *Plan) finishMove(ctx context.Context, groups []*resolve.Group, moved []
 	if err == nil && options.Redirect {
 		err = p.redirect(ctx, groups, files, lost)
 	}
+	if err == nil {
+		err = p.nameBrokenAddresses(ctx, groups)
+	}
 	if err != nil {
 		return err
 	}

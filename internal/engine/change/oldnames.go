@@ -17,9 +17,10 @@ import (
 // their anchors. It recognises them in text of any kind, and so only guesses.
 type oldNames struct {
 	plan *Plan
-	// paths start at the root, and urls at a host's root. onSite has what a site's
-	// own files may say, such as an id. The last two are as bareName makes them.
-	paths, urls, onSite map[string]bool
+	// paths start at the root. onSite has what a site's own files may say, such as an id.
+	paths, onSite map[string]bool
+	// urls start at a host's root, and are as bareName makes them.
+	urls map[string]oldURL
 	// lastSteps has the end of each of those, to pass over most words quickly.
 	lastSteps map[string]bool
 	// spaced has the moved paths that are more than one word, which are searched for as they are.
@@ -30,9 +31,17 @@ type oldNames struct {
 	configs map[string]bool
 }
 
+// oldURL is a URL of a page, or one that a redirect leads from.
+type oldURL struct {
+	// host is "" if the site's is not known.
+	host string
+	// redirectsTo is the file of the page, if the URL is that of a redirect.
+	redirectsTo string
+}
+
 func (p *Plan) newOldNames() *oldNames {
 	return &oldNames{
-		plan: p, paths: map[string]bool{}, urls: map[string]bool{}, onSite: map[string]bool{},
+		plan: p, paths: map[string]bool{}, urls: map[string]oldURL{}, onSite: map[string]bool{},
 		lastSteps: map[string]bool{}, configs: map[string]bool{},
 	}
 }
@@ -52,6 +61,7 @@ func (p *Plan) oldNamesOfMoved(ctx context.Context, files []string, lost []*lost
 	for _, on := range p.now.SitesNear(files...) {
 		later := planned.SiteCounterpart(on, &p.Moves)
 		old.addConfigs(ctx, on)
+		old.addURLs(ctx, on, lost)
 		for _, name := range files {
 			var kept []string
 			if later != nil {
@@ -59,9 +69,6 @@ func (p *Plan) oldNamesOfMoved(ctx context.Context, files []string, lost []*lost
 			}
 			old.addOnSite(slices.DeleteFunc(on.NamesOf(name), func(n string) bool { return slices.Contains(kept, n) }))
 		}
-	}
-	for _, url := range lost {
-		old.addURL(url.on, url.page.URL)
 	}
 	return old
 }
@@ -74,7 +81,7 @@ func (p *Plan) oldNamesOfAnchor(ctx context.Context, doc *resolve.Document, frag
 	if url, ok := doc.URL(ctx); ok {
 		old.addConfigs(ctx, doc.Site)
 		old.addOnSite(doc.Site.NamesOf(doc.At))
-		old.addURL(doc.Site, url)
+		old.addURL(doc.Site, url, "")
 	}
 	return old
 }
@@ -94,11 +101,46 @@ func (o *oldNames) addOnSite(names []string) {
 	}
 }
 
-func (o *oldNames) addURL(on *site.Site, url string) {
-	if bareName(url) != "" {
-		o.add(o.urls, bareName(on.Base.Prefix(url)))
+// addURLs adds the URLs that a site loses, and those that redirect to them.
+func (o *oldNames) addURLs(ctx context.Context, on *site.Site, lost []*lostURL) {
+	table, err := on.Table(ctx)
+	if err != nil {
+		return
+	}
+	earlier := table.RedirectsByFile()
+	for _, url := range lost {
+		if url.on != on {
+			continue
+		}
+		for _, from := range earlier[url.File] {
+			o.addURL(on, from, url.File)
+		}
+		o.addURL(on, url.page.URL, "")
+	}
+}
+
+func (o *oldNames) addURL(on *site.Site, url, redirectsTo string) {
+	if bareName(url) == "" {
+		return
+	}
+	_, address, _ := strings.Cut(on.Address, "//")
+	host, _, _ := strings.Cut(address, "/")
+	name := bareName(on.Base.Prefix(url))
+	o.urls[name] = oldURL{bareHost(host), redirectsTo}
+	o.lastSteps[path.Base(name)] = true
+	if redirectsTo == "" {
 		o.add(o.onSite, bareName(url))
 	}
+}
+
+func bareHost(host string) string { return strings.TrimPrefix(strings.ToLower(host), "www.") }
+
+// hasURL reports whether a file means an old URL by a path on a host, which may be "".
+// The place that defines a redirect does not.
+func (o *oldNames) hasURL(host, name, file string) bool {
+	url, ok := o.urls[bareName(name)]
+	mayDefineIt := url.redirectsTo != "" && (o.configs[file] || file == url.redirectsTo)
+	return ok && !mayDefineIt && (host == "" || url.host == "" || url.host == bareHost(host))
 }
 
 func (o *oldNames) addConfigs(ctx context.Context, on *site.Site) {
@@ -149,14 +191,14 @@ func (o *oldNames) fileMeantBy(name, file string, isQuoted bool) string {
 		return ""
 	}
 	if address, hasHost := strings.CutPrefix(name, "//"); hasHost {
-		return o.addressMeantBy(address)
+		return o.addressMeantBy(address, file)
 	}
 	switch bare := bareName(name); {
 	case o.namesOtherFile(name, file):
 		return ""
 	case o.paths[path.Join(path.Dir(file), name)] && !mayBeProse:
 		return path.Join(path.Dir(file), name)
-	case path.IsAbs(name) && o.urls[bare]:
+	case path.IsAbs(name) && o.hasURL("", name, file):
 		return "/" + bare
 	case o.onSite[bare]:
 		return bare
@@ -179,10 +221,10 @@ func (o *oldNames) namesOtherFile(name, file string) bool {
 	return false
 }
 
-// addressMeantBy is for an address after its "//". It may be a site's, on any host, or a repository's.
-func (o *oldNames) addressMeantBy(address string) string {
+// addressMeantBy is for an address after its "//". It may be a site's, or any repository's.
+func (o *oldNames) addressMeantBy(address, file string) string {
 	host, url, _ := strings.Cut(address, "/")
-	if o.urls[bareName(url)] {
+	if o.hasURL(host, url, file) {
 		return "/" + bareName(url)
 	}
 	steps := strings.Split(url, "/")

@@ -48,7 +48,7 @@ func (p *Plan) keepOptional(
 			}
 			shift = p.Files[g.Doc.Path].shift()
 		}
-		wanted := p.aimAfter(c)
+		wanted := p.aimAfter(&c.Verdict)
 		meetsAim := func(link *resolve.Link) bool { return wanted.try(ctx, planned, doc, link).link != nil }
 		if slices.ContainsFunc(after[shift(c.Link.Start)], meetsAim) {
 			continue

@@ -185,9 +185,9 @@ func brokenOnGitHub(link *resolve.Link) resolve.Judgement {
 	return resolve.Judgement{Status: resolve.Warning, Code: resolve.BrokenOnGitHub, Message: message + link.Written}
 }
 
-// aimAfter returns what a link should cite once the plan has been carried out.
-func (p *Plan) aimAfter(c *resolve.Citation) aim {
-	a := aimOf(&c.Verdict)
+// aimAfter returns what a link with some verdict should cite once the plan has been carried out.
+func (p *Plan) aimAfter(v *resolve.Verdict) aim {
+	a := aimOf(v)
 	inserted := p.inserted[a.file]
 	a.first, a.last = inserted.shift(a.first), inserted.shift(a.last)
 	return a.after(&p.Moves)
@@ -198,7 +198,7 @@ func (p *Plan) aimAfter(c *resolve.Citation) aim {
 func (p *Plan) keep(
 	ctx context.Context, planned *resolve.Snapshot, doc *resolve.Document, c *resolve.Citation, link *resolve.Link,
 ) spelling {
-	wanted := p.aimAfter(c)
+	wanted := p.aimAfter(&c.Verdict)
 	switch {
 	case c.Link.IsOwnAddress && (wanted.file == "" || !planned.ViewFor(ctx, doc, &c.Link).IsView()):
 		return spelling{link: link} // It points at the same place from every file.

@@ -32,7 +32,7 @@ func (ownAddresses) Respell(doc *Document, link *Link) (source.Edit, bool) {
 // ExternalOwnAddresses returns the own addresses in a segment that no job takes for links,
 // because the user has not asked for that. They can be judged like any link.
 func (s *Snapshot) ExternalOwnAddresses(ctx context.Context, in Segment) (links []Link, err error) {
-	if s.config.OwnURLs {
+	if s.config.OwnURLs || in.Doc.IsConfig {
 		return nil, nil
 	}
 	err = s.eachOwnAddress(ctx, in, Ordinary|Unused, func(link *Link) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -134,10 +135,7 @@ func (s *Site) entrySpellings(ctx context.Context, link flavor.Lookup, target tr
 	case target.Type.IsDir():
 		return endsOf(target.Path)
 	}
-	var names []string
-	if rules, ok := s.rules.(IDRules); ok {
-		names = append(names, rules.IDOf(target.Path))
-	}
+	names := []string{s.idOf(target.Path)}
 	if !link.Scope.Names.IsURL() {
 		names = append(names, namesOf(target.Path, scan.RefLink)...)
 	}
@@ -167,15 +165,24 @@ func endsOf(name string) (ends []string) {
 }
 
 // NamesOf returns the names by which the site's own files may know a file or a folder:
-// its id, and its path from each of [Site.Starts] with and without the extension.
+// its path from each of [Site.Starts], and its id or else that path without the extension.
 func (s *Site) NamesOf(name string) (names []string) {
-	if rules, ok := s.rules.(IDRules); ok {
-		names = append(names, rules.IDOf(name))
-	}
+	id := s.idOf(name)
 	for _, start := range s.Starts {
 		if start != name && tree.Holds(start, name) {
-			names = append(names, namesOf(tree.Relative(start, name), scan.MarkdownLink)...)
+			rest := tree.Relative(start, name)
+			names = append(names, rest)
+			if source.MayBePage(name) {
+				names = append(names, cmp.Or(id, TrimExt(rest)))
+			}
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return names
+}
+
+func (s *Site) idOf(file string) string {
+	if rules, ok := s.rules.(IDRules); ok {
+		return rules.IDOf(file)
+	}
+	return ""
 }

@@ -128,3 +128,21 @@ func InConfig(config, items *data.Value, keys ...string) []Redirects {
 
 // EncodeEntry writes an address for a config.
 func EncodeEntry(address string) string { return scan.Encode(address, scan.EntryURLLink) }
+
+// IsRedirect reports whether the build puts a redirect at a URL.
+func (t *Table) IsRedirect(url string) bool {
+	route, _ := t.built(url)
+	return route.Redirect != ""
+}
+
+// RedirectsByFile returns the URLs of the build's plain redirects, by the file that they lead to.
+func (t *Table) RedirectsByFile() map[string][]string {
+	byFile := map[string][]string{}
+	for url, route := range t.routes {
+		if route.Redirect != "" {
+			served, _ := t.Serve(url)
+			byFile[served.File] = append(byFile[served.File], url)
+		}
+	}
+	return byFile
+}

@@ -163,12 +163,6 @@ func (t *Table) Serve(url string) (Route, bool) {
 	return Route{}, false
 }
 
-// IsRedirect reports whether the build puts a redirect at a URL.
-func (t *Table) IsRedirect(url string) bool {
-	route, _ := t.built(url)
-	return route.Redirect != ""
-}
-
 // built returns what the build puts at a URL, and follows no redirect.
 func (t *Table) built(url string) (Route, bool) {
 	keys := []string{routeKey(url)}
