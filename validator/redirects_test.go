@@ -70,6 +70,7 @@ func TestRedirectsInAConfig(t *testing.T) {
 
 func TestRedirectsInFrontMatter(t *testing.T) {
 	for before, after := range map[string]string{
+		"":                                    "---\naliases:\n  - /a/\n---\n",
 		"Text\r\n":                            "---\r\naliases:\r\n  - /a/\r\n---\r\nText\r\n",
 		"---\n---\n":                          "---\naliases:\n  - /a/\n---\n",
 		"---\ntags: [x]\n---\n":               "---\ntags: [x]\naliases:\n  - /a/\n---\n",

@@ -35,7 +35,12 @@ func (f *EditedFile) Edits() (edits []source.Edit) {
 
 // newText returns the text with the edits made.
 func (f *EditedFile) newText() string {
-	return source.Apply(f.Text, source.Span{End: len(f.Text)}, f.Edits())
+	edits := f.Edits()
+	text := source.Apply(f.Text, source.Span{End: len(f.Text)}, edits)
+	if last := len(edits) - 1; last >= 0 && edits[last].Start == len(f.Text) { // It starts in no window.
+		text += edits[last].Text
+	}
+	return text
 }
 
 // shift returns a function from an offset in the present text to that in the new one. The
