@@ -85,11 +85,20 @@ func TestAFaultInASitesAddressIsAWarning(t *testing.T) {
 	})
 }
 
+func TestPagesThatAScriptMayCopyInAreUnchecked(t *testing.T) {
+	files := shedWith(shedSite + " " + shedSite + "zz/")
+	delete(files, "docs/index.md")
+	fixture.Equal(t, "no home", verdictsIn(t, files, "README.md", withOwnURLs(true)...), "file-not-found unchecked")
+	delete(files, "docs/b.md")
+	fixture.Equal(t, "no pages", verdictsIn(t, files, "README.md", withOwnURLs(true)...), "unchecked unchecked")
+}
+
 func TestAnAddressIsReportedOnItsOwnLine(t *testing.T) {
 	files := shedWith("[two\nlines](" + shedBlob + "zz)\n\n<img\n  src='" + shedRaw + "main/zz.png'>")
 	report, err := newValidator(t, files.FS(), withOwnURLs(true)...).Validate(t.Context(), validator.Request{})
 	fixture.NoError(t, err)
-	fixture.Equal(t, "lines", fixture.Map(report.Findings, func(f validator.Finding) int { return f.Line }), []int{2, 5})
+	lines := fixture.Map(report.Findings, func(f validator.Finding) int { return f.Line })
+	fixture.Equal(t, "lines", lines, []int{2, 5})
 }
 
 func TestEachGeneratorTellsItsAddress(t *testing.T) {
@@ -97,9 +106,13 @@ func TestEachGeneratorTellsItsAddress(t *testing.T) {
 		"content/b.md": {"hugo.toml": "baseURL = 'https://h.org/x/'"},
 		"docs/b.md": {"docusaurus.config.js": "export default {url: 'https://h.org', baseUrl: '/x/', " +
 			"presets: [['classic', {docs: {routeBasePath: '/'}}]]}"},
-		"d/b.md":                {"d/.vitepress/config.js": "export default {base: '/x/', sitemap: {hostname: 'https://h.org'}}"},
+		"d/b.md": {
+			"d/.vitepress/config.js": "export default {base: '/x/', sitemap: {hostname: 'https://h.org'}}",
+		},
 		"src/content/docs/b.md": {"astro.config.mjs": astroConfig("", "", "site: 'https://h.org', base: '/x'")},
-		"b.md":                  {"_config.yml": "url: https://h.org\nbaseurl: /x\npermalink: pretty", "Gemfile": "gem 'jekyll'"},
+		"b.md": {
+			"_config.yml": "url: https://h.org\nbaseurl: /x\npermalink: pretty", "Gemfile": "gem 'jekyll'",
+		},
 		"src/b.md": {
 			"book.toml": "[output.html]\nsite-url = '/x/'\ncname = 'h.org'", "src/SUMMARY.md": "- [B](b.md)",
 		},
@@ -172,7 +185,8 @@ func TestAMoveNamesTheAddressesThatItBreaks(t *testing.T) {
 }
 
 func TestHistoryMendsOwnAddresses(t *testing.T) {
-	const text = "[a](" + shedBlob + "docs/%[1]s.md#q--a)\n\n[b](" + shedSite + "%[1]s/)\n\n" + shedBlob + "src/m.go#L%d\n"
+	const text = "[a](" + shedBlob + "docs/%[1]s.md#q--a)\n\n[b](" + shedSite + "%[1]s/)\n\n" +
+		shedBlob + "src/m.go#L%d\n"
 	then := shedWith(fmt.Sprintf(text, "b", 1))
 	now := maps.Clone(then)
 	now["docs/c.md"] = now["docs/b.md"]

@@ -60,11 +60,21 @@ func (p *Prefix) browse(ctx context.Context, link flavor.Lookup) (flavor.Landing
 		if err == nil {
 			return landing, nil
 		}
+		if errors.Is(err, fs.ErrNotExist) && mayBeCopiedIn(ctx, s, link.Path) {
+			err = flavor.Unknowable("The site's files have no such page, and a script may add it before the build")
+		}
 		if errors.Is(failure, fs.ErrNotExist) {
 			failure = err
 		}
 	}
 	return flavor.Landing{}, failure
+}
+
+// mayBeCopiedIn reports whether a path on a site's host is one that no deployed site would lack:
+// that of its home page, or any if it has no page at all.
+func mayBeCopiedIn(ctx context.Context, s *site.Site, onHost string) bool {
+	table, err := s.Table(ctx)
+	return site.Folder(onHost) == string(s.Base) || err == nil && table.IsEmpty()
 }
 
 // Spell returns a whole address, or "" if none with this prefix leads to the target.

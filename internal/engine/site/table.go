@@ -127,6 +127,9 @@ func (t *Table) URL(file string) (url string, ok bool) {
 // Publishes reports whether a file is a page that is served.
 func (t *Table) Publishes(file string) bool { return t.published[file] }
 
+// IsEmpty reports whether no page is published.
+func (t *Table) IsEmpty() bool { return len(t.published) == 0 }
+
 // Pages returns the files of the published pages, sorted.
 func (t *Table) Pages() []string { return slices.Sorted(maps.Keys(t.published)) }
 
