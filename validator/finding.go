@@ -51,7 +51,7 @@ const (
 	// These come only from a [Plan], and say what it would break.
 	CodeBrokenOnGitHub Code = "broken-on-github" // no spelling of a link works both on its site and on GitHub
 	CodeBrokenSymlink  Code = "broken-symlink"   // a symlink no longer leads to its target
-	CodeNotMended      Code = "not-mended"       // a [LinkFinder]'s link, a config's entry or a label must stay as it is
+	CodeNotMended      Code = "not-mended"       // a link, a config's entry or a label must stay as it is
 	CodeLeftover       Code = "leftover"         // text that is no link may hold an old path or URL
 )
 

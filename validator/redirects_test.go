@@ -117,10 +117,12 @@ func TestRedirects(t *testing.T) {
 		"no site":             {files: fixture.Files{"docs/a.md": ""}, refusal: "generator is known"},
 		"no plugin of MkDocs": {files: fixture.Files{"mkdocs.yml": "", "docs/a.md": ""}, refusal: "mkdocs-redirects"},
 		"no plugin of Jekyll": {
-			files: fixture.Files{"docs/_config.yml": "permalink: pretty", "docs/a.md": ""}, refusal: "jekyll-redirect-from",
+			files:   fixture.Files{"docs/_config.yml": "permalink: pretty", "docs/a.md": ""},
+			refusal: "jekyll-redirect-from",
 		},
 		"no plugin of Docusaurus": {
-			files: fixture.Files{"docusaurus.config.js": classicSite + "}", "docs/a.md": ""}, refusal: "client-redirects",
+			files:   fixture.Files{"docusaurus.config.js": classicSite + "}", "docs/a.md": ""},
+			refusal: "client-redirects",
 		},
 		"no aliases": {
 			files:   fixture.Files{"hugo.toml": "contentDir = 'docs'\ndisableAliases = true", "docs/a.md": ""},
@@ -128,7 +130,7 @@ func TestRedirects(t *testing.T) {
 		},
 		"VitePress": {files: fixture.Files{".vitepress/config.js": "", "docs/a.md": ""}, refusal: "_redirects"},
 		"a computed list": {
-			files:   fixture.Files{"docusaurus.config.js": withRedirect + "{redirects: all.map(f)}]]}", "docs/a.md": ""},
+			files:   fixture.Files{"docusaurus.config.js": withRedirect + "{redirects: all()}]]}", "docs/a.md": ""},
 			refusal: "docusaurus.config.js: redirects is computed",
 		},
 		"a config that does not parse": {
@@ -136,6 +138,31 @@ func TestRedirects(t *testing.T) {
 		},
 	} {
 		test.change = moving("docs/a.md", "docs/b.md")
+		test.change.Redirect = true
+		t.Run(name, test.run)
+	}
+}
+
+func TestRedirectsOfAwkwardPages(t *testing.T) {
+	const alias = "---\naliases:\n  - /a/\n---\n"
+	for name, test := range map[string]wholeChange{
+		"each language has its own": {
+			files: fixture.Files{
+				"hugo.toml": "[languages.en]\n[languages.fr]", "content/a.md": "", "content/a.fr.md": "",
+			},
+			change: moving("content/a.md", "content/b.md", "content/a.fr.md", "content/b.fr.md"),
+			want:   fixture.Files{"content/b.md": alias, "content/b.fr.md": alias},
+		},
+		"a space is escaped": {
+			files: fixture.Files{
+				"book.toml": "output.html.redirect = {}", "src/SUMMARY.md": "[A](a.md)", "src/a.md": "",
+			},
+			change: moving("src/a.md", "src/b c.md"),
+			want: fixture.Files{
+				"book.toml": `output.html.redirect = {"/a.html" = "b%20c.html"}`, "src/SUMMARY.md": "[A](b%20c.md)",
+			},
+		},
+	} {
 		test.change.Redirect = true
 		t.Run(name, test.run)
 	}
@@ -183,7 +210,8 @@ func TestLeftovers(t *testing.T) {
 			},
 		},
 		"a folder": {
-			moving("docs/kit", "docs/tools"), []string{"docs/kit/*.md", "cd docs/kit"}, []string{"a kit", "docs/kitchen"},
+			moving("docs/kit", "docs/tools"),
+			[]string{"docs/kit/*.md", "cd docs/kit"}, []string{"a kit", "docs/kitchen"},
 		},
 		"a heading": {
 			validator.Change{Rename: validator.Rename{Path: "docs/kit/pots.md", Fragment: "care", Text: "Use"}},

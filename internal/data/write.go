@@ -98,7 +98,8 @@ var bareText = sync.OnceValue(func() *regexp.Regexp {
 // a date or a truth value in any version of YAML.
 func isBareInYAML(text string) bool {
 	keywords := []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
-	if !bareText().MatchString(text) || strings.HasSuffix(text, " ") || slices.Contains(keywords, strings.ToLower(text)) {
+	isKeyword := slices.Contains(keywords, strings.ToLower(text))
+	if isKeyword || !bareText().MatchString(text) || strings.HasSuffix(text, " ") {
 		return false
 	}
 	mayBeNumber := strings.IndexByte("0123456789._", text[0]) >= 0

@@ -121,5 +121,6 @@ func (p *Plan) misreadLabels(
 		return nil
 	})
 	shift := p.Files[g.Doc.Path].shift()
-	return slices.DeleteFunc(labels, func(label newLabel) bool { return read[shift(label.Link.Start)] == label.text }), err
+	isRead := func(label newLabel) bool { return read[shift(label.Link.Start)] == label.text }
+	return slices.DeleteFunc(labels, isRead), err
 }

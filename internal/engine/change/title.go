@@ -70,7 +70,8 @@ func checkName(
 			return nil, fmt.Errorf("another block has the id %s", a.Name)
 		}
 	}
-	if found == nil || found.Name != name || found.Level != old.Level || after.Lines().Count() != before.Lines().Count() {
+	keepsLines := after.Lines().Count() == before.Lines().Count()
+	if found == nil || found.Name != name || found.Level != old.Level || !keepsLines {
 		return nil, fmt.Errorf("%q would not be read as that heading's text or that block's id", name)
 	}
 	return found, nil

@@ -139,10 +139,10 @@ func (s *Site) WithBase(address string) string {
 	return s.Base.Prefix(address)
 }
 
-// Redirect returns the route that sends a reader from a URL to an address.
+// Redirect returns the route that sends a reader from a URL to an address, which may have percent escapes.
 func (s *Site) Redirect(from, address string) Route {
 	address, _, _ = strings.Cut(address, "#")
-	if url, inside := s.Base.Follow(from, address); inside && !scan.IsExternal(address) {
+	if url, inside := s.Base.Follow(from, scan.PercentDecode(address)); inside && !scan.IsExternal(address) {
 		return Route{Redirect: url}
 	}
 	return Route{NoSource: "a redirect to another site"}

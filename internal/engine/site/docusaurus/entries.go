@@ -93,7 +93,8 @@ func (r *rules) listCategories(ctx context.Context, entries *site.Entries, c *co
 		}
 		if category, _ := r.site.Decode(name); category.Get("link", "type").String() == "doc" {
 			folder := path.Dir(r.IDOf(path.Join(path.Dir(name), "index.md")))
-			entries.Add(category.Get("link", "id"), nil, flavor.Scope{Names: flavor.NamesID, Dir: c.dir, Within: folder})
+			ids := flavor.Scope{Names: flavor.NamesID, Dir: c.dir, Within: folder}
+			entries.Add(category.Get("link", "id"), nil, ids)
 		}
 	}
 	return err

@@ -20,8 +20,13 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	for _, p := range append(pages, lists...) {
 		r.inherit(p)
 	}
-	for _, p := range pages {
-		r.publishPage(table, p)
+	// The default language goes first, since another's alias may also be tried without its prefix.
+	for _, isDefault := range []bool{true, false} {
+		for _, p := range pages {
+			if (p.language == r.languages[0]) == isDefault {
+				r.publishPage(table, p)
+			}
+		}
 	}
 	for _, resource := range resources {
 		r.publishResource(table, resource)

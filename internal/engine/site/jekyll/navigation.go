@@ -12,7 +12,8 @@ import (
 
 // ListEntries lists the pages in the header of the theme Minima. Jekyll has no navigation of its own.
 func (r *rules) ListEntries(_ context.Context, entries *site.Entries) error {
-	for _, page := range slices.Concat(r.config.Get("header_pages").List(), r.config.Get("minima", "nav_pages").List()) {
+	pages := slices.Concat(r.config.Get("header_pages").List(), r.config.Get("minima", "nav_pages").List())
+	for _, page := range pages {
 		entries.Add(page, nil, flavor.Scope{Dir: r.src})
 	}
 	return nil

@@ -46,7 +46,7 @@ func (r *rules) redirect(url string) (site.Route, bool) {
 		return site.Route{}, false
 	}
 	to, _, _ = strings.Cut(to, "?")
-	return r.site.Redirect(url, r.site.WithBase(scan.PercentDecode(to))), true
+	return r.site.Redirect(url, r.site.WithBase(to)), true
 }
 
 // throughRedirect returns the URLs that lead to another by a redirect which the present

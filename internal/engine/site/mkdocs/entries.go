@@ -20,7 +20,10 @@ func (r *rules) ListEntries(_ context.Context, entries *site.Entries) error {
 	if r.isTranslation() {
 		return nil
 	}
-	r.listNav(entries, r.config.Get("nav"), nil)
+	r.listNav(entries, r.config.Get("nav"), nil, "")
+	for _, language := range r.plugins["i18n"].Get("languages").List() {
+		r.listNav(entries, language.Get("nav"), nil, language.Get("locale").String())
+	}
 	for _, to := range r.plugins["redirects"].Get("redirect_maps").Fields() {
 		entries.Add(to, nil, flavor.Scope{Dir: r.docs})
 	}
@@ -31,12 +34,12 @@ func (r *rules) isTranslation() bool {
 	return slices.ContainsFunc(r.layout, func(l layer) bool { return l.isBorrowed })
 }
 
-// listNav lists a page, a list of entries, or a map from a title to either.
-func (r *rules) listNav(entries *site.Entries, nav, title *data.Value) {
-	files := flavor.Scope{Dir: r.docs}
+// listNav lists a page, a list of entries, or a map from a title to either. The language may be "".
+func (r *rules) listNav(entries *site.Entries, nav, title *data.Value, language string) {
+	files := flavor.Scope{Dir: r.docs, Within: language}
 	entries.Each(nav, files, func(item *data.Value) {
 		for i, key := range item.Keys {
-			r.listNav(entries, item.Items[i], key)
+			r.listNav(entries, item.Items[i], key, language)
 		}
 		label := title
 		if item != nav { // The title is that of the section.
@@ -65,7 +68,8 @@ func (r *rules) FindEntry(ctx context.Context, link flavor.Lookup) (flavor.Landi
 		return r.site.BrowseFromTop(ctx, link, link.Path)
 	}
 	place := tree.Join(".", link.Path)
-	landing, err := r.site.FindFile(link, r.layout.filesAt(r.languages.candidates("", place)...)...)
+	home := r.languages.placeIn(link.Scope.Within, "index.md")
+	landing, err := r.site.FindFile(link, r.layout.filesAt(r.languages.candidates(home, place)...)...)
 	isBlogsIndex := func(b blog) bool { return place == path.Join(b.dir, "index.md") }
 	mayBeMade := errors.Is(err, fs.ErrNotExist) &&
 		(r.generates(place) || r.generatesFolders() || slices.ContainsFunc(r.blogs, isBlogsIndex))

@@ -58,6 +58,14 @@ func (l languages) cut(name string) (plain, language string) {
 	return plain, language
 }
 
+// placeIn puts a language into a path from the docs folder.
+func (l languages) placeIn(language, name string) string {
+	if l.inFolders {
+		return path.Join(language, name)
+	}
+	return site.TrimExt(name) + "." + language + path.Ext(name)
+}
+
 // sitePath returns where a file of the docs folder stands on the site: a.fr.md at
 // fr/a.md, and a page in the main language at the top.
 func (l languages) sitePath(name string) string {
@@ -85,9 +93,9 @@ func (l languages) candidates(page, place string) []string {
 	var places []string
 	for _, language := range wanted {
 		if l.inFolders {
-			places = append(places, path.Join(language, plain))
+			places = append(places, l.placeIn(language, plain))
 		} else {
-			places = append(places, site.TrimExt(place)+"."+language+path.Ext(place))
+			places = append(places, l.placeIn(language, place))
 		}
 	}
 	switch {
