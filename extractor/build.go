@@ -68,7 +68,8 @@ func checkSize(p *pack.Pack) error {
 	size, counted := 0, map[pack.Stretch]bool{}
 	for i := range p.Visits {
 		if stretch := (pack.Stretch{Doc: p.Visits[i].To, Span: p.Visits[i].Span()}); !counted[stretch] {
-			size, counted[stretch] = size+stretch.Len(), true
+			size += stretch.Len()
+			counted[stretch] = true
 		}
 	}
 	if size > maxExactBytes {
@@ -104,27 +105,39 @@ func newResult(p *pack.Pack) *Result {
 		stored += entry.ContentLength
 		r.ContentIndex = append(r.ContentIndex, entry)
 	}
-	r.Stats.TotalLinks, r.Stats.UniqueContent = len(r.Links), len(r.ContentIndex)
-	r.Stats.DuplicateContentDetected, r.Stats.TokensSaved = successes-len(r.ContentIndex), cited-stored
+	r.Stats.TotalLinks = len(r.Links)
+	r.Stats.UniqueContent = len(r.ContentIndex)
+	r.Stats.DuplicateContentDetected = successes - len(r.ContentIndex)
+	r.Stats.TokensSaved = cited - stored
 	if cited > 0 {
 		r.Stats.CompressionRatio = float64(cited-stored) / float64(cited)
 	}
 	return r
 }
 
-var skipCauses = [...]SkipCause{pack.Broken: SkipBroken, pack.Ineligible: SkipIneligible, pack.OverBudget: SkipOverBudget}
+var skipCauses = [...]SkipCause{
+	pack.Broken:     SkipBroken,
+	pack.Ineligible: SkipIneligible,
+	pack.OverBudget: SkipOverBudget,
+}
 
 func newLink(c *pack.Visit) Link {
 	link := Link{
-		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column, Depth: c.Depth, LinkText: c.Link.Label,
+		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column,
+		Depth: c.Depth, LinkText: c.Link.Label,
 	}
 	switch c.Outcome {
 	case pack.Extracted:
-		link.Status, link.DecisionReason, link.Content = StatusSuccess, c.Reason, c.Target.Text()
+		link.Status = StatusSuccess
+		link.DecisionReason = c.Reason
+		link.Content = c.Target.Text()
 	case pack.Unreadable:
-		link.Status, link.Reason = StatusError, c.Reason
+		link.Status = StatusError
+		link.Reason = c.Reason
 	default:
-		link.Status, link.SkipCause, link.Reason = StatusSkipped, skipCauses[c.Outcome], c.Reason
+		link.Status = StatusSkipped
+		link.SkipCause = skipCauses[c.Outcome]
+		link.Reason = c.Reason
 		link.NeedsFullFiles = c.NeedsFullFiles
 		link.SecretCause = c.SecretCause
 	}

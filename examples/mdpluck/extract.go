@@ -73,17 +73,31 @@ make one pack. Broken links are listed on stderr.`,
 	return command
 }
 
-func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (err error) {
+// check refuses flags that do not go together.
+func (f extractFlags) check() error {
+	hasQuery := f.question.Query != ""
+	hasBudget := f.render.MaxTokens > 0
 	switch {
-	case strings.TrimSpace(f.question.Query) != "":
-		f.render.Ranker = f.question
-	case f.question.Query != "":
+	case hasQuery && strings.TrimSpace(f.question.Query) == "":
 		return errors.New("--query is blank")
-	case f.question.Also != "":
+	case !hasQuery && f.question.Also != "":
 		return errors.New("--also goes with --query")
-	}
-	if f.render.Shrink && f.render.MaxTokens == 0 {
+	case hasQuery && !hasBudget:
+		return errors.New("--query needs --max-tokens")
+	case f.render.Shrink && !hasBudget:
 		return errors.New("--shrink needs --max-tokens")
+	case f.render.Format == render.Inline && hasBudget:
+		return errors.New("the inline format takes no token budget (--max-tokens)")
+	}
+	return nil
+}
+
+func (a *app) extract(ctx context.Context, sources []string, f extractFlags) (err error) {
+	if err := f.check(); err != nil {
+		return err
+	}
+	if f.question.Query != "" {
+		f.render.Ranker = f.question
 	}
 	files, fragments := splitReferences(sources...)
 	if files[0], f.extract.Content, err = readSource(files[0], f.stdinPath); err != nil {

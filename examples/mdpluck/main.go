@@ -19,7 +19,6 @@ import (
 
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/console"
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/wording"
-	"github.com/mdpluck/mdpluck/extractor/render"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 )
 
@@ -98,10 +97,6 @@ func explain(err error) string {
 		return message + ": move or delete such a file, and export again"
 	case errors.Is(err, workspace.ErrSeparateRoots):
 		return message + ": run once for each, or give --scope"
-	case errors.Is(err, render.ErrInlineBudget):
-		return message + " (--max-tokens)"
-	case errors.Is(err, render.ErrNoBudget):
-		return "--query needs --max-tokens"
 	}
 	return message
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -14,15 +13,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
-
-const (
-	maxInlineBytes = 64 << 20
-	// maxExpansions stops embeds that multiply without adding text, which maxInlineBytes would not.
-	maxExpansions = maxInlineBytes / 16
-)
-
-var errInlineSize = fmt.Errorf(
-	"inline output is %w of 64 MiB: embeds that embed each other repeatedly multiply", source.ErrLimit)
 
 // inliner expands the source into one page. It serves for one pass.
 type inliner struct {
@@ -145,18 +135,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 			}
 		}
 	}
-	for i := range in.citations {
-		c := &in.citations[i]
-		if c.Outcome == pack.Extracted && in.parts[c.Whole] == nil {
-			in.extracted[c.From] = append(in.extracted[c.From], placedCitation{c.Link.Span, i})
-		}
-		if c.Whole != nil {
-			in.parts[c.Whole] = append(in.parts[c.Whole], c.Span())
-		}
-	}
-	for _, links := range in.extracted {
-		slices.SortFunc(links, byStart)
-	}
+	in.indexCitations()
 
 	body := own.Span
 	if in.Portable {
@@ -184,106 +163,18 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	return text, in.linkErr
 }
 
-// expand writes a template that is depth links away from the source, which
-// itself is at 0.
-func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
-	in.expansions++
-	if in.expansions%1024 == 0 && ctx.Err() != nil {
-		return ctx.Err()
-	}
-	in.expanding[t.cited] = true
-	t.level = t.parentLevel
-	if !t.written {
-		t.written = true
-		in.shown[t.cited.Doc.Path] = append(in.shown[t.cited.Doc.Path], t)
-		for _, span := range t.spans {
-			in.writer.Expect(t.cited.Doc, span)
+// indexCitations fills extracted and parts.
+func (in *inliner) indexCitations() {
+	for i := range in.citations {
+		c := &in.citations[i]
+		if c.Outcome == pack.Extracted && in.parts[c.Whole] == nil {
+			in.extracted[c.From] = append(in.extracted[c.From], placedCitation{c.Link.Span, i})
+		}
+		if c.Whole != nil {
+			in.parts[c.Whole] = append(in.parts[c.Whole], c.Span())
 		}
 	}
-	headings := t.headings
-	for i := range t.slots {
-		s := &t.slots[i]
-		in.out.write(s.before)
-		headings = in.recordHeadings(t, headings, s.citation.Link.Start)
-		if err := in.fill(ctx, s, depth, t.level); err != nil {
-			return err
-		}
-	}
-	in.out.write(t.rest)
-	in.recordHeadings(t, headings, math.MaxInt)
-	in.expanding[t.cited] = false
-	in.absorbsNextLine = t.absorbsNextLine || in.absorbsNextLine && t.rest == ""
-	if in.out.full() || in.expansions > maxExpansions {
-		return errInlineSize
-	}
-	return nil
-}
-
-// fill writes the text that a slot's link cites, or the link itself if it cannot be expanded.
-// The slot is in a template at depth, below a heading of level.
-func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
-	if depth == 0 || !s.citation.IsEmbed() { // An embed inside an excerpt has that excerpt's depth.
-		depth++
-	}
-	if depth > in.pack.MaxDepth {
-		in.out.write(s.link)
-		return nil
-	}
-	if s.inCode {
-		in.out.push(s.prefix)
-		in.out.write(in.citedCode(s.citation))
-		in.out.pop(s.prefix)
-		return nil
-	}
-	if s.target == nil {
-		s.target = in.templateOf(s.citation, level)
-	}
-	switch t := s.target; {
-	case in.expanding[t.cited]:
-		in.keepLink(s, "Not expanded, as it would start a cycle")
-	case s.needsOneLine && !t.isOneLine():
-		in.keepLink(s, "Not expanded, as a table cell or heading holds only one line")
-	case s.needsOneLine:
-		in.out.write(strings.ReplaceAll(strings.ReplaceAll(t.rest, `\|`, "|"), "|", `\|`))
-	default:
-		return in.expandInParagraph(ctx, s, depth)
-	}
-	return nil
-}
-
-// expandInParagraph writes a slot's target, with the blank lines that keep its blocks apart
-// from the text around the slot.
-func (in *inliner) expandInParagraph(ctx context.Context, s *slot, depth int) error {
-	t := s.target
-	in.replaced[place{s.citation.From.Path, s.citation.Link.Destination.Start}] = true
-	in.out.push(s.prefix)
-	defer in.out.pop(s.prefix)
-	if s.textBefore && !t.isProse {
-		in.out.write("\n\n")
-	} else if s.lineBefore && !s.afterEmbed && !t.interruptsParagraph {
-		in.out.write("\n")
-	}
-	in.writeMark(t)
-	if err := in.expand(ctx, t, depth); err != nil {
-		return err
-	}
-	if s.textAfter && !t.isProse {
-		in.out.write("\n\n")
-		in.out.continueLine()
-	} else if s.lineAfter && (in.absorbsNextLine || s.beforeEmbed) {
-		in.out.write("\n")
-		in.out.blankPrefix() // The line ending after the link will end this blank line.
-	}
-	return nil
-}
-
-// keepLink writes a slot's link unexpanded, and warns of it once.
-func (in *inliner) keepLink(s *slot, why string) {
-	in.out.write(s.link)
-	if c := s.citation; !in.warned[c] {
-		in.warned[c] = true
-		message := why + ": " + c.Link.Raw
-		warning := resolve.Judgement{Status: resolve.Warning, Code: resolve.NotExpanded, Message: message}
-		in.findings = append(in.findings, warning.At(c.FromPath, c.Link))
+	for _, links := range in.extracted {
+		slices.SortFunc(links, byStart)
 	}
 }

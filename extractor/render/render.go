@@ -30,12 +30,6 @@ import (
 // the parts that are never left out.
 var ErrBudgetTooSmall = errors.New("token budget is too small")
 
-// ErrInlineBudget refuses Request.MaxTokens with the [Inline] format.
-var ErrInlineBudget = errors.New("the inline format takes no token budget")
-
-// ErrNoBudget refuses a Request.Ranker that has no Request.MaxTokens to spend.
-var ErrNoBudget = errors.New("a ranker needs a token budget")
-
 // Format is a form of output.
 type Format string
 
@@ -197,9 +191,9 @@ func newRenderer(p *pack.Pack, request Request) (*renderer, error) {
 	case r.MaxTokens < 0:
 		return nil, fmt.Errorf("Request.MaxTokens is negative: %d", r.MaxTokens)
 	case r.MaxTokens > 0 && r.Format == Inline:
-		return nil, ErrInlineBudget
+		return nil, errors.New("the inline format takes no token budget (Request.MaxTokens)")
 	case r.Ranker != nil && r.MaxTokens == 0:
-		return nil, ErrNoBudget
+		return nil, errors.New("Request.Ranker needs Request.MaxTokens")
 	case r.Format != Inline && (r.Portable || r.ShiftHeadings || r.LinkURL != nil):
 		return nil, errors.New("only the inline format can be portable, shift headings or take URLs")
 	case r.Format != Inline && r.LinkWithin:

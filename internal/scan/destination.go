@@ -2,10 +2,7 @@ package scan
 
 import (
 	"cmp"
-	"encoding/hex"
-	"html"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/util"
 
@@ -140,51 +137,6 @@ func (x *Index) quoteAround(destination Span) byte {
 	return x.Text[x.Links[after-1].Start-1]
 }
 
-// Respell returns what to write in place of a destination so that it reads as
-// the given one. It fails if the link's syntax cannot hold that.
-func (x *Index) Respell(old Span, kind LinkKind, destination string) (text string, ok bool) {
-	if kind.IsMention() {
-		endsComment := kind == QuoteLink && (strings.Contains(destination, "%%") || !mayBePath(destination))
-		return destination, !strings.Contains(destination, "`") && !endsComment
-	}
-	if kind == KiroLink {
-		return destination, fitsInWikilink(destination) && !isPlaceholder(destination)
-	}
-	if kind.IsWrapped() {
-		return destination, !strings.ContainsAny(SplitDestination(destination, kind).Path, "{}\r\n")
-	}
-	if kind.IsDirective() {
-		// A space or a quote would end it, unless it is in quotes already.
-		quoted := old.Start > 0 && strings.IndexByte("\"'`", x.Text[old.Start-1]) >= 0
-		if strings.ContainsAny(destination, "\"'`") || !quoted && strings.Contains(destination, " ") {
-			return "", false
-		}
-		return destination, true
-	}
-	if kind.IsURL() {
-		if strings.HasSuffix(x.Text[:old.Start], "<") && !strings.Contains(old.Of(x.Text), "%20") {
-			return strings.ReplaceAll(destination, "%20", " "), true
-		}
-		return destination, true
-	}
-	quote := x.quoteAround(old)
-	breaksQuotes := quote == '"' && strings.ContainsAny(destination, `"\`)
-	if breaksQuotes || !fitsInWikilink(destination) {
-		return "", false
-	}
-	if quote == '\'' {
-		return strings.ReplaceAll(strings.ReplaceAll(destination, "''", "'"), "'", "''"), true
-	}
-	return destination, true
-}
-
-// fitsInWikilink reports whether [[destination]] is read back with that destination.
-func fitsInWikilink(destination string) bool {
-	link := "[[" + destination + "]]"
-	name, _, _ := strings.Cut(destination, "#")
-	return wikilinkLength(link) == len(link) && !strings.Contains(destination, "|") && !strings.Contains(name, `"`)
-}
-
 // IsExternal reports whether a destination as written has a scheme or starts
 // with "//".
 func IsExternal(raw string) bool {
@@ -221,98 +173,4 @@ func hasScheme(url string) bool {
 		}
 	}
 	return false
-}
-
-// unescape decodes entities and, if asked to, backslash escapes.
-func unescape(text string, backslashes bool) string {
-	if !strings.Contains(text, `\`) && !strings.Contains(text, "&") {
-		return text
-	}
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '&' {
-			if value, length := entity(text[i:]); length > 0 {
-				out.WriteString(value)
-				i += length - 1
-				continue
-			}
-		}
-		if backslashes && text[i] == '\\' && i+1 < len(text) && util.IsPunct(text[i+1]) {
-			i++
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
-}
-
-// entity decodes the entity that starts text. Its length is 0 if none does.
-func entity(text string) (value string, length int) {
-	const longest = len("&CounterClockwiseContourIntegral;")
-	length = strings.IndexByte(text[:min(len(text), longest)], ';') + 1
-	value = html.UnescapeString(text[:length])
-	// A name that merely starts with an entity's, as &copyright; does, keeps its end.
-	keptItsEnd := value != ";" && strings.HasSuffix(value, ";")
-	if value == text[:length] || keptItsEnd || strings.Count(text[:length], "&") > 1 {
-		return "", 0
-	}
-	return value, length
-}
-
-// PercentDecode decodes the well-formed escapes in text. If they do not give
-// UTF-8, all of them are literal.
-func PercentDecode(text string) string {
-	if !strings.Contains(text, "%") {
-		return text
-	}
-	out := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		if text[i] == '%' && i+2 < len(text) {
-			if decoded, err := hex.AppendDecode(out, []byte(text[i+1:i+3])); err == nil {
-				out = decoded
-				i += 2
-				continue
-			}
-		}
-		out = append(out, text[i])
-	}
-	if !utf8.Valid(out) {
-		return text
-	}
-	return string(out)
-}
-
-// Encode escapes what would end or change a path or fragment in a Markdown
-// destination, a table cell or an HTML attribute. Letters of every script stay
-// readable. The other kinds of link have few escapes, or none.
-func Encode(text string, kind LinkKind) string {
-	switch {
-	case kind == ImportLink:
-		return strings.ReplaceAll(text, " ", `\ `)
-	case kind == SourceLink:
-		return sourcePathEscaper.Replace(text)
-	case kind == CustomLink:
-		return strings.ReplaceAll(strings.ReplaceAll(text, "%", "%25"), "#", "%23")
-	case kind == EntryURLLink:
-		return strings.NewReplacer("%", "%25", " ", "%20", "#", "%23", "?", "%3F", `\`, "%5C").Replace(text)
-	case !kind.IsURL():
-		return text
-	}
-	const upperHex = "0123456789ABCDEF"
-	var out strings.Builder
-	for i := range len(text) {
-		if c := text[i]; c <= ' ' || c == 0x7F || strings.IndexByte("\"#%&'():<>?[\\]`|", c) >= 0 {
-			out.Write([]byte{'%', upperHex[c>>4], upperHex[c&0xF]})
-		} else {
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
-}
-
-// EncodeFragment is Encode for a fragment, which has no "#".
-func EncodeFragment(fragment string, kind LinkKind) string {
-	if kind == SourceLink {
-		return encodeSourceFragment(fragment)
-	}
-	return Encode(fragment, kind)
 }
