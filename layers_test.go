@@ -80,7 +80,8 @@ func TestWrongImportsAreCaught(t *testing.T) {
 
 func TestOnlyProfilesKnowTheFlavours(t *testing.T) {
 	compared := regexp.MustCompile(`(==|!=|case) +` +
-		`parser\.(Mixed|GitHub|Obsidian|MkDocs|Docusaurus|Hugo|MdBook|VitePress|Jekyll|Starlight|Mintlify)\b|(?i:profile)\.Name *[=!]=`)
+		`parser\.(Mixed|GitHub|Obsidian|MkDocs|Docusaurus|Hugo|MdBook|VitePress|Jekyll|Starlight|Mintlify)\b|` +
+		`(?i:profile)\.Name *[=!]=`)
 	fixture.Equal(t, "the pattern finds a test", compared.MatchString("if f != parser."+"GitHub {"), true)
 	listed := output(t, "go", "list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, "./...")
 	for line := range strings.Lines(listed) {

@@ -139,7 +139,7 @@ func TestLabels(t *testing.T) {
 	s := newValidator(t, fixture.Files{"a.md": text}.FS()).Snapshot()
 	for label, want := range map[string]string{
 		"2": "label 3-5", "2.1": "label 4-4", "sc-1": "label 11-11", "story-3": "header 14-18", "FR1": "label 16-17",
-		"T01":  "a.md: the label T01 is ambiguous: it may be L6 or L12",
+		"T01":  "a.md: anchor not found: #T01 is ambiguous: it may be L6 or L12",
 		"ID1":  "a.md: anchor not found: #ID1",
 		"SC":   "a.md: anchor not found: #SC",
 		"Wash": "a.md: anchor not found: #Wash",

@@ -20,6 +20,8 @@ type Found struct {
 // percent-encoded, and is empty for the whole file. Line anchors such as L2-L4
 // work in every flavour. So does a label such as FR-002 or 2.2, for the heading, list item
 // or table row that alone starts with it.
+//
+// Its error may be a [*MissingFileError], an [*AnchorError] or an [*AmbiguousAnchorError].
 func (s *Snapshot) Find(ctx context.Context, path, fragment string) (*Found, error) {
 	target, findings, err := s.find(ctx, path, fragment)
 	if err != nil {
@@ -38,7 +40,7 @@ func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Tar
 	case err != nil:
 		return resolve.Target{}, nil, err
 	case match.Rivals != nil:
-		return resolve.Target{}, nil, &AmbiguousLabelError{entry.Path, fragment, match.Rivals}
+		return resolve.Target{}, nil, &AmbiguousAnchorError{entry.Path, fragment, match.Rivals}
 	case !match.Found && match.Judgement.Code != "":
 		return resolve.Target{}, nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
 	case !match.Found:

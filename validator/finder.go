@@ -33,7 +33,8 @@ type FoundLink struct {
 	Fragment string
 	// Respell, if not nil, lets a move or a rename mend the link. It returns the text to put
 	// in Span for another path and fragment, or false if the syntax cannot say that. A
-	// path that has changed starts as the old one did, and has no wildcards.
+	// path that has changed starts as the old one did, and has no wildcards. It is not
+	// needed for a move after which Path's wildcards still find the file.
 	//
 	// The finder is then asked about the new text. If that does not cite the same target,
 	// or there is no new text, the link stays as it is, and the plan warns with [CodeNotMended].

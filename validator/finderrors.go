@@ -24,21 +24,23 @@ func (e *AnchorError) Error() string {
 // Unwrap returns [parser.ErrAnchorNotFound].
 func (e *AnchorError) Unwrap() error { return parser.ErrAnchorNotFound }
 
-// AmbiguousLabelError is the error of [Validator.Find] when several items of the file
-// start with the label. It wraps [parser.ErrAnchorNotFound].
-type AmbiguousLabelError struct {
-	Path, Label string
-	// Fragments has one for each item, such as L12-L14, in the order of the text and up to 100.
-	Fragments []string
+// AmbiguousAnchorError is the error of [Validator.Find] when a fragment is no anchor, and several
+// items start with it as their label, or several headings hold its words. It wraps an [*AnchorError].
+type AmbiguousAnchorError struct {
+	Path, Fragment string
+	// Candidates has a fragment for each, such as L12-L14, in the order of the text and up to 100.
+	Candidates []string
 }
 
-// Error names the file and the label, and lists the items.
-func (e *AmbiguousLabelError) Error() string {
-	return fmt.Sprintf("%s: the label %s is ambiguous: it may be %s", e.Path, e.Label, resolve.Choices(e.Fragments))
+// Error names the file and the fragment, and lists the candidates.
+func (e *AmbiguousAnchorError) Error() string {
+	return fmt.Sprintf("%v is ambiguous: it may be %s", e.Unwrap(), resolve.Choices(e.Candidates))
 }
 
-// Unwrap returns [parser.ErrAnchorNotFound].
-func (e *AmbiguousLabelError) Unwrap() error { return parser.ErrAnchorNotFound }
+// Unwrap returns an [*AnchorError] with no suggestion.
+func (e *AmbiguousAnchorError) Unwrap() error {
+	return &AnchorError{Path: e.Path, Fragment: e.Fragment}
+}
 
 // MissingFileError is the error when a file that is named for a look-up, or as the source of an
 // extraction, does not exist and others may have been meant. It wraps [fs.ErrNotExist].

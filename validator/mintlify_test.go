@@ -89,7 +89,8 @@ func TestOnlyMintlifysDocsJSONMarksASite(t *testing.T) {
 }
 
 func TestAComponentIsCitedWhole(t *testing.T) {
-	const accordion = "<Accordion title=\"Why\">\n  Because.\n\n  <Accordion title=\"In\">\n  </Accordion>\n</Accordion>\n"
+	const accordion = "<Accordion title=\"Why\">\n  Because.\n\n" +
+		"  <Accordion title=\"In\">\n  </Accordion>\n</Accordion>\n"
 	files := fixture.Files{"docs.json": mintlifyStart + "}", "a.mdx": "[a](#why)\n\n" + accordion + "\nAfter.\n"}
 	span := validate(t, files, parser.Mixed).Links[0].Target.Span
 	fixture.Equal(t, "text", strings.TrimSpace(files["a.mdx"][span.Start:span.End]), strings.TrimSpace(accordion))
@@ -100,7 +101,8 @@ func TestMoveOnMintlifyKeepsEachStyle(t *testing.T) {
 		"<S />\n<Snippet file=\"old/s.mdx\" />\n\n[a](/latest/old/b) [a](/v2/old/b.md) [a](./old/b) [a](/v2/old)\n"
 	files := fixture.Files{
 		"docs.json": mintlifyStart + `, "redirects": [{"source": "/latest/:a*", "destination": "/v2/:a*"}]}`,
-		"v2/a.mdx":  page, "v2/old/b.mdx": "", "v2/old/index.mdx": "", "snippets/old/s.mdx": "", "snippets/old/c.jsx": "",
+		"v2/a.mdx":  page, "v2/old/b.mdx": "", "v2/old/index.mdx": "",
+		"snippets/old/s.mdx": "", "snippets/old/c.jsx": "",
 	}
 	for _, dir := range []string{"v2", "snippets"} {
 		plan, err := planned(t, files, dir+"/old", dir+"/new")
@@ -112,11 +114,13 @@ func TestMoveOnMintlifyKeepsEachStyle(t *testing.T) {
 
 func FuzzMintlify(f *testing.F) {
 	f.Add(mintlifyStart+`, "redirects": [{"source": "/:a/*", "destination": "/*/:a"}, {}], "openapi": "docs.json"}`,
-		"<Steps titleSize=\"h2\">\n<Step title=\"a\">\n</Tab>\n<h2>\n\nb \"c\" -- d\n\n</h2>\n<Snippet file=\"../a.mdx\" />")
+		"<Steps titleSize=\"h2\">\n<Step title=\"a\">\n</Tab>\n"+
+			"<h2>\n\nb \"c\" -- d\n\n</h2>\n<Snippet file=\"../a.mdx\" />")
 	f.Add(mintlifyStart+`, "$ref": "docs.json", "pages": ["docs.json GET /a"], "paths": {"/a": {"get": null}}}`, "")
 	f.Fuzz(func(t *testing.T, config, text string) {
 		survives(t, fixture.Files{
-			"docs.json": config, ".mintignore": text, "a.mdx": text, "b.mdx": "[a](/a#b) [a](/api-reference/c) ![a](./e.png)",
+			"docs.json": config, ".mintignore": text, "a.mdx": text,
+			"b.mdx": "[a](/a#b) [a](/api-reference/c) ![a](./e.png)",
 		})
 	})
 }

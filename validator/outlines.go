@@ -2,7 +2,9 @@ package validator
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
@@ -11,7 +13,7 @@ import (
 
 // OutlineRequest says what [Snapshot.Outlines] lists.
 type OutlineRequest struct {
-	// Path is a file or a folder, from the root.
+	// Path is a file, a folder or a glob such as "specs/**/tasks.md", from the root.
 	Path string
 	// Fragment, if not empty, keeps the headings in that part of the file; see [Snapshot.Find].
 	Fragment string
@@ -20,15 +22,16 @@ type OutlineRequest struct {
 }
 
 // Outlines is like Outline for a part of a file, or for each Markdown file that a sweep of a
-// folder takes, in the order of their paths. Such a file that cannot be read has no headings,
-// and a finding.
+// folder or a glob takes, in the order of their paths. Such a file that cannot be read has no
+// headings, and a finding.
 func (s *Snapshot) Outlines(ctx context.Context, request OutlineRequest) (outlines []*Outline, err error) {
 	entry, err := s.engine().Stat(ctx, request.Path)
+	isSweep := err == nil && entry.Type.IsDir() || errors.Is(err, fs.ErrNotExist) && tree.IsGlob(request.Path)
 	switch {
 	case request.MaxLevel < 0:
 		return nil, fmt.Errorf("OutlineRequest.MaxLevel is negative: %d", request.MaxLevel)
-	case err == nil && entry.Type.IsDir() && request.Fragment == "":
-		outlines, err = s.outlineFolder(ctx, entry)
+	case isSweep && request.Fragment == "":
+		outlines, err = s.outlineSweep(ctx, request.Path)
 	default:
 		outlines, err = s.outlinePart(ctx, request.Path, request.Fragment)
 	}
@@ -59,8 +62,8 @@ func (s *Snapshot) outlinePart(ctx context.Context, path, fragment string) ([]*O
 	return []*Outline{outline}, nil
 }
 
-func (s *Snapshot) outlineFolder(ctx context.Context, folder tree.Entry) ([]*Outline, error) {
-	swept, err := s.engine().Sweep(ctx, tree.Selection{Paths: []string{folder.Path}, Wanted: tree.Entry.IsMarkdown})
+func (s *Snapshot) outlineSweep(ctx context.Context, path string) ([]*Outline, error) {
+	swept, err := s.engine().Sweep(ctx, tree.Selection{Paths: []string{path}, Wanted: tree.Entry.IsMarkdown})
 	if err != nil {
 		return nil, err
 	}

@@ -171,8 +171,10 @@ func TestPlansThatSomeReaderCouldNotFollow(t *testing.T) {
 		files          fixture.Files
 		from, to, want string
 	}{
-		"a chapter with a hash":    {fixture.Files{"SUMMARY.md": "[b](b.md)"}, "b.md", "C#.md", noSpelling},
-		"an import of Gemini's":    {fixture.Files{"GEMINI.md": "@a.md", "a.md": "@b.md"}, "b.md", "b c.md", noSpelling},
+		"a chapter with a hash": {fixture.Files{"SUMMARY.md": "[b](b.md)"}, "b.md", "C#.md", noSpelling},
+		"an import of Gemini's": {
+			fixture.Files{"GEMINI.md": "@a.md", "a.md": "@b.md"}, "b.md", "b c.md", noSpelling,
+		},
 		"a name that is not UTF-8": {fixture.Files{"a.md": "[b](b.md)"}, "b.md", "\xE9.md", noSpelling},
 		"a title that is not":      {fixture.Files{}, "b.md#b", "caf\xE9", "not valid UTF-8"},
 		"a control in a title":     {fixture.Files{}, "b.md#b", "a\x1Bb", "control character"},
@@ -212,7 +214,8 @@ func (f forbidding) Open(name string) (fs.File, error) {
 func TestMoveIsRefusedIfANoteCannotBeOpened(t *testing.T) {
 	files := fixture.Files{"d/a.md": "", "b.md": ""}
 	for _, name := range []string{"d", "d/a.md"} {
-		_, err := newValidator(t, forbidding{files.FS(), name}).Snapshot().PlanMove(t.Context(), []string{"b.md"}, "c.md")
+		snapshot := newValidator(t, forbidding{files.FS(), name}).Snapshot()
+		_, err := snapshot.PlanMove(t.Context(), []string{"b.md"}, "c.md")
 		fixture.Equal(t, fmt.Sprint(err), strings.HasPrefix(fmt.Sprint(err), name+" may have a link"), true)
 	}
 }

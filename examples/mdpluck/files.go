@@ -82,10 +82,6 @@ func (a *app) sweepHiddenByDefault() {
 
 // splitReferences reads arguments of the form FILE[#ANCHOR].
 func splitReferences(references ...string) (files, fragments []string) {
-	isFile := func(name string) bool {
-		info, err := os.Stat(name)
-		return err == nil && !info.IsDir()
-	}
 	for _, text := range references {
 		reference := extractor.ParseReference(text, isFile)
 		files = append(files, reference.Path)
@@ -94,9 +90,9 @@ func splitReferences(references ...string) (files, fragments []string) {
 	return files, fragments
 }
 
-func isFolder(name string) bool {
+func isFile(name string) bool {
 	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
+	return err == nil && !info.IsDir()
 }
 
 // readSource reads stdin if the source is "-", and returns the path that the text

@@ -46,7 +46,7 @@ func (a *app) outline(ctx context.Context, references []string, level int, f for
 	for _, outline := range outlines {
 		warn(w, outline.Findings)
 	}
-	isOneFile := len(files) == 1 && !isFolder(files[0])
+	isOneFile := len(files) == 1 && isFile(files[0])
 	switch text := wording.Outlines(outlines, !isOneFile, w.Display); {
 	case f == formatJSON && isOneFile:
 		return printJSON(a, outlines[0])

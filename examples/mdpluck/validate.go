@@ -40,7 +40,8 @@ A sweep honours .gitignore, and skips node_modules and, without --hidden, dot fo
 	choiceVar(command, &f.format, "format", "report", formatText, formatJSON, formatGitHub, formatSARIF)
 	flags := command.Flags()
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on warnings too")
-	flags.BoolVar(&f.request.Explain, "explain", false, "also list the sites that were found, and why links are unchecked")
+	flags.BoolVar(&f.request.Explain, "explain", false,
+		"also list the sites that were found, and why links are unchecked")
 	flags.BoolVar(&f.request.Fix, "fix", false, "repair the links that have one certain answer")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "with --fix: print a unified diff, and write nothing")
 	flags.StringVar(&f.since, "since", "",

@@ -87,7 +87,8 @@ func TestInterruptLeavesEveryFileWhole(t *testing.T) {
 			t.Errorf("%s holds %q", name, got)
 		}
 	}
-	if want := fmt.Sprintf("interrupted: wrote %d file", written); err != nil && !strings.Contains(stderr.String(), want) {
+	want := fmt.Sprintf("interrupted: wrote %d file", written)
+	if err != nil && !strings.Contains(stderr.String(), want) {
 		t.Errorf("stderr is %q, want %q", &stderr, want)
 	}
 }

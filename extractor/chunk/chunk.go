@@ -17,7 +17,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/passage"
 	"github.com/mdpluck/mdpluck/internal/parallel"
@@ -53,7 +52,8 @@ type Result struct {
 	// Chunks are sorted by path and then by position.
 	Chunks []Chunk
 	// Findings has a warning for the files that were skipped as binary or as likely secrets,
-	// and an error for each that could not be read.
+	// or were too complex to parse and so cut as plain text. It has an error for each file
+	// that could not be read.
 	Findings []validator.Finding
 }
 
@@ -96,10 +96,10 @@ func Split(ctx context.Context, snapshot *validator.Snapshot, request Request) (
 	if err != nil {
 		return nil, err
 	}
-	chunks := make([][]Chunk, len(files))
+	results := make([]Result, len(files))
 	failures := make([]error, len(files)) // so that the same one is reported each time
 	err = parallel.Each(ctx, len(files), func(i int) (err error) {
-		if chunks[i], err = request.splitFile(ctx, snapshot, files[i]); err != nil {
+		if results[i], err = request.splitFile(ctx, snapshot, files[i]); err != nil {
 			failures[i] = fmt.Errorf("%s: %w", files[i].Entry.Path, err)
 		}
 		return err
@@ -107,17 +107,22 @@ func Split(ctx context.Context, snapshot *validator.Snapshot, request Request) (
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), cmp.Or(failures...), err)
 	}
-	return &Result{Chunks: slices.Concat(chunks...), Findings: findings}, nil
+	all := &Result{Findings: findings}
+	for _, result := range results {
+		all.Chunks = append(all.Chunks, result.Chunks...)
+		all.Findings = append(all.Findings, result.Findings...)
+	}
+	return all, nil
 }
 
-func (r Request) splitFile(ctx context.Context, snapshot *validator.Snapshot, file passage.File) ([]Chunk, error) {
+func (r Request) splitFile(ctx context.Context, snapshot *validator.Snapshot, file passage.File) (Result, error) {
 	doc, err := openDocument(ctx, snapshot, file, r.NoIgnore)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	spans, err := split(ctx, doc, r)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	name := file.Entry.Path
 	outline := passage.NewOutline(passage.Headings(ctx, snapshot, name))
@@ -131,7 +136,14 @@ func (r Request) splitFile(ctx context.Context, snapshot *validator.Snapshot, fi
 		chunks[i] = c
 		repeats[text]++
 	}
-	return chunks, nil
+	result := Result{Chunks: chunks}
+	if doc.overLimit != nil {
+		message := "Cut as plain text: " + doc.overLimit.Error()
+		result.Findings = []validator.Finding{
+			{Path: name, Status: validator.StatusWarning, Code: validator.CodeUnreadable, Message: message},
+		}
+	}
+	return result, nil
 }
 
 func idOf(name, text string, repeats int) string {

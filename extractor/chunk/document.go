@@ -26,6 +26,8 @@ type document struct {
 	cuts     []cut
 	markdown *scan.Index // nil for other files
 	isProse  bool
+	// overLimit is the reason why the text could not be parsed, or nil.
+	overLimit error
 }
 
 // openDocument finds the structure of a file. One that is over the limits of its parser
@@ -40,7 +42,9 @@ func openDocument(
 	} else if err != nil {
 		return nil, err
 	}
-	d := &document{text: doc.Text, lines: doc.Lines(), markdown: doc.Index, isProse: prose.IsFile(doc.Path)}
+	d := &document{
+		text: doc.Text, lines: doc.Lines(), markdown: doc.Index, isProse: prose.IsFile(doc.Path), overLimit: err,
+	}
 	d.body = doc.Whole()
 	if d.markdown != nil {
 		d.body.Start = d.markdown.FrontMatter.End
@@ -51,6 +55,9 @@ func openDocument(
 			return nil, err
 		}
 		d.addDeclarationCuts(names.All)
+		if errors.Is(names.Err, source.ErrLimit) {
+			d.overLimit = names.Err
+		}
 	}
 	if d.body = source.Trim(d.text, d.body); d.body.Len() > 0 {
 		d.body.Start = d.lines.At(d.body.Start).Start

@@ -66,7 +66,7 @@ func TestPagesRequest(t *testing.T) {
 	const broken = " [[gone]] [g][r]\n\n"
 	const definition = "\n\n[r]: gone.md\n"
 	const plain = "[b > B](../b.md#b)" + broken + "[b](../b.md)" + definition
-	const alone = "b > B" + broken + "b" + definition
+	const alone = "b" + broken + "b" + definition
 	takeAll := func(context.Context, strategy.Input) (strategy.Decision, error) { return strategy.Extract("All"), nil }
 	brokenTo := func(url string) func(string, parser.Link) (string, error) {
 		return func(string, parser.Link) (string, error) { return url, nil }

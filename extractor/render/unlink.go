@@ -63,10 +63,13 @@ func (in *inliner) unlinkEdits(ctx context.Context, doc *excerpt.Document, span 
 			verdict, err := in.pack.Snapshot.Judge(ctx, doc.Document, link)
 			in.linkErr = cmp.Or(in.linkErr, err)
 			in.vet(ctx, doc, link, &verdict)
+			if link.Kind == scan.ModuleLink && verdict.Resolved { // The page's import of a picture stays.
+				in.linkErr = cmp.Or(in.linkErr, in.page.attach(verdict.Target.Path))
+			}
 		}
 		if why := in.unlinked[at]; why != nil && !found.Kind.CitesPath() {
 			link := doc.LinkAt(found)
-			edits = append(edits, unlink(doc.Index, link)...)
+			edits = append(edits, unlink(doc.Index, withoutWithheldHeading(link, why))...)
 			in.report(doc, link, *why)
 		}
 	}
@@ -81,6 +84,17 @@ func (in *inliner) unlinkEdits(ctx context.Context, doc *excerpt.Document, span 
 		}
 	}
 	return edits
+}
+
+// withoutWithheldHeading drops the fragment of a wikilink to a withheld note. A link with no text
+// of its own would show it, and it is a heading of that note.
+func withoutWithheldHeading(link *resolve.Link, why *resolve.Judgement) *resolve.Link {
+	if link.Kind != scan.WikiLink || why.Code != resolve.SkippedFile {
+		return link
+	}
+	bare := *link
+	bare.Written = link.Parts().Path
+	return &bare
 }
 
 // unlink returns the edits that leave only what a link shows.

@@ -24,7 +24,7 @@ func TestNothingOfAWithheldFileIsPublished(t *testing.T) {
 	for _, test := range []struct{ link, text, target, why string }{
 		{"[[Diary|my diary]]", "my diary", "private/Diary.md", noPage},
 		{"![[Diary]]", "Diary", "private/Diary.md", noPage},
-		{"![[Old#Plan]]", "Old > Plan", "old/Old.md", noPage},
+		{"![[Old#Plan]]", "Old", "old/Old.md", noPage},
 		{"![[Old#^x|it]]", "it", "old/Old.md", noPage},
 		{"![[Old#L3|it]]", "it", "old/Old.md", noPage},
 		{"[*a*](old/Old.md#plan 'title')", "*a*", "old/Old.md", noPage},

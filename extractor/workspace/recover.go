@@ -191,7 +191,8 @@ func (t *transaction) undoEdit(i int) error {
 		const format = "the old text of %s is no longer in %s: restore the file yourself"
 		return fmt.Errorf(format, t.w.Display(name), t.w.Display(backup))
 	case !isAsWritten:
-		const format = "%[1]s has been edited since: delete %[2]s to keep it so, or rename that to %[1]s for the old text"
+		const format = "%[1]s has been edited since: delete %[2]s to keep it so, " +
+			"or rename that to %[1]s for the old text"
 		return fmt.Errorf(format, t.w.Display(name), t.w.Display(backup))
 	}
 	if err := t.volume.Rename(backup, name); err != nil {

@@ -21,6 +21,7 @@ const (
 	Heading   Bearer = iota
 	ItemOrRow        // of a list or a table
 	Line             // of a paragraph outside lists
+	Numbered         // an item of an ordered list, whose label is its number
 )
 
 // Labelled is the texts of one sort that start with the same label, in whole lines and in order.
@@ -70,6 +71,7 @@ func indexLabels(x *scan.Index) labelIndex {
 	for _, a := range x.Anchors {
 		if a.Kind == scan.HeadingAnchor {
 			all.add(Heading, a.Text, a.Target)
+			all.addCriteria(x, a)
 		}
 	}
 	for i, block := range x.Blocks {
@@ -79,6 +81,8 @@ func indexLabels(x *scan.Index) labelIndex {
 			all.add(ItemOrRow, block.Of(x.Text), x.Lines.Whole(x.Blocks[i-1].Span))
 		case block.Kind == scan.Paragraph && block.Parent == scan.None:
 			all.addLines(x, block.Span)
+		case block.Kind == scan.Item:
+			all.add(Numbered, numberOf(x, block), x.Lines.Whole(block.Span))
 		case block.Kind == scan.Table:
 			header, last := x.Lines.Range(block.Span)
 			for n := header + 2; n <= last; n++ {
@@ -103,6 +107,33 @@ func (all labelIndex) addLines(x *scan.Index, paragraph source.Span) {
 			last = n - 1
 		}
 	}
+}
+
+// addCriteria adds the numbered items below a heading such as "Requirement 3". Kiro's tasks
+// cite the second of them as "3.2".
+func (all labelIndex) addCriteria(x *scan.Index, heading scan.Anchor) {
+	label, _ := cutLabel(withoutMarks(heading.Text))
+	requirement, ok := strings.CutPrefix(labelKey(label), labelKey("Requirement "))
+	if !ok {
+		return
+	}
+	from, to := source.StartingIn(x.Blocks, heading.Target)
+	for _, block := range x.Blocks[from:to] {
+		if number := numberOf(x, block); number != "" {
+			all.add(Numbered, requirement+"."+number, x.Lines.Whole(block.Span))
+			all.add(Numbered, label+"."+number, x.Lines.Whole(block.Span))
+		}
+	}
+}
+
+// numberOf returns the number that is written before an item of an ordered list at the top
+// level. It is empty for any other block.
+func numberOf(x *scan.Index, block scan.Block) string {
+	if block.Kind != scan.Item || x.Blocks[block.Parent].Parent != scan.None {
+		return ""
+	}
+	text := strings.TrimLeft(x.Lines.Whole(block.Span).Of(x.Text), " \t")
+	return text[:len(text)-len(strings.TrimLeft(text, "0123456789"))]
 }
 
 // withoutMarks drops a task's box, emphasis, a table's bar and the like from the start of a text.

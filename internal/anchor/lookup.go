@@ -161,8 +161,8 @@ func words(name string) string {
 	return strings.Join(strings.FieldsFunc(source.Fold(name), isNoLetterOrDigit), " ")
 }
 
-// Holding returns the heading that alone has all the words of name.
-func (t *Table) Holding(name string) (anchor int, ok bool) {
+// Holding returns the first headings that have all the words of name, up to a limit.
+func (t *Table) Holding(name string, limit int) (anchors []int) {
 	byWord, _ := t.byWord.Get(func() (map[string][]int, error) {
 		byWord := map[string][]int{}
 		for i, a := range t.Anchors {
@@ -179,9 +179,8 @@ func (t *Table) Holding(name string) (anchor int, ok bool) {
 		lists = append(lists, byWord[word])
 	}
 	if len(lists) == 0 {
-		return scan.None, false
+		return nil
 	}
-	anchor = scan.None
 	for _, i := range slices.MinFunc(lists, func(a, b []int) int { return len(a) - len(b) }) {
 		lacksIt := func(list []int) bool {
 			_, found := slices.BinarySearch(list, i)
@@ -190,10 +189,9 @@ func (t *Table) Holding(name string) (anchor int, ok bool) {
 		if slices.ContainsFunc(lists, lacksIt) {
 			continue
 		}
-		if anchor != scan.None {
-			return scan.None, false
+		if anchors = append(anchors, i); len(anchors) == limit {
+			break
 		}
-		anchor = i
 	}
-	return anchor, anchor != scan.None
+	return anchors
 }

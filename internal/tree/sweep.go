@@ -80,7 +80,7 @@ type sweep struct {
 func (s *sweep) addPath(ctx context.Context, name string) error {
 	entry, err := s.tree.Stat(name)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(name, "*?[{"):
+	case errors.Is(err, fs.ErrNotExist) && IsGlob(name):
 		return s.addGlob(ctx, name)
 	case errors.Is(err, fs.ErrNotExist) || Escapes(name):
 		return err
@@ -94,6 +94,9 @@ func (s *sweep) addPath(ctx context.Context, name string) error {
 	s.take(Swept{Entry: entry, Named: true})
 	return nil
 }
+
+// IsGlob reports whether a path that names no file is to be taken for a pattern.
+func IsGlob(name string) bool { return strings.ContainsAny(name, "*?[{") }
 
 func (s *sweep) addGlob(ctx context.Context, glob string) error {
 	// The glob starts at the deepest folder that exists under its literal name.

@@ -232,5 +232,6 @@ func (w *Writer) worksAsWritten(doc *Document, kind scan.LinkKind, name string, 
 	namesOneNote := kind == scan.WikiLink && !tree.IsRelative(name) && landing.Rivals == 0
 	// A wrong path that was found by a fallback is corrected, even if it starts at the same place.
 	// So is a route, which means nothing off its site.
-	return namesOneNote || (startsAtRoot || sameFolder) && !landing.Fallback && (doc == w.Self || !landing.Route.IsGuess())
+	isExact := !landing.Fallback && (doc == w.Self || !landing.Route.IsGuess())
+	return namesOneNote || (startsAtRoot || sameFolder) && isExact
 }

@@ -44,7 +44,8 @@ type Match struct {
 	Aside string
 	// Suggestion, when nothing is found, is a fragment that would be.
 	Suggestion string
-	// Rivals, when nothing is found, has a fragment for each text that bears the label.
+	// Rivals, when nothing is found, has a fragment for each text that bears the label, or else
+	// for each of several headings that hold the words.
 	Rivals []string
 	// Judgement, if it has a code, is a warning about what was found, or why nothing was.
 	Judgement Judgement

@@ -230,9 +230,16 @@ func (c *check) setTarget(match Match) {
 	c.Target.Name = match.Name
 	c.Target.Part = match.Part
 	c.Aside = match.Aside
-	if c.Target.Real != c.from.Path && c.Target.Real != c.from.Page().Path {
-		c.Target.Secret = c.snapshot.files.Guard(c.Target.Entry)
+	c.Target.Secret = c.guardTarget()
+}
+
+// guardTarget returns the secret guard's refusal of the target, or nil. Whoever reads the link
+// already has its own file and page.
+func (c *check) guardTarget() error {
+	if c.Target.Real == c.from.Path || c.Target.Real == c.from.Page().Path {
+		return nil
 	}
+	return c.snapshot.files.Guard(c.Target.Entry)
 }
 
 func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion string) {
@@ -246,7 +253,7 @@ func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion stri
 		return
 	}
 	c.Judgement = c.missingAnchor()
-	if suggestion != "" {
+	if suggestion != "" && c.guardTarget() == nil { // A suggestion is a piece of the file.
 		c.Suggestion = c.link.SpellFragment(suggestion)
 	} else if citesLines(c.from.Profile, c.link) {
 		c.Message += fmt.Sprintf(" (the last line is %d)", doc.Lines().Count())

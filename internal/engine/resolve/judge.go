@@ -126,7 +126,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 	case from.Site == nil && isBundled(lookup.Kind) && tree.IsRelative(lookup.Path):
 		entry, err := s.files.Stat(lookup.FromFolder())
 		return flavor.Landing{Entry: entry}, err
-	case from.Site == nil && lookup.Kind == scan.RouteLink, from.Site == nil && from.mayBeGuessed && lookup.Kind.IsURL():
+	case from.Site == nil && lookup.Kind == scan.RouteLink,
+		from.Site == nil && from.mayBeGuessed && lookup.Kind.IsURL():
 		return s.locateOffSite(ctx, from, lookup)
 	}
 	return from.Profile.Paths.Find(ctx, s.files, lookup)

@@ -58,7 +58,8 @@ func (s *Snapshot) matchLoosely(ctx context.Context, from, doc *Document, link *
 }
 
 // orByLabel returns the text that a fragment is the label of. If there is none it returns the
-// failed match, perhaps with the one heading that holds the fragment's words as its suggestion.
+// failed match. One heading that holds the fragment's words is then its suggestion, and several
+// are its rivals.
 func orByLabel(failed Match, doc *Document, fragment string) Match {
 	if doc.Index == nil {
 		return failed
@@ -72,14 +73,22 @@ func orByLabel(failed Match, doc *Document, fragment string) Match {
 		return Match{Found: true, Doc: doc, Span: labelled.Spans[0], Type: ItemLabel, Name: labelled.Name}
 	}
 	table := anchor.Of(doc.Index, doc.Profile.Slugs)
-	if i, ok := table.Holding(fragment); ok {
-		failed.Suggestion = doc.Profile.Anchors.Spell(table, i, scan.MarkdownLink)
+	var holding []string
+	for _, i := range table.Holding(fragment, maxRivals) {
+		holding = append(holding, doc.Profile.Anchors.Spell(table, i, scan.MarkdownLink))
+	}
+	if len(holding) == 1 {
+		failed.Suggestion = holding[0]
+	} else if failed.Suggestion == "" {
+		failed.Rivals = holding
 	}
 	return failed
 }
 
+// maxRivals is small because each link with an ambiguous fragment lists them anew.
+const maxRivals = 100
+
 func ambiguousLabel(doc *Document, label string, labelled anchor.Labelled) Match {
-	const maxRivals = 100 // Each link to the label lists them anew.
 	match := Match{Doc: doc}
 	for _, span := range labelled.Spans[:min(len(labelled.Spans), maxRivals)] {
 		first, last := doc.Lines().Range(span)

@@ -75,6 +75,10 @@ func (s *Snapshot) weigh(from *Document, link *Link, v Verdict) Verdict {
 	if link.Role == Malformed { // To a reader it is no link, wherever it would lead.
 		v.Judgement = malformed(link)
 	}
+	if v.Status == Valid && s.hasUndecodedEscape(from, link) { // Not in Judge: a plan tries such spellings.
+		const format = "Broken on the built site: its contents decode no escape but %%20, so it does not find %s"
+		v.Judgement = warningf(BrokenOnSite, format, link.Parts().Path)
+	}
 	if v.isUnbuilt && v.Code == BrokenOnSite { // Only readers on GitHub meet the link.
 		v.Judgement = Judgement{Status: Valid}
 	}

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -59,6 +61,16 @@ func (s *Snapshot) siteFault(faulty *site.Site) Finding {
 func (s *Snapshot) isContents(doc *Document) bool {
 	listsIt := func(near *site.Site) bool { return near.Contents == doc.At }
 	return doc.Site == nil && !doc.IsView() && slices.ContainsFunc(s.sites.Near(path.Dir(doc.At)), listsIt)
+}
+
+// hasUndecodedEscape reports whether a link stands in a book's contents, and its path has a
+// percent escape other than %20. mdBook decodes no other there.
+func (s *Snapshot) hasUndecodedEscape(from *Document, link *Link) bool {
+	if link.Kind != scan.MarkdownLink || link.IsOwnAddress || !strings.Contains(link.Written, "%") {
+		return false
+	}
+	written := strings.ReplaceAll(link.Parts().Path, "%20", " ")
+	return scan.PercentDecode(written) != written && s.isContents(from)
 }
 
 // gapFor returns why a build may supply a name that the files of a document's page

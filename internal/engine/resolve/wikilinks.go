@@ -29,7 +29,8 @@ func (s *Snapshot) UsesWikilinks(ctx context.Context) bool {
 		if example != "" && slices.Contains(stale, example) {
 			example, err = s.findWikilinkUser(ctx)
 		}
-		return example != "" || slices.ContainsFunc(stale, func(name string) bool { return s.hasWikilink(ctx, name) }), err
+		hasWikilink := func(name string) bool { return s.hasWikilink(ctx, name) }
+		return example != "" || slices.ContainsFunc(stale, hasWikilink), err
 	})
 	return uses
 }

@@ -25,7 +25,8 @@ func (p Printer) Explanation(report *validator.Report) {
 	}
 	for _, link := range report.Unchecked {
 		place := fmt.Sprintf("%s:%d:%d", p.Workspace.Display(link.SourceFile), link.Line, link.Column+1)
-		fmt.Fprintln(p.Out, wording.Printable(fmt.Sprintf("%s: unchecked: %s: %s", place, link.Destination, link.Reason)))
+		line := fmt.Sprintf("%s: unchecked: %s: %s", place, link.Destination, link.Reason)
+		fmt.Fprintln(p.Out, wording.Printable(line))
 	}
 	if anyGuessed {
 		fmt.Fprintln(p.Out, howToDeclare)

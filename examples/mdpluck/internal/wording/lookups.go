@@ -10,21 +10,22 @@ import (
 // MissingAnchor makes a finding of a look-up's error, so that it is printed like a broken
 // link. It fails unless the error is that a fragment names nothing, or too much.
 func MissingAnchor(err error) (finding validator.Finding, ok bool) {
-	finding.Status = validator.StatusError
-	if ambiguous, ok := errors.AsType[*validator.AmbiguousLabelError](err); ok {
-		finding.Path = ambiguous.Path
-		finding.Message = "The label " + ambiguous.Label + " is ambiguous: it may be #" +
-			strings.Join(ambiguous.Fragments, " or #")
-		return finding, true
-	}
 	missing, ok := errors.AsType[*validator.AnchorError](err)
 	if !ok {
 		return finding, false
 	}
-	finding.Path = missing.Path
-	finding.Message = "Anchor not found: #" + missing.Fragment
+	finding = validator.Finding{
+		Path:    missing.Path,
+		Status:  validator.StatusError,
+		Code:    validator.CodeAnchorNotFound,
+		Message: "Anchor not found: #" + missing.Fragment,
+	}
 	if missing.Suggestion != "" {
 		finding.Suggestion = "#" + missing.Suggestion
+	}
+	if ambiguous, ok := errors.AsType[*validator.AmbiguousAnchorError](err); ok {
+		finding.Code = validator.CodeAmbiguousAnchor
+		finding.Message += " is ambiguous: it may be #" + strings.Join(ambiguous.Candidates, " or #")
 	}
 	return finding, true
 }
