@@ -91,13 +91,15 @@ func TestManualHasNoBrokenLink(t *testing.T) {
 }
 
 func TestExtractorLinksNothingHeavy(t *testing.T) {
-	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13|modelcontextprotocol)/.*|` + module +
-		`extractor/tokens)$`)
+	heavy := regexp.MustCompile(`(?m)^(net/http|github.com/(tiktoken-go|spf13|modelcontextprotocol)/.*|go.lsp.dev/.*|` +
+		module + `extractor/tokens)$`)
 	linked := output(t, "go", "list", "-deps", "./extractor", "./extractor/render", "./extractor/compile")
 	fixture.Equal(t, "the library", heavy.FindAllString(linked, -1), nil)
 	// The CLI links them all, which shows that the pattern finds them.
 	inCLI := heavy.FindAllString(output(t, "go", "list", "-deps", "./examples/mdpluck"), -1)
-	for _, name := range []string{"net/http", "github.com/spf13/cobra", "github.com/tiktoken-go/tokenizer/codec"} {
+	for _, name := range []string{
+		"net/http", "github.com/spf13/cobra", "github.com/tiktoken-go/tokenizer/codec", "go.lsp.dev/protocol",
+	} {
 		fixture.Equal(t, name+" in the CLI", slices.Contains(inCLI, name), true)
 	}
 }

@@ -68,7 +68,7 @@ func (s *Snapshot) outline(ctx context.Context, entry tree.Entry, doc *resolve.D
 			return nil, err
 		}
 		if heading.Anchor == "" {
-			heading.Anchor = fmt.Sprintf("L%d-L%d", heading.StartLine, heading.EndLine)
+			heading.Anchor = linesFragment(heading.StartLine, heading.EndLine)
 		}
 		outline.Headings = append(outline.Headings, heading)
 	}
@@ -107,10 +107,12 @@ func (s *Snapshot) outlineNames(ctx context.Context, outline *Outline, doc *reso
 			outline.Findings = append(outline.Findings, newFinding(doubt))
 		}
 		if !isFirst || name.Doubtful {
-			heading.Anchor = fmt.Sprintf("L%d-L%d", heading.StartLine, heading.EndLine)
+			heading.Anchor = linesFragment(heading.StartLine, heading.EndLine)
 		}
 		outline.Headings = append(outline.Headings, heading)
 		last = heading
 	}
 	return outline, nil
 }
+
+func linesFragment(first, last int) string { return fmt.Sprintf("L%d-L%d", first, last) }

@@ -139,7 +139,7 @@ job could not be done.`,
 		"take full addresses of this repository's files and of its site for local links; nothing is fetched")
 	a.globalFlags = flags
 	completeWith(root, "flavor", append([]string{"mixed", "github", "obsidian"}, generators...)...)
-	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand())
+	addGroup(root, "Check links:", a.validateCommand(), a.refsCommand(), a.lspCommand())
 	addGroup(root, "Take passages:",
 		a.extractCommand(), a.showCommand(), a.outlineCommand(), a.compileCommand(), a.locateCommand(),
 		a.chunkCommand(), a.mcpCommand())

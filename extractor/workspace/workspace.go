@@ -25,6 +25,9 @@ type Options struct {
 	// Root is the folder outside which nothing is read. If it is empty, the root
 	// is found from the paths.
 	Root string
+	// Dir, if not empty, stands for the working folder. It is for a server, which may have
+	// been started anywhere.
+	Dir string
 	// Flavor, CitePaths, Hidden and OwnURLs, if not nil, win over the config's.
 	Flavor    *parser.Flavor
 	CitePaths *bool
@@ -73,7 +76,7 @@ func (o Options) Open(paths ...string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{cwd: realPath(cwd), volumeOf: newRootVolume}
+	w := &Workspace{cwd: realPath(startingAt(cwd, o.Dir)), volumeOf: newRootVolume}
 	w.blobs.byDir = map[string]*blobReader{}
 	if err := w.setRoot(o.Root, paths); err != nil {
 		return nil, err

@@ -81,10 +81,28 @@ func (t *Tree) noteChange(c changes, name string) {
 // Refresh is like Changed for all that has changed. It looks again at each folder
 // that t has listed and each file that it has read.
 func (t *Tree) Refresh(ctx context.Context) (next *Tree, edited []string, err error) {
+	c, err := t.findChanges(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return t.after(c), slices.Collect(maps.Keys(c.files)), nil
+}
+
+// Changes returns the sorted real paths at which Refresh would find a change.
+func (t *Tree) Changes(ctx context.Context) ([]string, error) {
+	c, err := t.findChanges(ctx)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(c.files, c.subtrees)
+	return slices.Sorted(maps.Keys(c.files)), nil
+}
+
+func (t *Tree) findChanges(ctx context.Context) (changes, error) {
 	c := newChanges()
 	for dir, was := range t.savedShape.listings.All() {
 		if err := ctx.Err(); err != nil {
-			return nil, nil, err
+			return c, err
 		}
 		t.compareListing(c, dir, was)
 	}
@@ -96,19 +114,16 @@ func (t *Tree) Refresh(ctx context.Context) (next *Tree, edited []string, err er
 	contents := t.savedContents()
 	names := slices.Collect(maps.Keys(contents))
 	isStale := make([]bool, len(names))
-	err = parallel.Each(ctx, len(names), func(i int) error {
+	err := parallel.Each(ctx, len(names), func(i int) error {
 		isStale[i] = !contents[names[i]].isCurrent(t.fsys, names[i])
 		return nil
 	})
-	if err != nil {
-		return nil, nil, err
-	}
 	for i, name := range names {
 		if isStale[i] {
 			c.files[name] = true
 		}
 	}
-	return t.after(c), slices.Collect(maps.Keys(c.files)), nil
+	return c, err
 }
 
 // savedContents returns the saved files that have been read, by real path.
@@ -136,6 +151,14 @@ func (t *Tree) compareListing(c changes, dir string, was *listing) {
 		if after, _ := now.find(before.name); after != before {
 			c.subtrees[join(dir, before.name)] = true
 		}
+	}
+	for _, after := range now.children {
+		if _, existed := was.find(after.name); !existed {
+			c.subtrees[join(dir, after.name)] = true
+		}
+	}
+	if (was.err == nil) != (now.err == nil) {
+		c.subtrees[dir] = true
 	}
 }
 

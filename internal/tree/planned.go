@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,8 +14,20 @@ import (
 
 // Planned returns the tree as it would be after some moves, and with other text in
 // the files that are now at some real paths. It reads through t.
+//
+// Without moves it is a successor with the same paths, and so costs only by the texts.
 func (t *Tree) Planned(moves *Moves, texts map[string]string) *Tree {
-	return New(&plannedFS{t, moves, texts})
+	planned := &plannedFS{t, moves, texts}
+	if len(moves.All) > 0 {
+		return New(planned)
+	}
+	buffers := make(map[string]*content, len(t.buffers)+len(texts))
+	maps.Copy(buffers, t.buffers)
+	for name := range texts {
+		file, err := planned.read(name)
+		buffers[name] = &content{file: file, err: err}
+	}
+	return t.successor(t.saved(), buffers)
 }
 
 // plannedFS shows a base tree as it would be after a plan. A Tree on it calls list

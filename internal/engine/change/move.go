@@ -49,8 +49,10 @@ func Move(ctx context.Context, s *resolve.Snapshot, moves []tree.Move, options O
 			moved = append(moved, move.From)
 		}
 	}
-	// Any link may be affected: a moved note can take over a name from another.
 	swept, err := s.SweepAll(ctx, moved...)
+	if err == nil && !options.FindLeftovers { // That search must know every link, to pass it over.
+		swept, err = s.WithoutBystanders(ctx, swept, &p.Moves)
+	}
 	if err != nil {
 		return nil, err
 	}

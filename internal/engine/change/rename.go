@@ -77,11 +77,10 @@ func newRenaming(target resolve.Target, fragment, text string) (*renaming, error
 		return nil, fmt.Errorf(format, text)
 	}
 	title := titleOf(doc, old)
-	at := strings.Index(doc.Text[old.At:old.Target.End], old.Name[:title.End])
-	if at < 0 || strings.ContainsAny(title.Of(old.Name), "\r\n") {
+	span, ok := titleSpan(doc, old)
+	if !ok {
 		return nil, errors.New("a heading of several lines cannot be renamed")
 	}
-	span := source.Span{Start: old.At + at + title.Start, End: old.At + at + title.End}
 	return &renaming{doc: doc, old: old, title: title, span: span, text: text}, nil
 }
 

@@ -40,6 +40,25 @@ func titleOf(doc *resolve.Document, a *scan.Anchor) source.Span {
 	return source.Span{Start: start, End: len(name) - len(trailingAnchors().FindString(name[start:]))}
 }
 
+// titleSpan returns where an anchor's title is written. It fails if that is not on one line.
+func titleSpan(doc *resolve.Document, a *scan.Anchor) (span source.Span, ok bool) {
+	title := titleOf(doc, a)
+	at := strings.Index(doc.Text[a.At:max(a.At, a.Target.End, doc.Lines().At(a.At).End)], a.Name[:title.End])
+	span = source.Span{Start: a.At + at + title.Start, End: a.At + at + title.End}
+	return span, at >= 0 && !strings.ContainsAny(title.Of(a.Name), "\r\n")
+}
+
+// NameSpan returns what a rename replaces of the anchor of a kind that is written at an
+// offset. If there is no such text, it returns the rest of that line.
+func NameSpan(doc *resolve.Document, at int, kind scan.AnchorKind) source.Span {
+	for _, a := range scan.AnchorsIn(doc.Index.Anchors, source.Span{Start: at, End: at + 1}) {
+		if span, ok := titleSpan(doc, &a); ok && a.Kind == kind {
+			return span
+		}
+	}
+	return source.Span{Start: at, End: max(at, doc.Lines().At(at).End)}
+}
+
 // anchorOf returns the heading or the block id that a target stands for.
 func anchorOf(target resolve.Target, fragment string) (*scan.Anchor, error) {
 	if target.Doc.Index != nil {

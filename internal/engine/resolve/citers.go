@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -23,6 +25,11 @@ type citerIndex struct {
 	// always has the files that are looked at whatever the target: those that could
 	// not be read, for their findings, and those that import others.
 	always []string
+	// unsteady has the files with a link that the move of some other file than its target
+	// may affect; see isSteady.
+	unsteady []string
+	// linkedHeadings has the files in which a move may edit a heading, and so change its id.
+	linkedHeadings []string
 }
 
 // SweepCiters is like SweepAll, but leaves out files that are known to have no link
@@ -32,14 +39,23 @@ func (s *Snapshot) SweepCiters(ctx context.Context, target tree.Entry) ([]tree.S
 	if err != nil {
 		return nil, err
 	}
-	// A link to a page may cite a heading in one of the page's parts.
-	targets := append([]string{target.Real}, index.hosts[target.Real]...)
+	files := []string{target.Real}
 	if target.Type.IsDir() {
 		for name := range index.citers {
 			if tree.Holds(target.Real, name) {
-				targets = append(append(targets, name), index.hosts[name]...)
+				files = append(files, name)
 			}
 		}
+	}
+	return s.citersOf(ctx, index, stale, files), ctx.Err()
+}
+
+// citersOf returns the swept files that may cite any of some files. The index may be wrong
+// about the stale ones.
+func (s *Snapshot) citersOf(ctx context.Context, index *citerIndex, stale, files []string) []tree.Swept {
+	var targets []string
+	for _, name := range files { // A link to a page may cite a heading in one of the page's parts.
+		targets = append(append(targets, name), index.hosts[name]...)
 	}
 	chosen := slices.Concat(index.always, stale)
 	for _, name := range stale {
@@ -51,7 +67,7 @@ func (s *Snapshot) SweepCiters(ctx context.Context, target tree.Entry) ([]tree.S
 	for _, name := range targets {
 		chosen = append(chosen, index.citers[name]...)
 	}
-	return index.withHosts(chosen), ctx.Err()
+	return index.withHosts(chosen)
 }
 
 // withHosts returns the swept files among the names, and the pages that include
@@ -91,6 +107,7 @@ func (s *Snapshot) indexCiters(ctx context.Context) (*citerIndex, error) {
 		return nil, err
 	}
 	targets, parts := make([][]string, len(docs)), make([][]Segment, len(docs))
+	areSteady := make([]bool, len(docs))
 	err = parallel.Each(ctx, len(docs), func(i int) (err error) {
 		if docs[i] == nil {
 			return nil
@@ -98,7 +115,7 @@ func (s *Snapshot) indexCiters(ctx context.Context) (*citerIndex, error) {
 		if parts[i], err = s.partsOf(ctx, docs[i]); err != nil {
 			return err
 		}
-		targets[i], err = s.targetsIn(ctx, append([]Segment{docs[i].All()}, parts[i]...))
+		targets[i], areSteady[i], err = s.targetsIn(ctx, append([]Segment{docs[i].All()}, parts[i]...))
 		return err
 	})
 	index := &citerIndex{swept: map[string]tree.Swept{}, citers: map[string][]string{}, hosts: map[string][]string{}}
@@ -106,6 +123,12 @@ func (s *Snapshot) indexCiters(ctx context.Context) (*citerIndex, error) {
 		index.swept[file.Real] = file
 		if docs[i] == nil || s.isAgentFile(file.Entry) {
 			index.always = append(index.always, file.Real)
+		}
+		if !areSteady[i] {
+			index.unsteady = append(index.unsteady, file.Real)
+		}
+		if docs[i] != nil && slices.ContainsFunc(docs[i].Index.Anchors, mayHoldLink) {
+			index.linkedHeadings = append(index.linkedHeadings, file.Real)
 		}
 		for _, target := range targets[i] {
 			index.citers[target] = append(index.citers[target], file.Real)
@@ -118,26 +141,40 @@ func (s *Snapshot) indexCiters(ctx context.Context) (*citerIndex, error) {
 }
 
 // targetsIn returns the real paths that the links of some segments may lead to,
-// whether on their site or off it.
-func (s *Snapshot) targetsIn(ctx context.Context, segments []Segment) (targets []string, err error) {
+// whether on their site or off it, and whether all those links are steady.
+func (s *Snapshot) targetsIn(ctx context.Context, segments []Segment) (targets []string, steady bool, err error) {
+	steady = len(segments) == 1 && segments[0].Doc.Site == nil
 	for _, in := range segments {
 		views := slices.Compact([]*Document{in.Doc, in.Doc.OffSite()})
 		err := s.EachLink(ctx, in, Citing, func(link *Link) error {
 			for _, from := range views {
 				from = s.ViewFor(ctx, from, link)
-				if landing, err := s.Locate(ctx, from, from.Lookup(link)); err == nil {
+				landing, err := s.Locate(ctx, from, from.Lookup(link))
+				steady = steady && err == nil && isSteady(landing)
+				if err == nil {
 					file, _ := s.FileOf(landing.Entry)
 					targets = append(targets, landing.Real, file.Real)
 				}
 				if landing, ok := s.labelOf(ctx, from, link); ok {
 					targets = append(targets, landing.Real)
+					steady = false
 				}
 			}
 			return ctx.Err()
 		})
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
-	return union(targets, nil), nil
+	return union(targets, nil), steady, nil
 }
+
+// isSteady reports whether a link that is on no known site keeps its landing for as long as
+// neither file moves, and no other file comes to have the target's name.
+func isSteady(landing flavor.Landing) bool {
+	isIndirect := landing.Type.IsDir() || landing.Path != landing.Real
+	isInexact := landing.Fallback || landing.Route.IsGuess()
+	return !isIndirect && !isInexact
+}
+
+func mayHoldLink(a scan.Anchor) bool { return strings.ContainsAny(a.Name, "[<`@") }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -140,8 +141,10 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 
 // Planned returns the snapshot as it would be after a plan; see tree.Tree.Planned.
 func (s *Snapshot) Planned(moves *tree.Moves, texts map[string]string) *Snapshot {
-	planned := newSnapshot(s.config, s.files.Planned(moves, texts))
-	planned.routes.Inherit(s.routes, moves)
+	planned := s.successor(s.files.Planned(moves, texts), slices.Collect(maps.Keys(texts)))
+	if planned.treeFacts != s.treeFacts {
+		planned.routes.Inherit(s.routes, moves)
+	}
 	return planned
 }
 
