@@ -36,10 +36,9 @@ func headingsIn(stretch pack.Stretch) (headings []*scan.Anchor) {
 	return headings
 }
 
-// headingsAbove returns the texts of the headings whose sections hold the start of a stretch,
-// outermost first. One that starts the stretch is not among them, and a long one is cut short.
-func headingsAbove(stretch pack.Stretch) (texts []string) {
-	const longest = 80
+// headingsAbove returns the headings whose sections hold the start of a stretch, outermost first.
+// One that starts the stretch is not among them.
+func headingsAbove(stretch pack.Stretch) (headings []*scan.Anchor) {
 	x := stretch.Doc.Index
 	if x == nil {
 		return nil
@@ -49,16 +48,41 @@ func headingsAbove(stretch pack.Stretch) (texts []string) {
 		i--
 	}
 	for ; i != scan.None; i = int(x.Anchors[i].Above) {
-		text := strings.Join(strings.Fields(x.Anchors[i].Text), " ")
+		if stretch.Start < x.Anchors[i].Target.End {
+			headings = append(headings, &x.Anchors[i])
+		}
+	}
+	slices.Reverse(headings)
+	return headings
+}
+
+// trailOf names some headings, as in "Setup > On Linux". A long one is cut short.
+func trailOf(headings []*scan.Anchor) string {
+	const longest = 80
+	var texts []string
+	for _, heading := range headings {
+		text := strings.Join(strings.Fields(heading.Text), " ")
 		if short := fmt.Sprintf("%.*s", longest, text); short != text {
 			text = short + gapMark
 		}
-		if text != "" && stretch.Start < x.Anchors[i].Target.End {
+		if text != "" {
 			texts = append(texts, text)
 		}
 	}
-	slices.Reverse(texts)
-	return texts
+	return strings.Join(texts, " > ")
+}
+
+// headingLevelAt returns the level of the heading that a span of whole lines starts with, or 0.
+func headingLevelAt(doc *excerpt.Document, span source.Span) int {
+	if doc.Index == nil {
+		return 0
+	}
+	for _, a := range scan.AnchorsIn(doc.Index.Anchors, doc.Lines().At(span.Start)) {
+		if a.Kind == scan.HeadingAnchor {
+			return int(a.Level)
+		}
+	}
+	return 0
 }
 
 // shiftBelow returns by how many levels the headings in some spans must move, so that the highest

@@ -37,8 +37,8 @@ type section struct {
 	// If isPartial is set, only parts are shown of the stretch.
 	isPartial bool
 	parts     []source.Span
-	// under has the headings above a part, outermost first, since its own text need not say what it is about.
-	under []string
+	// under names the headings above a part, since its own text need not say what it is about.
+	under string
 }
 
 // lines returns the section's line numbers, as "3-9", or "" if they are not known.
@@ -58,7 +58,7 @@ func sectionOf(stretch pack.Stretch, widest *pack.Visit) section {
 		s.anchor = pack.LineAnchor(s.Doc.LineRange(s.Span))
 	}
 	if widest.IsPart || widest.Target.Type == resolve.ItemLabel {
-		s.under = headingsAbove(stretch)
+		s.under = trailOf(headingsAbove(stretch))
 	}
 	return s
 }

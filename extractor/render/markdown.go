@@ -16,8 +16,8 @@ type markdownLayout struct{}
 
 func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 	blocks := []string{"## File: " + markdownName(s), "Lines " + cmp.Or(s.lines(), "not known")}
-	if len(s.under) > 0 {
-		blocks[1] += ", under " + excerpt.Literal(strings.Join(s.under, " > "))
+	if s.under != "" {
+		blocks[1] += ", under " + excerpt.Literal(s.under)
 	}
 	if n := len(s.duplicates); n > 0 {
 		blocks[1] += "; the same text is in " + markdownName(s.duplicates[0])
@@ -32,10 +32,17 @@ func (markdownLayout) excerpt(w *excerpt.Writer, s section) string {
 		blocks = append(blocks, excerpt.Fenced(s.code(), s.Doc.Path))
 	} else {
 		textOf := func(span source.Span) string { return standAlone(w, s.Doc, span) }
-		blocks = append(blocks, s.texts(gapMark, textOf)...)
+		blocks = append(blocks, s.texts(markdownGap, textOf)...)
 		blocks = append(blocks, w.Definitions())
 	}
 	return joinBlocks(blocks...) + "\n\n"
+}
+
+func markdownGap(under string) string {
+	if under == "" {
+		return gapMark
+	}
+	return gapMark + " under " + excerpt.Literal(under) + ":"
 }
 
 // standAlone returns a span of Markdown as a pack shows it.

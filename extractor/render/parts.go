@@ -2,9 +2,11 @@ package render
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/pack"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -66,23 +68,39 @@ func (s section) spans() []source.Span {
 	return []source.Span{s.Span}
 }
 
-// texts returns the text of each span that a section shows, with a mark in each gap.
-func (s section) texts(mark string, textOf func(source.Span) string) (texts []string) {
+// texts returns the text of each span that a section shows, with a mark in each gap. The mark
+// is given the headings that the text after it stands under, if the gap hides them.
+func (s section) texts(mark func(under string) string, textOf func(source.Span) string) (texts []string) {
 	at := s.Start
 	for _, span := range s.spans() {
 		if !source.IsBlank(s.Doc.Text[at:span.Start]) {
-			texts = append(texts, mark)
+			texts = append(texts, mark(s.hiddenTrail(at, span)))
 		}
 		texts = append(texts, textOf(span))
 		at = span.End
 	}
 	if !source.IsBlank(s.Doc.Text[at:s.End]) {
-		texts = append(texts, mark)
+		texts = append(texts, mark(""))
 	}
 	return texts
 }
 
+// hiddenTrail names the section's own subheadings above a part, if the nearest lies in the gap before
+// that part. A part that starts with a heading needs none.
+func (s section) hiddenTrail(gapStart int, part source.Span) string {
+	if headingLevelAt(s.Doc, part) > 0 {
+		return ""
+	}
+	holdsAll := func(h *scan.Anchor) bool { return h.Target.Contains(source.Trim(s.Doc.Text, s.Span)) }
+	above := slices.DeleteFunc(headingsAbove(pack.Stretch{Doc: s.Doc, Span: part}), holdsAll)
+	if len(above) == 0 || above[len(above)-1].At < gapStart {
+		return ""
+	}
+	return trailOf(above)
+}
+
 // code returns what a section shows of a file that is not Markdown, with a line for each gap.
 func (s section) code() string {
-	return strings.Join(s.texts(gapMark, func(span source.Span) string { return span.Of(s.Doc.Text) }), "\n")
+	mark := func(string) string { return gapMark }
+	return strings.Join(s.texts(mark, func(span source.Span) string { return span.Of(s.Doc.Text) }), "\n")
 }

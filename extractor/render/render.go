@@ -41,7 +41,7 @@ const (
 	JSON Format = "json"
 	// Markdown has each entry under "## File: path#anchor", and then what was
 	// broken or over budget. The parts that a strategy took of one target share a
-	// heading, and "…" marks each gap.
+	// heading, and "…" marks each gap and names any headings above the next part.
 	Markdown Format = "markdown"
 	// XML has an <excerpt> for each entry and an <omitted> for what was broken
 	// or over budget, inside <context>. The parts of one target share an <excerpt>,

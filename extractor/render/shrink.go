@@ -35,7 +35,7 @@ type spare struct {
 }
 
 // shrink keeps the outline of a citation that does not fit, if all of the outline does. The
-// leads become spares, and so do the parts of an outline that is too long.
+// leads become spares, and so do the parts of an outline that is too long, its highest headings first.
 func (s *selection) shrink(ctx context.Context, i, budget int) error {
 	c := s.pack.Visits[i]
 	if s.shrunk[citedStretch(&c)] || s.partsFound > maxShrunkParts {
@@ -50,7 +50,9 @@ func (s *selection) shrink(ctx context.Context, i, budget int) error {
 		return err
 	}
 	if !fits {
-		spares = append(spares, outline...)
+		level := func(part parser.Span) int { return headingLevelAt(c.To, source.Span(part)) }
+		byLevel := func(a, b parser.Span) int { return level(a) - level(b) }
+		spares = append(spares, slices.SortedStableFunc(slices.Values(outline), byLevel)...)
 	} else if err := s.keepParts(ctx, i, parts, budget); err != nil {
 		return err
 	}

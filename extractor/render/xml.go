@@ -14,7 +14,7 @@ import (
 type xmlLayout struct{}
 
 func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
-	texts := s.texts("<gap/>", func(span source.Span) string {
+	texts := s.texts(xmlGap, func(span source.Span) string {
 		text := span.Of(s.Doc.Text)
 		if w.StripComments {
 			text = excerpt.WithoutComments(s.Doc, span)
@@ -27,11 +27,18 @@ func (xmlLayout) excerpt(w *excerpt.Writer, s section) string {
 	} else if s.isPartial {
 		more = " show=" + xmlValue(referenceTo(s.path, s.anchor))
 	}
-	if len(s.under) > 0 {
-		more += " under=" + xmlValue(strings.Join(s.under, " > "))
-	}
+	more += xmlUnder(s.under)
 	return fmt.Sprintf("<excerpt path=%s anchor=%s lines=%s%s>%s</excerpt>\n",
 		xmlValue(s.path), xmlValue(s.anchor), xmlValue(s.lines()), more, strings.Join(texts, "\n"))
+}
+
+func xmlGap(under string) string { return "<gap" + xmlUnder(under) + "/>" }
+
+func xmlUnder(trail string) string {
+	if trail == "" {
+		return ""
+	}
+	return " under=" + xmlValue(trail)
 }
 
 func (xmlLayout) omission(c *pack.Visit) string {
