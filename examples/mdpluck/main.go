@@ -37,20 +37,20 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
-// tuneGarbageCollector puts off the first collection until 22 MB are in use, since most
-// runs end sooner. From then on it collects more often than Go's default, to keep the
-// peak of memory low. A user's own settings win.
+// ballast counts as live memory, and so puts off collections while the heap is small. It is
+// never touched, so it takes no real memory.
+var ballast []byte
+
+// tuneGarbageCollector lets garbage grow to 5 MB and half of what is live. Go's default would
+// collect more often in a short run, and reach a higher peak in a long one. A user's own settings win.
 func tuneGarbageCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
-	noLimit := debug.SetMemoryLimit(22 << 20)
+	debug.SetGCPercent(400) // The first collection is then due at 16 MB, and not for the ballast alone.
+	ballast = make([]byte, 10<<20)
 	// The cleanup of an object that nothing refers to runs after the first collection.
-	runtime.AddCleanup(new(*int), func(limit int64) {
-		debug.SetGCPercent(75)
-		debug.SetMemoryLimit(limit)
-	}, noLimit)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 50)
 }
 
 // app has what all commands share: stdout, and the global flags.
