@@ -43,7 +43,7 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 	r := tree.Repository{
 		Prefix:     relative(top, dir),
 		IgnoreCase: config.ignoreCase,
-		Tracked:    func() ([]string, error) { return trackedDespitePatterns(dir) },
+		Tracked:    func() ([]string, error) { return tracked(dir) },
 		Sparse:     func() []string { return config.leftOut(dir) },
 	}
 	read := func(name string) string {
@@ -71,11 +71,10 @@ func (g gitFS) Repository(dir string) (tree.Repository, bool) {
 	return r, true
 }
 
-// trackedDespitePatterns lists the files below a folder that are in the index although
-// an ignore file matches them. It fails only with [ErrGitRefuses].
-func trackedDespitePatterns(dir string) ([]string, error) {
-	command := git(context.Background(), dir, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-	output, err := gitOutput(command)
+// tracked lists the files below a folder that are in the index. That is far quicker than
+// to have Git pick the ignored ones. It fails only with [ErrGitRefuses].
+func tracked(dir string) ([]string, error) {
+	output, err := gitOutput(git(context.Background(), dir, "ls-files", "-z", "--cached"))
 	if errors.Is(err, ErrGitRefuses) {
 		return nil, err
 	}

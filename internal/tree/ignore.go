@@ -105,8 +105,7 @@ func (t *Tree) Ignored(name string, isDir bool) (bool, error) {
 	if rules.all || !matches || rules.repository == nil {
 		return rules.all || matches, err
 	}
-	tracked, _ := rules.repository.tracked()
-	return !tracked[key], err
+	return !rules.repository.tracks(key), err
 }
 
 // mayBeTracked returns why Git would not tell whether an ignored path is tracked, or nil.

@@ -91,7 +91,7 @@ func (n *Names) findSimilar(name string) []string {
 		stem, extension = stem+extension, ".md" // A note, as in [[Version 1.2]].
 	}
 	if k := index.byExtension[extension]; k != nil {
-		if i, ok := k.set.Closest(stem); ok {
+		if i, ok := k.set().Closest(stem); ok {
 			return n.EndingWith(k.stems[i] + extension).Paths
 		}
 	}
@@ -106,13 +106,13 @@ type stemIndex struct {
 
 type stemSet struct {
 	stems []string
-	set   *similar.Set
+	set   func() *similar.Set
 }
 
 func (n *Names) indexStems() stemIndex {
 	index := stemIndex{map[string][]string{}, map[string]*stemSet{}}
 	for _, name := range n.Paths {
-		stem, extension := cutExtension(path.Base(source.Fold(name)))
+		stem, extension := cutExtension(source.Fold(path.Base(name)))
 		if stem == "" {
 			continue
 		}
@@ -123,7 +123,7 @@ func (n *Names) indexStems() stemIndex {
 		index.byExtension[extension].stems = append(index.byExtension[extension].stems, stem)
 	}
 	for _, k := range index.byExtension {
-		k.set = similar.NewSet(k.stems)
+		k.set = sync.OnceValue(func() *similar.Set { return similar.NewSet(k.stems) })
 	}
 	return index
 }

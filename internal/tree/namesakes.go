@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -41,11 +42,14 @@ func (n *Namesakes) EndingWith(tail string) *Namesakes {
 func (n *Namesakes) narrow() (map[string]*Namesakes, error) {
 	groups := map[string]*Namesakes{}
 	for _, name := range n.Paths {
-		steps := strings.Split(name, "/")
-		if len(steps) == n.steps {
+		rest := name // without the shared steps
+		for range n.steps {
+			rest = path.Dir(rest)
+		}
+		if rest == "." {
 			continue
 		}
-		step := source.Fold(steps[len(steps)-1-n.steps])
+		step := source.Fold(path.Base(rest))
 		if groups[step] == nil {
 			groups[step] = &Namesakes{steps: n.steps + 1}
 		}

@@ -29,8 +29,7 @@ type Repository struct {
 	IgnoreCase bool
 	// Gitmodules is the text of that file, if it lies above the folder.
 	Gitmodules string
-	// Tracked lists, from the folder, the files that are in the index although a
-	// pattern matches them. It fails if Git will not tell.
+	// Tracked lists, from the folder, the files that are in the index. It fails if Git will not tell.
 	Tracked func() ([]string, error)
 	// Sparse lists, from the folder, the tracked files that a sparse checkout leaves out.
 	Sparse func() []string
@@ -45,7 +44,7 @@ type IgnoreFile struct {
 type repository struct {
 	Repository
 	dir     string
-	tracked func() (map[string]bool, error) // Tracked and the folders above them, as key spells them
+	tracked func() ([]string, error) // Tracked as key spells them, sorted
 	leftOut func() *LeftOut
 }
 
@@ -59,15 +58,14 @@ func (t *Tree) repositoryAt(dir string) *repository {
 		if !found {
 			return nil, nil
 		}
-		r.tracked = sync.OnceValues(func() (map[string]bool, error) {
-			tracked := map[string]bool{}
+		r.tracked = sync.OnceValues(func() ([]string, error) {
 			names, err := r.Tracked()
-			for _, name := range names {
-				for name = r.key(join(dir, name)); name != "." && !tracked[name]; name = path.Dir(name) {
-					tracked[name] = true
-				}
+			keys := make([]string, len(names))
+			for i, name := range names {
+				keys[i] = r.key(join(dir, name))
 			}
-			return tracked, err
+			slices.Sort(keys)
+			return keys, err
 		})
 		r.leftOut = sync.OnceValue(func() *LeftOut { return newLeftOut(dir, r.Sparse()) })
 		return r, nil
@@ -77,7 +75,18 @@ func (t *Tree) repositoryAt(dir string) *repository {
 
 // key returns a path from the root as the repository's patterns see it.
 func (r *repository) key(name string) string {
-	return r.fold(path.Join(r.Prefix, Relative(r.dir, name)))
+	if name = Relative(r.dir, name); r.Prefix != "." {
+		name = path.Join(r.Prefix, name)
+	}
+	return r.fold(name)
+}
+
+// tracks reports whether a key is that of a tracked file, or of a folder that holds one.
+func (r *repository) tracks(key string) bool {
+	keys, _ := r.tracked()
+	_, isFile := slices.BinarySearch(keys, key)
+	below, _ := slices.BinarySearch(keys, key+"/")
+	return isFile || below < len(keys) && Holds(key, keys[below])
 }
 
 // fold lowers ASCII letters if Git would, and no others.
