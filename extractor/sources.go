@@ -34,7 +34,7 @@ func (w *walk) openSource(ctx context.Context, given Reference) error {
 	case match.Rivals != nil:
 		return &validator.AmbiguousAnchorError{Path: name, Fragment: given.Fragment, Candidates: match.Rivals}
 	case !match.Found:
-		return &validator.AnchorError{Path: name, Fragment: given.Fragment, Suggestion: match.Suggestion}
+		return &validator.AnchorError{Path: name, Fragment: given.Fragment, Suggestion: match.Suggestion()}
 	case match.Doc != nil && match.Doc.Path != file.Path && match.Doc.Index != nil: // The page includes it.
 		file = match.Doc
 		name = file.At

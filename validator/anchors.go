@@ -67,7 +67,7 @@ func (rule flavorRule) Match(_ context.Context, in AnchorInput) (AnchorMatch, er
 	}
 	match := resolve.MatchIn(anchor.Of(index, profile.Slugs), profile.Anchors, in.Fragment,
 		scan.LinkKindOf(in.LinkKind))
-	return AnchorMatch{match.Found, parser.Span(match.Span), AnchorType(match.Type), match.Suggestion}, nil
+	return AnchorMatch{match.Found, parser.Span(match.Span), AnchorType(match.Type), match.Suggestion()}, nil
 }
 
 // askRule puts the engine's question to a caller's rule, and checks the answer.
@@ -78,7 +78,7 @@ func askRule(ctx context.Context, rule AnchorRule, doc *resolve.Document, link *
 	case err != nil:
 		return resolve.Match{}, fmt.Errorf("anchor rule: %w", err)
 	case !match.Found || span == source.Span{}:
-		return resolve.Match{Found: match.Found, Suggestion: match.Suggestion}, nil
+		return resolve.Match{Found: match.Found, Suggest: func() string { return match.Suggestion }}, nil
 	case span.Len() < 0 || !source.IsBoundary(doc.Text, span.Start) || !source.IsBoundary(doc.Text, span.End):
 		const format = "anchor rule: bytes %d to %d are no span of %s"
 		return resolve.Match{}, fmt.Errorf(format, span.Start, span.End, doc.Path)

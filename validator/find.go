@@ -44,7 +44,7 @@ func (s *Snapshot) find(ctx context.Context, path, fragment string) (resolve.Tar
 	case !match.Found && match.Judgement.Code != "":
 		return resolve.Target{}, nil, fmt.Errorf("%s: %s", entry.Path, match.Judgement.Message)
 	case !match.Found:
-		return resolve.Target{}, nil, &AnchorError{entry.Path, fragment, match.Suggestion}
+		return resolve.Target{}, nil, &AnchorError{entry.Path, fragment, match.Suggestion()}
 	}
 	findings := s.warnings(entry.Path, doc)
 	if match.Judgement.Code != "" {

@@ -42,13 +42,21 @@ type Match struct {
 	Part *site.Part
 	// Aside is the end of the fragment, if that is only a remark.
 	Aside string
-	// Suggestion, when nothing is found, is a fragment that would be.
-	Suggestion string
+	// Suggest, if not nil, works out the Suggestion. That is costly, and often not needed.
+	Suggest func() string
 	// Rivals, when nothing is found, has a fragment for each text that bears the label, or else
 	// for each of several headings that hold the words.
 	Rivals []string
 	// Judgement, if it has a code, is a warning about what was found, or why nothing was.
 	Judgement Judgement
+}
+
+// Suggestion returns, when nothing is found, a fragment that would be, or "".
+func (m Match) Suggestion() string {
+	if m.Suggest == nil {
+		return ""
+	}
+	return m.Suggest()
 }
 
 // match finds a link's fragment in a file, by the rules of the linking document.
@@ -133,7 +141,7 @@ func MatchIn(table *anchor.Table, rule flavor.AnchorRule, fragment string, kind 
 	case rule.IsTop != nil && rule.IsTop(fragment):
 		return Match{Found: true}
 	}
-	return Match{Suggestion: suggestAnchor(table, rule, fragment, kind)}
+	return Match{Suggest: func() string { return suggestAnchor(table, rule, fragment, kind) }}
 }
 
 func suggestAnchor(table *anchor.Table, rule flavor.AnchorRule, fragment string, kind scan.LinkKind) string {

@@ -18,6 +18,8 @@ type assumptions struct {
 	own *Document
 	// found has each assumption, with whether it proved true.
 	found map[assumption]*bool
+	// noWikilinks is set if it was assumed that no wikilink in the tree resolves.
+	noWikilinks bool
 	// answered is set once they have been looked up. Only the true ones then hold.
 	answered bool
 }
@@ -50,6 +52,16 @@ func (a *assumptions) assumes(from *Document, link *Link, target tree.Entry) boo
 		key.fragment = strings.Clone(key.fragment)
 		a.found[key] = new(bool)
 	}
+	return true
+}
+
+// assumesNoWikilinks puts off the search for a wikilink that resolves, until the summaries
+// tell which files to read. The assumptions may be nil.
+func (a *assumptions) assumesNoWikilinks() bool {
+	if a == nil || a.answered {
+		return false
+	}
+	a.noWikilinks = true
 	return true
 }
 

@@ -218,7 +218,7 @@ func (c *check) findAnchor(ctx context.Context, doc *Document) error {
 	case match.Judgement.Code != "":
 		c.Judgement = match.Judgement
 	default:
-		c.rejectAnchor(ctx, doc, match.Suggestion)
+		c.rejectAnchor(ctx, doc, match)
 	}
 	return nil
 }
@@ -242,7 +242,7 @@ func (c *check) guardTarget() error {
 	return c.snapshot.files.Guard(c.Target.Entry)
 }
 
-func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion string) {
+func (c *check) rejectAnchor(ctx context.Context, doc *Document, failed Match) {
 	if c.from.Site != nil || c.Landing.Route.IsGuess() {
 		if reason := c.snapshot.gapFor(ctx, doc, site.Anchors, c.link.Fragment); reason != "" {
 			c.Judgement = unchecked(reason)
@@ -253,7 +253,10 @@ func (c *check) rejectAnchor(ctx context.Context, doc *Document, suggestion stri
 		return
 	}
 	c.Judgement = c.missingAnchor()
-	if suggestion != "" && c.guardTarget() == nil { // A suggestion is a piece of the file.
+	if c.isTrial {
+		return
+	}
+	if suggestion := failed.Suggestion(); suggestion != "" && c.guardTarget() == nil { // It shows the file's text.
 		c.Suggestion = c.link.SpellFragment(suggestion)
 	} else if citesLines(c.from.Profile, c.link) {
 		c.Message += fmt.Sprintf(" (the last line is %d)", doc.Lines().Count())

@@ -60,7 +60,7 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 	if err == nil && v.Status == Error && from.FallsBack() && !link.Kind.IsDirective() {
 		v, err = c.fallBack(ctx, v)
 	}
-	if link.Kind == scan.WikiLink && v.Status == Error && v.Target.Path == "" && s.mayBeText(ctx, from, link) {
+	if v.Status == Error && v.Target.Path == "" && c.mayBeText(ctx) {
 		v.Suspicion = v.Judgement
 		v.Judgement = unchecked("No wikilink in the repository resolves, so it may be plain text")
 	}
@@ -88,7 +88,11 @@ func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	pluginFollowsIt := isWikilink && c.snapshot.gapFor(ctx, c.from, site.Wikilinks, c.link.Path) != ""
 	isUnbuilt := c.from.Host == nil && !c.from.IsPublished(ctx)
 	c.from = c.from.OffSite()
-	c.isTrial = !isWikilink && !c.from.mayBeGuessed
+	if isWikilink {
+		c.isTrial = !pluginFollowsIt && c.link.Fragment == ""
+	} else {
+		c.isTrial = !c.from.mayBeGuessed
+	}
 	v, err := c.verdict(ctx)
 	switch {
 	case pluginFollowsIt:

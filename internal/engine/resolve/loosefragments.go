@@ -78,8 +78,8 @@ func orByLabel(failed Match, doc *Document, fragment string) Match {
 		holding = append(holding, doc.Profile.Anchors.Spell(table, i, scan.MarkdownLink))
 	}
 	if len(holding) == 1 {
-		failed.Suggestion = holding[0]
-	} else if failed.Suggestion == "" {
+		failed.Suggest = func() string { return holding[0] }
+	} else if failed.Suggestion() == "" {
 		failed.Rivals = holding
 	}
 	return failed

@@ -117,7 +117,7 @@ func (n *Names) match(doc *Document, fragment string) Match {
 	case equals == 0 && n.Err != nil:
 		return Match{Judgement: UnreadTarget(doc.Path, n.Err)}
 	case equals == 0:
-		return Match{Suggestion: n.suggest(fragment)}
+		return Match{Suggest: func() string { return n.suggest(fragment) }}
 	case name.Doubtful:
 		return Match{Judgement: name.Doubt(doc)}
 	case equals > 1:

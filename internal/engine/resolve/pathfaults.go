@@ -65,7 +65,7 @@ func (c *check) gapForPath(ctx context.Context, lookup flavor.Lookup) string {
 
 func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written string) {
 	c.Judgement = errorf(FileNotFound, "Target file does not exist: %s", written)
-	if c.isTrial {
+	if c.isTrial || c.assumptions != nil && c.mayBeText(ctx) { // Skim drops the Suspicion too.
 		return
 	}
 	if mended, ok := c.snapshot.WithSlashes(ctx, c.from, c.link); ok {

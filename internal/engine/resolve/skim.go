@@ -155,15 +155,15 @@ func (s *Snapshot) borrow(ctx context.Context, key documentKey, use func(*Docume
 	return use(doc)
 }
 
-// verify looks up the anchors that were assumed, and checks a file again if one of
-// its anchors turned out to be missing.
+// verify looks up what was assumed, and checks a file again if one of its assumptions
+// turned out to be wrong.
 func (k *skimmer) verify(ctx context.Context) error {
 	if err := k.answerAssumptions(ctx); err != nil {
 		return err
 	}
 	return parallel.Each(ctx, len(k.files), func(i int) error {
 		file := &k.files[i]
-		if file.err == nil && file.assumedWrongly() {
+		if file.err == nil && (file.assumedWrongly() || file.noWikilinks && k.UsesWikilinks(ctx)) {
 			file.answered = true
 			if _, err := k.check(ctx, file); err != nil {
 				return fmt.Errorf("%s: %w", file.Path, err)

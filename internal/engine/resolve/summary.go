@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
@@ -18,6 +19,8 @@ type summary struct {
 	anchors anchor.Packed
 	// hasTabs is set if the ids of some anchors depend on positions, which are not kept.
 	hasTabs bool
+	// hasDoubleBrackets is set if the file may have a wikilink.
+	hasDoubleBrackets bool
 }
 
 // summarize returns nil for a document that includes other files.
@@ -34,6 +37,8 @@ func summarize(doc *Document) *summary {
 		isPage:  doc.Site != nil,
 		anchors: anchor.Pack(anchors),
 		hasTabs: slices.ContainsFunc(anchors, func(a scan.Anchor) bool { return a.Kind == scan.TabAnchor }),
+
+		hasDoubleBrackets: strings.Contains(doc.Text, "[["),
 	}
 }
 

@@ -13,13 +13,17 @@ import (
 // mayBeText reports whether double brackets that name no note may be no link at all, as in
 // [[:digit:]]. They may in a Git repository that has no vault and no wikilink that resolves,
 // unless they give a note's name with the wrong folder.
-func (s *Snapshot) mayBeText(ctx context.Context, from *Document, link *Link) bool {
-	if !flavors[from.Flavor].findsAllSites || !s.files.InRepository() || s.files.InVault(path.Dir(from.Path)) {
+func (c *check) mayBeText(ctx context.Context) bool {
+	files := c.snapshot.files
+	if c.link.Kind != scan.WikiLink || c.from.IsView() || !flavors[c.from.Flavor].findsAllSites {
 		return false
 	}
-	names, err := s.files.Names(ctx)
-	hasNamesake := err == nil && len(names.EndingWith(path.Base(link.Path)+".md").Paths) > 0
-	return !hasNamesake && !s.UsesWikilinks(ctx)
+	if !files.InRepository() || files.InVault(path.Dir(c.from.Path)) {
+		return false
+	}
+	names, err := files.Names(ctx)
+	hasNamesake := err == nil && len(names.EndingWith(path.Base(c.link.Path)+".md").Paths) > 0
+	return !hasNamesake && (c.assumptions.assumesNoWikilinks() || !c.snapshot.UsesWikilinks(ctx))
 }
 
 // UsesWikilinks reports whether any wikilink in the tree leads to a file.
@@ -51,7 +55,7 @@ func (s *Snapshot) findWikilinkUser(ctx context.Context) (string, error) {
 
 func (s *Snapshot) hasWikilink(ctx context.Context, name string) (found bool) {
 	entry := tree.Entry{Path: name, Real: name}
-	if !entry.IsMarkdown() {
+	if known, _ := s.summaries.Peek(name); known != nil && !known.hasDoubleBrackets || !entry.IsMarkdown() {
 		return false
 	}
 	file, _, err := s.files.BorrowUnguarded(name)

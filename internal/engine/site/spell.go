@@ -26,7 +26,7 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Man
 		}
 		target.Path = page
 	}
-	spellings := append([]string{link.Path}, s.spellings(ctx, link, target)...)
+	spellings := append([]string{link.Path}, distinct(s.spellings(ctx, link, target))...)
 	present := s.styleOf(link.Path, manner)
 	best, least := "", math.MaxInt
 	for i, spelling := range spellings {
@@ -48,6 +48,16 @@ func (s pathRule) Spell(link flavor.Lookup, target tree.Entry, manner flavor.Man
 		}
 	}
 	return scan.Encode(best, link.Kind)
+}
+
+// distinct drops the repeats in a list, in place.
+func distinct(all []string) []string {
+	seen := make(map[string]bool, len(all))
+	return slices.DeleteFunc(all, func(name string) bool {
+		isRepeat := seen[name]
+		seen[name] = true
+		return isRepeat
+	})
 }
 
 // spellings returns the paths that might reach a target.

@@ -48,8 +48,8 @@ type rules struct {
 	// generatesSummary is set if a preprocessor lists the chapters, so any file may be one.
 	generatesSummary bool
 	// ruleIDs has the ids in lines such as r[expr.call], which a preprocessor of
-	// Rust's reference lets a link use as its destination. Publish fills it.
-	ruleIDs map[string]bool
+	// Rust's reference lets a link use as its destination.
+	ruleIDs func() map[string]bool
 }
 
 func read(s *site.Site) site.Rules {
@@ -69,6 +69,7 @@ func read(s *site.Site) site.Rules {
 		s.Contents = r.summary
 	}
 	r.chapters = sync.OnceValue(r.readChapters)
+	r.ruleIDs = sync.OnceValue(r.readRuleIDs)
 	s.DependOn(r.summary)
 	s.Base = site.BaseOf(html.Get("site-url").String())
 	s.KnowsBase = html.Get("site-url") != nil
@@ -155,9 +156,6 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 	chapters := r.chapters()
 	for _, name := range chapters {
 		table.AddPage(r.url(name), name, true)
-	}
-	if r.hasPreprocessors {
-		r.ruleIDs = r.readRuleIDs()
 	}
 	if len(chapters) > 0 {
 		table.Add("/", site.Route{File: chapters[0]})

@@ -61,8 +61,11 @@ var ruleLine = site.Pattern(`\nr\[([\w.-]+)\]`)
 func (r *rules) readRuleIDs() map[string]bool {
 	ids := map[string]bool{}
 	for _, name := range r.chapters() {
-		text, _ := r.site.Text(name)
-		for _, found := range ruleLine().FindAllStringSubmatch("\n"+text, -1) {
+		file, _, err := r.site.Files.BorrowUnguarded(name)
+		if err != nil || !strings.Contains(file.Text, "r[") {
+			continue
+		}
+		for _, found := range ruleLine().FindAllStringSubmatch("\n"+file.Text, -1) {
 			ids[strings.Clone(found[1])] = true
 		}
 	}
@@ -72,9 +75,12 @@ func (r *rules) readRuleIDs() map[string]bool {
 // isName reports whether a preprocessor may turn a destination into an address: it
 // is a rule id, any bare word in a book that has rule ids, or a Rust path such as std::vec.
 func (r *rules) isName(destination string) bool {
-	isWord := !strings.ContainsAny(destination, "/.")
-	isRustPath := r.hasPreprocessors && site.ContainsAny(destination, "::", "@")
-	return r.ruleIDs[destination] || isWord && (len(r.ruleIDs) > 0 || isRustPath)
+	if !r.hasPreprocessors || strings.Contains(destination, "/") {
+		return false
+	}
+	isWord := !strings.Contains(destination, ".")
+	isRustPath := site.ContainsAny(destination, "::", "@")
+	return r.ruleIDs()[destination] || isWord && (len(r.ruleIDs()) > 0 || isRustPath)
 }
 
 var directive = site.NewSearch(`(?m)^(\{\{ *#?[\w-]+|r\[|<!-- *cmdrun)`, "{{", "r[", "cmdrun")
