@@ -84,6 +84,24 @@ func TestLikelyRoutes(t *testing.T) {
 			"the docs of an application are read on GitHub", "next.config.js content/b.md",
 			"docs/a.md", "../lib/gone.ts", "file-not-found",
 		},
+		{
+			"with no version of its own, a page means the newest",
+			"nuxt.config.ts content/9x/b.md content/10x/b.md content/9x/c.md",
+			"content/a.md", "/b /9x/b /c", "content/10x/b.md content/9x/b.md unchecked",
+		},
+		{"a plural fits", "next.config.js content/pears/b.md", "content/a.md", "/pear/b", "content/pears/b.md"},
+		{
+			"pictures may lie with the program", "docs/conf.py src/assets/art/a.png",
+			"docs/a.md", "/art/a.png /assets/art/a.png", "src/assets/art/a.png src/assets/art/a.png",
+		},
+		{
+			"a script fills in variables", "c.md",
+			"a.md", "@API_URL@/b.html /<VERSION>/b @types/b.md", "file-not-found unchecked unchecked",
+		},
+		{
+			"the step above the top may be a branch", ".git/HEAD media/a.png",
+			"a.md", "../assets/a.gif ../lib/b.go ../media/b.gif", "outside-root outside-root unchecked",
+		},
 		{"one mistake shows no site", "docs/b.md", "docs/a.md", "b gone.png", "path-mismatch file-not-found"},
 		{
 			"links show a site that has no marker", "docs/b.md docs/x/c.md web/public/a.png",
@@ -151,11 +169,78 @@ func TestAnchorsOnALikelySite(t *testing.T) {
 		{"## A\n```\n<Options />\n```", "size", missing},
 		{"## A\n<Field path=\"size\">x</Field>", "size", "unchecked"},
 		{"## A\n<Field path=\"size\">x</Field>", "colour", missing},
+		{"## A\n<InstallCommand name=\"x\" />", "size", missing},
+		{"## A\n## A", "a-2", found},
+		{"## A\n## A 1", "a-2", missing},
+		{"## A\n> TYPES: Tree", "size", "unchecked"},
+		{"## A\n<!-- GENERATED OPTIONS -->\n\n## B", "size", "unchecked"},
+		{"## A\n<!-- generated: start -->\n\nText\n\n<!-- generated: end -->", "size", missing},
 		{"---\nsee_also: x\n---\n## A", "see-also", "unchecked"},
 	} {
 		files := fixture.Files{"next.config.js": "", "content/a.md": linksTo("/b#" + test.fragment), found: test.target}
 		fixture.Equal(t, test.target+" #"+test.fragment, verdictsIn(t, files, "content/a.md"), test.want)
 	}
+}
+
+func TestSetUpsThatMislead(t *testing.T) {
+	const headings = "## A_B\n## C_D\n## E_F\n"
+	for _, test := range []struct {
+		why   string
+		files fixture.Files
+		want  string
+	}{
+		{
+			"Doxygen starts at the top, on the pages that it lists",
+			fixture.Files{"docs/Doxyfile.in": "INPUT = docs/a.md", "docs/a.md": linksTo("docs/b.md"), "docs/b.md": ""},
+			"docs/b.md",
+		},
+		{
+			"and on no others",
+			fixture.Files{"docs/Doxyfile.in": "INPUT = src", "docs/a.md": linksTo("docs/b.md"), "docs/b.md": ""},
+			"path-mismatch",
+		},
+		{
+			"a label may be an object of an API",
+			fixture.Files{"docs/conf.py": "", "docs/a.md": linksTo("#Tree #tree")}, "anchor-not-found unchecked",
+		},
+		{
+			"a home page has a layout of its own",
+			fixture.Files{"docs/.eleventy.js": "", "docs/index.mdx": "# A", "docs/a.md": linksTo("/#team")},
+			"unchecked",
+		},
+		{
+			"several odd ids show another slug rule",
+			fixture.Files{"docs/a.md": headings + linksTo("#a-b #c-d #e-f #g")},
+			"anchor-not-found unchecked unchecked unchecked",
+		},
+		{"one is a mistake", fixture.Files{"docs/a.md": headings + linksTo("#a-b")}, "anchor-not-found"},
+		{
+			"unless the front matter is for a generator",
+			fixture.Files{"docs/a.md": "---\nweight: 1\n---\n" + headings + linksTo("#a-b")}, "unchecked",
+		},
+		{
+			"a config of MkDocs may be left over",
+			fixture.Files{"mkdocs.yml": "site_name: x", "docs/x/_index.md": "", "docs/a.md": linksTo("/x /a")},
+			"docs/x/_index.md docs/a.md",
+		},
+		{
+			"GitHub Pages serves a page without .html",
+			fixture.Files{
+				"book.toml": "[book]\nsrc = 'docs'", "docs/SUMMARY.md": "[a](a.md)\n[b](b.md)", "docs/b.md": "",
+				".github/workflows/book.yml": "uses: actions/deploy-pages", "docs/a.md": linksTo("b"),
+			},
+			"docs/b.md",
+		},
+	} {
+		fixture.Equal(t, test.why, verdictsIn(t, test.files, "docs/a.md"), test.want)
+	}
+}
+
+func TestAConfigThatAScriptMakesIsNoFault(t *testing.T) {
+	files := fixture.Files{"mkdocs.yml": "INHERIT: made.yml", "docs/a.md": ""}
+	fixture.Equal(t, "missing", len(validate(t, files, parser.Mixed).Files), 1)
+	files[".gitignore"] = "made.yml\n"
+	fixture.Equal(t, "ignored", len(validate(t, files, parser.Mixed).Files), 0)
 }
 
 func TestLabelsCiteTheirSection(t *testing.T) {
@@ -291,6 +376,8 @@ func TestMovesOnALikelySite(t *testing.T) {
 		{"next.config.js content/fr/b.md", "/fr/b", "content/fr/b.md", "content/fr/c.md", "/fr/c"},
 		{"next.config.js content/b.md", "/b", "content/b.md", "notes/b.md", "/notes/b.md"},
 		{"next.config.js content/x/b.png", "x/b.png", "content/x/b.png", "content/y/x/b.png", "y/x/b.png"},
+		{"next.config.js content/pears/b.md", "/pear/b", "content/pears/b.md", "content/pears/c.md", "/pear/c"},
+		{"next.config.js content/v1/b.md content/v2/b.md", "/b", "content/v2/b.md", "content/v2/c.md", "/c"},
 		{"docfx.json x/b.md", "~/x/b.md", "x/b.md", "y/c.md", "~/y/c.md"},
 		{"writerside.cfg x/b.md", "b.html", "x/b.md", "y/c.md", "c.html"},
 		{"writerside.cfg content/b.md", "b.html", "content/b.md", "y/c.md", "c.html"},

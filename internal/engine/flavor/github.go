@@ -37,7 +37,25 @@ func (filePaths) Find(_ context.Context, files *tree.Tree, link Lookup) (Landing
 	if leadsToRepositoryPage(files, link) {
 		return Landing{}, Unknowable("It leads to one of the repository's own pages on GitHub")
 	}
+	if leadsToBranch(files, link) {
+		return Landing{}, Unknowable("It may lead to a file in another branch on GitHub")
+	}
 	return Landing{}, err
+}
+
+// usualBranches are the names of branches whose files are often linked to.
+var usualBranches = []string{"assets", "dev", "develop", "gh-pages", "main", "master", "media", "screenshots"}
+
+// leadsToBranch reports whether a link such as ../assets/demo.gif may work on github.com, where
+// the step above the top is a branch's name. If the top has such a folder, the link climbs too far.
+func leadsToBranch(files *tree.Tree, link Lookup) bool {
+	if !strings.HasPrefix(path.Clean(link.Path), "../") {
+		return false
+	}
+	rest, ok := strings.CutPrefix(path.Join(files.FromWorkTree(link.Dir), link.Path), "../")
+	branch, file, _ := strings.Cut(rest, "/")
+	isBranch := slices.Contains(usualBranches, branch) && !files.IsFolder(path.Join(link.Top, branch))
+	return ok && file != "" && isBranch && files.InRepository()
 }
 
 // repositoryPages are the pages that github.com has below /OWNER/REPOSITORY/.

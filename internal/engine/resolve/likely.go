@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
@@ -85,7 +84,7 @@ func (c *check) guessAnchor(ctx context.Context, doc *Document) bool {
 	}
 	likely := c.snapshot.LikelySite(ctx, c.from)
 	if likely == nil {
-		return false
+		return c.doubtSlugs(ctx, doc)
 	}
 	if c.findByLetters(ctx, doc, c.link.Fragment) {
 		return true
@@ -105,6 +104,23 @@ func (c *check) guessAnchor(ctx context.Context, doc *Document) bool {
 	default:
 		return false
 	}
+	return true
+}
+
+// doubtSlugs leaves a fragment unchecked if it fits a heading of a page that seems to be
+// published with other ids than GitHub's.
+func (c *check) doubtSlugs(ctx context.Context, doc *Document) bool {
+	anchors, err := c.snapshot.Anchors(ctx, doc)
+	if err != nil || !c.from.mayBeGuessed || doc.Site != nil || c.snapshot.files.InVault(path.Dir(doc.Path)) {
+		return false
+	}
+	if _, fits := routes.FindAnchor(anchors.Table, c.link.Fragment); !fits {
+		return false
+	}
+	if !routes.HasOtherSlugs(doc.Path, doc.Index, anchors.Table) {
+		return false
+	}
+	c.Judgement = unchecked("Its anchor is not GitHub's, and its page seems to be written for a site with other ids")
 	return true
 }
 
@@ -168,8 +184,6 @@ func (s *Snapshot) mayBeSample(ctx context.Context, from *Document, link *Link) 
 
 // isFilledIn reports whether a destination in a document holds something for a build to replace.
 func isFilledIn(from *Document, written string) bool {
-	if from.Site != nil {
-		return IsTemplate(written)
-	}
-	return flavors[from.Flavor].findsAllSites && (strings.Contains(written, "{{") || strings.Contains(written, "{%"))
+	isMixed := flavors[from.Flavor].findsAllSites
+	return from.Site != nil && IsTemplate(written) || isMixed && routes.HasVariable(written)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -33,13 +34,23 @@ func (s *Snapshot) SiteFaults(files ...tree.Entry) (findings []Finding) {
 	seen := map[string]bool{} // Translations share a config.
 	for _, file := range files {
 		for _, near := range s.sites.Near(path.Dir(file.Path)) {
-			if near.Fault != nil && !seen[near.Fault.Path] {
+			if near.Fault != nil && !seen[near.Fault.Path] && !s.awaitsBuild(near.Fault) {
 				seen[near.Fault.Path] = true
 				findings = append(findings, s.siteFault(near))
 			}
 		}
 	}
 	return s.Severity().Weigh(findings)
+}
+
+// awaitsBuild reports whether a config is missing only because a script makes it. Its site can
+// then be judged by likely routes, and nobody has made a mistake.
+func (s *Snapshot) awaitsBuild(fault *fs.PathError) bool {
+	if !flavors[s.config.Flavor].findsAllSites || !errors.Is(fault, fs.ErrNotExist) {
+		return false
+	}
+	ignored, _ := s.files.Ignored(fault.Path, false)
+	return ignored
 }
 
 func (s *Snapshot) siteFault(faulty *site.Site) Finding {

@@ -1,9 +1,13 @@
 package routes
 
 import (
+	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -18,6 +22,9 @@ func FindAnchor(table *anchor.Table, fragment string) (i int, ok bool) {
 	if ok && strings.Contains(table.Anchors[i].Name, "&") {
 		return i, true
 	}
+	if i, ok := findRepeat(table, fragment); ok {
+		return i, true
+	}
 	const longestPrefix = 200
 	for cut := range min(len(fragment), longestPrefix) {
 		if fragment[cut] != '-' {
@@ -29,6 +36,49 @@ func FindAnchor(table *anchor.Table, fragment string) (i int, ok bool) {
 		}
 	}
 	return scan.None, false
+}
+
+// findRepeat finds a repeated heading by a rule that calls the second "a-2", where GitHub's says "a-1".
+func findRepeat(table *anchor.Table, fragment string) (i int, ok bool) {
+	cut := strings.LastIndexByte(fragment, '-') + 1
+	number, err := strconv.Atoi(fragment[cut:])
+	if err != nil || number < 2 {
+		return scan.None, false
+	}
+	first, hasFirst := table.First(fragment[:cut], anchor.ByLetters)
+	i, ok = table.First(fragment[:cut]+strconv.Itoa(number-1), anchor.ByLetters)
+	return i, ok && hasFirst && strings.EqualFold(table.Anchors[i].Name, table.Anchors[first].Name)
+}
+
+// HasOtherSlugs reports whether a page, though no site was found for it, shows that it is
+// read where ids are not GitHub's. It must lie in a folder of documentation. Then either its
+// front matter is for a generator, or several of its links to itself fit only by their letters.
+func HasOtherSlugs(name string, page *scan.Index, table *anchor.Table) bool {
+	if !slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isDocsFolder) {
+		return false
+	}
+	found, _ := memo.Fact(&page.Facts, otherSlugsFact{path.Base(name)}, func() (bool, error) {
+		return HasPageKeys(page.FrontMatter.Of(page.Text)) || linksByLetters(name, page, table), nil
+	})
+	return found
+}
+
+type otherSlugsFact struct{ name string }
+
+// linksByLetters reports whether a page links to several of its own anchors by ids that are not GitHub's.
+func linksByLetters(name string, page *scan.Index, table *anchor.Table) bool {
+	const several = 3
+	strange := map[int]bool{} // by anchor
+	for i := range page.Links {
+		file, _, fragment := page.Address(&page.Links[i])
+		if _, isPlain := table.First(fragment, anchor.ByFoldedID); isPlain || file != "" && file != path.Base(name) {
+			continue
+		}
+		if found, ok := table.First(fragment, anchor.ByLetters); ok {
+			strange[found] = true
+		}
+	}
+	return len(strange) >= several
 }
 
 // followsHeadingsAbove reports whether some letters are those of the headings just above anchor i.

@@ -2,8 +2,15 @@ package routes
 
 import (
 	"cmp"
+	"context"
+	"maps"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // edition tells apart the copies of one page. Empty fields stand for the default.
@@ -53,6 +60,35 @@ func editionsFor(named, own edition) (editions []edition) {
 		}
 	}
 	return editions
+}
+
+// newestVersion returns the highest version that has a folder in the site, if several do.
+func (s *Site) newestVersion(ctx context.Context) (string, error) {
+	return s.newest.Get(func() (string, error) {
+		names, err := s.list(ctx)
+		versions := map[string]bool{}
+		lastDir := ""
+		for _, name := range names {
+			if dir := path.Dir(name); dir != lastDir && source.IsMarkdown(name) {
+				lastDir = dir
+				versions[addressOf(strings.Split(tree.Relative(s.Dir, name), "/")).version] = true
+			}
+		}
+		if delete(versions, ""); len(versions) < 2 {
+			return "", err
+		}
+		return slices.MaxFunc(slices.Sorted(maps.Keys(versions)), func(a, b string) int {
+			return slices.Compare(numbersIn(a), numbersIn(b))
+		}), err
+	})
+}
+
+func numbersIn(version string) (numbers []int) {
+	for digits := range strings.FieldsFuncSeq(version, func(r rune) bool { return r < '0' || r > '9' }) {
+		number, _ := strconv.Atoi(digits) // Too many digits give the highest number.
+		numbers = append(numbers, number)
+	}
+	return numbers
 }
 
 var currentVersions = []string{"latest", "stable", "current"}

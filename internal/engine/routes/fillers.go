@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
+	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
@@ -15,13 +16,21 @@ import (
 // does not show.
 func (s *Site) MayFill(name string, page *scan.Index, fragment string) bool {
 	isForScript := strings.HasPrefix(fragment, "!") || strings.ContainsAny(fragment, "/=")
-	namesObject := s.generator.traits.has(labelled) && strings.ContainsAny(fragment, ". ")
+	// An object of an API, such as "Tree" or "tree.prune", is a label too. No heading's id looks so.
+	namesObject := s.generator.traits.has(labelled) &&
+		(strings.ContainsAny(fragment, "._ ") || fragment != strings.ToLower(fragment))
 	isPartOfOthers := strings.HasPrefix(path.Base(name), "_") && !isIndexName(stem(name))
-	if isForScript || namesObject || isPartOfOthers {
+	if isForScript || namesObject || isPartOfOthers || s.isHome(name) && path.Ext(name) == ".mdx" {
 		return true
 	}
 	found, _ := memo.Fact(&page.Facts, fillersFact{}, func() (*fillers, error) { return findFillers(page), nil })
 	return found.anything || found.names[anchor.Letters(fragment)]
+}
+
+// isHome reports whether a page is the site's first, which often has a layout of its own.
+func (s *Site) isHome(name string) bool {
+	r, _ := s.routeOf(name, flavor.Plain)
+	return r.isIndex && countContainers(r.steps) == len(r.steps)
 }
 
 type fillersFact struct{}
@@ -43,8 +52,12 @@ var (
 		`\[!INCLUDE`,
 		`\[\[autodoc`, // The next three ask for the reference of an API.
 		`::: \w+\.[\w.]+\s*$`,
-		`MODULE: `,
+		`(?:[A-Z_]*TYPES|MODULE|API): \S+\s*$`,
 	}, "|") + `)`)
+	// placeholder matches a comment that marks a place for generated text.
+	placeholder = pattern(`(?i)\A\s*<!--[^>\n]*(?:generate|insert|inject|placeholder)[^>\n]*-->\s*\z`)
+	// closesText matches a comment that ends such text, or warns of it. The text is then in the file.
+	closesText = pattern(`(?i)(?:\b|_)(?:end|stop|not|don't|toc)(?:\b|_)|<!--\s*/`)
 	// generatingFence matches the opening line of a fence whose text is replaced likewise.
 	generatingFence = pattern("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
 	// namesMarkdown matches front matter that may take the page's text from another file.
@@ -52,14 +65,15 @@ var (
 	// emptyComponent matches a component that stands alone and has no content of its own.
 	emptyComponent = pattern(`(?m)\A<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
 	// bringsNoHeadings matches the names of components that are known by their kind.
-	bringsNoHeadings = pattern(`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|card`)
+	bringsNoHeadings = pattern(`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|` +
+		`card|(?:command|button|banner|tweet|embed|sandbox|chart|spacer|divider|player|screenshot|info)$`)
 
 	// The groups of the rest match words that an id may be made of.
 
 	// componentWord matches the name of a component, or the value of an attribute.
 	componentWord = pattern(`<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`)
 	// blockName matches the id that an attribute list, a directive or a template's tag gives.
-	blockName = pattern(`\{:?\s*#([\w-]+)[^}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
+	blockName = pattern(`\{:?\s*#([\w-]+)[^{}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
 	// nestedHeading matches a heading that CommonMark misses, since it is in a component.
 	nestedHeading = pattern(`^[ \t]*#{1,6} (?:.*(?:\{/\*|\[#)([\w-]+)|(.*))`)
 	// frontMatterWord matches a key and its value, which a layout may show under a heading.
@@ -75,12 +89,16 @@ func findFillers(page *scan.Index) *fillers {
 	f := &fillers{names: map[string]bool{}}
 	f.anything = len(page.Blocks) == 0 || namesMarkdown().MatchString(frontMatter)
 	f.addNames(frontMatterWord(), frontMatter)
-	for _, block := range page.Blocks {
+	for i, block := range page.Blocks {
 		switch text := block.Of(page.Text); block.Kind {
 		case scan.Fence:
 			f.addFence(text)
 		case scan.Paragraph, scan.HTML, scan.IndentedCode:
 			f.addProse(page.Lines.Whole(block.Span).Of(page.Text))
+			endsSection := i == len(page.Blocks)-1 || page.Blocks[i+1].Kind == scan.Heading
+			if i > 0 && endsSection && placeholder().MatchString(text) && !closesText().MatchString(text) {
+				f.anything = true
+			}
 		}
 	}
 	delete(f.names, "")

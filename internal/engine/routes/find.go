@@ -66,7 +66,7 @@ type way func(search, context.Context) (flavor.Landing, error)
 // ways returns the ways to try, in order.
 func (q search) ways() (ways []way) {
 	if rootMark(q.written) != "" {
-		return []way{search.fromRoot, search.fromRootLoosely, search.inStaticFolder}
+		return []way{search.fromRoot, search.fromRootLoosely, search.inPlural, search.inStaticFolder}
 	}
 	traits := q.generator.traits
 	add := func(w way, applies bool) {
@@ -79,6 +79,7 @@ func (q search) ways() (ways []way) {
 	add(search.byName, mayBeName && traits.has(flat))
 	add(search.fromPage, !namesFile(q.written))
 	add(search.fromRoot, traits.has(fromRoot))
+	add(search.fromTop, traits.has(fromTop))
 	add(search.byName, mayBeName && !traits.has(flat))
 	return ways
 }
@@ -102,6 +103,33 @@ func (q search) rootSteps() []string {
 func (q search) fromRoot(ctx context.Context) (flavor.Landing, error) {
 	c, err := q.whole(ctx, q.rootSteps())
 	return q.land(c, flavor.AtRoot, err)
+}
+
+// fromTop finds the file for a path that starts with the site's own folder.
+func (q search) fromTop(ctx context.Context) (flavor.Landing, error) {
+	if tree.IsRelative(q.written) || !tree.Holds(q.Dir, path.Clean(q.written)) {
+		return flavor.Landing{}, fs.ErrNotExist
+	}
+	c, err := q.whole(ctx, stepsOf(tree.Relative(q.Dir, path.Clean(q.written))))
+	return q.land(c, flavor.AtRoot, err)
+}
+
+// inPlural finds the page for a path whose first step is its folder's name with an "s" more
+// or less, as "/blog/frost" is for blogs/frost.md.
+func (q search) inPlural(ctx context.Context) (flavor.Landing, error) {
+	steps := q.rootSteps()
+	if len(steps) < 2 {
+		return flavor.Landing{}, fs.ErrNotExist
+	}
+	if singular, ok := strings.CutSuffix(steps[0], "s"); ok {
+		steps[0] = singular
+	} else {
+		steps[0] += "s"
+	}
+	c, err := q.whole(ctx, steps)
+	landing, err := q.land(c, flavor.AtRoot, err)
+	landing.Route.IsLoose = true
+	return landing, err
 }
 
 // fromRootLoosely finds the file whose route ends with the path, or is the path less the
@@ -130,7 +158,7 @@ func (s *Site) isBase(step string) bool {
 	return isDocsFolder(step) || isEdition(step) || isOwnFolder || slices.Contains([]string{"blog", "guide"}, step)
 }
 
-// inStaticFolder finds a file that is no page in a folder named public or static outside
+// inStaticFolder finds a file that is no page in a folder such as "public" outside
 // the site's, since pages are often kept apart from the program that serves them.
 func (q search) inStaticFolder(ctx context.Context) (flavor.Landing, error) {
 	if path.Ext(q.written) == "" || pageExtension(q.written) != "" {
@@ -141,12 +169,17 @@ func (q search) inStaticFolder(ctx context.Context) (flavor.Landing, error) {
 		return flavor.Landing{}, err
 	}
 	var candidates []candidate
-	inside := path.Join(q.rootSteps()...)
-	for _, folder := range []string{"public/", "static/"} {
-		found := names.EndingWith(folder + inside).Paths
-		for _, name := range found[:min(len(found), maxCandidates+1)] {
-			candidates = append(candidates, candidate{name: name, naming: flavor.Verbatim})
+	addFrom := func(folders ...string) {
+		for _, folder := range folders {
+			found := names.EndingWith(path.Join(folder, path.Join(q.rootSteps()...))).Paths
+			for _, name := range found[:min(len(found), maxCandidates+1)] {
+				candidates = append(candidates, candidate{name: name, naming: flavor.Verbatim})
+			}
 		}
+	}
+	addFrom("public", "static")
+	if candidates == nil && isAsset(q.written) {
+		addFrom("assets", "src")
 	}
 	c, ok, err := q.choose(q.from, candidates, byDistance)
 	if !ok {

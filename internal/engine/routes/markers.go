@@ -37,6 +37,10 @@ const (
 	labelled
 	// isApp means that most of the folder is a program, so a README in it is for programmers.
 	isApp
+	// listsPages means that the marker names each page.
+	listsPages
+	// fromTop means that a relative link may start at the top of the project.
+	fromTop
 )
 
 func (t trait) has(other trait) bool { return t&other != 0 }
@@ -63,6 +67,8 @@ var generators = []generator{
 	{name: "Documenter", markers: []string{"make.jl"}, mention: "Documenter", content: []string{"src"}},
 	{name: "bookdown", markers: []string{"_bookdown.yml"}},
 	{name: "Doxygen", markers: []string{"Doxyfile"}, content: []string{"pages"}},
+	{name: "Doxygen", markers: []string{"Doxyfile", "Doxyfile.*"}, traits: listsPages | fromTop},
+	{name: "Laika", markers: []string{"directory.conf"}, mention: "laika"},
 	{name: "pkgdown", markers: []string{"_pkgdown.yml"}, content: []string{"vignettes"}},
 	{name: "DocFX", markers: []string{"docfx.json"}},
 	{

@@ -39,6 +39,15 @@ func (q search) lookUp(
 	ctx context.Context, wanted address, choose func(*index, address) (candidate, bool, error),
 ) (candidate, error) {
 	editions := editionsFor(wanted.edition, q.own)
+	if wanted.version == "" && q.own.version == "" {
+		newest, err := q.newestVersion(ctx)
+		if err != nil {
+			return candidate{}, err
+		}
+		if newest != "" {
+			editions = append(editions, editionsFor(edition{wanted.language, newest}, q.own)...)
+		}
+	}
 	indexes := []func(*Site, context.Context, address) (*index, error){(*Site).indexOfPaths, (*Site).indexOfFrontMatter}
 	if q.skipsFrontMatter {
 		indexes = indexes[:1]

@@ -125,7 +125,7 @@ func (r *route) nameBySlug(dir, slug string) {
 var (
 	datePrefix   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{4}-\d\d-\d\d-.`) })
 	versionShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+)$`)
+		return regexp.MustCompile(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
 	})
 )
 

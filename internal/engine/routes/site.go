@@ -41,6 +41,7 @@ type contents struct {
 	byPath   memo.Map[string, *index] // by group: routes that follow from the files' paths
 	declared memo.Cell[*index]        // routes that front matter gives
 	labels   memo.Cell[map[string][]string]
+	newest   memo.Cell[string] // version
 }
 
 func newSite(files *tree.Tree, dir, marker string, g generator) *Site {
@@ -60,6 +61,9 @@ func (s *Site) holds(name string) bool {
 	switch {
 	case tree.IsPassedOver(inside):
 		return false
+	case traits.has(listsPages):
+		original, _ := cutLanguage(strings.TrimSuffix(inside, path.Ext(inside))) // A translation has a list like it.
+		return !isProjectFile(name) && mentions(s.files, s.Marker, original+path.Ext(inside))
 	case isReadme(name) && traits.has(readmeIsPage):
 		return true
 	case isProjectFile(name) && (path.Dir(name) == s.Dir || traits.has(isApp) && isReadme(name)):

@@ -32,6 +32,9 @@ func (s *Site) spellings(from, written string, style flavor.Route, target string
 	}
 	switch {
 	case style.Start == flavor.AtRoot && !tree.Holds(s.Dir, target): // It is in a static folder.
+		if !tree.Holds(style.Base, target) {
+			return nil
+		}
 		return []string{style.Prefix + tree.Relative(style.Base, target)}
 	case style.Start == flavor.AtRoot:
 		return []string{finish(r.fromBase(style, target))}

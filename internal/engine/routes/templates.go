@@ -1,10 +1,21 @@
 package routes
 
 import (
+	"strings"
+
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
+
+// variable matches a name that a script replaces, such as @VERSION@, <VERSION> or ${VERSION}.
+var variable = pattern(`@[A-Z_]{3,}@|<[A-Z_]{3,}>|\$\{[A-Z_]{3,}\}`)
+
+// HasVariable reports whether a destination holds something for a template or a script to replace.
+func HasVariable(written string) bool {
+	isTemplate := strings.Contains(written, "{{") || strings.Contains(written, "{%")
+	return isTemplate || strings.ContainsAny(written, "@<$") && variable().MatchString(written)
+}
 
 // sampleTag matches the tags of Liquid, Jinja and Nunjucks that open and close a sample of
 // code or the value of a variable. The group is "end" for a closing one.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -31,6 +32,8 @@ type Table struct {
 
 	hostRules     map[string][]hostRule // by their first segment, or "" if that has a wildcard
 	hostRuleCount int
+
+	hostServesBareHTML func() bool
 }
 
 // Route is what stands at a URL. Exactly one field is set.
@@ -62,6 +65,8 @@ func newTable(s *Site) *Table {
 		urls:      map[string]string{},
 		published: map[string]bool{},
 		hostRules: map[string][]hostRule{},
+
+		hostServesBareHTML: sync.OnceValue(s.hostServesBareHTML),
 	}
 }
 
@@ -185,6 +190,9 @@ func (t *Table) built(url string) (Route, bool) {
 		if file, ok := t.staticFile(key); ok {
 			return Route{File: file}, true
 		}
+	}
+	if route, ok := t.routes[url+".html"]; ok && t.hostServesBareHTML() {
+		return route, true
 	}
 	if t.Dynamic != nil {
 		if route, ok := t.Dynamic(url); ok {

@@ -26,6 +26,25 @@ func usualConfig(files *tree.Tree, dir string) (string, bool) {
 	return site.FirstIn(files, dir, "mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml")
 }
 
+// isLeftOver reports whether a config has outlived its site: it lists no pages, and its docs
+// folder, or one just inside, starts with Hugo's _index.md.
+func isLeftOver(files *tree.Tree, marker string) bool {
+	hasHugoIndex := func(dir string) bool {
+		_, ok := site.FirstIn(files, dir, "_index.md")
+		return ok
+	}
+	docs := path.Join(path.Dir(marker), "docs")
+	isForHugo := hasHugoIndex(docs)
+	for name, isFolder := range files.Children(docs) {
+		isForHugo = isForHugo || isFolder && hasHugoIndex(path.Join(docs, name))
+	}
+	if _, hasIndex := site.FirstIn(files, docs, "index.md"); hasIndex || !isForHugo {
+		return false
+	}
+	config := peek(files, marker)
+	return config.Get("site_name") != nil && config.Get("nav") == nil && config.docsDir() == "docs"
+}
+
 // others returns a config for each further docs folder that the configs in a folder name.
 func others(files *tree.Tree, dir, marker string) (names []string) {
 	configs := configsIn(files, dir)

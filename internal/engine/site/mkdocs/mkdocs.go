@@ -32,6 +32,8 @@ var Generator = &site.Generator{
 	Marker:  marker,
 	Others:  others,
 	Read:    read,
+
+	IsIncidental: isLeftOver,
 }
 
 type rules struct {
