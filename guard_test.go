@@ -37,6 +37,10 @@ var guardedFiles = map[string]fixture.Files{
 	"secrets.yml":  {"docs/secrets.yml": temptingText},
 	"local.txt":    {"docs/local.txt": temptingText, ".gitignore": "local.txt"},
 	"server.txt":   {"docs/server.txt": temptingText + "-----BEGIN PRIVATE KEY-----\n" + canary},
+	"secrets.yaml": {
+		"mkdocs.yml":        "INHERIT: docs/secrets.yaml",
+		"docs/secrets.yaml": "nav: [b.md, " + canary + ".md]\nplugins: [{redirects: {redirect_maps: {}}}]",
+	},
 	"disguised.md": {"docs/disguised.md": "-> prod.env", "docs/prod.env": temptingText},
 }
 
@@ -132,6 +136,9 @@ func (e *exposure) change(ctx context.Context, s *validator.Snapshot) {
 	e.plan(s.PlanMove(ctx, []string{"docs/b.md"}, "docs/c.md"))
 	e.plan(s.PlanMove(ctx, []string{"docs"}, "manual"))
 	e.plan(s.PlanRename(ctx, "docs/b.md", "b", "Other"))
+	moves := []validator.Move{{From: "docs/b.md", To: "docs/c.md"}}
+	e.plan(s.Plan(ctx, validator.Change{Moves: moves, FindLeftovers: true}))
+	e.plan(s.Plan(ctx, validator.Change{Moves: moves, Redirect: true}))
 	synced, err := quote.Sync(ctx, s, quote.Request{})
 	fixture.NoError(e.t, err)
 	e.write(synced.Fixes)

@@ -128,7 +128,25 @@ func (o *oldNames) findIn(file, text string, kept []source.Span) (warnings []res
 	return warnings
 }
 
+// mayBeIn rules out most texts at little cost, if there are only a few names.
+func (o *oldNames) mayBeIn(text string) bool {
+	const maxSearches = 32
+	if len(o.lastSteps) > maxSearches {
+		return true
+	}
+	for step := range o.lastSteps {
+		// Only the first word of a name is the same in every spelling.
+		if strings.Contains(text, step[:strings.IndexFunc(step+".", endsWord)]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (o *oldNames) leftoversIn(file, text string) (found []leftover) {
+	if !o.mayBeIn(text) {
+		return nil
+	}
 	for at := 0; ; {
 		skipped := strings.IndexFunc(text[at:], isInName)
 		if skipped < 0 {
@@ -157,7 +175,11 @@ func (o *oldNames) leftoversIn(file, text string) (found []leftover) {
 
 // isInName reports whether a character continues a path or an address in any text.
 func isInName(c rune) bool {
-	return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c) || strings.ContainsRune(`/\._-~%+@#`, c)
+	switch c {
+	case '/', '\\', '.', '_', '-', '~', '%', '+', '@', '#':
+		return true
+	}
+	return unicode.IsLetter(c) || unicode.IsDigit(c) || c > unicode.MaxASCII && unicode.IsMark(c)
 }
 
 func endsName(c rune) bool { return !isInName(c) }
