@@ -78,7 +78,10 @@ func TestLikelyRoutes(t *testing.T) {
 			"ExDoc has no folders", "mix.exs guides/deep/b.md",
 			"guides/a.md", "b.md b.html Enum.html", "guides/deep/b.md guides/deep/b.md unchecked",
 		},
-		{"a project's README is not its home page", ".eleventy.js README.md src/index.njk", "a.md", "/", "src/index.njk"},
+		{
+			"a project's README is not its home page", ".eleventy.js README.md src/index.njk",
+			"a.md", "/", "src/index.njk",
+		},
 		{"Docsify starts at its root", "docs/_sidebar.md docs/x/b.md", "docs/y/a.md", "x/b.md", "docs/x/b.md"},
 		{
 			"the docs of an application are read on GitHub", "next.config.js content/b.md",

@@ -51,37 +51,10 @@ func newContentsRenderer(ctx context.Context, result *extractor.Result, request 
 		Snapshot: (*resolve.Snapshot)(noFiles.Snapshot()), RootDir: rootDirOf(result), Nested: true, Detached: true,
 	}
 	r, err := newRenderer(p, request)
-	if err != nil {
-		return nil, err
-	}
-	r.isRedacted = isRedacted(result)
-	if r.Format == JSON && r.MaxTokens == 0 && !r.isRedacted {
-		return r, nil
+	if err != nil || r.Format == JSON && r.MaxTokens == 0 {
+		return r, err
 	}
 	return r, r.addVisits(ctx, result)
-}
-
-// isRedacted reports whether text was edited in a result's entries, or an entry was removed.
-func isRedacted(result *extractor.Result) bool {
-	isStored := map[extractor.ContentID]bool{"": true}
-	for _, entry := range result.ContentIndex {
-		isStored[entry.ID] = true
-	}
-	lostItsEntry := func(link extractor.Link) bool { return !isStored[link.ContentID] }
-	return slices.ContainsFunc(result.ContentIndex, isEdited) || slices.ContainsFunc(result.Links, lostItsEntry)
-}
-
-// dropQuotations removes what a result quotes from documents outside its entries, since that may
-// repeat what was redacted: the texts of links, and the destinations of broken and unchecked ones.
-func dropQuotations(result *extractor.Result) {
-	result.Unchecked = nil
-	for i := range result.Links {
-		link := &result.Links[i]
-		link.LinkText = ""
-		if link.SkipCause == extractor.SkipBroken {
-			link.Reason = pack.BrokenReason
-		}
-	}
 }
 
 // checkLinkContents refuses a result in which a link's text was edited, and its entry was not.

@@ -100,8 +100,7 @@ type Request struct {
 type Output struct {
 	Text string
 	// Result is the one that Text shows. Under a budget it is a new one, in
-	// which the links left out are skipped and Stats.Tokens is set. It is also
-	// a new one for the JSON of a redacted result.
+	// which the links left out are skipped and Stats.Tokens is set.
 	Result *extractor.Result
 	// Headings has the headings of Text, in order, if the format is Inline.
 	Headings []Heading
@@ -118,9 +117,8 @@ type Output struct {
 // to shallower and then earlier entries, and in Output.Result each link then cites a whole entry.
 // The [Inline] format and Request.IncludeSource fail with [ErrNeedsDocuments].
 //
-// To redact, edit Entry.Content or remove the entry, and leave the rest. [JSON] then has new ids,
-// lengths and counts. It leaves out the links' texts and the details of broken and unchecked links,
-// which may repeat what you took out. Findings are in no format's text, and stay as they are.
+// [JSON] without a budget is the result as it stands. To redact that, also edit what quotes the
+// documents outside the entries: the texts and reasons of links, and the anchors of sources.
 func Render(ctx context.Context, result *extractor.Result, request Request) (_ *Output, err error) {
 	if result == nil {
 		return nil, errors.New("the result is nil")
@@ -147,17 +145,10 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (_ *
 		out.Text = fitted.text
 		out.Result = origin.ResultOf(fitted.pack)
 		out.Result.Stats.Tokens = &fitted.tokens
-	case r.Format != JSON:
-		out.Text, err = r.write(ctx, r.pack, inFull)
-	case r.isRedacted:
-		out.Result = origin.ResultOf(r.pack)
-	}
-	if out.Result != result {
 		out.Result.Unchecked = slices.Clone(result.Unchecked)
 		out.Result.Findings = slices.Clone(result.Findings)
-	}
-	if r.isRedacted && r.Format == JSON {
-		dropQuotations(out.Result)
+	case r.Format != JSON:
+		out.Text, err = r.write(ctx, r.pack, inFull)
 	}
 	if err == nil && r.Format == JSON {
 		out.Text, err = indentedJSON(out.Result)
@@ -175,8 +166,6 @@ type renderer struct {
 	pack   *pack.Pack
 	folder excerpt.Folder
 	layout layout // nil for JSON and Inline
-	// isRedacted is set if a caller has edited or removed entries of the result.
-	isRedacted bool
 	// scores has the ranker's best score for a part of each link's text.
 	scores map[*resolve.Link]float64
 	// page is nil unless a Publisher is making a page.

@@ -61,9 +61,10 @@ func asChapter(name string) (string, bool) {
 func hasBalancedParentheses(text string) bool {
 	depth := 0
 	for _, c := range text {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			depth--
 		}
 		if depth < 0 {
