@@ -101,6 +101,10 @@ func TestCompletionSpellsAsTheSiteDoes(t *testing.T) {
 		"VitePress": {fixture.Files{"docs/.vitepress/config.ts": "export default {}"}, "docs/", map[string]string{
 			"[b](./other) [a](bea‸": "../guide/beans",
 		}},
+		"routes that only links show": {
+			fixture.Files{"pages/notes/all.md": "[b](beans) [a](other)"}, "pages/",
+			map[string]string{"[a](bea‸": "beans"},
+		},
 		"likely routes": {fixture.Files{"next.config.js": ""}, "content/", map[string]string{
 			"[b](/notes/other) [a](/bea‸": "/guide/beans",
 			"[b](/notes/other/) [a](bea‸": "/guide/beans/",
@@ -169,4 +173,10 @@ func TestChangesNamesWhatWithChangesNeeds(t *testing.T) {
 	fixture.Equal(t, "changed", changed, []string{"b.md", "d", "d/c.md", "new.md"})
 	_, changed = look()
 	fixture.Equal(t, "changed since", len(changed), 0)
+}
+
+func TestCompletionPrefersWhatIsNear(t *testing.T) {
+	files := fixture.Files{"a/beans.md": "", "x/y/beans/README.md": "", "x/y/old-beans.md": "", "x/y/beans.go": ""}
+	want := []string{"/x/y/beans/README.md", "/a/beans.md", "/x/y/old-beans.md", "/x/y/beans.go"}
+	fixture.Equal(t, "order", completionsOf(t, files, "x/y/here.md", "[a](/bea‸"), want)
 }

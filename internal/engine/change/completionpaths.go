@@ -59,7 +59,7 @@ func (c *completer) addPath(ctx context.Context, target tree.Entry, model *examp
 			continue
 		}
 		v, written, ok := c.try(ctx, parts)
-		if ok && v.Landing.Real == target.Real && !v.Landing.Fallback && a.route.Allows(v.Landing.Route) {
+		if ok && v.Landing.Real == target.Real && !v.Landing.Fallback && model.allows(v.Landing.Route) {
 			c.add(written.Path, v.Target)
 			return
 		}
@@ -82,6 +82,10 @@ func (c *completer) rankFiles(ctx context.Context) ([]string, error) {
 	lookup := c.From.Lookup(c.Link)
 	lookup.Path = typedFolder
 	folder := lookup.FromFolder()
+	near := folder
+	if typedFolder == "/" || !c.snapshot.Tree().IsFolder(folder) { // It may be a URL, which says nothing of the place.
+		near = lookup.Dir
+	}
 	files := names.Paths
 	if tree.IsPassedOver(folder + "/") {
 		if files, err = c.snapshot.Tree().Below(ctx, folder); err != nil {
@@ -106,9 +110,9 @@ func (c *completer) rankFiles(ctx context.Context) ([]string, error) {
 		all = append(all, ranked{name, [...]int{
 			countMissing(folderWords, text),
 			oneIf(typedFolder != "" && !tree.Holds(folder, name)),
-			oneIf(!strings.HasPrefix(source.Fold(path.Base(name)), stem)),
 			oneIf(!c.isUsualTarget(name)),
-			strings.Count(tree.Relative(folder, name), "/"),
+			oneIf(!strings.HasPrefix(source.Fold(lastName(name)), stem)),
+			strings.Count(tree.Relative(near, name), "/"),
 		}})
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return slices.Compare(a.faults[:], b.faults[:]) })
@@ -125,6 +129,14 @@ func (c *completer) isUsualTarget(name string) bool {
 		return source.IsMedia(name)
 	}
 	return source.IsMarkdown(name) || c.Link.Embed && c.Link.Kind == scan.WikiLink && source.IsMedia(name)
+}
+
+// lastName returns a file's name or, for the page of a folder, the folder's.
+func lastName(name string) string {
+	if source.IsFolderPage(strings.TrimPrefix(path.Base(name), "_")) {
+		name = path.Dir(name)
+	}
+	return path.Base(name)
 }
 
 func oneIf(condition bool) int {

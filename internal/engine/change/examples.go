@@ -23,6 +23,13 @@ type example struct {
 	route  flavor.Route
 }
 
+// allows reports whether a link in the example's style may take a route. A bare name shows no
+// start of its own, since in the page's folder it is also a path.
+func (e *example) allows(route flavor.Route) bool {
+	isBareName := e.route.IsGuess() && !strings.Contains(e.path, "/")
+	return e.route.Allows(route) || isBareName && route.Start == flavor.ByName
+}
+
 // plainExample returns the style for a link to a target, going only by what is typed.
 func (c *completer) plainExample(ctx context.Context, target tree.Entry) *example {
 	if on := c.From.Site; on != nil && c.Link.Kind.IsURL() && path.IsAbs(c.typed) {
@@ -42,13 +49,19 @@ func (c *completer) plainExample(ctx context.Context, target tree.Entry) *exampl
 // findExample returns the style of the nearest sound link on the draft's site that starts as
 // the draft does, and leads to Markdown or else to another kind of file. It may return nil.
 func (c *completer) findExample(ctx context.Context, toMarkdown bool) *example {
-	likely := c.snapshot.LikelySite(ctx, c.From)
-	if c.From.Site == nil && likely == nil || c.Link.Kind == scan.WikiLink || c.Link.Kind.HasOwnPaths() {
+	likelyDir := func(doc *resolve.Document) string {
+		if likely := c.snapshot.LikelySite(ctx, doc); likely != nil {
+			return likely.Dir
+		}
+		return ""
+	}
+	ownDir := likelyDir(c.From)
+	if c.From.Site == nil && ownDir == "" || c.Link.Kind == scan.WikiLink || c.Link.Kind.HasOwnPaths() {
 		return nil
 	}
 	for _, entry := range c.nearestPages(ctx) {
 		doc, err := c.snapshot.Markdown(ctx, entry, tree.Guarded)
-		if err != nil || doc.Site != c.From.Site || c.snapshot.LikelySite(ctx, doc) != likely {
+		if err != nil || doc.Site != c.From.Site || likelyDir(doc) != ownDir {
 			continue
 		}
 		if entry.Real == c.From.Path {
