@@ -52,6 +52,18 @@ func TestRemarkAboutASymlinkStandsOnce(t *testing.T) {
 	})
 }
 
+func TestSearchesOfAllNotesAlsoServeACheckForFindings(t *testing.T) {
+	files := fixture.Files{".git/HEAD": "", "a.md": "[[Kettle]] [k](Kettle)", "z.md": "---\nAliases: [kettle]\n---\n"}
+	suggestions := func() []string {
+		report, err := newValidator(t, files.FS()).Validate(t.Context(), validator.Request{FindingsOnly: true})
+		fixture.NoError(t, err)
+		return fixture.Map(report.Findings, func(f validator.Finding) string { return f.Suggestion })
+	}
+	fixture.Equal(t, "with no wikilink that resolves", suggestions(), []string{"z.md"})
+	files["y.md"] = "[[z]]"
+	fixture.Equal(t, "with one", suggestions(), []string{"z", "z.md"})
+}
+
 func TestLimitOfAPath(t *testing.T) {
 	longest := strings.Repeat("a/", 2046) + "x.md"
 	tooLong := "a" + longest

@@ -47,10 +47,15 @@ func tuneGarbageCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(400) // The first collection is then due at 16 MB, and not for the ballast alone.
+	// A limit times the first collection, since by a percentage the ballast alone would start it.
+	debug.SetGCPercent(-1)
+	noLimit := debug.SetMemoryLimit(26 << 20)
 	ballast = make([]byte, 10<<20)
 	// The cleanup of an object that nothing refers to runs after the first collection.
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 50)
+	runtime.AddCleanup(new(*int), func(limit int64) {
+		debug.SetGCPercent(50)
+		debug.SetMemoryLimit(limit)
+	}, noLimit)
 }
 
 // app has what all commands share: stdout, and the global flags.

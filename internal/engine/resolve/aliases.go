@@ -51,7 +51,7 @@ type aliasesFact struct{}
 
 // aliasesOf returns a note's folded aliases. A note that cannot be read has none.
 func (s *Snapshot) aliasesOf(name string) []string {
-	if !source.IsMarkdown(name) {
+	if known, _ := s.summaries.Peek(name); known != nil && !known.mayHaveAliases || !source.IsMarkdown(name) {
 		return nil
 	}
 	file, _, err := s.files.BorrowUnguarded(name)

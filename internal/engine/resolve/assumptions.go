@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/parallel"
@@ -10,14 +11,17 @@ import (
 )
 
 // assumptions lets Skim judge a file's links without opening their targets. A link
-// to an anchor in another swept file is assumed to be valid. Once every file has
-// its summary, the assumptions are looked up there.
+// to an anchor in another swept file is assumed to be valid, and a search of all files
+// is assumed to find nothing. Once every file has its summary, the assumptions are
+// looked up there.
 type assumptions struct {
 	candidates map[string]*skimmedFile // about which something may be assumed
 	// own is the file's document, while its links are judged. Nothing need be assumed about it.
 	own *Document
 	// found has each assumption, with whether it proved true.
 	found map[assumption]*bool
+	// noAliases has the names that no note was assumed to have as an alias.
+	noAliases []string
 	// noWikilinks is set if it was assumed that no wikilink in the tree resolves.
 	noWikilinks bool
 	// answered is set once they have been looked up. Only the true ones then hold.
@@ -65,13 +69,27 @@ func (a *assumptions) assumesNoWikilinks() bool {
 	return true
 }
 
-func (a *assumptions) assumedWrongly() bool {
+// assumesNoAlias is like assumesNoWikilinks, for the search for a note with an alias.
+func (a *assumptions) assumesNoAlias(name string) bool {
+	if a == nil || a.answered {
+		return false
+	}
+	a.noAliases = append(a.noAliases, name)
+	return true
+}
+
+// wereWrong reports whether any of the assumptions is false. answerAssumptions must have run.
+func (a *assumptions) wereWrong(ctx context.Context, s *Snapshot) bool {
 	for _, found := range a.found {
 		if !*found {
 			return true
 		}
 	}
-	return false
+	isAlias := func(name string) bool {
+		notes, _ := s.notesCalled(ctx, name) // The caller sees the end of ctx.
+		return len(notes) > 0
+	}
+	return a.noWikilinks && s.UsesWikilinks(ctx) || slices.ContainsFunc(a.noAliases, isAlias)
 }
 
 // answerAssumptions goes target by target, so that each core holds only one table

@@ -71,7 +71,7 @@ func (c *check) rejectMissing(ctx context.Context, lookup flavor.Lookup, written
 	if mended, ok := c.snapshot.WithSlashes(ctx, c.from, c.link); ok {
 		c.Suggestion = mended.Parts().Path
 	} else {
-		c.Suggestion = c.snapshot.suggestPath(ctx, c.from.Profile, lookup)
+		c.Suggestion = c.suggestPath(ctx, lookup)
 	}
 	if lookup.Kind.HasOwnPaths() || !c.from.Profile.Paths.ByName(lookup.Kind) {
 		return

@@ -163,7 +163,7 @@ func (k *skimmer) verify(ctx context.Context) error {
 	}
 	return parallel.Each(ctx, len(k.files), func(i int) error {
 		file := &k.files[i]
-		if file.err == nil && (file.assumedWrongly() || file.noWikilinks && k.UsesWikilinks(ctx)) {
+		if file.err == nil && file.wereWrong(ctx, k.Snapshot) {
 			file.answered = true
 			if _, err := k.check(ctx, file); err != nil {
 				return fmt.Errorf("%s: %w", file.Path, err)

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/ownurl"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
@@ -36,7 +35,7 @@ type Snapshot struct {
 	documents     memo.Map[documentKey, *Document]
 	summaries     memo.Map[string, *summary] // by real path; filled by Skim
 	hostedParts   memo.Map[*site.Site, map[string][]Segment]
-	guesses       memo.Map[flavor.Lookup, string] // for links to missing files
+	guesses       memo.Map[guessKey, guess] // for links to missing files
 	absolutes     memo.Map[string, string]
 	usesWikilinks memo.Cell[bool]
 	sparseSites   memo.Map[*site.Site, bool] // whether a sparse checkout leaves out some of its pages

@@ -15,22 +15,39 @@ import (
 // maxCompared is how many candidates are looked at for one suggestion.
 const maxCompared = 256
 
+// guessKey asks which file a link to a missing one meant.
+type guessKey struct {
+	flavor.Lookup
+	byAlias bool // whether the aliases of notes count, which takes a pass over all of them
+}
+
+// guess is the answer to a guessKey.
+type guess struct {
+	file string // empty if there is no candidate
+	// alias, if not empty, is a name that would win over file, if a note had it as an alias.
+	alias string
+}
+
 // suggestPath returns what a link to a missing file probably meant, or "".
-func (s *Snapshot) suggestPath(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) string {
+func (c *check) suggestPath(ctx context.Context, lookup flavor.Lookup) string {
+	s, profile := c.snapshot, c.from.Profile
 	// The look-up becomes a key, which must not keep the document's text alive.
 	lookup.Path, lookup.Query = strings.Clone(lookup.Path), strings.Clone(lookup.Query)
 	// An error here is the end of the context, which the caller sees for itself.
-	guess, _ := s.guesses.Get(lookup, func() (string, error) {
-		candidates, err := s.candidates(ctx, profile, lookup)
-		if len(candidates) == 0 {
-			return "", err
-		}
-		return nearest(lookup.FromFolder(), candidates), err
+	best, _ := s.guesses.Get(guessKey{lookup, false}, func() (guess, error) {
+		candidates, alias, err := s.candidates(ctx, profile, lookup)
+		return guess{nearest(lookup.FromFolder(), candidates), alias}, err
 	})
-	if guess == "" {
+	if best.alias != "" && !c.assumptions.assumesNoAlias(best.alias) {
+		best, _ = s.guesses.Get(guessKey{lookup, true}, func() (guess, error) {
+			notes, err := s.notesCalled(ctx, best.alias)
+			return guess{file: cmp.Or(nearest(lookup.FromFolder(), notes), best.file)}, err
+		})
+	}
+	if best.file == "" {
 		return ""
 	}
-	entry, err := s.files.Stat(guess)
+	entry, err := s.files.Stat(best.file)
 	if err != nil {
 		return ""
 	}
@@ -61,14 +78,17 @@ func (s *Snapshot) OtherCases(profile *flavor.Profile, lookup flavor.Lookup) []s
 }
 
 // candidates returns the files that a link to a missing one may mean. It tries, in
-// this order: another letter case, another folder, an alias, and a similar name.
-func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup) ([]string, error) {
+// this order: another letter case, another folder, and a similar name. An alias
+// comes before the last of those, and is left to the caller; see guess.alias.
+func (s *Snapshot) candidates(
+	ctx context.Context, profile *flavor.Profile, lookup flavor.Lookup,
+) (files []string, alias string, err error) {
 	if found := s.OtherCases(profile, lookup); len(found) > 0 {
-		return found, nil
+		return found, "", nil
 	}
 	names, err := s.files.Names(ctx)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	base := path.Base(lookup.Path)
 	if source.IsFolderPage(base) {
@@ -76,24 +96,25 @@ func (s *Snapshot) candidates(ctx context.Context, profile *flavor.Profile, look
 	}
 	for _, tail := range flavor.NoteFiles(base) {
 		if found := names.EndingWith(tail).Paths; len(found) > 0 {
-			return found, nil
+			return found, "", nil
 		}
 	}
 	if source.IsFolderPage(base) {
-		return nil, nil
+		return nil, "", nil
 	}
 	if profile.Paths.ByName(lookup.Kind) || profile.Syntax.Has(scan.Wikilinks) && path.Ext(base) == "" {
-		found, err := s.notesCalled(ctx, strings.TrimSuffix(lookup.Name(), ".md"))
-		if len(found) > 0 || err != nil {
-			return found, err
-		}
+		alias = strings.TrimSuffix(lookup.Name(), ".md")
 	}
-	return names.Similar(base), nil
+	return names.Similar(base), alias, nil
 }
 
 // nearest returns the candidate whose path has the most folders in common with want:
 // first counted from the end, and then from the start. A tie goes to the shorter.
+// It returns "" if there is no candidate.
 func nearest(want string, candidates []string) string {
+	if len(candidates) == 0 {
+		return ""
+	}
 	steps := strings.Split(path.Dir(want), "/")
 	shared := func(name string) (tail, head int) {
 		other := strings.Split(path.Dir(name), "/")

@@ -21,6 +21,7 @@ type summary struct {
 	hasTabs bool
 	// hasDoubleBrackets is set if the file may have a wikilink.
 	hasDoubleBrackets bool
+	mayHaveAliases    bool
 }
 
 // summarize returns nil for a document that includes other files.
@@ -39,6 +40,7 @@ func summarize(doc *Document) *summary {
 		hasTabs: slices.ContainsFunc(anchors, func(a scan.Anchor) bool { return a.Kind == scan.TabAnchor }),
 
 		hasDoubleBrackets: strings.Contains(doc.Text, "[["),
+		mayHaveAliases:    strings.Contains(strings.ToLower(scan.FindFrontMatter(doc.Text).Of(doc.Text)), "alias"),
 	}
 }
 
