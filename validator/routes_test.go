@@ -105,6 +105,12 @@ func TestLikelyRoutes(t *testing.T) {
 			"the step above the top may be a branch", ".git/HEAD media/a.png",
 			"a.md", "../assets/a.gif ../lib/b.go ../media/b.gif", "outside-root outside-root unchecked",
 		},
+		{"a number may be in brackets", "conf.py (1)x/(2)b.md", "a.md", "/x/b", "(1)x/(2)b.md"},
+		{"a page comes first", "next.config.js b.md pages/b.md", "pages/a.md", "/b", "pages/b.md"},
+		{
+			"docs may link to the site that they are a part of", "lib/a.go",
+			"docs/a.md", "/lib/gone/ /shop/pears/", "file-not-found unchecked",
+		},
 		{"one mistake shows no site", "docs/b.md", "docs/a.md", "b gone.png", "path-mismatch file-not-found"},
 		{
 			"links show a site that has no marker", "docs/b.md docs/x/c.md web/public/a.png",
@@ -194,8 +200,8 @@ func TestSetUpsThatMislead(t *testing.T) {
 	}{
 		{
 			"Doxygen starts at the top, on the pages that it lists",
-			fixture.Files{"docs/Doxyfile.in": "INPUT = docs/a.md", "docs/a.md": linksTo("docs/b.md"), "docs/b.md": ""},
-			"docs/b.md",
+			fixture.Files{"docs/Doxyfile.in": "INPUT = docs/a.md", "docs/a.md": linksTo("docs/b.fr.md"), "docs/b.fr.md": ""},
+			"docs/b.fr.md",
 		},
 		{
 			"and on no others",
@@ -215,6 +221,11 @@ func TestSetUpsThatMislead(t *testing.T) {
 			"several odd ids show another slug rule",
 			fixture.Files{"docs/a.md": headings + linksTo("#a-b #c-d #e-f #g")},
 			"anchor-not-found unchecked unchecked unchecked",
+		},
+		{
+			"a wiki has hyphens for spaces",
+			fixture.Files{"docs/_Sidebar.md": "", "docs/Old-Pears.md": "", "docs/a.md": "[[Old Pears]]"},
+			"docs/Old-Pears.md",
 		},
 		{"one is a mistake", fixture.Files{"docs/a.md": headings + linksTo("#a-b")}, "anchor-not-found"},
 		{
@@ -391,6 +402,19 @@ func TestMovesOnALikelySite(t *testing.T) {
 		fixture.NoError(t, err)
 		fixture.Equal(t, test.links, carriedOut(t, files, plan)["content/a.md"], linksTo(test.want))
 	}
+}
+
+// Under a base that is not known, one name alone is no route, so a move cannot write one.
+func TestAMoveKeepsTheBaseOrIsRefused(t *testing.T) {
+	files := emptyFiles("next.config.js content/x/b.md")
+	files["content/a.md"] = linksTo("/orchard/x/b")
+	if _, err := planned(t, files, "content/x/b.md", "content/c.md"); err == nil {
+		t.Error("the move was planned, and would write a file's path")
+	}
+	files["package.json"] = `{"name": "@fruit/orchard-docs"}`
+	plan, err := planned(t, files, "content/x/b.md", "content/c.md")
+	fixture.NoError(t, err)
+	fixture.Equal(t, "the project's name", carriedOut(t, files, plan)["content/a.md"], linksTo("/orchard/c"))
 }
 
 func FuzzLikelyRoute(f *testing.F) {

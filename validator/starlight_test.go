@@ -127,6 +127,22 @@ func TestStarlightSettings(t *testing.T) {
 			text:   "[a](./b.md) [a](/c/) [a](#gone)", want: b + " anchor-not-found unchecked",
 		},
 		{
+			name:   "an own plugin that adds one for links",
+			config: astroConfig("import add from './add'", "plugins: [add()]", ""),
+			files: fixture.Files{
+				"add.js": "import fix from './fix.js'\n" +
+					"export default function add() { return use({remarkPlugins: [fix]}) }",
+				"fix.js": "export default () => n => { n.url = n.url.replace('.md', '') }", b: "",
+			},
+			text: "[a](./b.md)", want: b,
+		},
+		{
+			name:   "an own plugin for includes",
+			config: astroConfig("import add from './include'", "", "markdown: {remarkPlugins: [add]}"),
+			files:  fixture.Files{"include.js": "export default () => n => {}"},
+			text:   "[a](#added)", want: "unchecked",
+		},
+		{
 			name: "ids of Astro 5", config: astroConfig("", "", ""), files: astro("^5.1.0"),
 			text: "## A <B/>\n## C --- d\n[a](#a) [a](#c-----d) [a](#a-)", want: a + " " + a + " broken-on-site",
 		},

@@ -94,6 +94,9 @@ func pathsFor(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, 
 		}
 		if a.route.IsGuess() {
 			others = append(others, s.SpellRoute(ctx, from, link, a.route, target.Path))
+			if a.route.IsLoose && s.SharesLikelySite(ctx, from, target.Path) {
+				continue // The path of a page's file would be dead on the site.
+			}
 		}
 		views := slices.Compact([]*resolve.Document{from, from.OffSite()})
 		if a.readers&(sitePath|gitHubPath) == gitHubPath { // It was written for GitHub.

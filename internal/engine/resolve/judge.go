@@ -133,6 +133,8 @@ func (s *Snapshot) Locate(ctx context.Context, from *Document, lookup flavor.Loo
 	case from.Site == nil && lookup.Kind == scan.RouteLink,
 		from.Site == nil && from.mayBeGuessed && lookup.Kind.IsURL():
 		return s.locateOffSite(ctx, from, lookup)
+	case from.Site == nil && from.mayBeGuessed && lookup.Kind == scan.WikiLink:
+		return s.locateInWiki(ctx, from, lookup)
 	}
 	return from.Profile.Paths.Find(ctx, s.files, lookup)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
@@ -73,6 +74,20 @@ func (s *Snapshot) locateOffSite(ctx context.Context, from *Document, lookup fla
 	if !errors.Is(plainErr, fs.ErrNotExist) {
 		return plain, plainErr
 	}
+	landing, err := from.Profile.Paths.Find(ctx, s.files, lookup)
+	if errors.Is(err, fs.ErrNotExist) && s.routes.LeadsToOtherSite(from.At, lookup.Path) {
+		err = routes.ErrNoRoute
+	}
+	return landing, err
+}
+
+// locateInWiki finds the page that a wikilink names in a GitHub wiki, if no note has that name.
+func (s *Snapshot) locateInWiki(ctx context.Context, from *Document, lookup flavor.Lookup) (flavor.Landing, error) {
+	landing, err := from.Profile.Paths.Find(ctx, s.files, lookup)
+	if !errors.Is(err, fs.ErrNotExist) || !s.routes.IsInWiki(from.At) {
+		return landing, err
+	}
+	lookup.Path = strings.ReplaceAll(lookup.Path, " ", "-")
 	return from.Profile.Paths.Find(ctx, s.files, lookup)
 }
 
@@ -175,6 +190,13 @@ func (s *Snapshot) SpellRoute(
 		return ""
 	}
 	return scan.Encode(likely.Spell(ctx, from.Path, link.Path, style, target), link.Kind)
+}
+
+// SharesLikelySite reports whether a file is a page of the same site with unknown rules as a document.
+func (s *Snapshot) SharesLikelySite(ctx context.Context, doc *Document, name string) bool {
+	own := s.LikelySite(ctx, doc.OffSite())
+	other, _ := s.routes.Of(ctx, name) // The caller sees the end of ctx.
+	return own != nil && other != nil && own.Dir == other.Dir
 }
 
 // mayBeSample reports whether a link stands where a site with unknown rules would show it as code.

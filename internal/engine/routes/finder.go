@@ -95,6 +95,24 @@ func (f *Finder) sitesIn(dir string) []*Site {
 	return sites
 }
 
+// IsInWiki reports whether a file is a page of a wiki whose wikilinks are not a vault's.
+func (f *Finder) IsInWiki(name string) bool {
+	s := f.markedSiteOf(name)
+	return s != nil && s.generator.traits.has(isWiki)
+}
+
+// LeadsToOtherSite reports whether a path in a file that is on no site still looks like an
+// address on one. The file is in a folder of documentation, and the path is like /shop/pears/,
+// where the tree has no folder named shop.
+func (f *Finder) LeadsToOtherSite(name, written string) bool {
+	steps := stepsOf(written)
+	if !path.IsAbs(written) || !strings.HasSuffix(written, "/") || len(steps) < 2 {
+		return false
+	}
+	folder, ok := f.evidenceFolder(name)
+	return ok && isDocsFolder(folder) && !f.files.Has(f.files.Top(folder), steps[0])
+}
+
 // HasMarkerAbove reports whether a folder, or one above it, holds a marker.
 func (f *Finder) HasMarkerAbove(dir string) bool {
 	return len(f.sitesIn(dir)) > 0 || dir != path.Dir(dir) && f.HasMarkerAbove(path.Dir(dir))

@@ -95,7 +95,7 @@ func (s *Site) groupByLastStep(ctx context.Context) (map[string][]string, error)
 
 // groupKey is equal for a step under every naming.
 func groupKey(step string) string {
-	return strings.ReplaceAll(strings.TrimLeft(strings.ToLower(step), "0123456789-_. "), " ", "-")
+	return strings.ReplaceAll(strings.TrimLeft(strings.ToLower(step), "0123456789-_. ()"), " ", "-")
 }
 
 // indexOfFrontMatter reads each Markdown file, and so is asked only when paths have failed.

@@ -22,7 +22,7 @@ type generator struct {
 }
 
 // trait is a way in which a site differs from most.
-type trait uint8
+type trait uint16
 
 const (
 	// flat means that a page's URL is its name, whichever folder it is in.
@@ -41,6 +41,8 @@ const (
 	listsPages
 	// fromTop means that a relative link may start at the top of the project.
 	fromTop
+	// isWiki means that a wikilink names a page, with spaces for its hyphens.
+	isWiki
 )
 
 func (t trait) has(other trait) bool { return t&other != 0 }
@@ -81,7 +83,7 @@ var generators = []generator{
 	{name: "Docsify", markers: []string{"_sidebar.md"}, traits: fromRoot | readmeIsPage},
 	{name: "Docsify", markers: []string{"index.html"}, mention: "docsify", traits: fromRoot | readmeIsPage},
 	{name: "GitBook", markers: []string{".gitbook.*", ".gitbook", "book.json"}, traits: readmeIsPage},
-	{name: "a GitHub wiki", markers: []string{"_Sidebar.md"}, traits: flat},
+	{name: "a GitHub wiki", markers: []string{"_Sidebar.md"}, traits: flat | isWiki},
 	{name: "Docusaurus 1", markers: []string{"siteConfig.js"}, traits: flat | filesByName},
 	{name: "Retype", markers: []string{"retype.yml", "retype.yaml", "retype.json"}},
 	{name: "Fern", markers: []string{"fern.config.json"}},

@@ -18,7 +18,7 @@ func (q search) whole(ctx context.Context, steps []string, base ...string) (cand
 	wanted := addressOf(steps)
 	wanted.edition = addressOf(slices.Concat(base, steps)).edition
 	return q.lookUp(ctx, wanted, func(x *index, a address) (candidate, bool, error) {
-		return q.choose(q.from, x.whole[a], byKind, bySkipped, byDistance)
+		return q.choose(q.from, x.whole[a], byKind, q.byPlace, bySkipped, byDistance)
 	})
 }
 
@@ -134,6 +134,14 @@ func byKind(_ string, c candidate) int {
 	case !source.IsMarkdown(c.name):
 		return 2
 	case isReadme(c.name):
+		return 1
+	}
+	return 0
+}
+
+// byPlace puts the site's pages before Markdown that only lies near them.
+func (s *Site) byPlace(_ string, c candidate) int {
+	if source.IsMarkdown(c.name) && !s.holds(c.name) {
 		return 1
 	}
 	return 0

@@ -2,10 +2,8 @@ package routes
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -123,15 +121,17 @@ func (r *route) nameBySlug(dir, slug string) {
 }
 
 var (
-	datePrefix   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{4}-\d\d-\d\d-.`) })
-	versionShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
-	})
+	datePrefix      = pattern(`^\d{4}-\d\d-\d\d-.`)
+	bracketedNumber = pattern(`^\(\d+\)(.)`)
+	versionShape    = pattern(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
 )
 
-// plain returns a name without what only sorts or hides it: "02-", a date, or "_".
+// plain returns a name without what only sorts or hides it: "02-", "(2)", a date, or "_".
 func plain(step string) string {
 	step = strings.TrimPrefix(step, "_")
+	if strings.HasPrefix(step, "(") {
+		return bracketedNumber().ReplaceAllString(step, "$1")
+	}
 	digits := len(step) - len(strings.TrimLeft(step, "0123456789"))
 	switch {
 	case digits == 0 || digits+1 >= len(step) || isVersion(step):

@@ -41,6 +41,7 @@ type contents struct {
 	byPath   memo.Map[string, *index] // by group: routes that follow from the files' paths
 	declared memo.Cell[*index]        // routes that front matter gives
 	labels   memo.Cell[map[string][]string]
+	project  memo.Cell[string]
 	newest   memo.Cell[string] // version
 }
 

@@ -164,6 +164,8 @@ func (p *pluginReader) addRoutes(plugin string, option *data.Value, fallback str
 	}
 }
 
+var ownImport = site.Pattern(`\bfrom\s+['"](\.\.?/[^'"\n]+\.m?[jt]s)['"]`)
+
 // readOwnExtension looks through the code of an integration or a plugin of the site's own.
 func (p *pluginReader) readOwnExtension(name string) {
 	text, _ := p.site.Text(name)
@@ -176,5 +178,8 @@ func (p *pluginReader) readOwnExtension(name string) {
 	}
 	if name != p.site.Marker && site.ContainsAny(text, "remarkPlugins", "rehypePlugins") {
 		p.readOwnTransform(name)
+		for _, found := range ownImport().FindAllStringSubmatch(text, -1) { // The plugin may be in another file.
+			p.readOwnTransform(path.Join(path.Dir(name), found[1]))
+		}
 	}
 }

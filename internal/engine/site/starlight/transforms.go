@@ -2,6 +2,7 @@ package starlight
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
@@ -51,7 +52,7 @@ func (p *pluginReader) readOwnTransform(name string) {
 		p.addsBase = p.addsBase || strings.Contains(strings.ToLower(text), "base")
 		p.site.NotUnderstood("a plugin in "+name+" (links)", site.URLs)
 	}
-	if setsID().MatchString(text) {
+	if setsID().MatchString(text) || strings.Contains(path.Base(name), "include") {
 		p.readsIDs = p.readsIDs || strings.Contains(text, "{#")
 		p.site.NotUnderstood("a plugin in "+name+" (ids)", site.Anchors)
 	}
