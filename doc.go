@@ -13,7 +13,8 @@
 // [github.com/mdpluck/mdpluck/extractor/render]. To check, repair and move links, use
 // [github.com/mdpluck/mdpluck/validator]. To choose which links are taken, write
 // a [github.com/mdpluck/mdpluck/strategy.Strategy]. To keep quoted code equal to
-// its source, use [github.com/mdpluck/mdpluck/extractor/quote]. To cut files for a
+// its source, use [github.com/mdpluck/mdpluck/extractor/quote]. To render pages with
+// your own goldmark, use [github.com/mdpluck/mdpluck/extractor/goldmarkext]. To cut files for a
 // search index, use [github.com/mdpluck/mdpluck/extractor/chunk]. Below those lie
 // [github.com/mdpluck/mdpluck/cache] and [github.com/mdpluck/mdpluck/parser].
 //

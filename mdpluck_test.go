@@ -50,6 +50,9 @@ func TestREADME(t *testing.T) {
 			fixture.NoError(t, err)
 			fixture.Equal(t, "the sample has the quoted text", strings.Contains(string(sample), text), true)
 		case "go":
+			if !strings.Contains(text, "package main") {
+				continue // It is a quote of an example, which has its own test.
+			}
 			fixture.Files{"main.go": text}.Write(t, dir)
 			printed = output(t, "go", "run", filepath.Join(dir, "main.go"))
 		case "text":
@@ -61,7 +64,7 @@ func TestREADME(t *testing.T) {
 			}
 		}
 	}
-	fixture.Equal(t, "blocks", languages, []string{"sh", "markdown", "go", "text", "console"})
+	fixture.Equal(t, "blocks", languages, []string{"sh", "markdown", "go", "text", "go", "go", "console"})
 }
 
 func TestREADMEsJobsRun(t *testing.T) {

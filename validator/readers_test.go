@@ -234,6 +234,7 @@ func TestFixLeavesWhatMayBeASitesURL(t *testing.T) {
 		marker, page, before, want string
 	}{
 		{page: "g/s.md", before: "![a](/art/a.png) [b](b) [v](v1.0) [g](old/Gemfile)"},
+		{page: "vendor/m/s.md", before: "[b](b.md)"},
 		{page: "de/s.md", before: "[c](c.md)"},
 		{page: "g/s.md", before: "![a](/old/a.png) [b](b.md)", want: "![a](/public/art/a.png) [b](deep/b.md)"},
 		{page: "g/s.md", before: "---\nlayout: page\n---\n[b](b.md) [g](/gemfile)"},

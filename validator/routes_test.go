@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -44,8 +45,9 @@ func TestLikelyRoutes(t *testing.T) {
 			"src/content/care/water.md src/content/b.md unchecked",
 		},
 		{
-			"pictures are served from a folder of their own", "next.config.js public/art/a.png",
-			"content/learn/a.md", "/art/a.png ../art/a.png /art/b.png", "public/art/a.png public/art/a.png unchecked",
+			"pictures are served from a folder of their own", "next.config.js src/siteConfig.js public/art/a.png",
+			"src/content/learn/a.md", "/art/a.png ../art/a.png /art/b.png",
+			"public/art/a.png public/art/a.png unchecked",
 		},
 		{
 			"a page need not be Markdown", "next.config.js pages/shop.tsx lib/cart.tsx",
@@ -150,7 +152,8 @@ func TestSamplesInTemplatesAreNoLinks(t *testing.T) {
 }
 
 func TestWhatABuildLeftIsNoPage(t *testing.T) {
-	files := fixture.Files{".eleventy.js": "", ".gitignore": "_site\n", "_site/b/index.html": "", "a.md": linksTo("/b/")}
+	files := fixture.Files{".eleventy.js": "", ".gitignore": "_site\n", "_site/b/index.html": ""}
+	files["a.md"] = linksTo("/b/")
 	fixture.Equal(t, "verdicts", verdictsIn(t, files, "a.md"), "unchecked")
 }
 
@@ -422,7 +425,7 @@ func FuzzLikelyRoute(f *testing.F) {
 	f.Add("2024-05-06-a", "@/", "permalink: /")
 	f.Fuzz(func(t *testing.T, name, destination, frontMatter string) {
 		page := path.Join("content", path.Clean("/"+name)+".md")
-		if strings.Contains(page, "/.") || strings.ContainsAny(page, "\x00\\") || page != strings.ToValidUTF8(page, "") {
+		if strings.Contains(page, "/.") || strings.ContainsAny(page, "\x00\\") || !utf8.ValidString(page) {
 			t.Skip()
 		}
 		text := "---\n" + frontMatter + "\n---\n" + linksTo(destination)

@@ -110,6 +110,7 @@ func (r *repairer) trustsNamesake(from *resolve.Document, l flavor.Lookup, names
 	case !r.mayBeTarget(from, namesake),
 		isOtherName(from, l, missing, namesake.Path),
 		isNoPathOfTheTree(l.Path, namesake.Path),
+		isVendored(from.Path) && !tree.Holds(path.Dir(from.Path), namesake.Path),
 		r.mayBeURLOf(from, l, namesake.Path),
 		isFallbackOfTranslation(from.At, missing, namesake.Path),
 		r.isAbsentByDesign(from, missing):
@@ -150,6 +151,14 @@ var foreignPath = sync.OnceValue(func() *regexp.Regexp {
 func isNoPathOfTheTree(link, namesake string) bool {
 	isPlaceholder := strings.ContainsAny(link, "{}<>$*")
 	return isPlaceholder || foreignPath().MatchString(link) && !foreignPath().MatchString(namesake)
+}
+
+// isVendored reports whether a file is part of a copy of another project. Such a copy often
+// lacks files, and a namesake outside it is none of them.
+func isVendored(name string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
+		return folder == "vendor" || folder == "third_party"
+	})
 }
 
 // isAbsentByDesign reports whether a missing file may be generated, or may belong to

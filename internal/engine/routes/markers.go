@@ -84,7 +84,7 @@ var generators = []generator{
 	{name: "Docsify", markers: []string{"index.html"}, mention: "docsify", traits: fromRoot | readmeIsPage},
 	{name: "GitBook", markers: []string{".gitbook.*", ".gitbook", "book.json"}, traits: readmeIsPage},
 	{name: "a GitHub wiki", markers: []string{"_Sidebar.md"}, traits: flat | isWiki},
-	{name: "Docusaurus 1", markers: []string{"siteConfig.js"}, traits: flat | filesByName},
+	{name: "Docusaurus 1", markers: []string{"siteConfig.js"}, mention: "headerLinks", traits: flat | filesByName},
 	{name: "Retype", markers: []string{"retype.yml", "retype.yaml", "retype.json"}},
 	{name: "Fern", markers: []string{"fern.config.json"}},
 	{name: "Zola", markers: []string{"config.toml", "zola.toml"}, mention: "base_url", content: []string{"content"}},
