@@ -65,7 +65,15 @@ func (s *scanner) rows(block Span) iter.Seq[Span] {
 func (s *scanner) cells(row Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		start := row.Start
+		mayHoldWikilink := s.Has(Wikilinks) && bytes.Contains(s.buf[row.Start:row.End], []byte("[["))
 		for at := start; at < row.End; at++ {
+			if !mayHoldWikilink { // Only the bars matter.
+				n := bytes.IndexByte(s.buf[at:row.End], '|')
+				if n < 0 {
+					break
+				}
+				at += n
+			}
 			switch s.buf[at] {
 			case '[':
 				if end := s.wikilinkEnd(at, row.End); end != None {

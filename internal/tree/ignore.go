@@ -82,6 +82,9 @@ func (r *ignoreRules) key(name string) string {
 }
 
 func (t *Tree) readPatterns(name string) (string, error) {
+	if t.lacks(path.Dir(name), path.Base(name)) { // A failed read would be remembered for each folder.
+		return "", nil
+	}
 	file, err := t.ReadUnguarded(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, ErrOutside):

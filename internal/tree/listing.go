@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -14,8 +14,7 @@ import (
 type listing struct {
 	children []child // sorted by name
 	err      error
-	// folded maps each name, as source.Fold gives it, to the ways in which it is spelt.
-	folded func() map[string][]string
+	byFolded memo.Cell[map[string][]string]
 }
 
 type child struct {
@@ -30,14 +29,20 @@ func byName(a, b child) int { return strings.Compare(a.name, b.name) }
 
 func newListing(children []child, err error) *listing {
 	slices.SortFunc(children, byName)
-	return &listing{children, err, sync.OnceValue(func() map[string][]string {
-		folded := make(map[string][]string, len(children))
-		for _, c := range children {
+	return &listing{children: children, err: err}
+}
+
+// folded maps each name, as source.Fold gives it, to the ways in which it is spelt.
+func (l *listing) folded() map[string][]string {
+	folded, _ := l.byFolded.Get(func() (map[string][]string, error) {
+		folded := make(map[string][]string, len(l.children))
+		for _, c := range l.children {
 			key := source.Fold(c.name)
 			folded[key] = append(folded[key], c.name)
 		}
-		return folded
-	})}
+		return folded, nil
+	})
+	return folded
 }
 
 func readListing(fsys fs.FS, dir string) *listing {
@@ -109,6 +114,12 @@ func (t *Tree) Has(dir, name string) bool {
 	}
 	_, ok := t.list(entry.Real).find(name)
 	return ok
+}
+
+// lacks reports whether a folder can be listed, and has nothing of that name.
+func (t *Tree) lacks(dir, name string) bool {
+	entry, err := t.Stat(dir)
+	return err == nil && entry.Type.IsDir() && t.list(entry.Real).err == nil && !t.Has(dir, name)
 }
 
 // IsFolder reports whether a clean path leads to a folder.

@@ -115,7 +115,10 @@ func (k *skimmer) answerAssumptions(ctx context.Context) error {
 			return nil // The assumptions stay false, and the second check says why.
 		}
 		for _, q := range questions[target] {
-			_, *q.found = rule.Find(table, q.fragment, q.kind)
+			if _, *q.found = rule.Find(table, q.fragment, q.kind); !*q.found {
+				// A second check will open the target. If that is now, its own second check can share it.
+				_, _ = k.Markdown(ctx, target.Entry, tree.Unguarded)
+			}
 		}
 		return nil
 	})

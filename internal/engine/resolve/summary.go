@@ -33,6 +33,7 @@ func summarize(doc *Document) *summary {
 	if doc.Site != nil {
 		anchors = anchorsIn(doc.All(), doc.Profile.Slugs)
 	}
+	frontMatter := strings.ToLower(doc.Index.FrontMatter.Of(doc.Text))
 	return &summary{
 		profile: doc.Profile,
 		isPage:  doc.Site != nil,
@@ -40,7 +41,7 @@ func summarize(doc *Document) *summary {
 		hasTabs: slices.ContainsFunc(anchors, func(a scan.Anchor) bool { return a.Kind == scan.TabAnchor }),
 
 		hasDoubleBrackets: strings.Contains(doc.Text, "[["),
-		mayHaveAliases:    strings.Contains(strings.ToLower(scan.FindFrontMatter(doc.Text).Of(doc.Text)), "alias"),
+		mayHaveAliases:    !doc.Index.Has(scan.Metadata) || strings.Contains(frontMatter, "alias"),
 	}
 }
 
