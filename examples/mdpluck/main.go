@@ -41,19 +41,20 @@ func main() {
 // never touched, so it takes no real memory.
 var ballast []byte
 
-// tuneGarbageCollector lets garbage grow to 5 MB and half of what is live. Go's default would
-// collect more often in a short run, and reach a higher peak in a long one. A user's own settings win.
+// tuneGarbageCollector puts off the first collection until the heap has about 6 MB, since most
+// runs end sooner. From then on garbage may grow to 2 MB and 40% of what is live, which keeps the
+// peak of memory below that of Go's default. A user's own settings win.
 func tuneGarbageCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	// A limit times the first collection, since by a percentage the ballast alone would start it.
 	debug.SetGCPercent(-1)
-	noLimit := debug.SetMemoryLimit(26 << 20)
-	ballast = make([]byte, 10<<20)
+	noLimit := debug.SetMemoryLimit(20 << 20)
+	ballast = make([]byte, 5<<20)
 	// The cleanup of an object that nothing refers to runs after the first collection.
 	runtime.AddCleanup(new(*int), func(limit int64) {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(40)
 		debug.SetMemoryLimit(limit)
 	}, noLimit)
 }
