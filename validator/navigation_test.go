@@ -252,8 +252,8 @@ func TestEntriesInAMove(t *testing.T) {
 
 func TestRelabel(t *testing.T) {
 	renaming := func(fragment, text string) validator.Change {
-		rename := validator.Rename{Path: "docs/a.md", Fragment: fragment, Text: text}
-		return validator.Change{Rename: rename, Relabel: true}
+		rename := validator.Rename{Path: "docs/a.md", Fragment: fragment, Text: text, Relabel: true}
+		return validator.Change{Rename: rename}
 	}
 	for name, test := range map[string]wholeChange{
 		"each kind of link": {

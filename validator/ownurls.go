@@ -14,7 +14,7 @@ import (
 // repository at github.com, on one of its sites, or below a prefix of [WithRemap]. Nothing is
 // fetched. A plan keeps their form, and a fault in a site's address is only a warning.
 //
-// If it is off, they stay external, and [Snapshot.PlanMove] names those that it breaks.
+// If it is off, they stay external, and [Snapshot.Plan] names those that a move breaks.
 func WithOwnURLs(on bool) Option {
 	return Option{option.New("WithOwnURLs", func(c *config) error {
 		c.OwnURLs = on

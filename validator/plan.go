@@ -50,18 +50,22 @@ type Change struct {
 	// that cannot be done, there is no plan, and the error says what the site needs.
 	Redirect bool
 
+	// Rename counts unless it is zero. It goes with neither Moves nor Redirect.
 	Rename Rename
-	// Relabel also gives the new title to the links that cite the heading and bear exactly its old one.
-	Relabel bool
 
 	// FindLeftovers searches every text file for the old paths and URLs, and adds a
 	// [CodeLeftover] finding for each line that the plan leaves with one.
 	FindLeftovers bool
 }
 
-// Rename gives a heading other text, or a block another id. Path and Fragment are as for [Snapshot.Find].
+// Rename gives a heading other text, or a block another id.
 type Rename struct {
-	Path, Fragment, Text string
+	// Path and Fragment name the heading or the block, as for [Snapshot.Find].
+	Path, Fragment string
+	// Text is the new title or id.
+	Text string
+	// Relabel also gives the new title to the links that cite the heading and bear exactly its old one.
+	Relabel bool
 }
 
 // Plan plans a change. It fails with fs.ErrExist rather than overwrite. It also fails if some
@@ -72,7 +76,7 @@ type Rename struct {
 // such as .github, of the configs of sites, and of all that is moved. A link to a missing
 // file keeps pointing at the same place.
 func (s *Snapshot) Plan(ctx context.Context, c Change) (*Plan, error) {
-	options := change.Options{Redirect: c.Redirect, Relabel: c.Relabel, FindLeftovers: c.FindLeftovers}
+	options := change.Options{Redirect: c.Redirect, Relabel: c.Rename.Relabel, FindLeftovers: c.FindLeftovers}
 	switch {
 	case c.Rename == Rename{}:
 		moves := make([]tree.Move, len(c.Moves))
@@ -82,6 +86,8 @@ func (s *Snapshot) Plan(ctx context.Context, c Change) (*Plan, error) {
 		return newPlan(change.Move(ctx, s.engine(), moves, options))
 	case len(c.Moves) > 0:
 		return nil, errors.New("a change has moves or a rename, and not both")
+	case c.Redirect:
+		return nil, errors.New("a rename changes no page's URL, so it takes no redirect")
 	}
 	return s.planRename(ctx, c.Rename, options)
 }
@@ -93,7 +99,7 @@ func (s *Snapshot) PlanMove(ctx context.Context, from []string, to string) (*Pla
 
 // PlanRename is [Snapshot.Plan] for a [Rename].
 func (s *Snapshot) PlanRename(ctx context.Context, path, fragment, text string) (*Plan, error) {
-	return s.planRename(ctx, Rename{path, fragment, text}, change.Options{})
+	return s.planRename(ctx, Rename{Path: path, Fragment: fragment, Text: text}, change.Options{})
 }
 
 func (s *Snapshot) planRename(ctx context.Context, r Rename, options change.Options) (*Plan, error) {

@@ -28,7 +28,7 @@ func (a *app) moveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			change.Moves = w.Moves(from, to)
+			change.Moves = w.MovesFor(from, to)
 			return a.carryOut(command.Context(), w, change, dryRun)
 		},
 	}
@@ -38,8 +38,7 @@ func (a *app) moveCommand() *cobra.Command {
 }
 
 func (a *app) renameCommand() *cobra.Command {
-	var dryRun bool
-	var change validator.Change
+	var dryRun, relabel bool
 	command := &cobra.Command{
 		Use:     "rename FILE#ANCHOR TEXT",
 		Short:   "Change a heading's text or a block's id, and the links to it",
@@ -51,11 +50,11 @@ func (a *app) renameCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			change.Rename = validator.Rename{Path: w.Paths()[0], Fragment: fragments[0], Text: args[1]}
-			return a.carryOut(command.Context(), w, change, dryRun)
+			rename := validator.Rename{Path: w.Paths()[0], Fragment: fragments[0], Text: args[1], Relabel: relabel}
+			return a.carryOut(command.Context(), w, validator.Change{Rename: rename}, dryRun)
 		},
 	}
-	command.Flags().BoolVar(&change.Relabel, "relabel", false, "also change the text of links that bear the old title")
+	command.Flags().BoolVar(&relabel, "relabel", false, "also change the text of links that bear the old title")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, dryRunUsage)
 	return command
 }

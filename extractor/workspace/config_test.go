@@ -19,6 +19,43 @@ markers:
   force: include
 `
 
+// secondRelease has every key that the second release added to version 1. It is frozen:
+// it must load in every later release, and mean the same.
+const secondRelease = `version: 1
+hidden: true
+strategies: [stop, shape, force, section, embed, full-files]
+own-urls: true
+remap:
+  https://git.example.org/shed/-/blob/main/: .
+overrides:
+  - files: [CHANGELOG.md, "old/**"]
+    severity: {file-not-found: warning}
+    ignore-links: ["api/**"]
+sites:
+  - {flavor: jekyll, dir: blog, config: _config.yml}
+  - {flavor: starlight, dir: web}
+  - {flavor: mintlify, dir: api, base: "https://example.org/api/"}
+`
+
+func TestConfigOfTheSecondRelease(t *testing.T) {
+	c, err := parseConfig(secondRelease)
+	fixture.NoError(t, err)
+	fixture.Equal(t, "strategies", len(c.strategies), 6)
+	fixture.Equal(t, "hidden", c.hidden, true)
+	fixture.Equal(t, "own-urls", c.ownURLs, true)
+	fixture.Equal(t, "remap", c.remap, map[string]string{"https://git.example.org/shed/-/blob/main/": "."})
+	fixture.Equal(t, "overrides", c.overrides, []validator.Override{{
+		Files:       []string{"CHANGELOG.md", "old/**"},
+		Severity:    map[validator.Code]validator.Status{validator.CodeFileNotFound: validator.StatusWarning},
+		IgnoreLinks: []string{"api/**"},
+	}})
+	fixture.Equal(t, "sites", c.sites, []validator.Site{
+		{Flavor: parser.Jekyll, Dir: "blog", Config: "_config.yml"},
+		{Flavor: parser.Starlight, Dir: "web"},
+		{Flavor: parser.Mintlify, Dir: "api", Base: "https://example.org/api/"},
+	})
+}
+
 func TestKeysAddedSinceTheFirstRelease(t *testing.T) {
 	c, err := parseConfig(`version: "1"
 flavor: GitHub

@@ -20,14 +20,14 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// PlanMove plans the moves that [Workspace.Moves] returns.
+// PlanMove plans the moves that [Workspace.MovesFor] returns.
 func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*validator.Plan, error) {
-	return w.validator.Snapshot().Plan(ctx, validator.Change{Moves: w.Moves(from, to)})
+	return w.validator.Snapshot().Plan(ctx, validator.Change{Moves: w.MovesFor(from, to)})
 }
 
-// Moves returns the moves for a user's paths, as mv takes them: a symlink is moved and not
-// followed, and an existing folder or a final "/" names a folder to move into.
-func (w *Workspace) Moves(from []string, to string) (moves []validator.Move) {
+// MovesFor turns a user's paths into the moves of a [validator.Change], as mv takes them: a symlink
+// is moved and not followed, and an existing folder or a final "/" names a folder to move into.
+func (w *Workspace) MovesFor(from []string, to string) (moves []validator.Move) {
 	paths := make([]string, len(from))
 	for i, name := range from {
 		name = filepath.Clean(name)
