@@ -44,6 +44,14 @@ func TestRedirectsInAConfig(t *testing.T) {
 			"mdbook", table + "\n'/z' = '/a'\n'/b' = '/c' # keep\n[book]",
 			table + "\n'/z' = '/a'\n'/b' = '/c' # keep\n'/pots.html' = 'kit/pots.html'\n[book]",
 		},
+		"dotted keys": {
+			"mdbook", "[output.html]\nredirect.'/b' = '/c'\n",
+			"[output.html]\nredirect.'/b' = '/c'\nredirect.'/pots.html' = 'kit/pots.html'\n",
+		},
+		"tabs": {
+			"mintlify", mintlify + ",\n\t\"redirects\": [\n\t]}",
+			mintlify + ",\n\t\"redirects\": [\n\t\t{ \"source\": \"/pots\", \"destination\": \"/kit/pots\" }\n\t]}",
+		},
 		"an inline table": {
 			"mdbook", "[output.html]\nredirect = {}", "[output.html]\nredirect = {\"/pots.html\" = \"kit/pots.html\"}",
 		},
@@ -109,9 +117,15 @@ func TestRedirects(t *testing.T) {
 		"a URL that stays needs none": {
 			files: fixture.Files{"docusaurus.config.js": classicSite + "}", "docs/a.md": "---\nslug: /own\n---\n"},
 		},
-		"a move onto a redirect is named": {
-			files:    fixture.Files{"mkdocs.yml": redirects, "docs/a.md": ""},
-			want:     fixture.Files{"mkdocs.yml": strings.Replace(redirects, "a.md", "b.md, a.md: b.md", 1)},
+		"a redirect that would loop gives way": {
+			files: fixture.Files{"mkdocs.yml": redirects, "docs/a.md": ""},
+			want:  fixture.Files{"mkdocs.yml": strings.Replace(redirects, "b.md: a.md", "a.md: b.md", 1)},
+		},
+		"a move onto another page's redirect is named": {
+			files: fixture.Files{
+				"mkdocs.yml": strings.Replace(redirects, "a.md", "c.md", 1), "docs/a.md": "", "docs/c.md": "",
+			},
+			want:     fixture.Files{"mkdocs.yml": strings.Replace(redirects, "a.md", "c.md, a.md: b.md", 1)},
 			findings: []string{"mkdocs.yml:0 not-mended"},
 		},
 		"no site":             {files: fixture.Files{"docs/a.md": ""}, refusal: "generator is known"},

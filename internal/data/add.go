@@ -68,14 +68,14 @@ func (a Addition) Edit(name, text string) (edit source.Edit, ok bool) {
 	case parent == nil && last == 0 && w.format == inYAML: // The text is empty.
 		edit, ok = w.atEnd(w.block(a.Items.Under(key), "")), true
 	}
-	return edit, ok && a.readsBack(name, text, edit)
+	return edit, ok && a.makes(name, text, text[:edit.Start]+edit.Text+text[edit.End:])
 }
 
-// readsBack reports whether an edit adds all the items' texts, and takes nothing away.
-func (a Addition) readsBack(name, text string, edit source.Edit) bool {
+// makes reports whether a file's edited text has all the items' texts besides its own, and lacks nothing.
+func (a Addition) makes(name, text, edited string) bool {
 	noModules := func(_, _ string) (name, text string, ok bool) { return "", "", false }
 	before, errBefore := Config(name, text, noModules)
-	after, err := Config(name, text[:edit.Start]+edit.Text+text[edit.End:], noModules)
+	after, err := Config(name, edited, noModules)
 	if errBefore != nil || err != nil {
 		return false
 	}

@@ -45,6 +45,14 @@ func (w *writer) indentAt(offset int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
+// deeper returns the indent of the next level in brackets.
+func deeper(indent string) string {
+	if strings.HasPrefix(indent, "\t") {
+		return indent + "\t"
+	}
+	return indent + "  "
+}
+
 // atEnd appends lines, each of which starts with a line break, to the text.
 func (w *writer) atEnd(lines string) source.Edit {
 	if w.text == "" || strings.HasSuffix(w.text, w.newline) {
@@ -124,7 +132,7 @@ func (w *writer) addInBrackets(bounds source.Span, more *Value) source.Edit {
 	}
 	indent := w.indentAt(bounds.End - 1)
 	if isEmpty {
-		indent += "  "
+		indent = deeper(indent)
 	}
 	if endsInComma {
 		w.trailingComma = ","
@@ -163,7 +171,7 @@ func (w *writer) addToTOML(keys []string, present, more *Value) (source.Edit, bo
 	assignment := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(keys[len(keys)-1]) + `\s*=\s*[\[{]`)
 	switch opener := assignment.FindStringIndex(w.text); {
 	case last != nil:
-		indented := strings.ReplaceAll(lines.String(), w.newline, w.newline+w.indentAt(last.Start))
+		indented := strings.ReplaceAll(lines.String(), w.newline, w.newline+w.beforeKey(present, last))
 		return insertion(w.lineEnd(last.End), indented), true
 	case present == nil:
 		return w.atEnd(w.newline + w.newline + header + lines.String()), true
@@ -173,6 +181,18 @@ func (w *writer) addToTOML(keys []string, present, more *Value) (source.Edit, bo
 		return insertion(opener[1], w.inlineItems(more)), true
 	}
 	return source.Edit{}, false
+}
+
+// beforeKey returns what stands on the line of a TOML table's value before its key: an indent, and
+// the table's own name if the key is dotted.
+func (w *writer) beforeKey(table *Value, value *Place) string {
+	line := w.lines.At(value.Start)
+	for i, key := range table.Keys {
+		if table.Items[i].Place == value && key.Place != nil && line.Contains(key.Place.Span) {
+			return w.text[line.Start:key.Place.Literal().Start]
+		}
+	}
+	return w.indentAt(value.Start)
 }
 
 var tableHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*\[`) })

@@ -53,7 +53,7 @@ func (w *writer) bracketedLines(collection *Value, indent string) string {
 		if !item.Is(Scalar) && (collection.Is(Map) || w.spreadsItems) {
 			inline := w.inline(item)
 			opener, closer := inline[:1], inline[len(inline)-1:]
-			inside := w.bracketedLines(item, indent+"  ") + w.newline + indent
+			inside := w.bracketedLines(item, deeper(indent)) + w.newline + indent
 			line = strings.TrimSuffix(line, inline) + opener + inside + closer
 		}
 		lines[i] = w.newline + indent + line

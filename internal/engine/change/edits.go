@@ -59,3 +59,23 @@ func (f *EditedFile) shift() func(offset int) int {
 		return offset + growth[n]
 	}
 }
+
+// presentSpan returns what a span of the new text is in the present one. It fails if the span
+// reaches into an edit. An empty span comes after the edits that it touches. The file may be nil.
+func (f *EditedFile) presentSpan(span source.Span) (source.Span, bool) {
+	if f == nil {
+		return span, true
+	}
+	growth := 0
+	for _, edit := range f.Edits() {
+		start := edit.Start + growth
+		if start+len(edit.Text) > span.Start {
+			if start < span.End {
+				return span, false
+			}
+			break
+		}
+		growth += len(edit.Text) - edit.Len()
+	}
+	return source.Span{Start: span.Start - growth, End: span.End - growth}, true
+}

@@ -65,13 +65,10 @@ func Move(ctx context.Context, s *resolve.Snapshot, moves []tree.Move, options O
 		return nil, err
 	}
 	p.addFindings(p.brokenSymlinks(symlinks))
-	if err := p.complete(ctx, groups); err != nil {
-		return nil, err
-	}
 	return p, p.finishMove(ctx, groups, moved, options)
 }
 
-// finishMove sees to what a move bears on besides links: URLs, and other text.
+// finishMove sees to all that a move bears on: links, URLs, and other text.
 func (p *Plan) finishMove(ctx context.Context, groups []*resolve.Group, moved []string, options Options) error {
 	var files []string
 	for _, name := range moved {
@@ -80,6 +77,12 @@ func (p *Plan) finishMove(ctx context.Context, groups []*resolve.Group, moved []
 			return err
 		}
 		files = append(append(files, name), below...)
+	}
+	if err := p.removeLoops(ctx, files); err != nil {
+		return err
+	}
+	if err := p.complete(ctx, groups); err != nil {
+		return err
 	}
 	lost, err := p.lostURLs(ctx, files)
 	if err == nil && options.Redirect {

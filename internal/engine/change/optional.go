@@ -39,7 +39,7 @@ func (p *Plan) keepOptional(
 	var shift func(offset int) int
 	for i := range g.Citations {
 		c := &g.Citations[i]
-		if !isOptional(&c.Link) || c.Verdict.Target.Real == "" {
+		if !isOptional(&c.Link) || c.Verdict.Target.Real == "" || p.isRemoved(c) {
 			continue
 		}
 		if after == nil {

@@ -27,8 +27,8 @@ type Plan struct {
 	now *resolve.Snapshot
 	// mended has the mend of each destination that is edited.
 	mended map[destinationKey]*mend
-	// inserted has, by real path, the lines that redirects add to a file.
-	inserted map[string]insertedLines
+	// redirectEdits has, by real path, the edits that add or remove redirects.
+	redirectEdits map[string][]redirectEdit
 }
 
 // Options are those of validator.Change, which has the contract.
@@ -53,7 +53,9 @@ type mend struct {
 var errNoSpelling = errors.New("no spelling of this link would cite what it does now")
 
 func newPlan(now *resolve.Snapshot) *Plan {
-	return &Plan{Files: EditedFiles{}, now: now, mended: map[destinationKey]*mend{}}
+	return &Plan{
+		Files: EditedFiles{}, now: now, mended: map[destinationKey]*mend{}, redirectEdits: map[string][]redirectEdit{},
+	}
 }
 
 // linksToKeep returns the links of the swept files that a plan can rewrite. It fails if
@@ -188,8 +190,7 @@ func brokenOnGitHub(link *resolve.Link) resolve.Judgement {
 // aimAfter returns what a link with some verdict should cite once the plan has been carried out.
 func (p *Plan) aimAfter(v *resolve.Verdict) aim {
 	a := aimOf(v)
-	inserted := p.inserted[a.file]
-	a.first, a.last = inserted.shift(a.first), inserted.shift(a.last)
+	a.first, a.last = p.lineAfter(a.file, a.first), p.lineAfter(a.file, a.last)
 	return a.after(&p.Moves)
 }
 

@@ -2,14 +2,9 @@ package change
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
-	"github.com/mdpluck/mdpluck/internal/source"
-	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // URLChange is validator.URLChange.
@@ -55,7 +50,7 @@ func (p *Plan) lostURLs(ctx context.Context, files []string) (lost []*lostURL, e
 			url.URLChange = URLChange{File: file, Old: on.Base.Prefix(moved.URL)}
 			if moved.NewURL = urlOf(after, moved.NewFile); moved.NewURL != "" {
 				url.New = later.Base.Prefix(moved.NewURL)
-				p.warnOfRedirectAt(on, before, moved.NewURL)
+				p.warnOfRedirectAt(on, before, after, moved.NewURL)
 			}
 			url.page = moved
 			lost = append(lost, url)
@@ -74,91 +69,10 @@ func urlOf(table *site.Table, file string) string {
 	return ""
 }
 
-// warnOfRedirectAt warns if a page moves to where a redirect starts, as when it moves back.
-func (p *Plan) warnOfRedirectAt(on *site.Site, table *site.Table, url string) {
-	if table.IsRedirect(url) {
+// warnOfRedirectAt warns if a page moves to where a redirect starts, and the plan leaves that.
+func (p *Plan) warnOfRedirectAt(on *site.Site, before, after *site.Table, url string) {
+	if before.IsRedirect(url) && after.HidesRedirect(url) {
 		message := "A redirect starts at " + on.Base.Prefix(url) + ", where a page will be, so remove it"
 		p.addFindings([]resolve.Finding{{Path: on.Marker, Judgement: notMended(message)}})
 	}
-}
-
-// redirect adds a redirect for each page among some lost URLs, and makes sure that it works.
-// It comes after the links have been mended, so that none is left to go through it.
-func (p *Plan) redirect(ctx context.Context, groups []*resolve.Group, files []string, lost []*lostURL) error {
-	sites := p.now.SitesNear(files...)
-	hasPage := func(on *site.Site) bool { return slices.ContainsFunc(files, on.Holds) }
-	if len(lost) == 0 && !slices.ContainsFunc(sites, hasPage) {
-		return errors.New("cannot add redirects: nothing that moves is on a site whose generator is known")
-	}
-	p.inserted = map[string]insertedLines{}
-	for _, on := range sites {
-		if err := p.redirectOn(on, lost, hasPage(on)); err != nil {
-			return fmt.Errorf("cannot add redirects to the site in %s: %w", on.Dir(), err)
-		}
-	}
-	if len(p.inserted) == 0 {
-		return nil
-	}
-	if err := p.complete(ctx, groups); err != nil { // A link may cite lines that have now shifted.
-		return err
-	}
-	stillLost, err := p.lostURLs(ctx, files)
-	if i := slices.IndexFunc(stillLost, func(url *lostURL) bool { return url.isPage }); i >= 0 {
-		url := stillLost[i]
-		return fmt.Errorf("cannot add a redirect from %s: with it, the site would not lead to %s", url.Old, url.New)
-	}
-	return err
-}
-
-func (p *Plan) redirectOn(on *site.Site, lost []*lostURL, hasPage bool) error {
-	var pages []site.MovedPage
-	for _, url := range lost {
-		switch {
-		case url.on != on || !url.isPage:
-		case url.New == "":
-			return fmt.Errorf("%s would no longer be one of its pages", url.page.NewFile)
-		case url.takenBy != "":
-			return fmt.Errorf("%s would be the address of %s", url.Old, url.takenBy)
-		default:
-			pages = append(pages, url.page)
-			url.Redirected = true
-		}
-	}
-	if len(pages) == 0 && (on.Fault == nil || !hasPage) {
-		return nil
-	}
-	edits, err := on.KeepURLs(pages)
-	if err != nil {
-		return err
-	}
-	for _, edit := range edits {
-		entry, _ := p.now.Tree().Stat(edit.File)
-		doc, err := p.now.Text(entry, tree.Guarded)
-		if err != nil {
-			return fmt.Errorf("%s: %w", edit.File, err)
-		}
-		p.Files.add(doc, edit.Edit)
-		p.inserted[doc.Path] = linesOf(doc, edit.Edit)
-	}
-	return nil
-}
-
-// insertedLines says that an edit moves a line, and all after it, down by some lines.
-type insertedLines struct {
-	from, count int
-}
-
-func linesOf(doc *resolve.Document, edit source.Edit) insertedLines {
-	from := doc.Lines().Number(edit.Start)
-	if edit.Start > doc.Lines().Line(from).Start {
-		from++
-	}
-	return insertedLines{from, len(source.SplitLines(edit.Text+".")) - 1}
-}
-
-func (n insertedLines) shift(line int) int {
-	if line >= n.from {
-		return line + n.count
-	}
-	return line
 }

@@ -18,7 +18,7 @@ type MovedPage struct {
 
 // RedirectRules is for a generator that can keep the old URL of a page alive.
 type RedirectRules interface {
-	// Redirects returns what to add to the site, as it is before some pages move. If the site
+	// Redirects returns what to add to the site, once some pages have moved. If the site
 	// is not set up for redirects, the error says what it needs.
 	Redirects(pages []MovedPage) ([]Redirects, error)
 }
@@ -40,6 +40,7 @@ var errNoRedirects = errors.New("its generator has no redirects: " +
 	"move without them, and add each old URL to the host's, as in public/_redirects")
 
 // KeepURLs returns the edits that redirect the old URLs of some pages, in the generator's own way.
+// The site is the one that has the pages at their new paths.
 func (s *Site) KeepURLs(pages []MovedPage) (edits []FileEdit, err error) {
 	rules, ok := s.rules.(RedirectRules)
 	switch {
@@ -62,14 +63,66 @@ func (s *Site) KeepURLs(pages []MovedPage) (edits []FileEdit, err error) {
 	return edits, nil
 }
 
-func (s *Site) editFor(r Redirects) (FileEdit, error) {
-	name := r.Page
+// FreeURLs returns the edits that remove the redirects which lead to some pages from the URLs that
+// they are about to get. One that is not written as [Site.KeepURLs] would write it may stay.
+func (s *Site) FreeURLs(pages []MovedPage) (edits []FileEdit) {
+	rules, ok := s.rules.(RedirectRules)
+	if !ok || len(pages) == 0 {
+		return nil
+	}
+	var reversed []MovedPage
+	for _, page := range pages {
+		back := MovedPage{File: page.NewFile, NewFile: page.File, URL: page.NewURL, NewURL: page.URL}
+		reversed = append(reversed, back)
+	}
+	all, _ := rules.Redirects(reversed) // A site that cannot have redirects has none to remove.
+	normalize := func(url string) string { return strings.TrimSuffix(scan.PercentDecode(url), "/") + "/" }
+	for _, r := range all {
+		name, text, err := s.fileOf(r)
+		if err != nil {
+			continue
+		}
+		format, body := name, source.Span{End: len(text)}
+		if r.Page != "" {
+			front := (s.Profile.Syntax | scan.Metadata).FrontMatter(text)
+			format, body = extensionOf(front.TOML, front.JSON), front.Body
+			r.Into, _ = data.Config(format, body.Of(text), nil)
+		}
+		for _, span := range r.Undo(format, body.Of(text), normalize) {
+			span = source.Span{Start: body.Start + span.Start, End: body.Start + span.End}
+			edits = append(edits, FileEdit{name, source.Edit{Span: span}})
+		}
+	}
+	return edits
+}
+
+// fileOf returns the page or the config that holds some redirects.
+func (s *Site) fileOf(r Redirects) (name, text string, err error) {
+	name = r.Page
 	if name == "" {
 		name = r.File(s.Marker)
 	}
-	text, err := ReadText(s.Files, name)
+	if text, err = ReadText(s.Files, name); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return name, text, err
+}
+
+// extensionOf returns the extension of a config in the format of some front matter.
+func extensionOf(isTOML, isJSON bool) string {
+	switch {
+	case isTOML:
+		return ".toml"
+	case isJSON:
+		return ".json"
+	}
+	return ".yaml"
+}
+
+func (s *Site) editFor(r Redirects) (FileEdit, error) {
+	name, text, err := s.fileOf(r)
 	if err != nil {
-		return FileEdit{}, fmt.Errorf("%s: %w", name, err)
+		return FileEdit{}, err
 	}
 	var edit source.Edit
 	var ok bool
@@ -89,12 +142,7 @@ func (s *Site) editFor(r Redirects) (FileEdit, error) {
 // addToFrontMatter gives a page front matter if it has none.
 func addToFrontMatter(syntax scan.Syntax, text string, addition data.Addition) (edit source.Edit, ok bool) {
 	front := syntax.FrontMatter(text)
-	name, body := ".yaml", front.Body.Of(text)
-	if front.TOML {
-		name = ".toml"
-	} else if front.JSON {
-		name = ".json"
-	}
+	name, body := extensionOf(front.TOML, front.JSON), front.Body.Of(text)
 	var err error
 	if addition.Into, err = data.Config(name, body, nil); err != nil {
 		return edit, false
@@ -115,7 +163,7 @@ func addToFrontMatter(syntax scan.Syntax, text string, addition data.Addition) (
 func InFrontMatter(key string, pages []MovedPage, spell func(MovedPage) string) (all []Redirects) {
 	for _, page := range pages {
 		addition := data.Addition{Keys: []string{key}, Items: data.NewList(spell(page))}
-		all = append(all, Redirects{Addition: addition, Page: page.File})
+		all = append(all, Redirects{Addition: addition, Page: page.NewFile})
 	}
 	return all
 }
@@ -132,6 +180,18 @@ func EncodeEntry(address string) string { return scan.Encode(address, scan.Entry
 // IsRedirect reports whether the build puts a redirect at a URL.
 func (t *Table) IsRedirect(url string) bool {
 	route, _ := t.built(url)
+	return route.Redirect != ""
+}
+
+// HidesRedirect reports whether a redirect starts at the URL of a page, so that only one of them can work.
+func (t *Table) HidesRedirect(url string) bool {
+	if t.redirected[routeKey(url)] || t.redirected[Folder(url)] {
+		return true
+	}
+	if t.Dynamic == nil {
+		return false
+	}
+	route, _ := t.Dynamic(url)
 	return route.Redirect != ""
 }
 
