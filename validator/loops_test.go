@@ -30,6 +30,10 @@ func TestAMoveBackRemovesTheRedirect(t *testing.T) {
 			"docusaurus", withRedirect + "{redirects: [\n  {\n    to: '/docs/pots',\n    from: '/docs/tubs',\n  },\n]}]]}",
 			withRedirect + "{redirects: [\n]}]]}",
 		},
+		"one of several sources": {
+			"docusaurus", withRedirect + "{redirects: [{from: ['/x', '/docs/tubs'], to: '/docs/pots'}]}]]}",
+			withRedirect + "{redirects: [{from: ['/x'], to: '/docs/tubs'}]}]]}",
+		},
 		"one that hides the page": {"starlight", astro + "'/tubs/': '/pots/'}}", astro + "}}"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -52,5 +56,16 @@ func TestAMoveBackRemovesTheAlias(t *testing.T) {
 		},
 		change: moving("content/a.md", "content/b.md"),
 		want:   fixture.Files{"content/b.md": "---\naliases:\n- /x/\n---\nText\n", "README.md": link + "b.md#L5)"},
+	}.run(t)
+}
+
+func TestAMoveBackRemovesALoneRedirect(t *testing.T) {
+	wholeChange{
+		files: fixture.Files{
+			"_config.yml": "plugins: [jekyll-redirect-from]", "index.md": "---\n---\n",
+			"a.md": "---\nredirect_from: /b.html\ntitle: A\n---\n",
+		},
+		change: moving("a.md", "b.md"),
+		want:   fixture.Files{"b.md": "---\ntitle: A\n---\n"},
 	}.run(t)
 }

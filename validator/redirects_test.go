@@ -80,6 +80,8 @@ func TestRedirectsInFrontMatter(t *testing.T) {
 	for before, after := range map[string]string{
 		"":                                    "---\naliases:\n  - /a/\n---\n",
 		"Text\r\n":                            "---\r\naliases:\r\n  - /a/\r\n---\r\nText\r\n",
+		"---\n  b: 1\n---\n":                  "---\n  b: 1\n  aliases:\n    - /a/\n---\n",
+		"+++\nb = [\n[1],\n]\n+++\n":          "+++\nb = [\n[1],\n]\naliases = [\"/a/\"]\n+++\n",
 		"---\n---\n":                          "---\naliases:\n  - /a/\n---\n",
 		"---\ntags: [x]\n---\n":               "---\ntags: [x]\naliases:\n  - /a/\n---\n",
 		"---\nAliases:\n- /x/ # k\nb: 1\n---": "---\nAliases:\n- /x/ # k\n- /a/\nb: 1\n---",

@@ -7,6 +7,17 @@ import (
 	"github.com/mdpluck/mdpluck/internal/fixture"
 )
 
+func TestATagThatLacksTheBaseStillFollowsItsFile(t *testing.T) {
+	const front = "---\n---\n"
+	wholeChange{
+		files: fixture.Files{
+			"_config.yml": "baseurl: /s\npermalink: pretty", "a.md": front, "index.md": front + "[a]({% link a.md %})",
+		},
+		change: moving("a.md", "b.md"),
+		want:   fixture.Files{"index.md": front + "[a]({% link b.md %})"},
+	}.run(t)
+}
+
 // BenchmarkWholeMove moves a folder of pages, each of which is in the nav and has its own address.
 func BenchmarkWholeMove(b *testing.B) {
 	for _, pages := range []int{200, 2000} {

@@ -195,4 +195,6 @@ func (w *writer) beforeKey(table *Value, value *Place) string {
 	return w.indentAt(value.Start)
 }
 
-var tableHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*\[`) })
+var tableHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*\[[^,\r\n]*\][ \t\r]*(?:#|$)`)
+})

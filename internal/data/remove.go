@@ -20,23 +20,38 @@ func (a Addition) Undo(name, text string, normalize func(string) string) []sourc
 	}
 	unwanted := map[string]bool{}
 	for i := range a.Items.Items {
-		unwanted[normalize(itemName(a.Items, i, nameKey))] = true
+		unwanted[normalize(namesOfItem(a.Items, i, nameKey).Text)] = true
 	}
-	present := a.Into.Get(a.Keys...)
-	if !present.Is(a.Items.Kind) {
-		return nil
-	}
-	gone := &Value{Kind: present.Kind}
+	isUnwanted := func(name string) bool { return name != "" && unwanted[normalize(name)] }
+	gone := &Value{Kind: List}
 	var spans []source.Span
-	for i, item := range present.Items {
-		span, ok := itemSpan(present, i, name, text)
-		if itsName := itemName(present, i, nameKey); !ok || itsName == "" || !unwanted[normalize(itsName)] {
+	remove := func(collection *Value, i int) {
+		if span, ok := itemSpan(collection, i, name, text); ok {
+			spans = append(spans, span)
+			gone.Items = append(gone.Items, collection.Items[i])
+			if collection.Is(Map) {
+				gone.Items = append(gone.Items, collection.Keys[i])
+			}
+		}
+	}
+	parent, present := a.Into.Get(a.Keys[:len(a.Keys)-1]...), a.Into.Get(a.Keys...)
+	if a.Items.Is(List) && isUnwanted(present.String()) { // A lone text stands for a list, and goes with its key.
+		remove(parent, slices.Index(parent.Items, present))
+	}
+	for i := 0; present.Is(a.Items.Kind) && i < len(present.Items); i++ {
+		names := namesOfItem(present, i, nameKey)
+		var matches []int
+		for n, itsName := range names.List() {
+			if isUnwanted(itsName.String()) {
+				matches = append(matches, n)
+			}
+		}
+		if len(matches) > 0 && len(matches) == len(names.List()) {
+			remove(present, i)
 			continue
 		}
-		spans = append(spans, span)
-		gone.Items = append(gone.Items, item)
-		if present.Is(Map) {
-			gone.Keys = append(gone.Keys, present.Keys[i])
+		for _, n := range matches { // The item stays for its other names.
+			remove(names, n)
 		}
 	}
 	spans = withSeparators(text, spans)
@@ -50,15 +65,16 @@ func (a Addition) Undo(name, text string, normalize func(string) string) []sourc
 	return spans
 }
 
-// itemName returns the key of a map's item. For a list's, it is its text, or else that under nameKey.
-func itemName(collection *Value, i int, nameKey string) string {
+// namesOfItem returns the key of a map's item. For a list's, it returns the item itself, or
+// else the text or the list under nameKey.
+func namesOfItem(collection *Value, i int, nameKey string) *Value {
 	switch {
 	case collection.Is(Map):
-		return collection.Keys[i].Text
+		return collection.Keys[i]
 	case nameKey != "":
-		return collection.Items[i].Get(nameKey).String()
+		return collection.Items[i].Get(nameKey)
 	}
-	return collection.Items[i].String()
+	return collection.Items[i]
 }
 
 // itemSpan returns where item i of a collection is written in a file, with its key.
@@ -120,6 +136,8 @@ func withSeparators(text string, items []source.Span) (spans []source.Span) {
 			span.Start = len(before) - len(",")
 		case isAlone && first > 1:
 			span = source.Span{Start: lines.Line(first - 1).End, End: lines.Line(last).End}
+		case isAlone:
+			span = source.Span{End: lines.Next(last)}
 		}
 		spans[i] = span
 	}

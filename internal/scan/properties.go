@@ -128,9 +128,11 @@ func (f FrontMatter) Values() (values *data.Value, err error) {
 // Pick decodes only the wanted keys of YAML, which is far cheaper than decoding all of it.
 // TOML and JSON are decoded whole. A value with a syntax error is missing from the result.
 func (f FrontMatter) Pick(wanted ...string) *data.Value {
-	if f.TOML || f.JSON {
-		values, _ := f.Values()
-		return values
+	hasKeysAtMargin := f.text == "" || f.text[0] != ' ' && f.text[0] != '{'
+	if f.TOML || f.JSON || !hasKeysAtMargin {
+		if values, err := f.Values(); err == nil || f.TOML || f.JSON {
+			return values
+		}
 	}
 	picked := &data.Value{Kind: data.Map}
 	for name, entry := range f.entries() {

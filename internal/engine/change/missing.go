@@ -38,6 +38,22 @@ func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolv
 	return link.With(parts)
 }
 
+// keepTag returns a broken link with a tag of Liquid as doc needs it. If only the text before the
+// tag is wrong, the tag still follows its file, since a build stops at one that names none.
+func (p *Plan) keepTag(
+	ctx context.Context, planned *resolve.Snapshot, doc *resolve.Document, c *resolve.Citation, link *resolve.Link,
+) *resolve.Link {
+	verdict, _ := p.now.Judge(ctx, c.From, c.Link.TagAlone()) // The caller sees the end of ctx.
+	if verdict.Target.Real == "" {
+		return link
+	}
+	alone := link.TagAlone()
+	if better := respell(ctx, planned, doc, alone, p.aimAfter(&verdict)).link; better != nil && better != alone {
+		return better
+	}
+	return link
+}
+
 // startsAtItsFile reports whether a destination is known to be a relative path.
 func startsAtItsFile(c *resolve.Citation) bool {
 	link := &c.Link

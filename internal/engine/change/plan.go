@@ -10,6 +10,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/parallel"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -203,6 +204,8 @@ func (p *Plan) keep(
 	switch {
 	case c.Link.IsOwnAddress && (wanted.file == "" || !planned.ViewFor(ctx, doc, &c.Link).IsView()):
 		return spelling{link: link} // It points at the same place from every file.
+	case wanted.file == "" && c.Link.Kind == scan.LiquidTagLink && link != nil:
+		return spelling{link: p.keepTag(ctx, planned, doc, c, link)}
 	case wanted.file == "" && link == &c.Link:
 		return spelling{link: p.keepMissing(ctx, c, doc)}
 	case wanted.file == "" || link == nil:

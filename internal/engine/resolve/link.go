@@ -200,3 +200,10 @@ func IsTemplate(written string) bool {
 	}
 	return strings.Contains(written, "{{") || strings.Contains(written, "{%") || strings.Contains(written, "${")
 }
+
+// TagAlone returns a copy of a link that is judged by its tag of Liquid, whatever stands before that.
+func (l *Link) TagAlone() *Link {
+	alone := *l
+	alone.placing.Alone = true
+	return &alone
+}
