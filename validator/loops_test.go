@@ -27,7 +27,8 @@ func TestAMoveBackRemovesTheRedirect(t *testing.T) {
 		"first in JSON": {"mintlify", json + "\n" + loop + ",\n" + other + "\n]}", json + "\n" + other + "\n]}"},
 		"last in JSON":  {"mintlify", json + "\n" + other + ",\n" + loop + "\n]}", json + "\n" + other + "\n]}"},
 		"several lines": {
-			"docusaurus", withRedirect + "{redirects: [\n  {\n    to: '/docs/pots',\n    from: '/docs/tubs',\n  },\n]}]]}",
+			"docusaurus",
+			withRedirect + "{redirects: [\n  {\n    to: '/docs/pots',\n    from: '/docs/tubs',\n  },\n]}]]}",
 			withRedirect + "{redirects: [\n]}]]}",
 		},
 		"one of several sources": {
@@ -62,8 +63,8 @@ func TestAMoveBackRemovesTheAlias(t *testing.T) {
 func TestAMoveBackRemovesALoneRedirect(t *testing.T) {
 	wholeChange{
 		files: fixture.Files{
-			"_config.yml": "plugins: [jekyll-redirect-from]", "index.md": "---\n---\n",
-			"a.md": "---\nredirect_from: /b.html\ntitle: A\n---\n",
+			"_config.yml": "plugins: [jekyll-redirect-from]",
+			"a.md":        "---\nredirect_from: /b.html\ntitle: A\n---\n",
 		},
 		change: moving("a.md", "b.md"),
 		want:   fixture.Files{"b.md": "---\ntitle: A\n---\n"},

@@ -48,5 +48,7 @@ func onlyNamesATheme(files *tree.Tree, config string) bool {
 	}
 	_, hasOwnFolder := site.FirstIn(files, dir, "_layouts", "_includes", "_posts", "_data", "_pages")
 	hasHomePage := slices.ContainsFunc(indexPages, func(name string) bool { return opensFrontMatter(text(name)) })
-	return !hasOwnFolder && !hasHomePage && !urlKey().MatchString(text(path.Base(config)))
+	settings := text(path.Base(config))
+	caresForURLs := urlKey().MatchString(settings) || site.ContainsAny(settings, "jekyll-redirect-from")
+	return !hasOwnFolder && !hasHomePage && !caresForURLs
 }
