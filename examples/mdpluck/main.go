@@ -41,7 +41,7 @@ func main() {
 // never touched, so it takes no real memory.
 var ballast []byte
 
-// tuneGarbageCollector puts off the first collection until the heap has about 6 MB, since most
+// tuneGarbageCollector puts off the first collection until the heap has about 11 MB, since most
 // runs end sooner. From then on garbage may grow to 2 MB and 40% of what is live, which keeps the
 // peak of memory below that of Go's default. A user's own settings win.
 func tuneGarbageCollector() {
@@ -50,7 +50,7 @@ func tuneGarbageCollector() {
 	}
 	// A limit times the first collection, since by a percentage the ballast alone would start it.
 	debug.SetGCPercent(-1)
-	noLimit := debug.SetMemoryLimit(20 << 20)
+	noLimit := debug.SetMemoryLimit(26 << 20)
 	ballast = make([]byte, 5<<20)
 	// The cleanup of an object that nothing refers to runs after the first collection.
 	runtime.AddCleanup(new(*int), func(limit int64) {
