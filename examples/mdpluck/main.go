@@ -33,20 +33,21 @@ const (
 var errFindings = errors.New("findings")
 
 func main() {
-	tuneGarbageCollector()
-	os.Exit(run(os.Args[1:]))
+	ballast := tuneGarbageCollector()
+	status := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
-
-// ballast counts as live memory, and so puts off collections while the heap is small. It is
-// never touched, so it takes no real memory.
-var ballast []byte
 
 // tuneGarbageCollector puts off the first collection until the heap has about 11 MB, since most
 // runs end sooner. From then on garbage may grow to 2 MB and 40% of what is live, which keeps the
 // peak of memory below that of Go's default. A user's own settings win.
-func tuneGarbageCollector() {
+//
+// The caller must keep the ballast alive. It counts as live memory, and so puts off collections
+// while the heap is small. It is never touched, so it takes no real memory.
+func tuneGarbageCollector() (ballast []byte) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+		return nil
 	}
 	// A limit times the first collection, since by a percentage the ballast alone would start it.
 	debug.SetGCPercent(-1)
@@ -57,6 +58,7 @@ func tuneGarbageCollector() {
 		debug.SetGCPercent(40)
 		debug.SetMemoryLimit(limit)
 	}, noLimit)
+	return ballast
 }
 
 // app has what all commands share: stdout, and the global flags.

@@ -32,10 +32,9 @@ var (
 )
 
 func TestDiagnosticsEqualThoseOfAFreshCheck(t *testing.T) {
-	parent := t.TempDir()
+	newFolder := t.TempDir
 	fixture.Check(t, func(t *rapid.T) {
-		root, err := os.MkdirTemp(parent, "")
-		fixture.NoError(t, err)
+		root := newFolder()
 		c := start(t, root, nil)
 		defer c.stop()
 		kind := rapid.SampledFrom([]string{"notes.txt", "mkdocs.yml", ".obsidian/app.json"}).Draw(t, "kind")
