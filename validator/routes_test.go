@@ -425,10 +425,10 @@ func FuzzLikelyRoute(f *testing.F) {
 	f.Add("2024-05-06-a", "@/", "permalink: /")
 	f.Fuzz(func(t *testing.T, name, destination, frontMatter string) {
 		page := path.Join("content", path.Clean("/"+name)+".md")
-		if strings.Contains(page, "/.") || strings.ContainsAny(page, "\x00\\") || !utf8.ValidString(page) {
+		text := "---\n" + frontMatter + "\n---\n" + linksTo(destination)
+		if strings.Contains(page, "/.") || strings.ContainsAny(page, "\x00\\") || !utf8.ValidString(page+text) {
 			t.Skip()
 		}
-		text := "---\n" + frontMatter + "\n---\n" + linksTo(destination)
 		files := fixture.Files{"next.config.js": "", "content/b.md": text, page: text}
 		plan, err := planned(t, files, "content/b.md", "content/moved/c.md")
 		if err == nil {
