@@ -3,14 +3,13 @@ package change
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -18,10 +17,15 @@ import (
 // A link that reaches no file may still work on a site whose rules we do not know. The
 // tests here are loose on purpose: a false yes costs a repair, and a false no breaks a link.
 
+// isOffSiteURL reports whether a link of a kind is a URL that no known site's rules apply to.
+func isOffSiteURL(from *resolve.Document, kind scan.LinkKind) bool {
+	return from.Site == nil && !from.IsView() && kind.IsURL() && !from.Profile.Paths.ByName(kind)
+}
+
 // mayBeOnUnknownSite reports whether a document shows signs of being a page of a site
 // that was not read. Such a site may flatten folders, or merge several.
 func (r *repairer) mayBeOnUnknownSite(ctx context.Context, from *resolve.Document, kind scan.LinkKind) bool {
-	if from.Site != nil || from.IsView() || from.Profile.Paths.ByName(kind) || !kind.IsURL() {
+	if !isOffSiteURL(from, kind) {
 		return false
 	}
 	return from.Index.Has(scan.MDX) || routes.HasPageKeys(from.Index.FrontMatter.Of(from.Text)) ||
@@ -32,7 +36,7 @@ func (r *repairer) mayBeOnUnknownSite(ctx context.Context, from *resolve.Documen
 // even a site that is built elsewhere and so has left no marker.
 func (r *repairer) mayBeURLOf(from *resolve.Document, l flavor.Lookup, file string) bool {
 	switch {
-	case from.Site != nil || from.IsView() || from.Profile.Paths.ByName(l.Kind) || !l.Kind.IsURL():
+	case !isOffSiteURL(from, l.Kind):
 		return false
 	case routes.LooksLikeRoute(l.Path) || !strings.EqualFold(path.Base(l.Path), path.Base(file)):
 		return true
@@ -47,7 +51,7 @@ func (r *repairer) mayBeURLOf(from *resolve.Document, l flavor.Lookup, file stri
 }
 
 // language matches the name of a translation's folder, such as "de" or "pt-BR".
-var language = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}(?:[-_][A-Za-z]{2,4})?$`) })
+var language = site.Pattern(`^[a-z]{2}(?:[-_][A-Za-z]{2,4})?$`)
 
 // isFallbackOfTranslation reports whether a file is the original of one that a
 // translation lacks. A build usually serves it in that one's place.

@@ -86,8 +86,8 @@ func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link
 func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	isWikilink := c.link.Kind == scan.WikiLink
 	pluginFollowsIt := isWikilink && c.snapshot.gapFor(ctx, c.from, site.Wikilinks, c.link.Path) != ""
-	isUnbuilt := c.from.Host == nil && !c.from.IsPublished(ctx)
-	c.from = c.from.OffSite()
+	page := c.from
+	c.from = page.OffSite()
 	if isWikilink {
 		c.isTrial = !pluginFollowsIt && c.link.Fragment == ""
 	} else {
@@ -104,7 +104,7 @@ func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	case v.Resolved:
 		v.Judgement = warningf(BrokenOnSite, "Broken on the built site: %s", onSite.Message)
 		v.Suggestion = onSite.Suggestion
-		v.isUnbuilt = isUnbuilt
+		v.isUnbuilt = page.Host == nil && !page.IsPublished(ctx)
 		v.RecommendedPath = ""
 	case isWikilink && v.Code == FileNotFound:
 		v.Judgement = unchecked("No note has that name, and the site shows a wikilink as text")

@@ -125,8 +125,11 @@ func (c *check) guessAnchor(ctx context.Context, doc *Document) bool {
 // doubtSlugs leaves a fragment unchecked if it fits a heading of a page that seems to be
 // published with other ids than GitHub's.
 func (c *check) doubtSlugs(ctx context.Context, doc *Document) bool {
+	if !c.from.mayBeGuessed || doc.Site != nil || c.snapshot.files.InVault(path.Dir(doc.Path)) {
+		return false
+	}
 	anchors, err := c.snapshot.Anchors(ctx, doc)
-	if err != nil || !c.from.mayBeGuessed || doc.Site != nil || c.snapshot.files.InVault(path.Dir(doc.Path)) {
+	if err != nil {
 		return false
 	}
 	if _, fits := routes.FindAnchor(anchors.Table, c.link.Fragment); !fits {

@@ -39,11 +39,11 @@ func (t *tally) add(other tally, times int) {
 	t.titled += times * other.titled
 }
 
-// finding is what a tally shows.
-type finding uint8
+// siteKind is what a tally shows a folder to be.
+type siteKind uint8
 
 const (
-	noSite finding = iota
+	noSite siteKind = iota
 	nestedSite
 	flatSite
 )
@@ -51,7 +51,7 @@ const (
 // shows tells a site from a few mistaken links. Many generators accept both paths and
 // routes, so a good number of routes is enough even among far more paths. Where most files
 // are written for a generator, any address is enough.
-func (t tally) shows() finding {
+func (t tally) shows() siteKind {
 	mostAreRoutes := t.routes >= 2 && t.routes >= t.paths
 	manyAreRoutes := t.routes >= 5 && 20*t.routes >= t.paths
 	looksPublished := t.titled >= 3 && 2*t.titled > t.files && t.routes+t.strays > 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -33,8 +34,8 @@ type (
 )
 
 var (
-	pageKey  = pattern(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
-	titleKey = pattern(`(?m)^title *[:=]`)
+	pageKey  = site.Pattern(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
+	titleKey = site.Pattern(`(?m)^title *[:=]`)
 )
 
 // HasPageKeys reports whether front matter has a key that only a site generator reads.

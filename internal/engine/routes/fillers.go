@@ -4,10 +4,10 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
@@ -45,7 +45,7 @@ type fillers struct {
 
 var (
 	// directive matches a line that a generator replaces with other text.
-	directive = pattern(`^[ \t>]*(?:` + strings.Join([]string{
+	directive = site.Pattern(`^[ \t>]*(?:` + strings.Join([]string{
 		`\{%-?\s*(?:include|for|render)`, // Liquid, Jinja and Nunjucks
 		`\{\{(?:[<%]|[^}\n]*\}\}\s*$)`,   // a shortcode, or a variable on a line of its own
 		`(?:<!--\s*)?[@!#]+include`,
@@ -55,34 +55,34 @@ var (
 		`(?:[A-Z_]*TYPES|MODULE|API): \S+\s*$`,
 	}, "|") + `)`)
 	// placeholder matches a comment that marks a place for generated text.
-	placeholder = pattern(`(?i)\A\s*<!--[^>\n]*(?:generate|insert|inject|placeholder)[^>\n]*-->\s*\z`)
+	placeholder = site.Pattern(`(?i)\A\s*<!--[^>\n]*(?:generate|insert|inject|placeholder)[^>\n]*-->\s*\z`)
 	// closesText matches a comment that ends such text, or warns of it. The text is then in the file.
-	closesText = pattern(`(?i)(?:\b|_)(?:end|stop|not|don't|toc)(?:\b|_)|<!--\s*/`)
+	closesText = site.Pattern(`(?i)(?:\b|_)(?:end|stop|not|don't|toc)(?:\b|_)|<!--\s*/`)
 	// generatingFence matches the opening line of a fence whose text is replaced likewise.
-	generatingFence = pattern("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
+	generatingFence = site.Pattern("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
 	// namesMarkdown matches front matter that may take the page's text from another file.
-	namesMarkdown = pattern(`(?m)^(?:ref|src|source|include|import|from): *\S+\.mdx?["']?\s*$`)
+	namesMarkdown = site.Pattern(`(?m)^(?:ref|src|source|include|import|from): *\S+\.mdx?["']?\s*$`)
 	// emptyComponent matches a component that stands alone and has no content of its own.
-	emptyComponent = pattern(`(?m)\A<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
+	emptyComponent = site.Pattern(`(?m)\A<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
 	// bringsNoHeadings matches the names of components that are known by their kind.
-	bringsNoHeadings = pattern(`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|` +
-		`card|(?:command|button|banner|tweet|embed|sandbox|chart|spacer|divider|player|screenshot|info)$`)
+	bringsNoHeadings = site.Pattern(
+		`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|` +
+			`card|(?:command|button|banner|tweet|embed|sandbox|chart|spacer|divider|player|screenshot|info)$`,
+	)
 
 	// The groups of the rest match words that an id may be made of.
 
 	// componentWord matches the name of a component, or the value of an attribute.
-	componentWord = pattern(`<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`)
+	componentWord = site.Pattern(
+		`<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`,
+	)
 	// blockName matches the id that an attribute list, a directive or a template's tag gives.
-	blockName = pattern(`\{:?\s*#([\w-]+)[^{}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
+	blockName = site.Pattern(`\{:?\s*#([\w-]+)[^{}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
 	// nestedHeading matches a heading that CommonMark misses, since it is in a component.
-	nestedHeading = pattern(`^[ \t]*#{1,6} (?:.*(?:\{/\*|\[#)([\w-]+)|(.*))`)
+	nestedHeading = site.Pattern(`^[ \t]*#{1,6} (?:.*(?:\{/\*|\[#)([\w-]+)|(.*))`)
 	// frontMatterWord matches a key and its value, which a layout may show under a heading.
-	frontMatterWord = pattern(`(?m)^([\w-]+)\s*[:=](.*)`)
+	frontMatterWord = site.Pattern(`(?m)^([\w-]+)\s*[:=](.*)`)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func findFillers(page *scan.Index) *fillers {
 	frontMatter := page.FrontMatter.Of(page.Text)

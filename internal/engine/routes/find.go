@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -19,7 +20,6 @@ const (
 	// ErrNoRoute is for a path that fits no file.
 	ErrNoRoute flavor.Unknowable = "It fits no file's likely route, and the site's rules are not known"
 	errTie     flavor.Unknowable = "It fits the likely routes of several files equally well"
-	errBuilt   flavor.Unknowable = "Its file is missing and Git ignores it, so a build may make it"
 )
 
 // search is the look-up of one link's path.
@@ -47,7 +47,7 @@ func (s *Site) Find(ctx context.Context, from, written string) (flavor.Landing, 
 	case !namesFile(written):
 		return flavor.Landing{}, ErrNoRoute
 	case mayBeBuilt(s.files, from, written):
-		return flavor.Landing{}, errBuilt
+		return flavor.Landing{}, site.ErrGenerated
 	}
 	return flavor.Landing{}, fs.ErrNotExist
 }
@@ -57,7 +57,7 @@ func namesFile(written string) bool { return source.IsMarkdown(written) && rootM
 
 // mayBeBuilt reports whether Git ignores the file at a relative path, and not the page.
 func mayBeBuilt(files *tree.Tree, page, written string) bool {
-	return isIgnored(files, path.Join(path.Dir(page), written)) && !isIgnored(files, page)
+	return site.IsGenerated(files, path.Join(path.Dir(page), written), page)
 }
 
 // way is one way to find a file. Its error is fs.ErrNotExist if the next should be tried.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -104,7 +105,7 @@ func (s *Site) choose(from string, candidates []candidate, ranks ...rank) (best 
 	}
 	tied := false
 	for _, c := range candidates {
-		if isIgnored(s.files, c.name) && !isIgnored(s.files, from) { // It is what a build left.
+		if site.IsGenerated(s.files, c.name, from) {
 			continue
 		}
 		order := -1

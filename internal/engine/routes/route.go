@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -121,9 +122,9 @@ func (r *route) nameBySlug(dir, slug string) {
 }
 
 var (
-	datePrefix      = pattern(`^\d{4}-\d\d-\d\d-.`)
-	bracketedNumber = pattern(`^\(\d+\)(.)`)
-	versionShape    = pattern(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
+	datePrefix      = site.Pattern(`^\d{4}-\d\d-\d\d-.`)
+	bracketedNumber = site.Pattern(`^\(\d+\)(.)`)
+	versionShape    = site.Pattern(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
 )
 
 // plain returns a name without what only sorts or hides it: "02-", "(2)", a date, or "_".

@@ -64,15 +64,24 @@ func (s *Site) MayBeBuilt(link flavor.Lookup, names ...string) error {
 		if dir, ok := s.Files.AbsentSubmodule(name); ok {
 			return flavor.InAbsentSubmodule(dir)
 		}
-		if ignored, _ := s.Files.Ignored(name, false); !ignored {
-			continue
-		}
-		// If the linking file is ignored too, being ignored is no sign of being built.
-		if ignored, _ := s.Files.Ignored(link.From, false); !ignored {
-			return flavor.Unknowable("Its file is missing and Git ignores it, so a build may make it")
+		if IsGenerated(s.Files, name, link.From) {
+			return ErrGenerated
 		}
 	}
 	return nil
+}
+
+// ErrGenerated is the answer for a link to a missing file for which [IsGenerated] holds.
+const ErrGenerated flavor.Unknowable = "Its file is missing and Git ignores it, so a build may make it"
+
+// IsGenerated reports whether a file, which need not exist, looks like the output of a build
+// to a page that links to it: Git ignores the file. That is no sign if Git ignores the page too.
+func IsGenerated(files *tree.Tree, name, page string) bool {
+	if ignored, _ := files.Ignored(name, false); !ignored {
+		return false
+	}
+	pageIsIgnored, _ := files.Ignored(page, false)
+	return !pageIsIgnored
 }
 
 // FindFile lands a link on the first of the names that is a file.
