@@ -137,8 +137,8 @@ func (e *exposure) change(ctx context.Context, s *validator.Snapshot) {
 	e.plan(s.PlanMove(ctx, []string{"docs"}, "manual"))
 	e.plan(s.PlanRename(ctx, "docs/b.md", "b", "Other"))
 	moves := []validator.Move{{From: "docs/b.md", To: "docs/c.md"}}
-	e.plan(s.Plan(ctx, validator.Change{Moves: moves, FindLeftovers: true}))
-	e.plan(s.Plan(ctx, validator.Change{Moves: moves, Redirect: true}))
+	e.plan(s.Plan(ctx, validator.PlanRequest{Moves: moves, FindLeftovers: true}))
+	e.plan(s.Plan(ctx, validator.PlanRequest{Moves: moves, Redirect: true}))
 	synced, err := quote.Sync(ctx, s, quote.Request{})
 	fixture.NoError(e.t, err)
 	e.write(synced.Fixes)

@@ -47,9 +47,9 @@ type Anchor struct {
 	Type AnchorType
 	// Fragment names it for [Snapshot.Find], [Snapshot.Backlinks] and [Snapshot.PlanRename].
 	Fragment string
-	// Name covers the text that a rename replaces. That leaves out a heading's "#" marks
+	// NameSpan covers the text that a rename replaces. That leaves out a heading's "#" marks
 	// and its {#id}, and the "^" of a block's id.
-	Name parser.Span
+	NameSpan parser.Span
 }
 
 // AnchorAt returns the anchor that is written on the line at an offset of a file's content, or
@@ -73,7 +73,7 @@ func (s *Snapshot) AnchorAt(ctx context.Context, path string, offset int) (*Anch
 		if !isOnLine || found != nil && a.Kind != scan.HeadingAnchor { // A heading goes before an id in it.
 			continue
 		}
-		found = &Anchor{Type: AnchorHeader, Name: parser.Span(change.NameSpan(doc, a.At, a.Kind))}
+		found = &Anchor{Type: AnchorHeader, NameSpan: parser.Span(change.NameSpan(doc, a.At, a.Kind))}
 		if a.Kind == scan.BlockAnchor {
 			found.Type = AnchorBlock
 		}
@@ -103,7 +103,7 @@ func (s *Snapshot) declarationAt(ctx context.Context, doc *resolve.Document, off
 		}
 		if at := strings.Index(near.Of(doc.Text), word); at >= 0 {
 			span := parser.Span{Start: near.Start + at, End: near.Start + at + len(word)}
-			return &Anchor{Type: AnchorSymbol, Fragment: name.Name, Name: span}, nil
+			return &Anchor{Type: AnchorSymbol, Fragment: name.Name, NameSpan: span}, nil
 		}
 	}
 	return nil, nil

@@ -140,7 +140,7 @@ func TestAnchorAt(t *testing.T) {
 		if found == nil {
 			found = new(validator.Anchor)
 		}
-		got := []string{files[c.file][found.Name.Start:found.Name.End], found.Fragment}
+		got := []string{files[c.file][found.NameSpan.Start:found.NameSpan.End], found.Fragment}
 		fixture.Equal(t, c.at, got, []string{c.name, c.fragment})
 	}
 }
@@ -157,7 +157,7 @@ func TestChangesNamesWhatWithChangesNeeds(t *testing.T) {
 	disk := fixture.Files{"a.md": "[b](b.md#x) [c](d/c.md) [n](new.md)", "b.md": "# X", "d/c.md": ""}.FS()
 	s := newValidator(t, disk).Snapshot()
 	look := func() (broken, changed []string) {
-		changed, err := s.Changes(t.Context())
+		changed, err := s.ChangedPaths(t.Context())
 		fixture.NoError(t, err)
 		s = s.WithChanges(changed...)
 		report, err := s.Validate(t.Context(), validator.Request{})

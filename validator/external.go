@@ -8,17 +8,17 @@ import (
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// External is the outcome of [Snapshot.External]. Its JSON form is what the CLI prints.
-type External struct {
-	// Addresses are by file and then by position.
-	Addresses []Address `json:"external"`
+// ExternalLinks is the outcome of [Snapshot.ExternalLinks]. Its JSON form is what the CLI prints.
+type ExternalLinks struct {
+	// Links are by file and then by position.
+	Links []ExternalLink `json:"external"`
 	// Findings names the files that could not be read.
 	Findings []Finding `json:"-"`
 }
 
-// Address is an external address at the place where it is written. For a reference
-// link that is its definition.
-type Address struct {
+// ExternalLink is a URL that leads out of the tree, at the place where it is written. For a
+// reference link that is its definition.
+type ExternalLink struct {
 	SourceFile string `json:"sourceFile"`
 	// Line starts at 1, and Column at 0.
 	Line   int `json:"line"`
@@ -27,10 +27,10 @@ type Address struct {
 	URL string `json:"url"`
 }
 
-// External returns the external addresses in links, images, HTML and prose, for another
+// ExternalLinks returns the external URLs in links, images, HTML and prose, for another
 // program to check. It fetches nothing. It sweeps the paths, or else the root. It leaves
-// out those that [WithOwnURLs] makes links of.
-func (s *Snapshot) External(ctx context.Context, paths ...string) (*External, error) {
+// out those that [WithOwnURLs] makes local.
+func (s *Snapshot) ExternalLinks(ctx context.Context, paths ...string) (*ExternalLinks, error) {
 	swept, err := s.engine().Sweep(ctx, tree.Selection{Paths: paths, Wanted: tree.Entry.IsMarkdown})
 	if err != nil {
 		return nil, err
@@ -49,10 +49,10 @@ func (s *Snapshot) External(ctx context.Context, paths ...string) (*External, er
 	if err != nil {
 		return nil, err
 	}
-	found := &External{Addresses: []Address{}}
+	found := &ExternalLinks{Links: []ExternalLink{}}
 	for i, file := range swept {
 		for _, a := range addresses[i] {
-			found.Addresses = append(found.Addresses, Address{file.Path, a.Line, a.Column, a.URL})
+			found.Links = append(found.Links, ExternalLink{file.Path, a.Line, a.Column, a.URL})
 		}
 		if failures[i] != nil {
 			findings = append(findings, resolve.UnreadFile(file.Path, failures[i]))

@@ -11,11 +11,11 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-func addressesIn(t *testing.T, text string) []validator.Address {
+func addressesIn(t *testing.T, text string) []validator.ExternalLink {
 	t.Helper()
-	found, err := newValidator(t, fixture.Files{"a.md": text}.FS()).Snapshot().External(t.Context())
+	found, err := newValidator(t, fixture.Files{"a.md": text}.FS()).Snapshot().ExternalLinks(t.Context())
 	fixture.NoError(t, err)
-	return found.Addresses
+	return found.Links
 }
 
 func TestExternalAddresses(t *testing.T) {
@@ -39,14 +39,14 @@ func TestExternalAddresses(t *testing.T) {
 		{"---\nurl: http://a.test\n---\n<!-- http://a.test -->", ""},
 		{"![a](data:image/png;base64,AA) [b](http://a.test/{{v}})", ""},
 	} {
-		urls := fixture.Map(addressesIn(t, test.text), func(a validator.Address) string { return a.URL })
+		urls := fixture.Map(addressesIn(t, test.text), func(a validator.ExternalLink) string { return a.URL })
 		fixture.Equal(t, test.text, strings.Join(urls, " "), test.want)
 	}
 }
 
 func TestAnAddressStandsWhereItIsWritten(t *testing.T) {
 	const text = "é http://a.test [b][r]\r\n\r\n[r]: http://b.test"
-	fixture.Equal(t, "addresses", addressesIn(t, text), []validator.Address{
+	fixture.Equal(t, "addresses", addressesIn(t, text), []validator.ExternalLink{
 		{SourceFile: "a.md", Line: 1, Column: 2, URL: "http://a.test"},
 		{SourceFile: "a.md", Line: 3, Column: 5, URL: "http://b.test"},
 	})
@@ -56,10 +56,10 @@ func TestAnyTextHasSoundAddresses(t *testing.T) {
 	pieces := slices.Concat(fixture.CommonMark, fixture.Extensions, []string{"http://a", " www.b", "](http://c)", ":"})
 	fixture.Check(t, func(r *rapid.T) {
 		text := fixture.Soup(pieces...).Draw(r, "text")
-		found, err := newValidator(r, fixture.Files{"a.md": text}.FS()).Snapshot().External(t.Context())
+		found, err := newValidator(r, fixture.Files{"a.md": text}.FS()).Snapshot().ExternalLinks(t.Context())
 		fixture.NoError(r, err)
 		fixture.Equal(r, "findings", found.Findings, nil)
-		for _, a := range found.Addresses {
+		for _, a := range found.Links {
 			if !strings.Contains(a.URL, ":") || strings.ContainsAny(a.URL, " \n") {
 				r.Errorf("%q is no URL", a.URL)
 			}

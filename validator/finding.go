@@ -15,7 +15,7 @@ const (
 	StatusValid   Status = "valid"
 	StatusWarning Status = "warning"
 	StatusError   Status = "error"
-	// StatusUnchecked comes only from [Snapshot.Resolve]; see [Unchecked].
+	// StatusUnchecked comes only from [Snapshot.Resolve] and [Snapshot.Links]; see [Unchecked].
 	StatusUnchecked Status = "unchecked"
 )
 

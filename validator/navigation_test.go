@@ -21,7 +21,7 @@ const (
 // wholeChange is a change, and all that should come of it.
 type wholeChange struct {
 	files  fixture.Files
-	change validator.Change
+	change validator.PlanRequest
 	// want has the texts that change, by their new paths.
 	want fixture.Files
 	// findings has "path:line code" for each. refusal is a part of the error.
@@ -29,14 +29,14 @@ type wholeChange struct {
 	refusal  string
 }
 
-func moving(paths ...string) (change validator.Change) {
+func moving(paths ...string) (change validator.PlanRequest) {
 	for i := 0; i < len(paths); i += 2 {
 		change.Moves = append(change.Moves, validator.Move{From: paths[i], To: paths[i+1]})
 	}
 	return change
 }
 
-func planOf(t fixture.T, files fixture.Files, change validator.Change) (*validator.Plan, error) {
+func planOf(t fixture.T, files fixture.Files, change validator.PlanRequest) (*validator.Plan, error) {
 	return newValidator(t, files.FS()).Snapshot().Plan(context.Background(), change)
 }
 
@@ -251,9 +251,9 @@ func TestEntriesInAMove(t *testing.T) {
 }
 
 func TestRelabel(t *testing.T) {
-	renaming := func(fragment, text string) validator.Change {
+	renaming := func(fragment, text string) validator.PlanRequest {
 		rename := validator.Rename{Path: "docs/a.md", Fragment: fragment, Text: text, Relabel: true}
-		return validator.Change{Rename: rename}
+		return validator.PlanRequest{Rename: rename}
 	}
 	for name, test := range map[string]wholeChange{
 		"each kind of link": {

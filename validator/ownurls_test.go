@@ -211,8 +211,8 @@ func TestOwnAddressesAreNotListedAsExternal(t *testing.T) {
 		true:  {shedRepo + "/issues"},
 		false: {shedBlob + "src", shedRepo + "/issues", shedSite},
 	} {
-		found, err := newValidator(t, files.FS(), withOwnURLs(on)...).Snapshot().External(t.Context())
+		found, err := newValidator(t, files.FS(), withOwnURLs(on)...).Snapshot().ExternalLinks(t.Context())
 		fixture.NoError(t, err)
-		fixture.Equal(t, "list", fixture.Map(found.Addresses, func(a validator.Address) string { return a.URL }), want)
+		fixture.Equal(t, "list", fixture.Map(found.Links, func(a validator.ExternalLink) string { return a.URL }), want)
 	}
 }

@@ -17,9 +17,8 @@ type Plan struct {
 	// Fixes come first, so their paths are those from before the moves.
 	Fixes []Fix
 	Moves []Move
-	// Findings names the files that were not read, and what the plan cannot keep: symlinks,
-	// links that will work on their site but no longer on GitHub, a [LinkFinder]'s links
-	// that it cannot respell, and entries that a site's config computes.
+	// Findings names the files that were not read, and what the plan cannot keep. See
+	// [CodeBrokenOnGitHub], [CodeBrokenSymlink], [CodeNotMended] and [CodeLeftover].
 	Findings []Finding
 	// URLs has the addresses that the moves take away from the pages and files of known sites.
 	URLs []URLChange
@@ -30,10 +29,10 @@ type Move struct {
 	From, To string
 }
 
-// URLChange is the address of a file that moves.
+// URLChange says what becomes of the URL of a file that moves.
 type URLChange struct {
-	// File is the path before the move.
-	File string
+	// Path is the file's before the move.
+	Path string
 	// Old and New start at the host's root, and have no percent escapes. New is empty if the
 	// site no longer serves the file.
 	Old, New string
@@ -41,8 +40,8 @@ type URLChange struct {
 	Redirected bool
 }
 
-// Change says what to plan: some moves, or else a rename.
-type Change struct {
+// PlanRequest says what to plan: some moves, or else a rename.
+type PlanRequest struct {
 	// Moves are made together. Each To is the new path itself, and not a folder to move
 	// into. No move may start or end inside what another moves.
 	Moves []Move
@@ -50,7 +49,7 @@ type Change struct {
 	// that cannot be done, there is no plan, and the error says what the site needs.
 	Redirect bool
 
-	// Rename counts unless it is zero. It goes with neither Moves nor Redirect.
+	// Rename, if not zero, is planned in place of moves. It is an error to set Moves or Redirect too.
 	Rename Rename
 
 	// FindLeftovers searches every text file for the old paths and URLs, and adds a
@@ -68,28 +67,33 @@ type Rename struct {
 	Relabel bool
 }
 
-// Plan plans a change. It fails with fs.ErrExist rather than overwrite. It also fails if some
-// link has no spelling that would keep its target, if a file that may have such a link cannot
-// be read, if a submodule would move, or if a site would lose the folder of its pages.
+// Plan works out the edits that some moves or a rename need, and writes nothing. It fails with
+// fs.ErrExist if a move would overwrite. It also fails if some link has no spelling that would
+// keep its target, if a file that may have such a link cannot be read, if a submodule would
+// move, or if a site would lose the folder of its pages.
 //
 // It keeps the links of all that a sweep of the root takes, of the root's own dot folders
 // such as .github, of the configs of sites, and of all that is moved. A link to a missing
 // file keeps pointing at the same place.
-func (s *Snapshot) Plan(ctx context.Context, c Change) (*Plan, error) {
-	options := change.Options{Redirect: c.Redirect, Relabel: c.Rename.Relabel, FindLeftovers: c.FindLeftovers}
+func (s *Snapshot) Plan(ctx context.Context, request PlanRequest) (*Plan, error) {
+	options := change.Options{
+		Redirect:      request.Redirect,
+		Relabel:       request.Rename.Relabel,
+		FindLeftovers: request.FindLeftovers,
+	}
 	switch {
-	case c.Rename == Rename{}:
-		moves := make([]tree.Move, len(c.Moves))
-		for i, move := range c.Moves {
+	case request.Rename == Rename{}:
+		moves := make([]tree.Move, len(request.Moves))
+		for i, move := range request.Moves {
 			moves[i] = tree.Move(move)
 		}
 		return newPlan(change.Move(ctx, s.engine(), moves, options))
-	case len(c.Moves) > 0:
-		return nil, errors.New("a change has moves or a rename, and not both")
-	case c.Redirect:
+	case len(request.Moves) > 0:
+		return nil, errors.New("a request has moves or a rename, and not both")
+	case request.Redirect:
 		return nil, errors.New("a rename changes no page's URL, so it takes no redirect")
 	}
-	return s.planRename(ctx, c.Rename, options)
+	return s.planRename(ctx, request.Rename, options)
 }
 
 // PlanMove is [Snapshot.Plan] for files or folders that move to a new path, or into a folder as with mv.

@@ -194,8 +194,8 @@ func TestAPlanListsTheURLsThatChange(t *testing.T) {
 	plan, err := planOf(t, files, change)
 	fixture.NoError(t, err)
 	fixture.Equal(t, "URLs", plan.URLs, []validator.URLChange{
-		{File: "docs/d/a.md", Old: "/s/d/a/", New: "/s/e/a/", Redirected: true},
-		{File: "docs/d/p.png", Old: "/s/d/p.png", New: "/s/e/p.png"},
+		{Path: "docs/d/a.md", Old: "/s/d/a/", New: "/s/e/a/", Redirected: true},
+		{Path: "docs/d/p.png", Old: "/s/d/p.png", New: "/s/e/p.png"},
 	})
 }
 
@@ -210,7 +210,7 @@ func TestLeftovers(t *testing.T) {
 		}
 	}
 	for name, test := range map[string]struct {
-		change       validator.Change
+		change       validator.PlanRequest
 		held, others []string
 	}{
 		"a file": {
@@ -230,7 +230,7 @@ func TestLeftovers(t *testing.T) {
 			[]string{"docs/kit/*.md", "cd docs/kit"}, []string{"a kit", "docs/kitchen"},
 		},
 		"a heading": {
-			validator.Change{Rename: validator.Rename{Path: "docs/kit/pots.md", Fragment: "care", Text: "Use"}},
+			validator.PlanRequest{Rename: validator.Rename{Path: "docs/kit/pots.md", Fragment: "care", Text: "Use"}},
 			[]string{"docs/kit/pots.md#care", "https://example.org/s/kit/pots/#care"},
 			[]string{"docs/kit/pots.md", "docs/kit/pots.md#careful", "docs/index.md#care", "#care"},
 		},

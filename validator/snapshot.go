@@ -55,11 +55,11 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 	return (*Snapshot)(next), err
 }
 
-// Changes looks at the files as Refresh does, and returns the sorted paths of those that were
-// edited, made or removed since the snapshot saw them. A folder stands for all in it. It is for
-// a caller who polls, and wants to do nothing while nothing changes. Give the paths to
-// WithChanges, on this snapshot or on a successor.
-func (s *Snapshot) Changes(ctx context.Context) ([]string, error) {
+// ChangedPaths looks at the files as [Snapshot.Refresh] does, and returns the sorted paths of
+// those that were edited, made or removed since the snapshot saw them. A folder stands for all in
+// it. It is for a caller who polls, and wants to do nothing while nothing changes. Give the paths
+// to [Snapshot.WithChanges], on this snapshot or on a successor.
+func (s *Snapshot) ChangedPaths(ctx context.Context) ([]string, error) {
 	return s.engine().Tree().Changes(ctx)
 }
 

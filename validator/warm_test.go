@@ -115,7 +115,7 @@ func TestAMoveOverlooksNoLink(t *testing.T) {
 			move.To = rapid.SampledFrom([]string{"c", "x", "z/x"}).Draw(t, "to")
 		}
 		outcome := func(moves ...validator.Move) string {
-			plan, err := s.Plan(context.Background(), validator.Change{Moves: moves})
+			plan, err := s.Plan(context.Background(), validator.PlanRequest{Moves: moves})
 			if err != nil {
 				return err.Error()
 			}

@@ -101,7 +101,7 @@ func explain(err error) string {
 	switch {
 	case errors.Is(err, workspace.ErrNotEarlierResult):
 		return message + ": choose another name, or give --force"
-	case errors.Is(err, workspace.ErrNotExported):
+	case errors.Is(err, workspace.ErrExportConflict):
 		return message + ": move or delete such a file, and export again"
 	case errors.Is(err, workspace.ErrSeparateRoots):
 		return message + ": run once for each, or give --scope"

@@ -16,7 +16,7 @@ const dryRunUsage = "print the moves and a unified diff, and change nothing"
 
 func (a *app) moveCommand() *cobra.Command {
 	var dryRun bool
-	var change validator.Change
+	var request validator.PlanRequest
 	command := &cobra.Command{
 		Use:     "mv OLD... NEW",
 		Short:   "Move files or folders, and keep every link citing what it does",
@@ -28,11 +28,11 @@ func (a *app) moveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			change.Moves = w.MovesFor(from, to)
-			return a.carryOut(command.Context(), w, change, dryRun)
+			request.Moves = w.MovesFor(from, to)
+			return a.carryOut(command.Context(), w, request, dryRun)
 		},
 	}
-	command.Flags().BoolVar(&change.Redirect, "redirect", false, "keep each page's old URL alive on its site")
+	command.Flags().BoolVar(&request.Redirect, "redirect", false, "keep each page's old URL alive on its site")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, dryRunUsage)
 	return command
 }
@@ -51,7 +51,7 @@ func (a *app) renameCommand() *cobra.Command {
 				return err
 			}
 			rename := validator.Rename{Path: w.Paths()[0], Fragment: fragments[0], Text: args[1], Relabel: relabel}
-			return a.carryOut(command.Context(), w, validator.Change{Rename: rename}, dryRun)
+			return a.carryOut(command.Context(), w, validator.PlanRequest{Rename: rename}, dryRun)
 		},
 	}
 	command.Flags().BoolVar(&relabel, "relabel", false, "also change the text of links that bear the old title")
@@ -60,9 +60,9 @@ func (a *app) renameCommand() *cobra.Command {
 }
 
 // carryOut plans a change and makes it, or in a dry run prints the plan.
-func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, change validator.Change, dryRun bool) error {
-	change.FindLeftovers = true
-	plan, err := w.Validator().Snapshot().Plan(ctx, change)
+func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, request validator.PlanRequest, dryRun bool) error {
+	request.FindLeftovers = true
+	plan, err := w.Validator().Snapshot().Plan(ctx, request)
 	if err != nil {
 		return err
 	}

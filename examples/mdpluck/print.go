@@ -30,7 +30,7 @@ func (a *app) printDiff(diff string, reportFormat format) {
 
 // printFixes prints a dry run's diff, and notes each file that was left as it is, after
 // the words in prefix. It returns an error if a write failed.
-func (a *app) printFixes(outcome *workspace.FixOutcome, prefix string, reportFormat format) error {
+func (a *app) printFixes(outcome *workspace.FixResult, prefix string, reportFormat format) error {
 	a.printDiff(outcome.Diff, reportFormat)
 	for _, err := range outcome.Errors {
 		console.Note("%s: %v", prefix, err)

@@ -90,7 +90,7 @@ func (a *app) external(ctx context.Context, paths []string, f format) error {
 	if err != nil {
 		return err
 	}
-	found, err := w.Validator().Snapshot().External(ctx, w.Paths()...)
+	found, err := w.Validator().Snapshot().ExternalLinks(ctx, w.Paths()...)
 	if err != nil {
 		return err
 	}
@@ -98,6 +98,6 @@ func (a *app) external(ctx context.Context, paths []string, f format) error {
 	if f == formatJSON {
 		return printJSON(a, found)
 	}
-	a.print(wording.Addresses(found.Addresses, w.Display))
+	a.print(wording.ExternalLinks(found.Links, w.Display))
 	return nil
 }

@@ -53,7 +53,7 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, s
 		}
 	}
 	warn(w, result.Findings)
-	var synced *workspace.FixOutcome
+	var synced *workspace.FixResult
 	err = console.WriteSafely(ctx, func(ctx context.Context) (err error) {
 		synced, err = w.ApplyFixes(ctx, result.Fixes, workspace.FixOptions{DryRun: check, Together: result.Together})
 		console.SetFixed(synced, check, err)

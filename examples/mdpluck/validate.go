@@ -98,7 +98,8 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 		if f.dryRun {
 			verb = "would fix"
 		}
-		console.Note("%s %s in %s", verb, wording.Count(fixed.Edits, "destination"), wording.Count(fixed.Files, "file"))
+		files := wording.Count(len(fixed.Paths), "file")
+		console.Note("%s %s in %s", verb, wording.Count(fixed.Edits, "destination"), files)
 	}
 	if err != nil {
 		return err
@@ -118,7 +119,7 @@ func (a *app) validate(ctx context.Context, paths []string, f validateFlags) (er
 // checkLinks validates, and with --fix also repairs. Without that flag, fixed is nil.
 func checkLinks(
 	ctx context.Context, w *workspace.Workspace, f validateFlags,
-) (result *validator.Report, fixed *workspace.FixOutcome, err error) {
+) (result *validator.Report, fixed *workspace.FixResult, err error) {
 	f.request.Progress = console.StartProgress("Checking links")
 	defer console.StopProgress()
 	if !f.request.Fix {

@@ -119,12 +119,13 @@ type Output struct {
 //
 // [JSON] without a budget is the result as it stands. To redact that, also edit what quotes the
 // documents outside the entries: the texts and reasons of links, and the anchors of sources.
-func Render(ctx context.Context, result *extractor.Result, request Request) (_ *Output, err error) {
+func Render(ctx context.Context, result *extractor.Result, request Request) (*Output, error) {
 	if result == nil {
 		return nil, errors.New("the result is nil")
 	}
 	origin := private.Unwrap(result)
 	var r *renderer
+	var err error
 	if origin.Matches(result) {
 		r, err = newRenderer(origin.Pack, request)
 	} else {

@@ -18,9 +18,9 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// ErrNotExported is wrapped by the error for a file that an export leaves alone, since it did
+// ErrExportConflict is wrapped by the error for a file that an export leaves alone, since it did
 // not write what the file holds.
-var ErrNotExported = errors.New("it is not as an export wrote it")
+var ErrExportConflict = errors.New("it is not as an export wrote it")
 
 // ExportResult says what an export did. Its paths start at the output folder, and are sorted.
 type ExportResult struct {
@@ -42,7 +42,7 @@ type ExportResult struct {
 // interrupt, run it again. No folder that has such a list is read as part of the tree.
 //
 // It never replaces or removes a file that it did not write, or that was edited since. It does
-// all the rest, and returns a result with an error that wraps [ErrNotExported]. If the list is
+// all the rest, and returns a result with an error that wraps [ErrExportConflict]. If the list is
 // damaged or of a later version, it changes nothing.
 func (w *Workspace) Export(ctx context.Context, folder string, request render.PagesRequest) (*ExportResult, error) {
 	if folder == "" {

@@ -104,7 +104,7 @@ func TestExportTouchesOnlyItsOwn(t *testing.T) {
 
 	for range 2 {
 		_, err := v.try()
-		fixture.Equal(t, "ErrNotExported", errors.Is(err, workspace.ErrNotExported), true)
+		fixture.Equal(t, "ErrExportConflict", errors.Is(err, workspace.ErrExportConflict), true)
 		for _, name := range []string{"edited.md", "kept.md", "taken.md", "link.md", "behind/a.md"} {
 			fixture.Equal(t, fmt.Sprint(name, " in ", err), strings.Contains(err.Error(), "out/"+name), true)
 		}

@@ -13,19 +13,19 @@ import (
 
 // FixOptions say how fixes are applied. The zero value writes them.
 type FixOptions struct {
-	// DryRun writes nothing, and gives FixOutcome.Diff instead.
+	// DryRun writes nothing, and gives FixResult.Diff instead.
 	DryRun bool
 	// Together is for fixes that are right only with each other. If one file cannot be
 	// changed, none is.
 	Together bool
 }
 
-// FixOutcome is what became of a list of fixes.
-type FixOutcome struct {
-	// Files and Edits count the fixes that were applied, or in a dry run would be.
-	Files, Edits int
-	// Paths has the path of each of those files.
+// FixResult is what became of a list of fixes.
+type FixResult struct {
+	// Paths has the files whose fixes were applied, or in a dry run would be.
 	Paths []string
+	// Edits counts the edits in those files.
+	Edits int
 	// Diff is a dry run's unified diff of all those files.
 	Diff string
 	// Errors has the error of [Workspace.ApplyFix] for each file that was left as it is.
@@ -39,10 +39,10 @@ type FixOutcome struct {
 // still wrong. After a dry run the report is of the tree as it stands.
 //
 // request.Fix is implied. If request.Past is nil, repairs are guided by Git's HEAD, where
-// there is one. The outcome is nil only if the call failed before it came to the fixes.
+// there is one. The FixResult is nil only if the call failed before it came to the fixes.
 func (w *Workspace) FixLinks(
 	ctx context.Context, request validator.Request, options FixOptions,
-) (*validator.Report, *FixOutcome, error) {
+) (*validator.Report, *FixResult, error) {
 	if request.Past == nil {
 		head, err := w.Past(ctx, "HEAD")
 		if err != nil && !errors.Is(err, ErrNoHistory) {
@@ -55,34 +55,34 @@ func (w *Workspace) FixLinks(
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome, err := w.ApplyFixes(ctx, report.Fixes, options)
+	result, err := w.ApplyFixes(ctx, report.Fixes, options)
 	if err != nil {
-		return nil, outcome, err
+		return nil, result, err
 	}
 	if len(report.Fixes) > 0 && !options.DryRun {
 		request.Fix = false
 		report, err = w.validator.Validate(ctx, request)
 	}
-	return report, outcome, err
+	return report, result, err
 }
 
 // ApplyFixes applies each fix as [Workspace.ApplyFix] does. A file that cannot be changed
-// is listed in the outcome, and does not stop the others. If ctx ends, the call stops between
-// two files and fails, and the outcome says what was done until then. It also fails with
+// is listed in the result, and does not stop the others. If ctx ends, the call stops between
+// two files and fails, and the result says what was done until then. It also fails with
 // [ErrUnfinished], before it writes anything.
-func (w *Workspace) ApplyFixes(ctx context.Context, fixes []validator.Fix, options FixOptions) (*FixOutcome, error) {
-	outcome := new(FixOutcome)
+func (w *Workspace) ApplyFixes(ctx context.Context, fixes []validator.Fix, options FixOptions) (*FixResult, error) {
+	result := new(FixResult)
 	switch {
 	case options.DryRun || len(fixes) == 0:
-		w.diffEach(ctx, fixes, outcome)
-		return outcome, ctx.Err()
+		w.diffEach(ctx, fixes, result)
+		return result, ctx.Err()
 	case options.Together:
-		return outcome, w.applyTogether(ctx, fixes, outcome)
+		return result, w.applyTogether(ctx, fixes, result)
 	}
-	return outcome, w.applyEach(ctx, fixes, outcome)
+	return result, w.applyEach(ctx, fixes, result)
 }
 
-func (w *Workspace) diffEach(ctx context.Context, fixes []validator.Fix, outcome *FixOutcome) {
+func (w *Workspace) diffEach(ctx context.Context, fixes []validator.Fix, result *FixResult) {
 	var diffs strings.Builder
 	for _, fix := range fixes {
 		if ctx.Err() != nil {
@@ -90,29 +90,29 @@ func (w *Workspace) diffEach(ctx context.Context, fixes []validator.Fix, outcome
 		}
 		diff, err := w.DiffFix(fix)
 		diffs.WriteString(diff)
-		outcome.add(fix, err)
+		result.add(fix, err)
 	}
-	outcome.Diff = diffs.String()
+	result.Diff = diffs.String()
 }
 
-func (w *Workspace) applyTogether(ctx context.Context, fixes []validator.Fix, outcome *FixOutcome) error {
+func (w *Workspace) applyTogether(ctx context.Context, fixes []validator.Fix, result *FixResult) error {
 	err := w.ApplyPlan(ctx, &validator.Plan{Fixes: fixes})
 	if isRefusal(err) && !errors.Is(err, ErrUnfinished) {
-		outcome.Errors = []error{fmt.Errorf("%w, and the other files' edits depend on it", err)}
+		result.Errors = []error{fmt.Errorf("%w, and the other files' edits depend on it", err)}
 		return nil
 	}
 	if err != nil {
 		return err
 	}
 	for _, fix := range fixes {
-		outcome.add(fix, nil)
+		result.add(fix, nil)
 	}
 	return nil
 }
 
 // applyEach applies fixes one by one. Its journal serves only to find a temporary file
 // again, so the fixes are applied even if the root has no room for one.
-func (w *Workspace) applyEach(ctx context.Context, fixes []validator.Fix, outcome *FixOutcome) error {
+func (w *Workspace) applyEach(ctx context.Context, fixes []validator.Fix, result *FixResult) error {
 	t, err := w.begin(ctx)
 	if err != nil {
 		return err
@@ -131,7 +131,7 @@ func (w *Workspace) applyEach(ctx context.Context, fixes []validator.Fix, outcom
 		if err == nil {
 			err = w.withPath(fix.Path, r.commitThrough(t.journal.temporary(i), bytes.NewReader(newData)))
 		}
-		outcome.add(fix, err)
+		result.add(fix, err)
 	}
 	if hasJournal {
 		err = t.volume.Remove(openJournal)
@@ -140,16 +140,15 @@ func (w *Workspace) applyEach(ctx context.Context, fixes []validator.Fix, outcom
 }
 
 // add records one fix, which was applied if err is nil.
-func (o *FixOutcome) add(fix validator.Fix, err error) {
+func (r *FixResult) add(fix validator.Fix, err error) {
 	if err == nil {
-		o.Files++
-		o.Paths = append(o.Paths, fix.Path)
-		o.Edits += len(fix.Edits)
+		r.Paths = append(r.Paths, fix.Path)
+		r.Edits += len(fix.Edits)
 		return
 	}
-	o.Errors = append(o.Errors, err)
+	r.Errors = append(r.Errors, err)
 	if !isRefusal(err) {
-		o.Failures++
+		r.Failures++
 	}
 }
 

@@ -27,7 +27,7 @@ func TestFixLinksReportsWhatIsLeft(t *testing.T) {
 	fixture.Equal(t, "the fixed file", fixture.Read(t, ".")["b.md"], "[c](c.md) [a](a.md)\n")
 	fixture.Equal(t, "errors", fixture.Map(outcome.Errors, error.Error), []string{"a.md: the file is read-only"})
 	outcome.Errors = nil
-	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 2, Paths: []string{"b.md"}})
+	fixture.Equal(t, "outcome", *outcome, workspace.FixResult{Edits: 2, Paths: []string{"b.md"}})
 }
 
 func TestDryRunOfFixLinksWritesNothing(t *testing.T) {
@@ -38,7 +38,7 @@ func TestDryRunOfFixLinksWritesNothing(t *testing.T) {
 	fixture.Equal(t, "findings", findingPaths(report), []string{"a.md"})
 	fixture.Equal(t, "files", fixture.Read(t, "."), wrongCase)
 	diff := "--- a/a.md\n+++ b/a.md\n@@ -1 +1 @@\n-[c](C.md)\n+[c](c.md)\n"
-	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 1, Paths: []string{"a.md"}, Diff: diff})
+	fixture.Equal(t, "outcome", *outcome, workspace.FixResult{Edits: 1, Paths: []string{"a.md"}, Diff: diff})
 }
 
 func TestFailedWriteDoesNotStopOtherFixes(t *testing.T) {
@@ -54,7 +54,7 @@ func TestFailedWriteDoesNotStopOtherFixes(t *testing.T) {
 	fixture.NoError(t, err)
 	fixture.Equal(t, "findings", findingPaths(report), []string{"a.md"})
 	fixture.Equal(t, "failures", outcome.Failures, 1)
-	fixture.Equal(t, "fixed files", outcome.Files, 1)
+	fixture.Equal(t, "fixed files", len(outcome.Paths), 1)
 }
 
 func TestFixesStopBetweenFilesWhenCancelled(t *testing.T) {
@@ -69,7 +69,7 @@ func TestFixesStopBetweenFilesWhenCancelled(t *testing.T) {
 	})
 	_, outcome, err := w.FixLinks(ctx, validator.Request{}, workspace.FixOptions{})
 	fixture.Equal(t, "cancelled", errors.Is(err, context.Canceled), true)
-	fixture.Equal(t, "outcome", *outcome, workspace.FixOutcome{Files: 1, Edits: 1, Paths: []string{"a.md"}})
+	fixture.Equal(t, "outcome", *outcome, workspace.FixResult{Edits: 1, Paths: []string{"a.md"}})
 	want := fixture.Files{"a.md": "[c](c.md)\n", "b.md": wrongCase["b.md"], "c.md": ""}
 	fixture.Equal(t, "files", fixture.Read(t, "."), want)
 }

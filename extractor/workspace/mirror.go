@@ -76,7 +76,7 @@ func (m *mirror) withdraw(name string) error {
 	case err != nil:
 		return err
 	case present != "" && !m.owns(name, present):
-		return ErrNotExported
+		return ErrExportConflict
 	case present != "":
 		if err := m.volume.Remove(name); err != nil {
 			return err
@@ -142,7 +142,7 @@ func (m *mirror) prepare(file exportFile) (*replacement, error) {
 		m.result.Foreign = append(m.result.Foreign, file.path)
 		return nil, nil
 	case present != "" && !m.owns(file.path, present):
-		return nil, ErrNotExported
+		return nil, ErrExportConflict
 	case unwritable != nil:
 		return nil, unwritable
 	}
@@ -191,7 +191,7 @@ func (m *mirror) digestOf(name string) (string, error) {
 	case err != nil:
 		return "", err
 	case !tree.IsFile(info.Mode()):
-		return "", fmt.Errorf("%w: %w", ErrNotExported, errNotRegular)
+		return "", fmt.Errorf("%w: %w", ErrExportConflict, errNotRegular)
 	}
 	return digestFrom(m.volume.Open(name))
 }

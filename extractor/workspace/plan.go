@@ -22,10 +22,10 @@ import (
 
 // PlanMove plans the moves that [Workspace.MovesFor] returns.
 func (w *Workspace) PlanMove(ctx context.Context, from []string, to string) (*validator.Plan, error) {
-	return w.validator.Snapshot().Plan(ctx, validator.Change{Moves: w.MovesFor(from, to)})
+	return w.validator.Snapshot().Plan(ctx, validator.PlanRequest{Moves: w.MovesFor(from, to)})
 }
 
-// MovesFor turns a user's paths into the moves of a [validator.Change], as mv takes them: a symlink
+// MovesFor turns a user's paths into the moves of a [validator.PlanRequest], as mv takes them: a symlink
 // is moved and not followed, and an existing folder or a final "/" names a folder to move into.
 func (w *Workspace) MovesFor(from []string, to string) (moves []validator.Move) {
 	paths := make([]string, len(from))

@@ -128,7 +128,7 @@ func TestFailedUndoLosesNoText(t *testing.T) {
 				t.Errorf("after %d renames the old %s is not among %q", succeeding, oldName, left)
 			}
 		}
-		fixture.Equal(t, "recovery", recovered(t), workspace.Undone)
+		fixture.Equal(t, "recovery", recovered(t), workspace.RecoveryUndone)
 		fixture.Equal(t, "once the disk is back", fixture.Read(t, "."), unmoved)
 	}
 }

@@ -22,21 +22,21 @@ type Recovery int
 
 // The outcomes of [Workspace.Recover].
 const (
-	// NothingToRecover means that no change had been stopped.
-	NothingToRecover Recovery = iota
-	// Undone means that the tree is as it was before the stopped plan.
-	Undone
-	// Finished means that all of the plan had been carried out. Its backups are now removed.
-	Finished
-	// Tidied means that fixes which do not depend on each other were stopped. Each file
-	// has all of its fix or none, and the temporary files are now removed.
-	Tidied
+	// RecoveryNone means that no change had been stopped.
+	RecoveryNone Recovery = iota
+	// RecoveryUndone means that the tree is as it was before the stopped plan.
+	RecoveryUndone
+	// RecoveryFinished means that all of the plan had been carried out. Its backups are now removed.
+	RecoveryFinished
+	// RecoveryTidied means that fixes which do not depend on each other were stopped. Each
+	// file has all of its fix or none, and the temporary files are now removed.
+	RecoveryTidied
 )
 
-// Unfinished returns the path, from the root, of the journal of a change that is under
+// Journal returns the path, from the root, of the journal of a change that is under
 // way or was stopped, or "" if there is none. It starts with ".." if that change had a
 // root above this one, which is then the root to recover.
-func (w *Workspace) Unfinished() string {
+func (w *Workspace) Journal() string {
 	dir, found := nearestWith(w.dir, openJournal)
 	if !found {
 		return ""
@@ -54,34 +54,34 @@ func (w *Workspace) Unfinished() string {
 func (w *Workspace) Recover(ctx context.Context) (Recovery, error) {
 	v := w.volumeOf(w.root)
 	if journalIn(v) == "" {
-		return NothingToRecover, nil
+		return RecoveryNone, nil
 	}
 	unlock, err := w.lock(ctx)
 	if err != nil {
-		return NothingToRecover, err
+		return RecoveryNone, err
 	}
 	defer unlock()
 	name := journalIn(v)
 	switch name {
 	case "":
-		return NothingToRecover, nil
+		return RecoveryNone, nil
 	case draftJournal:
-		return Undone, v.Remove(name)
+		return RecoveryUndone, v.Remove(name)
 	}
 	j, err := readJournal(v, name)
 	if err != nil {
 		const format = "%w, and its journal %s cannot be used: %w; nothing was touched. Old texts may lie beside " +
 			"their files as .mdpluck-*.old: put back those that you want, and delete the journal"
-		return NothingToRecover, fmt.Errorf(format, ErrUnfinished, w.Display(name), err)
+		return RecoveryNone, fmt.Errorf(format, ErrUnfinished, w.Display(name), err)
 	}
 	t := &transaction{w: w, volume: v, journal: j}
 	switch {
 	case name == doneJournal:
-		return Finished, t.cleanUp(name)
+		return RecoveryFinished, t.cleanUp(name)
 	case j.Separate:
-		return Tidied, t.cleanUp(name)
+		return RecoveryTidied, t.cleanUp(name)
 	}
-	return Undone, t.undo(j.Moves)
+	return RecoveryUndone, t.undo(j.Moves)
 }
 
 // journalIn returns the name of the root's journal, or "".

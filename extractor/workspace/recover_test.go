@@ -79,15 +79,15 @@ func TestMoveThatIsKilledAtAnyStepIsUndoneOrFinished(t *testing.T) {
 		recovery := recovered(t)
 		seen[recovery] = true
 		want := unmoved
-		if recovery == workspace.Finished {
+		if recovery == workspace.RecoveryFinished {
 			want = moved
 		}
 		fixture.Equal(t, fmt.Sprint("the files after step ", step), fixture.Read(t, "."), want)
 		_, err = os.Stat("x")
-		fixture.Equal(t, "the new folder exists", err == nil, recovery == workspace.Finished)
-		fixture.Equal(t, "a second recovery", recovered(t), workspace.NothingToRecover)
+		fixture.Equal(t, "the new folder exists", err == nil, recovery == workspace.RecoveryFinished)
+		fixture.Equal(t, "a second recovery", recovered(t), workspace.RecoveryNone)
 	}
-	fixture.Equal(t, "both outcomes", seen[workspace.Undone] && seen[workspace.Finished], true)
+	fixture.Equal(t, "both outcomes", seen[workspace.RecoveryUndone] && seen[workspace.RecoveryFinished], true)
 }
 
 func TestRecoveryThatIsKilledAtAnyStepGoesOn(t *testing.T) {
@@ -138,7 +138,7 @@ func TestFixesTogetherAreAllOrNone(t *testing.T) {
 func TestNothingIsWrittenBeforeTheRecovery(t *testing.T) {
 	halfMoved(t)
 	w := reopen(t)
-	fixture.Equal(t, "journal", w.Unfinished(), ".mdpluck-journal")
+	fixture.Equal(t, "journal", w.Journal(), ".mdpluck-journal")
 	err := w.ApplyPlan(t.Context(), &validator.Plan{Moves: []validator.Move{{From: "a.md", To: "z.md"}}})
 	fixture.Equal(t, "a plan", errors.Is(err, workspace.ErrUnfinished), true)
 	_, err = w.ApplyFixes(t.Context(), []validator.Fix{{Path: "a.md"}}, workspace.FixOptions{})
@@ -146,7 +146,7 @@ func TestNothingIsWrittenBeforeTheRecovery(t *testing.T) {
 
 	inner, err := workspace.Options{Root: "x"}.Open()
 	fixture.NoError(t, err)
-	fixture.Equal(t, "from a root below", inner.Unfinished(), "../.mdpluck-journal")
+	fixture.Equal(t, "from a root below", inner.Journal(), "../.mdpluck-journal")
 	fixture.NoError(t, inner.Close())
 }
 
@@ -161,7 +161,7 @@ func TestRecoveryKeepsWhatWasSavedSince(t *testing.T) {
 	fixture.Equal(t, "backups left", len(backups), 1)
 	fixture.Equal(t, "the old text", fixture.Read(t, ".")[backups[0]], unmoved["a.md"])
 	fixture.NoError(t, os.Remove(backups[0]))
-	fixture.Equal(t, "recovery", recovered(t), workspace.Undone)
+	fixture.Equal(t, "recovery", recovered(t), workspace.RecoveryUndone)
 	want := maps.Clone(unmoved)
 	maps.Copy(want, fixture.Files{"a.md": "Newer words.", "other/new.md": "New.", "x/mine.md": "Mine."})
 	fixture.Equal(t, "files", fixture.Read(t, "."), want)

@@ -112,8 +112,8 @@ func (o *oldNames) addURLs(ctx context.Context, on *site.Site, lost []*lostURL) 
 		if url.on != on {
 			continue
 		}
-		for _, from := range earlier[url.File] {
-			o.addURL(on, from, url.File)
+		for _, from := range earlier[url.Path] {
+			o.addURL(on, from, url.Path)
 		}
 		o.addURL(on, url.page.URL, "")
 	}

@@ -32,7 +32,7 @@ type Plan struct {
 	redirectEdits map[string][]redirectEdit
 }
 
-// Options are those of validator.Change, which has the contract.
+// Options are those of validator.PlanRequest, which has the contract.
 type Options struct {
 	Redirect, Relabel, FindLeftovers bool
 }

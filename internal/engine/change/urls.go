@@ -9,7 +9,7 @@ import (
 
 // URLChange is validator.URLChange.
 type URLChange struct {
-	File, Old, New string
+	Path, Old, New string
 	Redirected     bool
 }
 
@@ -47,7 +47,7 @@ func (p *Plan) lostURLs(ctx context.Context, files []string) (lost []*lostURL, e
 				continue
 			}
 			url := &lostURL{on: on, isPage: before.Publishes(file), takenBy: served.File}
-			url.URLChange = URLChange{File: file, Old: on.Base.Prefix(moved.URL)}
+			url.URLChange = URLChange{Path: file, Old: on.Base.Prefix(moved.URL)}
 			if moved.NewURL = urlOf(after, moved.NewFile); moved.NewURL != "" {
 				url.New = later.Base.Prefix(moved.NewURL)
 				p.warnOfRedirectAt(on, before, after, moved.NewURL)

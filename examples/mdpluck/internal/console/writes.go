@@ -13,9 +13,10 @@ import (
 const halfMade = "the change is half made, and the next command that changes this tree undoes it"
 
 var recoveries = map[workspace.Recovery]string{
-	workspace.Undone:   "an earlier change was stopped halfway, and is now undone",
-	workspace.Finished: "an earlier change was stopped at its very end, and is now finished",
-	workspace.Tidied:   "an earlier sync or --fix was stopped: each file is whole, and running it again does the rest",
+	workspace.RecoveryUndone:   "an earlier change was stopped halfway, and is now undone",
+	workspace.RecoveryFinished: "an earlier change was stopped at its very end, and is now finished",
+	workspace.RecoveryTidied: "an earlier sync or --fix was stopped: each file is whole, " +
+		"and running it again does the rest",
 }
 
 // Recover cleans up after a run that was killed, and says what it did. From then on an
@@ -26,7 +27,7 @@ func Recover(ctx context.Context, w *workspace.Workspace) error {
 		if err != nil {
 			return err
 		}
-		if recovery != workspace.NothingToRecover {
+		if recovery != workspace.RecoveryNone {
 			Note("%s", recoveries[recovery])
 			state = "no other file was changed"
 		}
@@ -37,7 +38,7 @@ func Recover(ctx context.Context, w *workspace.Workspace) error {
 
 // NoteUnfinished warns if the tree may be half changed.
 func NoteUnfinished(w *workspace.Workspace) {
-	if journal := w.Unfinished(); journal != "" {
+	if journal := w.Journal(); journal != "" {
 		const format = "a change is under way or was stopped (see %s): the next mv, rename, sync or --fix " +
 			"with the root %s cleans up after it"
 		Note(format, w.Display(journal), w.Display(path.Dir(journal)))
@@ -69,11 +70,12 @@ func WriteOutput(ctx context.Context, out *workspace.Output, text string) error 
 }
 
 // SetFixed records what came of some fixes, for an interrupt to report. Only a function
-// that WriteSafely runs may call it. The outcome may be nil.
-func SetFixed(outcome *workspace.FixOutcome, dryRun bool, err error) {
+// that WriteSafely runs may call it. The result may be nil.
+func SetFixed(fixed *workspace.FixResult, dryRun bool, err error) {
 	if errors.Is(err, workspace.ErrUnfinished) {
 		state = halfMade
-	} else if outcome != nil && outcome.Files > 0 && !dryRun {
-		state = "wrote " + wording.Count(outcome.Files, "file") + ", each whole; run the command again for any others"
+	} else if fixed != nil && len(fixed.Paths) > 0 && !dryRun {
+		files := wording.Count(len(fixed.Paths), "file")
+		state = "wrote " + files + ", each whole; run the command again for any others"
 	}
 }

@@ -78,7 +78,7 @@ func references(ctx context.Context, st *state, params *protocol.ReferenceParams
 	}
 	found := []protocol.Location{}
 	if anchor != nil && params.Context.IncludeDeclaration {
-		found = append(found, protocol.Location{URI: c.uriOf(name), Range: c.rangeIn(ctx, name, anchor.Name, 0)})
+		found = append(found, protocol.Location{URI: c.uriOf(name), Range: c.rangeIn(ctx, name, anchor.NameSpan, 0)})
 	}
 	for _, link := range backlinks.Links {
 		place := c.rangeIn(ctx, link.SourceFile, link.Span, link.Line)

@@ -46,7 +46,7 @@ func prepareRename(
 	if err != nil {
 		return nil, err
 	}
-	span := r.anchor.Name
+	span := r.anchor.NameSpan
 	name := home.content[span.Start:span.End]
 	if r.link != nil {
 		span = r.link.Span
@@ -79,7 +79,7 @@ func (s *server) willRenameFiles(
 		if len(moves) == 0 {
 			continue
 		}
-		plan, err := v.snapshot.Plan(ctx, validator.Change{Moves: moves})
+		plan, err := v.snapshot.Plan(ctx, validator.PlanRequest{Moves: moves})
 		if err == nil {
 			err = s.addPlan(ctx, v, edit, plan)
 		}

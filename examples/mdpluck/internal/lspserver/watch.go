@@ -118,7 +118,7 @@ func (s *server) catchUp(ctx context.Context, limit time.Duration) {
 			continue
 		}
 		start := time.Now()
-		names, err := seen.snapshot.Changes(ctx)
+		names, err := seen.snapshot.ChangedPaths(ctx)
 		if err != nil {
 			return // ctx has ended.
 		}

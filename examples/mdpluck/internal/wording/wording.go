@@ -55,10 +55,10 @@ func Links(links []validator.Link, showPath func(string) string) string {
 	return out.String()
 }
 
-// Addresses returns a line for each address: "file:line:column: URL". showPath is as for Links.
-func Addresses(addresses []validator.Address, showPath func(string) string) string {
+// ExternalLinks returns a line for each link: "file:line:column: URL". showPath is as for Links.
+func ExternalLinks(links []validator.ExternalLink, showPath func(string) string) string {
 	var out strings.Builder
-	for _, a := range addresses {
+	for _, a := range links {
 		fmt.Fprintln(&out, Printable(fmt.Sprintf("%s:%d:%d: %s", showPath(a.SourceFile), a.Line, a.Column+1, a.URL)))
 	}
 	return out.String()
