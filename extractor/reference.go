@@ -1,9 +1,9 @@
 package extractor
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // Reference names a file, or with a fragment a part of one. In a request the path is
@@ -12,7 +12,7 @@ type Reference struct {
 	Path, Fragment string
 }
 
-var withLines = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^#]+?):(\d+)(?:-(\d+)|:\d+)?$`) })
+var withLines = memo.Regexp(`^([^#]+?):(\d+)(?:-(\d+)|:\d+)?$`)
 
 // ParseReference reads what a user types: FILE, FILE#ANCHOR, FILE:10 or FILE:10-20. Both
 // names and anchors can hold a "#", so it splits at the first that follows a name

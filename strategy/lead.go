@@ -1,20 +1,17 @@
 package strategy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/parser"
 	"github.com/mdpluck/mdpluck/validator"
 )
 
 // unseen matches a block that holds only comments and empty HTML anchors.
-var unseen = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\s|<!--(?:[^-]|-[^-]|--+[^->])*--+>|%%(?:[^%]|%[^%])*%%|` +
-		`\{/\*[^*]*\*/\}|<a\s[^>]*(?:/>|>\s*</a>))*$`)
-})
+var unseen = memo.Regexp(`^(?:\s|<!--(?:[^-]|-[^-]|--+[^->])*--+>|%%(?:[^%]|%[^%])*%%|` +
+	`\{/\*[^*]*\*/\}|<a\s[^>]*(?:/>|>\s*</a>))*$`)
 
 // leadOfMarkdown returns the first block that a reader sees. If that is a heading, the next
 // one comes with it, unless it is a heading too.
@@ -66,16 +63,15 @@ func leadOfCode(target validator.Target, declarations []validator.Declaration) (
 
 // comment matches the comment or docstring at the start of a text, in the usual syntaxes.
 // Its group leaves out blank lines and a shebang before it.
-var comment = sync.OnceValue(func() *regexp.Regexp {
-	const line = `[ \t]*(?:(?://|#[ \t#]|--[ \t]|;)[^\r\n]*|#|--)(?:\r\n?|\n|$)`
-	const block = `[ \t]*(?s:/\*.*?\*/|<!--.*?-->|r?""".*?"""|r?'''.*?''')`
-	return regexp.MustCompile(`^(?:#![ /][^\r\n]*)?(?:\s*[\r\n])?((?:` + line + `)+|` + block + `)`)
-})
+var comment = memo.Regexp(`^(?:#![ /][^\r\n]*)?(?:\s*[\r\n])?((?:` + lineComment + `)+|` + blockComment + `)`)
+
+const (
+	lineComment  = `[ \t]*(?:(?://|#[ \t#]|--[ \t]|;)[^\r\n]*|#|--)(?:\r\n?|\n|$)`
+	blockComment = `[ \t]*(?s:/\*.*?\*/|<!--.*?-->|r?""".*?"""|r?'''.*?''')`
+)
 
 // boilerplate matches a comment that is for lawyers or for tools.
-var boilerplate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)copyright|SPDX-|licensed (?:under|to)|^// ?(?:go:|\+)build|^#.*coding[:=]`)
-})
+var boilerplate = memo.Regexp(`(?i)copyright|SPDX-|licensed (?:under|to)|^// ?(?:go:|\+)build|^#.*coding[:=]`)
 
 // openingComment returns the first comment above all code, or an empty span. It passes over
 // boilerplate, such as a licence, if another comment follows.

@@ -63,12 +63,10 @@ type SymbolTable interface {
 	StartingIn(ctx context.Context, span parser.Span) ([]Declaration, error)
 }
 
+var _ SymbolTable = resolve.SymbolTable[Declaration]{}
+
 func newTarget(s *resolve.Snapshot, t resolve.Target) Target {
-	target := Target(resolve.ExportTarget[AnchorType, SymbolTable](s, t))
-	if symbols, ok := resolve.ExportSymbols[Declaration](s, t); ok {
-		target.Symbols = symbols
-	}
-	return target
+	return Target(resolve.ExportTarget[AnchorType, SymbolTable, Declaration](s, t))
 }
 
 type blocksFact struct{}

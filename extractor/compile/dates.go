@@ -2,11 +2,11 @@ package compile
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // period is the day, week or month of a note. The zero value is undated.
@@ -17,9 +17,7 @@ type period struct {
 
 func (p period) isDated() bool { return p.label != "" }
 
-var isoDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\D)(\d{4}-(?:[Ww]\d\d|\d\d(?:-\d\d)?))(?:\D|$)`)
-})
+var isoDate = memo.Regexp(`(?:^|\D)(\d{4}-(?:[Ww]\d\d|\d\d(?:-\d\d)?))(?:\D|$)`)
 
 // findPeriod reads the first date in text: 2025-01-15, 2025-W03 or 2025-01.
 func findPeriod(text string) period {

@@ -3,13 +3,12 @@ package render
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -65,13 +64,13 @@ func onlyLetters(key string) string {
 	return strings.ToLower(strings.TrimFunc(key, func(r rune) bool { return !unicode.IsLetter(r) }))
 }
 
+// unseen matches white space, invisible characters and comments.
+const unseen = `(?:[\s\pZ\p{Cf}]|<!--.*?-->|%%.*?%%)*`
+
 // Editors turn "---" into other dashes, and a keyboard for Chinese or Japanese has its own colon.
 var (
-	strayOpener = sync.OnceValue(func() *regexp.Regexp {
-		const unseen = `(?:[\s\pZ\p{Cf}]|<!--.*?-->|%%.*?%%)*`
-		return regexp.MustCompile(`(?s)^` + unseen + `(?:\p{Pd}{2,}|[–—]|\+{3,}|\{\s*["“])`)
-	})
-	strayKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|,)\PL*?(\pL+)\PL*?[:=：]`) })
+	strayOpener = memo.Regexp(`(?s)^` + unseen + `(?:\p{Pd}{2,}|[–—]|\+{3,}|\{\s*["“])`)
+	strayKey    = memo.Regexp(`(?:^|,)\PL*?(\pL+)\PL*?[:=：]`)
 )
 
 // strayKeys returns the keys in text that starts as front matter does, though it was not read

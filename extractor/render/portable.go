@@ -1,12 +1,11 @@
 package render
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -47,9 +46,7 @@ func writtenID(x *scan.Index, a scan.Anchor) (id string, written source.Span, ok
 }
 
 // calloutStart matches "[!type]" with any folding sign, and captures the type and a space after it.
-var calloutStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\[!([A-Za-z][\w-]*)\][+-]?( |$)`)
-})
+var calloutStart = memo.Regexp(`^\[!([A-Za-z][\w-]*)\][+-]?( |$)`)
 
 // calloutEdits gives each of Obsidian's callouts a bold label. GitHub's alerts, which are in
 // capitals and have no title, stay.

@@ -48,7 +48,7 @@ func (in *inliner) relink(ctx context.Context, doc *excerpt.Document, found *sca
 	if !isLocalHyperlink(link) || !rewritesAll && !mayChange {
 		return edit, false
 	}
-	verdict, err := in.pack.Snapshot.Judge(ctx, doc.Document, link)
+	verdict, err := in.pack.Snapshot.Probe(ctx, doc.Document, link)
 	in.linkErr = cmp.Or(in.linkErr, err)
 	if url, isUnlinked := in.vet(ctx, doc, link, &verdict); isUnlinked {
 		return edit, false

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/extractor/internal/excerpt"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -60,7 +59,7 @@ func (in *inliner) unlinkEdits(ctx context.Context, doc *excerpt.Document, span 
 		// An include is not relinked, and a reference link's definition may lie outside the span.
 		if _, isVetted := in.unlinked[at]; !isVetted && found.Destination.Len() > 0 {
 			link := doc.LinkAt(found)
-			verdict, err := in.pack.Snapshot.Judge(ctx, doc.Document, link)
+			verdict, err := in.pack.Snapshot.Probe(ctx, doc.Document, link)
 			in.linkErr = cmp.Or(in.linkErr, err)
 			in.vet(ctx, doc, link, &verdict)
 			if link.Kind == scan.ModuleLink && verdict.Resolved { // The page's import of a picture stays.
@@ -116,10 +115,8 @@ func unlink(x *scan.Index, link *resolve.Link) []source.Edit {
 }
 
 var (
-	htmlAttribute = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\s*([\w:.-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)`)
-	})
-	linkCloser = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\s*(</(?:a|link)\s*>)`) })
+	htmlAttribute = memo.Regexp(`\s*([\w:.-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)`)
+	linkCloser    = memo.Regexp(`(?i)^\s*(</(?:a|link)\s*>)`)
 )
 
 // unlinkTag replaces an <img> by its description, and takes away the tags of an <a>. A tag

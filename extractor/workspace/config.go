@@ -7,15 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/ownurl"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
@@ -226,7 +225,7 @@ func (r *configReader) override(value *data.Value) validator.Override {
 }
 
 // windowsSeparator matches a backslash that escapes no bracket or brace.
-var windowsSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[^\[\]{}]`) })
+var windowsSeparator = memo.Regexp(`\\[^\[\]{}]`)
 
 func (r *configReader) severity(levels *data.Value) map[validator.Code]validator.Status {
 	statuses := map[string]validator.Status{

@@ -27,11 +27,8 @@ func Findings(inner []resolve.Finding) []validator.Finding {
 
 // Target returns a target as package validator gives it.
 func Target(snapshot *resolve.Snapshot, t resolve.Target) validator.Target {
-	target := validator.Target(resolve.ExportTarget[validator.AnchorType, validator.SymbolTable](snapshot, t))
-	if symbols, ok := resolve.ExportSymbols[validator.Declaration](snapshot, t); ok {
-		target.Symbols = symbols
-	}
-	return target
+	target := resolve.ExportTarget[validator.AnchorType, validator.SymbolTable, validator.Declaration](snapshot, t)
+	return validator.Target(target)
 }
 
 // Engine returns the inside of a caller's snapshot.

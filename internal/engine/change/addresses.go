@@ -18,7 +18,7 @@ func (p *Plan) nameBrokenAddresses(ctx context.Context, groups []*resolve.Group)
 		g := groups[i]
 		links, err := p.now.ExternalOwnAddresses(ctx, g.Segment)
 		for j := range links {
-			was, _ := p.now.Judge(ctx, g.Doc, &links[j]) // parallel.Each sees the end of ctx.
+			was, _ := p.now.Probe(ctx, g.Doc, &links[j]) // parallel.Each sees the end of ctx.
 			if old := aimOf(&was); old.file == "" || old.after(&p.Moves).isAtPathsOf(old) {
 				continue
 			}

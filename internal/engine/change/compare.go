@@ -51,7 +51,7 @@ func (c *Comparison) Follow(
 	if !was.Verdict.Resolved {
 		return nil, false
 	}
-	is, _ := c.now.Judge(ctx, from, link) // The caller sees the end of ctx.
+	is, _ := c.now.Probe(ctx, from, link) // The caller sees the end of ctx.
 	works := is.Resolved && !is.Landing.Fallback && (edited || was.Verdict.Landing.Route.Allows(is.Landing.Route))
 	if works && (edited || isUnchanged(was.Verdict.Target, is.Target)) {
 		return nil, true

@@ -105,7 +105,7 @@ func (c *completer) add(text string, target resolve.Target) {
 
 // addFragments adds the anchors, declarations and regions of the file that the draft leads to.
 func (c *completer) addFragments(ctx context.Context) error {
-	v, err := c.snapshot.Judge(ctx, c.From, c.Link)
+	v, err := c.snapshot.Probe(ctx, c.From, c.Link)
 	if err != nil || v.Target.Path == "" {
 		return err
 	}

@@ -44,7 +44,7 @@ func (c *Comparison) before(
 	}
 	if link != nil {
 		was = resolve.Citation{From: earlier.doc, Link: *link}
-		was.Verdict, _ = c.then.Judge(ctx, earlier.doc, link) // The caller sees the end of ctx.
+		was.Verdict, _ = c.then.Probe(ctx, earlier.doc, link) // The caller sees the end of ctx.
 	}
 	was.Verdict.Resolved = was.Verdict.Resolved && !was.Verdict.Landing.Fallback
 	return was, edited

@@ -72,7 +72,7 @@ func (c *completer) findExample(ctx context.Context, toMarkdown bool) *example {
 			if isDraft || !c.startsAlike(&link) {
 				continue
 			}
-			v, err := c.snapshot.Judge(ctx, doc, &link)
+			v, err := c.snapshot.Probe(ctx, doc, &link)
 			isSound := err == nil && v.Status == resolve.Valid && !v.Landing.Route.IsLoose
 			if isSound && v.Target.IsMarkdown() == toMarkdown && v.Landing.Route.Start != flavor.ByLabel {
 				_, manner := readersOf(ctx, c.snapshot, doc, &link, &v)

@@ -69,7 +69,7 @@ func (r *repairer) targetBeforeMove(
 		probe := *link
 		probe.Path = "./" + tree.Relative(path.Dir(from.Path), candidate.Path)
 		probe.Flaw = scan.Sound
-		if verdict, err := r.snapshot.Judge(ctx, from, &probe); err != nil || verdict.Status != resolve.Valid {
+		if verdict, err := r.snapshot.Probe(ctx, from, &probe); err != nil || verdict.Status != resolve.Valid {
 			continue
 		}
 		if ok && candidate.Real != entry.Real {

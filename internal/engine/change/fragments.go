@@ -5,15 +5,14 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -80,7 +79,7 @@ func lineFragments(link *resolve.Link, a aim) []string {
 	return []string{spellLines(strings.TrimSuffix(own, a.aside), a) + a.aside}
 }
 
-var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+var number = memo.Regexp(`\d+`)
 
 // spellRanges puts an aim's lines in an include's range, whatever its syntax. A lone
 // number may stand for either end. Several ranges are left alone.

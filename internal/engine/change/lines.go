@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -123,7 +123,7 @@ func byContext(before, after []string, first, count int, starts []int) (best int
 }
 
 // identKeyword matches what Git writes in place of $Id$ in a file with the ident attribute.
-var identKeyword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$Id: [0-9a-f]+ \$`) })
+var identKeyword = memo.Regexp(`\$Id: [0-9a-f]+ \$`)
 
 // trimmedLines splits a text into lines without their trailing space, and with $Id$ as Git stores it.
 func trimmedLines(text string) []string {

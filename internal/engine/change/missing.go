@@ -43,7 +43,7 @@ func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolv
 func (p *Plan) keepTag(
 	ctx context.Context, planned *resolve.Snapshot, doc *resolve.Document, c *resolve.Citation, link *resolve.Link,
 ) *resolve.Link {
-	verdict, _ := p.now.Judge(ctx, c.From, c.Link.TagAlone()) // The caller sees the end of ctx.
+	verdict, _ := p.now.Probe(ctx, c.From, c.Link.TagAlone()) // The caller sees the end of ctx.
 	if verdict.Target.Real == "" {
 		return link
 	}

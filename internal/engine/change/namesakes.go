@@ -5,14 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -141,10 +140,8 @@ func isOtherName(from *resolve.Document, l flavor.Lookup, missing, namesake stri
 }
 
 // foreignPath matches a host name, a home folder, and the usual folders of builds.
-var foreignPath = sync.OnceValue(func() *regexp.Regexp {
-	const hostOrHome = `^(?:~|(?:[a-z0-9-]+\.)+[a-z]{2,})/`
-	return regexp.MustCompile(hostOrHome + `|(?:^|/)(?:node_modules|dist|_site|_build|target|vendor)/`)
-})
+var foreignPath = memo.Regexp(`^(?:~|(?:[a-z0-9-]+\.)+[a-z]{2,})/` +
+	`|(?:^|/)(?:node_modules|dist|_site|_build|target|vendor)/`)
 
 // isNoPathOfTheTree reports whether a link's path is a placeholder, or leads somewhere
 // foreign while the namesake does not.

@@ -1,11 +1,10 @@
 package change
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -19,9 +18,7 @@ func paragraphOf(doc *resolve.Document, link *resolve.Link) source.Span {
 	return doc.Lines().Whole(link.Span)
 }
 
-var externalDestination = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`)
-})
+var externalDestination = memo.Regexp(`\]\(<?(?:[A-Za-z][\w+.-]*:|//)[^\s)]*`)
 
 // withoutDestinations returns a span's text without the destinations of its links,
 // and without white space at the ends of lines. No reader depends on those.

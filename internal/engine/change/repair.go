@@ -143,7 +143,7 @@ func (r *repairer) repair(ctx context.Context, from *resolve.Document, link *res
 	if link.IsOwnAddress && from.Site != nil { // Its host may serve it as it is.
 		return link, nil
 	}
-	before, err := r.snapshot.Judge(ctx, from, link)
+	before, err := r.snapshot.Probe(ctx, from, link)
 	// If history knows what a link cited and that is gone, a look-alike is not it.
 	isLost := wasValid && (!before.Resolved || before.Landing.Fallback)
 	if err != nil || before.Code == "" || isLost {
@@ -162,7 +162,7 @@ func (r *repairer) guess(ctx context.Context, from *resolve.Document, link *reso
 	if err != nil {
 		return nil, err
 	}
-	after, err := r.snapshot.Judge(ctx, from, mended)
+	after, err := r.snapshot.Probe(ctx, from, mended)
 	if after.Resolved || after.Status == resolve.Unchecked {
 		return mended, err
 	}
@@ -171,7 +171,7 @@ func (r *repairer) guess(ctx context.Context, from *resolve.Document, link *reso
 
 // mendPath gives a link the path of the file that it certainly means, if there is one.
 func (r *repairer) mendPath(ctx context.Context, from *resolve.Document, link *resolve.Link) (*resolve.Link, error) {
-	verdict, err := r.snapshot.Judge(ctx, from, link)
+	verdict, err := r.snapshot.Probe(ctx, from, link)
 	if err != nil || verdict.Status == resolve.Unchecked || scan.HasDrive(link.Written) {
 		return link, err
 	}
@@ -207,7 +207,7 @@ func (r *repairer) mendPath(ctx context.Context, from *resolve.Document, link *r
 func (r *repairer) mendFragment(
 	ctx context.Context, from *resolve.Document, link *resolve.Link,
 ) (*resolve.Link, error) {
-	verdict, err := r.snapshot.Judge(ctx, from, link)
+	verdict, err := r.snapshot.Probe(ctx, from, link)
 	missesAnchor := verdict.Code == resolve.AnchorNotFound || verdict.Code == resolve.BrokenOnSite
 	namesBlock := strings.HasPrefix(link.Fragment, "^")
 	namesHeading := link.Parts().Fragment != "" && !namesBlock && link.Kind != scan.IncludeLink
@@ -225,7 +225,7 @@ func (r *repairer) mendFragment(
 	parts := link.Parts()
 	parts.Fragment = link.SpellFragment(fragment)
 	mended := link.With(parts)
-	after, err := r.snapshot.Judge(ctx, from, mended)
+	after, err := r.snapshot.Probe(ctx, from, mended)
 	if !after.Resolved || after.Code == resolve.BrokenOnSite {
 		return link, err
 	}

@@ -52,7 +52,7 @@ func respell(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, l
 
 // try returns the zero spelling if a link does not meet the aim.
 func (a aim) try(ctx context.Context, s *resolve.Snapshot, from *resolve.Document, link *resolve.Link) spelling {
-	v, err := s.Judge(ctx, from, link)
+	v, err := s.Probe(ctx, from, link)
 	if err != nil || !a.isMet(&v) {
 		return spelling{}
 	}

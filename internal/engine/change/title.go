@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -18,8 +17,8 @@ import (
 const htmlAnchor = `<(?:a|span) +(?:id|name)=[^>]*>(?:</(?:a|span)>)?`
 
 var (
-	leadingAnchors  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + htmlAnchor + ` *)+`) })
-	trailingAnchors = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?: *` + htmlAnchor + `)+$`) })
+	leadingAnchors  = memo.Regexp(`^(?:` + htmlAnchor + ` *)+`)
+	trailingAnchors = memo.Regexp(`(?: *` + htmlAnchor + `)+$`)
 )
 
 // startsWithHeadingMarks reports whether a user has given the "##" along with a title.

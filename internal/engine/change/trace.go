@@ -30,7 +30,7 @@ func (c *Comparison) Trace(ctx context.Context, from *resolve.Document, link *re
 	if !was.Resolved || was.Target.Type == resolve.WholeFile {
 		return t
 	}
-	is, _ := c.now.Judge(ctx, from, link) // The caller sees the end of ctx.
+	is, _ := c.now.Probe(ctx, from, link) // The caller sees the end of ctx.
 	citedLinesThere := was.Target.Type == resolve.Lines && is.Target.Real == was.Target.Real
 	t.Unchanged = isUnchanged(was.Target, is.Target)
 	if t.Unchanged || !is.Resolved && !citedLinesThere {

@@ -9,7 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/engine/routes"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -50,14 +50,15 @@ func (r *repairer) mayBeURLOf(from *resolve.Document, l flavor.Lookup, file stri
 	return r.history != nil && from.Index.FrontMatter.Len() > 0
 }
 
-// language matches the name of a translation's folder, such as "de" or "pt-BR".
-var language = site.Pattern(`^[a-z]{2}(?:[-_][A-Za-z]{2,4})?$`)
+// mayBeLanguage matches the name of a translation's folder, such as "de" or "pt-BR". Package
+// routes takes only common codes, since there a false yes would resolve a broken link.
+var mayBeLanguage = memo.Regexp(`^[a-z]{2}(?:[-_][A-Za-z]{2,4})?$`)
 
 // isFallbackOfTranslation reports whether a file is the original of one that a
 // translation lacks. A build usually serves it in that one's place.
 func isFallbackOfTranslation(linking, missing, file string) bool {
 	inAnyLanguage := func(name string) string {
-		return path.Join(slices.DeleteFunc(strings.Split(name, "/"), language().MatchString)...)
+		return path.Join(slices.DeleteFunc(strings.Split(name, "/"), mayBeLanguage().MatchString)...)
 	}
 	isTranslation := inAnyLanguage(linking) != linking && inAnyLanguage(missing) != missing
 	return isTranslation && inAnyLanguage(missing) == inAnyLanguage(file)

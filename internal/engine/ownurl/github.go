@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // Repository is validator.Repository, which has the contract.
@@ -15,7 +15,7 @@ type Repository struct {
 
 // repositoryURL matches what Git can clone from github.com, and any page of a repository there.
 // People name a second SSH key by a host such as "github.com-work".
-var repositoryURL = site.Pattern(`(?i)^(?:[a-z+]+://)?(?:[^/]*@)?(?:www\.|ssh\.)?github\.com(?:-[\w-]+)?` +
+var repositoryURL = memo.Regexp(`(?i)^(?:[a-z+]+://)?(?:[^/]*@)?(?:www\.|ssh\.)?github\.com(?:-[\w-]+)?` +
 	`(?::\d+/|:/?|/)([\w.-]+/[\w.-]+)(?:/|$)`)
 
 // RepositoryName returns the "owner/name" in the URL of a repository on github.com, or "" for

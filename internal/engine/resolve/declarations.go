@@ -28,15 +28,6 @@ type SymbolTable[D PublicDeclaration] struct {
 	config *Config
 }
 
-// ExportSymbols returns the table of a target's file, if the file was read and is neither
-// Markdown nor a secret.
-func ExportSymbols[D PublicDeclaration](s *Snapshot, t Target) (table SymbolTable[D], ok bool) {
-	if t.Doc == nil || t.Doc.Index != nil || t.Secret != nil {
-		return table, false
-	}
-	return SymbolTable[D]{t.Doc.File, s.config}, true
-}
-
 // Equal lets go-cmp compare the targets that hold tables.
 func (t SymbolTable[D]) Equal(other SymbolTable[D]) bool {
 	return t.file.Path == other.file.Path && t.file.Text == other.file.Text

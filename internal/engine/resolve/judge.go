@@ -41,15 +41,25 @@ func (s *Snapshot) Judge(ctx context.Context, from *Document, link *Link) (Verdi
 	return s.judgeAssuming(ctx, from, link, nil)
 }
 
+// Probe is Judge for a caller that shows no message or suggestion, which cost most of a failure.
+func (s *Snapshot) Probe(ctx context.Context, from *Document, link *Link) (Verdict, error) {
+	return s.judge(ctx, from, link, check{isTrial: true})
+}
+
 // judgeAssuming is Judge with the assumptions of Skim, which may be nil.
 func (s *Snapshot) judgeAssuming(ctx context.Context, from *Document, link *Link, a *assumptions) (Verdict, error) {
+	return s.judge(ctx, from, link, check{assumptions: a})
+}
+
+// judge completes a check that has only its options, and runs it.
+func (s *Snapshot) judge(ctx context.Context, from *Document, link *Link, c check) (Verdict, error) {
 	if link.Role == Undefined {
 		return Verdict{Judgement: undefined(from, link)}, nil
 	}
 	if link.Kind.HasOwnPaths() { // People and agents follow these, and no generator does.
 		from = from.OffSite()
 	}
-	c := check{snapshot: s, from: s.ViewFor(ctx, from, link), link: link, assumptions: a}
+	c.snapshot, c.from, c.link = s, s.ViewFor(ctx, from, link), link
 	if link.IsOwnAddress || c.from.IsView() {
 		return c.ownAddress(ctx)
 	}
@@ -89,9 +99,9 @@ func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	page := c.from
 	c.from = page.OffSite()
 	if isWikilink {
-		c.isTrial = !pluginFollowsIt && c.link.Fragment == ""
+		c.isTrial = c.isTrial || !pluginFollowsIt && c.link.Fragment == ""
 	} else {
-		c.isTrial = !c.from.mayBeGuessed
+		c.isTrial = c.isTrial || !c.from.mayBeGuessed
 	}
 	v, err := c.verdict(ctx)
 	switch {

@@ -33,8 +33,10 @@ type PublicTarget[Type ~string, Symbols any] struct {
 	Symbols            Symbols
 }
 
-// ExportTarget returns a target as callers see it, but for what [ExportSymbols] gives.
-func ExportTarget[Type ~string, Symbols any](s *Snapshot, t Target) (public PublicTarget[Type, Symbols]) {
+// ExportTarget returns a target as callers see it. Symbols is the interface that a SymbolTable[D] implements.
+func ExportTarget[Type ~string, Symbols any, D PublicDeclaration](
+	s *Snapshot, t Target,
+) (public PublicTarget[Type, Symbols]) {
 	if t.Path == "" {
 		return public
 	}
@@ -45,6 +47,9 @@ func ExportTarget[Type ~string, Symbols any](s *Snapshot, t Target) (public Publ
 	public.Text = t.Text()
 	public.StartLine, public.EndLine = t.Lines()
 	public.Document = t.Parsed()
+	if t.Doc != nil && t.Doc.Index == nil && t.Secret == nil {
+		public.Symbols, _ = any(SymbolTable[D]{t.Doc.File, s.config}).(Symbols)
+	}
 	return public
 }
 

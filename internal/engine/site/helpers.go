@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -34,8 +34,7 @@ func ContainsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// Pattern returns a regular expression that is compiled on first use, so that a
-// program which meets no site does not pay for it at start-up.
+// Pattern is [memo.Regexp].
 func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return memo.Regexp(expression)
 }

@@ -13,12 +13,6 @@ import (
 // parameter matches ":name", ":name*" and "*" in a redirect.
 var parameter = site.Pattern(`:[A-Za-z_]\w*(?:\([^)]*\))?[*+?]?|\(\.\*\)|\*`)
 
-// forward is a redirect with parameters.
-type forward struct {
-	from *site.Wildcard
-	to   string
-}
-
 func (r *rules) readRedirects(redirects *data.Value) {
 	r.moved = map[string]string{}
 	for _, redirect := range redirects.List() {
@@ -28,7 +22,7 @@ func (r *rules) readRedirects(redirects *data.Value) {
 			to = "/" + strings.TrimPrefix(to, "/")
 		}
 		if parameter().MatchString(from) {
-			r.forwards = append(r.forwards, forward{site.NewWildcard(from, parameter()), to})
+			r.forwards = append(r.forwards, site.Forward{From: site.NewWildcard(from, parameter()), To: to})
 		} else {
 			from = scan.PercentDecode(from)
 			r.moved[from] = cmp.Or(r.moved[from], to)
@@ -40,7 +34,7 @@ func (r *rules) readRedirects(redirects *data.Value) {
 func (r *rules) redirect(url string) (site.Route, bool) {
 	to, ok := r.moved[url]
 	for i := 0; !ok && i < len(r.forwards); i++ {
-		to, ok = r.forwards[i].from.Fill(url, r.forwards[i].to)
+		to, ok = r.forwards[i].From.Fill(url, r.forwards[i].To)
 	}
 	if !ok {
 		return site.Route{}, false
@@ -53,9 +47,9 @@ func (r *rules) redirect(url string) (site.Route, bool) {
 // one takes, so that a link to "/latest/a" stays below "/latest".
 func (r *rules) throughRedirect(present, url string) (urls []string) {
 	for _, forward := range r.forwards {
-		rest, ok := strings.CutPrefix(url, parameter().Split(forward.to, 2)[0])
-		if ok && forward.from.Matches(present) {
-			urls = append(urls, forward.from.Prefix+rest)
+		rest, ok := strings.CutPrefix(url, parameter().Split(forward.To, 2)[0])
+		if ok && forward.From.Matches(present) {
+			urls = append(urls, forward.From.Prefix+rest)
 		}
 	}
 	return urls

@@ -23,19 +23,13 @@ type router struct {
 	*rules
 	published map[string]string // the files of Starlight's pages, by routeKey
 	dynamic   []dynamicRoute
-	forwards  []forward
+	forwards  []site.Forward
 }
 
 // dynamicRoute is a route whose URLs only its code can tell.
 type dynamicRoute struct {
 	*site.Wildcard
 	what string
-}
-
-// forward is a redirect with parameters.
-type forward struct {
-	from *site.Wildcard
-	to   string
 }
 
 // routeKey is the same for each way in which a host lets a page's URL end.
@@ -111,7 +105,7 @@ func (r *router) addRedirects(table *site.Table) (taken map[string]bool) {
 	for from, target := range r.redirects.Fields() {
 		to := cmp.Or(target.Get("destination"), target).String()
 		if parameter().MatchString(from) {
-			r.forwards = append(r.forwards, forward{site.NewWildcard(from, parameter()), to})
+			r.forwards = append(r.forwards, site.Forward{From: site.NewWildcard(from, parameter()), To: to})
 			continue
 		}
 		url := site.Folder(from)
@@ -158,11 +152,11 @@ func (r *router) addDynamic(route, what string) {
 // serve is the table's [site.Table.Dynamic].
 func (r *router) serve(url string) (site.Route, bool) {
 	for _, forward := range r.forwards {
-		to, ok := forward.from.Fill(url, forward.to)
+		to, ok := forward.From.Fill(url, forward.To)
 		if !ok {
 			continue
 		}
-		if forward.to == "" || scan.IsExternal(to) {
+		if forward.To == "" || scan.IsExternal(to) {
 			return site.Route{NoSource: "a redirect that only a build can follow"}, true
 		}
 		if route, ok := r.serveDirectly(r.url(r.routeKey(to))); ok {
