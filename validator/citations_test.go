@@ -75,6 +75,13 @@ func TestSourceCitations(t *testing.T) {
 		"[Source: Node.js 1.2, e.g. https://a.example/a.md, a.example/b.html, CI/CD, src/]": nil,
 		"`[Source: a.md]` <!-- [Source: a.md] --> [Source: a.md](https://a.example)":        nil,
 		"[Source: [a](/Makefile) a.md]": {"Makefile"},
+		"[Source: a.md#keys, #FR-1 and #Story 1.2; `#FR-1`, design/_api.md#API, #nope]": {
+			"old/a.md:1-7", "old/a.md:5-5", story, "old/a.md:5-5",
+			"docs/design/_api.md:1-1", "warning anchor-not-found",
+		},
+		"[Source: a.md#keys, PR #12] [Source: #keys, `#keys`] [Source: Makefile; `Makefile`, #1]": {
+			"old/a.md:1-7", "Makefile",
+		},
 	} {
 		for _, flavor := range []parser.Flavor{parser.Mixed, parser.GitHub, parser.Obsidian} {
 			fixture.Equal(t, text, citedFrom(t, "docs/stories/1.md", text, validator.WithFlavor(flavor)), want)
@@ -117,6 +124,10 @@ func TestPlansKeepCitations(t *testing.T) {
 		{"[Source: a.md, `a.md`]", "old/a.md", "old/a, b.md", "[Source: a%2C%20b.md, `a%2C%20b.md`]"},
 		{"[Source: a.md#Keys (all of it)]", "old/a.md#keys", "New locks", "[Source: a.md#New locks (all of it)]"},
 		{"[Source: a.md#Keys (all)]", "old/a.md#keys", "A; b.md", "[Source: a.md#A%3B%20b%2Emd%20%28all%29]"},
+		{"[Source: a.md#FR-1, #keys]", "old/a.md#keys", "Locks", "[Source: a.md#FR-1, #locks]"},
+		{"[Source: a.md#keys, #FR-1]", "old/a.md#keys", "Locks", "[Source: a.md#locks, #FR-1]"},
+		{"[Source: a.md#keys, #FR-1]", "old", "new", "[Source: a.md#keys, #FR-1]"},
+		{"[Source: a.md#keys, #FR-1]", "old/a.md", "old/b.md", "[Source: b.md#keys, b.md#FR-1]"},
 		{"`dry.go:1`", "src/dry.go", "lib/wet.go", "`wet.go:1`"},
 		{"`dry.go:1`", "src/index.ts", "web/dry.go", "`src/dry.go:1`"},
 		{"`index.ts:1` `Makefile`", "docs/plan.md", "old/plan.md", "`index.ts:1` `Makefile`"},
@@ -131,6 +142,18 @@ func TestPlansKeepCitations(t *testing.T) {
 		after := carriedOut(t, files, plan)
 		fixture.Equal(t, test.text, after["docs/plan.md"]+after["old/plan.md"]+after["a/b/plan.md"], test.want)
 	}
+}
+
+func TestFixLeavesAPathThatTheNextSourceTakes(t *testing.T) {
+	const keys, locks = "## Keys\n\nKeep the spare one in the shed.\n\n", "## Locks\n\nOil them every spring.\n"
+	const plan = "[Source: a.md#keys, #locks] [Source: a.md#locks, #keys]"
+	then := fixture.Files{"plan.md": plan, "a.md": keys + locks}
+	now := fixture.Files{"plan.md": plan, "a.md": locks, "b.md": keys}
+	request := validator.Request{Fix: true, Past: &validator.Past{Files: then.FS()}}
+	report, err := newValidator(t, now.FS(), validator.WithCitePaths(true)).Validate(t.Context(), request)
+	fixture.NoError(t, err)
+	after := carriedOut(t, now, &validator.Plan{Fixes: report.Fixes})
+	fixture.Equal(t, "plan", after["plan.md"], "[Source: a.md#keys, #locks] [Source: a.md#locks, b.md#keys]")
 }
 
 func TestLabels(t *testing.T) {
@@ -198,7 +221,7 @@ func checkCitations(t fixture.T, text string) {
 
 func TestCitationsInAnyTextFollowAMove(t *testing.T) {
 	pieces := []string{
-		"[Source: ", "[Source: old/a.md#Keys]", "old/a.md", " old/a.md#FR-1", ", ", "]", "`a.md:1`",
+		", #Keys", "[Source: ", "[Source: old/a.md#Keys]", "old/a.md", " old/a.md#FR-1", ", ", "]", "`a.md:1`",
 		"#[[file:old/a.md]]", "[a](mdc:old/a.md#keys)",
 	}
 	soup := fixture.Soup(slices.Concat(fixture.CommonMark, fixture.Extensions, pieces, pieces, pieces)...)

@@ -116,6 +116,9 @@ func (x *Index) Address(link *Link) (path, query, fragment string) {
 		raw = strings.ReplaceAll(raw, "''", "'")
 	}
 	path, query, fragment = DecodeDestination(raw, link.Kind)
+	if x.isFragmentAlone(link) {
+		path = x.pathBefore(link)
+	}
 	if link.Kind != RefLink {
 		return path, query, fragment
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 // Agents write [Source: docs/a.md#Some heading, `b.go:10` and the like]. The brackets hold
-// prose, so each word that could be a path becomes a mention.
+// prose, so each word that could be a path becomes a mention. In [Source: a.md#keys, #locks]
+// the second fragment is a mention too, and takes the path before it.
 
 // maxSourceList is longer than any list of sources that a person would read.
 const maxSourceList = 4096
@@ -66,16 +67,20 @@ func sourcesIn(text string, list Span) (cited []Span) {
 	for at := list.Start; at < list.End; {
 		var destination Span
 		var isCited bool
-		if text[at] == '`' {
+		switch before := text[:at]; {
+		case text[at] == '`':
 			destination, at = codeAt(text, at)
-			isCited = mayBePath(destination.Of(text))
-		} else {
+			code := destination.Of(text)
+			isCited = mayBePath(code) && (!strings.HasPrefix(code, "#") || followsFragment(before, cited))
+		case text[at] == '#' && followsFragment(before, cited):
+			destination, at = withFragment(text, Span{Start: at, End: at})
+			isCited = destination.Len() > len("#")
+		default:
 			destination, at = wordAt(text, at)
 			isAlone := destination == list // such as Makefile
 			isCited = mayBePath(destination.Of(text)) && (isAlone || HasExtension(destination.Of(text)))
 			if isCited && strings.HasPrefix(text[at:], "#") {
-				at = fragmentEnd(text, at)
-				destination.End += len(strings.TrimRight(text[destination.End:at], " \t.*"))
+				destination, at = withFragment(text, Span{Start: destination.Start, End: at})
 			}
 		}
 		if isCited {
@@ -83,6 +88,47 @@ func sourcesIn(text string, list Span) (cited []Span) {
 		}
 	}
 	return cited
+}
+
+// withFragment adds to a path the fragment that starts at its end. It also returns where to go on.
+func withFragment(text string, name Span) (destination Span, end int) {
+	end = fragmentEnd(text, name.End)
+	name.End += len(strings.TrimRight(text[name.End:end], " \t.*"))
+	return name, end
+}
+
+// followsFragment reports whether a list so far ends with a fragment and a separator.
+func followsFragment(list string, cited []Span) bool {
+	if len(cited) == 0 {
+		return false
+	}
+	last := cited[len(cited)-1]
+	separator := strings.Trim(list[last.End:], " `")
+	return slices.Contains(sourceSeparators, separator) && strings.Contains(last.Of(list), "#")
+}
+
+var sourceSeparators = []string{",", ";", "and", ", and", "&", "+", "/"}
+
+// pathBefore returns the decoded path that a source with only a fragment takes from the one before it.
+func (x *Index) pathBefore(link *Link) string {
+	_, n := source.StartingIn(x.Mentions, Span{End: link.Start})
+	for i := n - 1; i >= 0; i-- {
+		if before := &x.Mentions[i]; !x.isFragmentAlone(before) {
+			name, _, _ := DecodeDestination(before.Destination.Of(x.Text), SourceLink)
+			return name
+		}
+	}
+	return ""
+}
+
+// LendsPath reports whether the next source takes its path from a link.
+func (x *Index) LendsPath(link *Link) bool {
+	next, _ := source.StartingIn(x.Mentions, Span{Start: link.End, End: len(x.Text)})
+	return link.Kind == SourceLink && next < len(x.Mentions) && x.isFragmentAlone(&x.Mentions[next])
+}
+
+func (x *Index) isFragmentAlone(link *Link) bool {
+	return link.Kind == SourceLink && strings.HasPrefix(link.Destination.Of(x.Text), "#")
 }
 
 // codeAt returns the content of the code span that opens at an offset, and its end.
@@ -120,7 +166,7 @@ var nextSource = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // fragmentEnd returns where the fragment that starts at an offset ends. It may be a heading's
-// text, so neither a space nor a comma ends it unless another file follows.
+// text, so neither a space nor a comma ends it unless another file or fragment follows.
 func fragmentEnd(text string, at int) int {
 	fragment := text[at:]
 	if end := strings.IndexAny(fragment, ";`|\r\n"); end >= 0 {
@@ -133,7 +179,9 @@ func fragmentEnd(text string, at int) int {
 		}
 		separator, word := fragment[from+found[2]:from+found[3]], fragment[from+found[4]:from+found[5]]
 		hasFragment := strings.HasPrefix(fragment[from+found[1]:], "#")
-		if HasExtension(word) && (hasFragment || !source.IsBlank(separator)) {
+		isFile := HasExtension(word) && (hasFragment || !source.IsBlank(separator))
+		isFragment := word == "" && hasFragment && !source.IsBlank(separator)
+		if isFile || isFragment {
 			return at + from + found[0]
 		}
 		from += found[1]

@@ -65,7 +65,10 @@ func Repair(
 		if err != nil {
 			return nil, err
 		}
-		if repaired.Written == c.Link.Written {
+		// In [Source: a.md#x, #y], to send the first to another file would take the second along.
+		takesNextAlong := repaired.Path != c.Link.Path && c.Verdict.Target.Real != "" &&
+			c.From.Index.LendsPath(&c.Link.Link)
+		if repaired.Written == c.Link.Written || takesNextAlong {
 			continue
 		}
 		if edit, written, ok := editFor(ctx, s, c.From, repaired); ok && edit.Text != "" {

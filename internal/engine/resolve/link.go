@@ -133,8 +133,11 @@ func (l Link) With(destination scan.Destination) *Link {
 	if !strings.ContainsAny(l.Written, " \t") {
 		l.Flaw = scan.Sound
 	}
-	query, fragment := l.Query, l.Fragment
+	name, query, fragment := l.Path, l.Query, l.Fragment
 	l.Path, l.Query, l.Fragment = scan.DecodeDestination(l.Written, l.Kind)
+	if l.Kind == scan.SourceLink { // A fragment alone has the path of the source before it.
+		l.Path = cmp.Or(l.Path, name)
+	}
 	if l.Kind == scan.RefLink { // Its language and fragment may stand outside the destination.
 		l.Query = query
 		l.Fragment = cmp.Or(l.Fragment, fragment)
