@@ -126,6 +126,24 @@ func TestPlansHoldForEveryReader(t *testing.T) {
 			from: "docs/c", to: "parts",
 			want: fixture.Files{"docs/a.md": "import C from '../parts/C'"},
 		},
+		"a component that is imported without its extension": {
+			files: fixture.Files{"d/a.mdx": "import C from './C'\nimport D from './D'", "d/C.jsx": "", "d/D.js": ""},
+			from:  "d/C.jsx", to: "parts/Card/index.jsx",
+			want: fixture.Files{"d/a.mdx": "import C from '../parts/Card'\nimport D from './D'"},
+		},
+		"a component that is imported by its folder": {
+			files: fixture.Files{"a.mdx": "import C from './C'", "C/index.js": "", "Card.js": ""},
+			from:  "C/index.js", to: "Card.ts",
+			want: fixture.Files{"a.mdx": "import C from './Card.ts'"}, // A bundler would take Card.js first.
+		},
+		"components that are imported from the site's folder": {
+			files: fixture.Files{
+				"w/docusaurus.config.js": docusaurusConfig, "w/src/c/B/index.tsx": "", "w/src/c/C.js": "",
+				"w/docs/a.md": "import B from '@site/src/c/B'\nimport C from '@site/src/c/C'",
+			},
+			from: "w/src/c", to: "w/src/d",
+			want: fixture.Files{"w/docs/a.md": "import B from '@site/src/d/B'\nimport C from '@site/src/d/C'"},
+		},
 		"all the notes of a folder, but no secret": {
 			files: fixture.Files{
 				".gitignore": "draft*", "a.md": "", "d/.x/b.md": "[a](../../a.md)", "d/drafts/c.md": "[a](../../a.md)",

@@ -17,8 +17,7 @@ import (
 // the link moves too.
 func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolve.Document) *resolve.Link {
 	link := &c.Link
-	isCode := link.Kind == scan.ModuleLink && tree.IsRelative(link.Path) // It may lack only its extension.
-	if !isCode && (c.From.At == doc.At || !startsAtItsFile(c)) {
+	if c.From.At == doc.At || !startsAtItsFile(c) {
 		return link
 	}
 	before, after := c.From.Lookup(link), doc.Lookup(link)
@@ -26,9 +25,6 @@ func (p *Plan) keepMissing(ctx context.Context, c *resolve.Citation, doc *resolv
 		before.Dir, after.Dir = folderOfURL(ctx, c.From), folderOfURL(ctx, doc)
 	}
 	place := before.FromFolder()
-	if isCode {
-		place = p.Moves.After(place)
-	}
 	stillPointsThere := place == after.FromFolder() || p.Moves.After(place) == after.FromFolder()
 	if before.Dir == "" || after.Dir == "" || stillPointsThere {
 		return link

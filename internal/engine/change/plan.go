@@ -206,9 +206,11 @@ func (p *Plan) keep(
 		return spelling{link: link} // It points at the same place from every file.
 	case wanted.file == "" && c.Link.Kind == scan.LiquidTagLink && link != nil:
 		return spelling{link: p.keepTag(ctx, planned, doc, c, link)}
+	case link == &c.Link && isLooseImport(c):
+		return spelling{link: p.keepImport(planned, c, doc)}
 	case wanted.file == "" && link == &c.Link:
 		return spelling{link: p.keepMissing(ctx, c, doc)}
-	case wanted.file == "" || link == nil:
+	case wanted.file == "" || link == nil || isLooseImport(c):
 		return spelling{link: link}
 	case doc.Site != nil:
 		wanted = wanted.onSite(ctx, p.now, c)
