@@ -67,7 +67,7 @@ func (s *Snapshot) judge(ctx context.Context, from *Document, link *Link, c chec
 	if link.Kind.CitesPath() {
 		soften(link, &v)
 	}
-	if err == nil && v.Status == Error && from.FallsBack() && !link.Kind.IsDirective() {
+	if err == nil && v.Status == Error && !link.Kind.IsDirective() && (from.FallsBack() || from.isUnbuilt(ctx)) {
 		v, err = c.fallBack(ctx, v)
 	}
 	if v.Status == Error && v.Target.Path == "" && c.mayBeText(ctx) {
@@ -92,6 +92,11 @@ func (s *Snapshot) judge(ctx context.Context, from *Document, link *Link, c chec
 	return v, ctx.Err()
 }
 
+// isUnbuilt reports whether a document lies among a site's pages, and is neither one nor part of one.
+func (d *Document) isUnbuilt(ctx context.Context) bool {
+	return d.Site != nil && !d.IsConfig && d.Host == nil && !d.IsPublished(ctx)
+}
+
 // fallBack tries a link that fails on its site as if it stood on no site.
 func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	isWikilink := c.link.Kind == scan.WikiLink
@@ -114,7 +119,7 @@ func (c check) fallBack(ctx context.Context, onSite Verdict) (Verdict, error) {
 	case v.Resolved:
 		v.Judgement = warningf(BrokenOnSite, "Broken on the built site: %s", onSite.Message)
 		v.Suggestion = onSite.Suggestion
-		v.isUnbuilt = page.Host == nil && !page.IsPublished(ctx)
+		v.isUnbuilt = page.isUnbuilt(ctx)
 		v.RecommendedPath = ""
 	case isWikilink && v.Code == FileNotFound:
 		v.Judgement = unchecked("No note has that name, and the site shows a wikilink as text")
