@@ -121,25 +121,25 @@ var skipCauses = [...]SkipCause{
 	pack.OverBudget: SkipOverBudget,
 }
 
-func newLink(c *pack.Visit) Link {
+func newLink(v *pack.Visit) Link {
 	link := Link{
-		SourceFile: c.FromPath, SourceLine: c.Link.Line, SourceColumn: c.Link.Column,
-		Depth: c.Depth, LinkText: c.Link.Label,
+		SourceFile: v.FromPath, SourceLine: v.Link.Line, SourceColumn: v.Link.Column,
+		Depth: v.Depth, LinkText: v.Link.Label,
 	}
-	switch c.Outcome {
+	switch v.Outcome {
 	case pack.Extracted:
 		link.Status = StatusSuccess
-		link.DecisionReason = c.Reason
-		link.Content = c.Target.Text()
+		link.DecisionReason = v.Reason
+		link.Content = v.Target.Text()
 	case pack.Unreadable:
 		link.Status = StatusError
-		link.Reason = c.Reason
+		link.Reason = v.Reason
 	default:
 		link.Status = StatusSkipped
-		link.SkipCause = skipCauses[c.Outcome]
-		link.Reason = c.Reason
-		link.NeedsFullFiles = c.NeedsFullFiles
-		link.SecretCause = c.SecretCause
+		link.SkipCause = skipCauses[v.Outcome]
+		link.Reason = v.Reason
+		link.NeedsFullFiles = v.NeedsFullFiles
+		link.SecretCause = v.SecretCause
 	}
 	return link
 }
@@ -160,12 +160,12 @@ func sourcesOf(p *pack.Pack, merged pack.Entry) (sources []Source) {
 	slices.SortFunc(visits, p.WidestFirst)
 	listed := map[pack.Stretch]bool{}
 	for _, i := range visits {
-		c := &p.Visits[i]
-		if stretch := (pack.Stretch{Doc: c.To, Span: c.Span()}); !listed[stretch] {
+		v := &p.Visits[i]
+		if stretch := (pack.Stretch{Doc: v.To, Span: v.Span()}); !listed[stretch] {
 			listed[stretch] = true
-			first, last := c.To.LineRange(c.Span())
-			anchorType := validator.AnchorType(c.Target.Type)
-			sources = append(sources, Source{c.TargetFile, c.Target.Path, c.Anchor(), anchorType, first, last})
+			first, last := v.To.LineRange(v.Span())
+			anchorType := validator.AnchorType(v.Target.Type)
+			sources = append(sources, Source{v.TargetFile, v.Target.Path, v.Anchor(), anchorType, first, last})
 		}
 	}
 	return sources

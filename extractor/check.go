@@ -17,11 +17,11 @@ func (w *walk) checkAll(ctx context.Context, batch []pack.Visit) ([]resolve.Verd
 	verdicts := make([]resolve.Verdict, len(batch))
 	order := spreadOverFiles(batch)
 	return verdicts, parallel.Each(ctx, len(batch), func(n int) (err error) {
-		c, verdict := &batch[order[n]], &verdicts[order[n]]
-		*verdict, err = w.snapshot.Check(ctx, c.From.Document, c.Link)
-		isWanted := w.request.FullFiles || c.Link.Embed || demand.NeedsText(w.strategy, c.Link.Trailing)
+		v, verdict := &batch[order[n]], &verdicts[order[n]]
+		*verdict, err = w.snapshot.Check(ctx, v.From.Document, v.Link)
+		isWanted := w.request.FullFiles || v.Link.Embed || demand.NeedsText(w.strategy, v.Link.Trailing)
 		if err == nil && verdict.Resolved && source.IsMarkdown(verdict.Target.Real) && isWanted {
-			_, _ = w.read(ctx, c.Link, verdict.Target) // The snapshot keeps the outcome for later.
+			_, _ = w.read(ctx, v.Link, verdict.Target) // The snapshot keeps the outcome for later.
 		}
 		return err
 	})

@@ -20,25 +20,25 @@ const maxParts = 250_000
 
 // decide settles the outcome of one checked link, and appends its visit to a list. A link of
 // which parts are taken gets a visit for each.
-func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdict, list *[]pack.Visit) error {
-	decision, err := w.settle(ctx, c, verdict)
+func (w *walk) decide(ctx context.Context, v *pack.Visit, verdict resolve.Verdict, list *[]pack.Visit) error {
+	decision, err := w.settle(ctx, v, verdict)
 	if err != nil {
 		return err
 	}
 	chosen, isPartial := decision.Parts()
-	if !isPartial || c.Outcome != pack.Extracted {
-		*list = append(*list, *c)
+	if !isPartial || v.Outcome != pack.Extracted {
+		*list = append(*list, *v)
 		return nil
 	}
-	parts := c.Split(chosen)
+	parts := v.Split(chosen)
 	if len(parts) == 0 {
-		skip(c, strings.TrimSuffix("Found nothing to take: "+decision.Reason, ": "))
-		c.To = nil
-		parts = []pack.Visit{*c}
+		skip(v, strings.TrimSuffix("Found nothing to take: "+decision.Reason, ": "))
+		v.To = nil
+		parts = []pack.Visit{*v}
 	}
 	w.partsTaken += len(parts)
 	if w.partsTaken > maxParts {
-		return fmt.Errorf("%s:%d: the extraction is %w of %d parts", c.FromPath, c.Link.Line, source.ErrLimit, maxParts)
+		return fmt.Errorf("%s:%d: the extraction is %w of %d parts", v.FromPath, v.Link.Line, source.ErrLimit, maxParts)
 	}
 	*list = append(*list, parts...)
 	return nil
@@ -46,94 +46,94 @@ func (w *walk) decide(ctx context.Context, c *pack.Visit, verdict resolve.Verdic
 
 // settle gives a link its outcome, as if all of its target were wanted. The decision is zero if
 // the strategies were not asked.
-func (w *walk) settle(ctx context.Context, c *pack.Visit, verdict resolve.Verdict) (strategy.Decision, error) {
+func (w *walk) settle(ctx context.Context, v *pack.Visit, verdict resolve.Verdict) (strategy.Decision, error) {
 	if verdict.Code != "" {
 		w.remarks.DropRepeat(&verdict.Judgement)
-		w.report(verdict.At(c.FromPath, c.Link))
+		w.report(verdict.At(v.FromPath, v.Link))
 	}
 	if verdict.Status == resolve.Error || !verdict.Resolved {
-		c.Outcome = pack.Broken
-		c.Reason = pack.BrokenReason + ": " + verdict.Message
+		v.Outcome = pack.Broken
+		v.Reason = pack.BrokenReason + ": " + verdict.Message
 		return strategy.Decision{}, nil
 	}
 	target := verdict.Target
-	if w.forbid(c, target.Entry) {
+	if w.forbid(v, target.Entry) {
 		return strategy.Decision{}, ctx.Err()
 	}
-	if target.Doc != nil || demand.NeedsText(w.strategy, c.Link.Trailing) {
-		target, _ = w.read(ctx, c.Link, target) // A failure matters only if the link is taken.
+	if target.Doc != nil || demand.NeedsText(w.strategy, v.Link.Trailing) {
+		target, _ = w.read(ctx, v.Link, target) // A failure matters only if the link is taken.
 	}
-	decision, err := w.ask(ctx, c, target)
+	decision, err := w.ask(ctx, v, target)
 	switch {
 	case err != nil:
-		return decision, fmt.Errorf("%s:%d: strategy: %w", c.FromPath, c.Link.Line, err)
+		return decision, fmt.Errorf("%s:%d: strategy: %w", v.FromPath, v.Link.Line, err)
 	case decision.Action == strategy.ActionExtract:
-		w.take(ctx, c, target, decision)
+		w.take(ctx, v, target, decision)
 	default:
-		skip(c, decision.Reason)
+		skip(v, decision.Reason)
 	}
 	return decision, ctx.Err()
 }
 
 // forbid skips a link whose target no strategy may take, as far as its name tells.
-func (w *walk) forbid(c *pack.Visit, target tree.Entry) (isSkipped bool) {
+func (w *walk) forbid(v *pack.Visit, target tree.Entry) (isSkipped bool) {
 	switch {
 	case target.Type.IsDir():
-		skip(c, "Target is not text: it is a folder with no README")
+		skip(v, "Target is not text: it is a folder with no README")
 	case source.IsMedia(target.Real):
-		skip(c, "Target is not text: it is an image or other media")
+		skip(v, "Target is not text: it is an image or other media")
 	default:
-		return skipSecret(c, w.snapshot.Tree().GuardName(target, w.accessTo(target)))
+		return skipSecret(v, w.snapshot.Tree().GuardName(target, w.accessTo(target)))
 	}
 	return true
 }
 
 // take gives a link its target's text, or says why it cannot have that.
-func (w *walk) take(ctx context.Context, c *pack.Visit, target resolve.Target, decision strategy.Decision) {
-	target, err := w.read(ctx, c.Link, target)
-	if skipSecret(c, err) {
+func (w *walk) take(ctx context.Context, v *pack.Visit, target resolve.Target, decision strategy.Decision) {
+	target, err := w.read(ctx, v.Link, target)
+	if skipSecret(v, err) {
 		return
 	}
 	switch {
 	case err == nil:
-		c.Outcome = pack.Extracted
-		c.Reason, c.Priority = decision.Reason, decision.Priority
-		c.To = w.documentOf(target.Path, target.Doc).Document
-		c.Target = target
-		c.TargetFile = w.snapshot.Absolute(target.Path)
+		v.Outcome = pack.Extracted
+		v.Reason, v.Priority = decision.Reason, decision.Priority
+		v.To = w.documentOf(target.Path, target.Doc).Document
+		v.Target = target
+		v.TargetFile = w.snapshot.Absolute(target.Path)
 	case errors.Is(err, source.ErrBinary) && !source.IsMarkdown(target.Real):
-		skip(c, "Target is not text: it is a binary file")
+		skip(v, "Target is not text: it is a binary file")
 	default:
 		unread := resolve.UnreadTarget(target.Path, err)
-		c.Outcome = pack.Unreadable
-		c.Reason = unread.Message
-		w.report(unread.At(c.FromPath, c.Link))
+		v.Outcome = pack.Unreadable
+		v.Reason = unread.Message
+		w.report(unread.At(v.FromPath, v.Link))
 	}
 }
 
-func skip(c *pack.Visit, reason string) {
-	c.Outcome = pack.Ineligible
-	c.Reason = pack.IneligibleReason + ": " + reason
+func skip(v *pack.Visit, reason string) {
+	v.Outcome = pack.Ineligible
+	v.Reason = pack.IneligibleReason + ": " + reason
 }
 
 // skipSecret skips a link if an error is the secret guard's.
-func skipSecret(c *pack.Visit, err error) (isSkipped bool) {
+func skipSecret(v *pack.Visit, err error) (isSkipped bool) {
 	secret, ok := errors.AsType[*tree.SecretError](err)
 	if ok {
-		c.SecretCause = secret.Reason
-		skip(c, fmt.Sprintf("Target may be a secret: %s (--no-ignore allows it)", secret.Reason))
+		v.SecretCause = secret.Reason
+		skip(v, fmt.Sprintf("Target may be a secret: %s (--no-ignore allows it)", secret.Reason))
 	}
 	return ok
 }
 
 // ask returns the strategies' decision, which is never to abstain.
-func (w *walk) ask(ctx context.Context, c *pack.Visit, target resolve.Target) (strategy.Decision, error) {
+func (w *walk) ask(ctx context.Context, v *pack.Visit, target resolve.Target) (strategy.Decision, error) {
 	decision, err := w.strategy.Decide(ctx, strategy.Input{
-		Link:       c.Link.Public(),
-		SourceFile: c.FromPath,
-		Flavor:     c.From.Flavor,
+		Link:       v.Link.Public(),
+		SourceFile: v.FromPath,
+		Flavor:     v.From.Flavor,
 		Target:     public.Target(w.snapshot, target),
-		Depth:      c.Depth,
+		Depth:      v.Depth,
 		FullFiles:  w.request.FullFiles,
 		MaxDepth:   w.request.Depth,
 	})
@@ -145,7 +145,7 @@ func (w *walk) ask(ctx context.Context, c *pack.Visit, target resolve.Target) (s
 	case decision.Action != strategy.ActionAbstain:
 		return decision, nil
 	case target.Type == resolve.WholeFile && !w.request.FullFiles:
-		c.NeedsFullFiles = true
+		v.NeedsFullFiles = true
 		return strategy.Skip("Full-file links require --full-files flag"), nil
 	}
 	return strategy.Skip("No strategy chose this link"), nil

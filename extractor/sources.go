@@ -88,8 +88,8 @@ func (w *walk) queueSource(ctx context.Context, doc *document, name string, span
 		citesItsSource := link.Path == "" && !link.Embed && span == doc.Whole()
 		w.sourceLinks[link] = citesItsSource
 		if !citesItsSource {
-			c := pack.Visit{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true}
-			w.current = append(w.current, c)
+			v := pack.Visit{From: doc.Document, FromPath: name, Link: link, Depth: 1, InSource: true}
+			w.current = append(w.current, v)
 		}
 	}
 	return nil

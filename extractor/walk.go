@@ -105,21 +105,21 @@ func (w *walk) visit(ctx context.Context, batch []pack.Visit) error {
 		return err
 	}
 	for i, verdict := range verdicts {
-		c := &batch[i]
+		v := &batch[i]
 		if verdict.Status == resolve.Unchecked && !verdict.Resolved {
-			unchecked := resolve.ExportUnchecked(c.FromPath, c.Link, &verdict)
+			unchecked := resolve.ExportUnchecked(v.FromPath, v.Link, &verdict)
 			w.pack.Unchecked = append(w.pack.Unchecked, validator.Unchecked(unchecked))
 			continue
 		}
 		list := &w.pack.Visits
-		if c.InSource && verdict.SameFile && w.isInSource(c, verdict.Target) {
-			w.sourceLinks[c.Link] = true
-			if !c.IsEmbed() || !verdict.Resolved {
+		if v.InSource && verdict.SameFile && w.isInSource(v, verdict.Target) {
+			w.sourceLinks[v.Link] = true
+			if !v.IsEmbed() || !verdict.Resolved {
 				continue
 			}
 			list = &w.pack.OwnEmbeds
 		}
-		if err := w.decide(ctx, c, verdict, list); err != nil {
+		if err := w.decide(ctx, v, verdict, list); err != nil {
 			return err
 		}
 	}
@@ -139,11 +139,11 @@ func (w *walk) learnLandings(ctx context.Context) error {
 }
 
 // isInSource reports whether the reader of the sources has what a same-file link cites.
-func (w *walk) isInSource(c *pack.Visit, target resolve.Target) bool {
-	if target.Doc == nil || target.Doc.Path != c.From.Path {
-		target.Span = c.From.Whole()
+func (w *walk) isInSource(v *pack.Visit, target resolve.Target) bool {
+	if target.Doc == nil || target.Doc.Path != v.From.Path {
+		target.Span = v.From.Whole()
 	}
-	return w.pack.InSource(c.From.Path, target.Span)
+	return w.pack.InSource(v.From.Path, target.Span)
 }
 
 // findLinks fills doc.links, once.
@@ -166,24 +166,24 @@ func (w *walk) documentOf(name string, file *resolve.Document) *document {
 
 // follow queues the links inside a taken text that were not seen before. An embed
 // is part of that text, and so has the same depth.
-func (w *walk) follow(ctx context.Context, c *pack.Visit) error {
-	if c.To == nil || c.To.Index == nil {
+func (w *walk) follow(ctx context.Context, v *pack.Visit) error {
+	if v.To == nil || v.To.Index == nil {
 		return nil
 	}
-	doc := w.documents[keyOf(c.To.Document)]
-	doc.copied = append(doc.copied, c.Span())
+	doc := w.documents[keyOf(v.To.Document)]
+	doc.copied = append(doc.copied, v.Span())
 	if err := w.findLinks(ctx, doc); err != nil {
 		return err
 	}
-	for i := range doc.followed.Take(source.StartingIn(doc.links, c.Span())) {
+	for i := range doc.followed.Take(source.StartingIn(doc.links, v.Span())) {
 		link := &doc.links[i]
 		if citesItsSource, isInSource := w.sourceLinks[link]; isInSource && !citesItsSource {
 			continue // It has been visited.
 		}
-		next := pack.Visit{From: doc.Document, FromPath: c.Target.Path, Link: link, Depth: c.Depth}
+		next := pack.Visit{From: doc.Document, FromPath: v.Target.Path, Link: link, Depth: v.Depth}
 		if next.IsEmbed() {
 			w.current = append(w.current, next)
-		} else if c.Depth < w.request.Depth {
+		} else if v.Depth < w.request.Depth {
 			next.Depth++
 			w.deeper = append(w.deeper, next)
 		}

@@ -36,6 +36,10 @@ func TestMintlifySettings(t *testing.T) {
 			want: "file-not-found file-not-found unchecked",
 		},
 		{
+			name: "a page whose name starts as an operation does", config: `, "tabs": [{"pages": ["get started"]}]}`,
+			text: "[a](/api-reference/beds)", want: "file-not-found",
+		},
+		{
 			name:   "a remote API",
 			config: `, "tabs": [{"openapi": {"source": "https://a.example/api.json", "directory": "api"}}]}`,
 			text:   "[a](/api/any) [a](/other)", want: "file-not-found unchecked",

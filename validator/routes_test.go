@@ -203,7 +203,9 @@ func TestSetUpsThatMislead(t *testing.T) {
 	}{
 		{
 			"Doxygen starts at the top, on the pages that it lists",
-			fixture.Files{"docs/Doxyfile.in": "INPUT = docs/a.md", "docs/a.md": linksTo("docs/b.fr.md"), "docs/b.fr.md": ""},
+			fixture.Files{
+				"docs/Doxyfile.in": "INPUT = docs/a.md", "docs/a.md": linksTo("docs/b.fr.md"), "docs/b.fr.md": "",
+			},
 			"docs/b.fr.md",
 		},
 		{

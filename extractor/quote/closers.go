@@ -36,7 +36,7 @@ func (h historian) doubtClosers(ctx context.Context, f *file) {
 		roles[lineNow(line)] = role
 	}
 	for i, p := range f.places {
-		c := &f.citations[i]
+		c := &f.intents[i]
 		quotesCode := c.target.Real != "" && !source.IsMarkdown(c.target.Real)
 		if hasCloser(p) && !quotesCode && takesProse(f.saved, p, roles) {
 			const format = "the closer on line %d is older than the quote, " +

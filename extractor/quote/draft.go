@@ -58,7 +58,7 @@ func (r drafter) draftFile(ctx context.Context, f *file) (drafts []*draft) {
 		if f.quotes[i].givenUp {
 			continue
 		}
-		d := &draft{previous: &f.quotes[i], host: host, doubt: f.citations[i].doubt}
+		d := &draft{previous: &f.quotes[i], host: host, doubt: f.intents[i].doubt}
 		if d.previous.isStuck {
 			d.doubt = "what it cites has moved, and its link cannot be rewritten"
 		}

@@ -20,7 +20,7 @@ func (s *syncer) planEdits() {
 	for _, f := range s.files {
 		bodies := slices.Clone(f.edits)
 		for i := range f.quotes {
-			c := &f.citations[i]
+			c := &f.intents[i]
 			link := c.link
 			if cited := byPath[c.target.Real]; cited != nil && c.target.Type == resolve.Lines && c.doubt == "" {
 				first, last := c.target.Lines()

@@ -13,8 +13,8 @@ import (
 	"github.com/mdpluck/mdpluck/validator"
 )
 
-// citation is what a quote means to cite, in the tree as it is saved.
-type citation struct {
+// intent is what a quote means to cite, in the tree as it is saved.
+type intent struct {
 	// link is the quote's link, with another destination if history says that its target moved.
 	link *resolve.Link
 	// target is what link cites. It is empty if that was not found.
@@ -31,8 +31,8 @@ type historian struct {
 	bare map[*resolve.Document]string
 }
 
-// findCitations gives each file the citations of its quotes. The past may be nil.
-func (s *syncer) findCitations(ctx context.Context, past *validator.Past) (err error) {
+// findIntents gives each file the intents of its quotes. The past may be nil.
+func (s *syncer) findIntents(ctx context.Context, past *validator.Past) (err error) {
 	h := historian{saved: s.saved, bare: map[*resolve.Document]string{}}
 	if past != nil && past.Files == nil {
 		return errors.New("Request.Past needs the files of an earlier state")
@@ -41,7 +41,7 @@ func (s *syncer) findCitations(ctx context.Context, past *validator.Past) (err e
 		h.history = change.Compare(past.Files, s.saved, nil)
 	}
 	for _, f := range s.files {
-		if f.citations, err = h.citations(ctx, f); err != nil {
+		if f.intents, err = h.intents(ctx, f); err != nil {
 			return err
 		}
 		h.doubtClosers(ctx, f)
@@ -52,37 +52,37 @@ func (s *syncer) findCitations(ctx context.Context, past *validator.Past) (err e
 	return nil
 }
 
-// citations returns one for each quote of a file.
-func (h historian) citations(ctx context.Context, f *file) ([]citation, error) {
+// intents returns one for each quote of a file.
+func (h historian) intents(ctx context.Context, f *file) ([]intent, error) {
 	links, err := h.saved.LinksIn(ctx, f.saved.All(), resolve.Ordinary) // Unlike a place's, these can be respelt.
 	if err != nil {
 		return nil, err
 	}
-	citations := make([]citation, len(f.places))
+	intents := make([]intent, len(f.places))
 	for i := range f.places {
 		p := &f.places[i]
 		at, _ := source.StartingIn(links, p.link.Span)
 		isOwn := func(link resolve.Link) bool { return link.Destination == p.link.Destination }
 		at += slices.IndexFunc(links[at:], isOwn)
-		citations[i] = h.cite(ctx, f.saved, &links[at])
+		intents[i] = h.cite(ctx, f.saved, &links[at])
 		if h.history != nil && p.fault == "" {
-			citations[i] = h.follow(ctx, f.saved, p, citations[i])
+			intents[i] = h.follow(ctx, f.saved, p, intents[i])
 		}
 	}
-	return citations, ctx.Err()
+	return intents, ctx.Err()
 }
 
-func (h historian) cite(ctx context.Context, host *resolve.Document, link *resolve.Link) citation {
-	c := citation{link: link}
+func (h historian) cite(ctx context.Context, host *resolve.Document, link *resolve.Link) intent {
+	c := intent{link: link}
 	if verdict, _ := h.saved.Judge(ctx, host, link); verdict.Resolved { // The rounds report any failure.
 		c.target = verdict.Target
 	}
 	return c
 }
 
-// follow corrects a citation by history. A link that was edited is taken as reviewed,
+// follow corrects an intent by history. A link that was edited is taken as reviewed,
 // unless the text that the quote still has says otherwise.
-func (h historian) follow(ctx context.Context, host *resolve.Document, p *place, c citation) citation {
+func (h historian) follow(ctx context.Context, host *resolve.Document, p *place, c intent) intent {
 	trace := h.history.Trace(ctx, host, c.link)
 	if trace.Moved != nil {
 		moved := h.cite(ctx, host, trace.Moved)

@@ -39,7 +39,7 @@ func findPlaces(
 ) (places []place, strayMarkers []resolve.Finding) {
 	x := doc.Index
 	links := sync.OnceValue(func() []resolve.Link {
-		links, _ := s.LinksIn(ctx, doc.All(), resolve.Ordinary) // Finding the citations reports any failure.
+		links, _ := s.LinksIn(ctx, doc.All(), resolve.Ordinary) // Finding the intents reports any failure.
 		return slices.DeleteFunc(links, func(link resolve.Link) bool { return link.Kind == scan.CustomLink })
 	})
 	awaitsCloser := false // whether the last place may still get one

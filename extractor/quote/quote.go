@@ -93,7 +93,7 @@ func Sync(ctx context.Context, snapshot *validator.Snapshot, request Request) (*
 			s.files = append(s.files, &file{entry: swept[i].Entry, saved: doc, places: places, quotes: quotes})
 		}
 	}
-	if err := s.findCitations(ctx, request.Past); err != nil {
+	if err := s.findIntents(ctx, request.Past); err != nil {
 		return nil, err
 	}
 	if err := s.settle(ctx); err != nil {

@@ -28,9 +28,9 @@ type file struct {
 	entry  tree.Entry
 	saved  *resolve.Document // the file before any round
 	places []place           // in saved
-	// citations and quotes have one item for each place.
-	citations []citation
-	quotes    []quote
+	// intents and quotes have one item for each place.
+	intents []intent
+	quotes  []quote
 
 	// edits and shifts are what the rounds so far do to saved. Both are in order.
 	edits  []source.Edit

@@ -20,29 +20,29 @@ const maxRetries = 4
 // maxNotes is the most excerpts over the budget that get a brief note each.
 const maxNotes = 31
 
-// draft is a rendering of the pack with some of its excerpts.
-type draft struct {
+// trial is a rendering of the pack with some of its excerpts.
+type trial struct {
 	pack   *pack.Pack
 	text   string // empty for JSON
 	tokens int
 }
 
-// fit returns a draft within the budget. It chooses excerpts by what each costs alone. Those
+// fit returns a trial within the budget. It chooses excerpts by what each costs alone. Those
 // costs do not quite add up, so it then counts the real output. If that is too long, it bars
 // the first excerpt that goes over the budget, and chooses again.
-func (r *renderer) fit(ctx context.Context) (draft, error) {
+func (r *renderer) fit(ctx context.Context) (trial, error) {
 	if r.mayAllFit() {
-		if all, err := r.bestDraft(ctx, allCitations(r.pack)); err != nil || all.tokens <= r.MaxTokens {
+		if all, err := r.bestTrial(ctx, allVisits(r.pack)); err != nil || all.tokens <= r.MaxTokens {
 			return all, err
 		}
 	}
-	empty, err := r.draft(ctx, nil, asCounts)
+	empty, err := r.trial(ctx, nil, asCounts)
 	if err != nil {
-		return draft{}, err
+		return trial{}, err
 	}
 	room := r.MaxTokens - empty.tokens
 	if room < 0 {
-		return draft{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt",
+		return trial{}, fmt.Errorf("%w: %d tokens, and the output needs %d without any excerpt",
 			ErrBudgetTooSmall, r.MaxTokens, empty.tokens)
 	}
 	if r.Ranker != nil {
@@ -53,43 +53,43 @@ func (r *renderer) fit(ctx context.Context) (draft, error) {
 	for retries := 0; ; retries++ {
 		s := newSelection(r, costs, barred)
 		if err := s.choose(ctx, room); err != nil {
-			return draft{}, err
+			return trial{}, err
 		}
-		d, err := s.bestDraft(ctx, s.kept)
-		if err != nil || d.tokens <= r.MaxTokens {
-			return d, err
+		t, err := s.bestTrial(ctx, s.kept)
+		if err != nil || t.tokens <= r.MaxTokens {
+			return t, err
 		}
 		n, err := s.fittingPrefix(ctx, s.kept)
 		switch {
 		case err != nil:
-			return draft{}, err
+			return trial{}, err
 		case retries == maxRetries:
-			return s.bestDraft(ctx, s.kept[:n])
+			return s.bestTrial(ctx, s.kept[:n])
 		case s.kept[n] < len(r.pack.Visits):
 			barred[s.kept[n]] = true
 		default: // It is a part of a shrunk excerpt, and another would only take its place.
-			room -= d.tokens - r.MaxTokens
+			room -= t.tokens - r.MaxTokens
 		}
 	}
 }
 
-// fittingPrefix returns how many of the first citations fit, given that all together do not.
+// fittingPrefix returns how many of the first visits fit, given that all together do not.
 func (r *renderer) fittingPrefix(ctx context.Context, kept []int) (int, error) {
-	n, _, err := r.largestFitting(len(kept), func(n int) (draft, error) { return r.draft(ctx, kept[:n], asCounts) })
+	n, _, err := r.largestFitting(len(kept), func(n int) (trial, error) { return r.trial(ctx, kept[:n], asCounts) })
 	return n, err
 }
 
-// largestFitting finds by bisection the largest n below tooMany whose draft fits the budget.
-// It assumes that 0 fits, and returns no draft for that.
-func (r *renderer) largestFitting(tooMany int, try func(n int) (draft, error)) (n int, best draft, err error) {
+// largestFitting finds by bisection the largest n below tooMany whose trial fits the budget.
+// It assumes that 0 fits, and returns no trial for that.
+func (r *renderer) largestFitting(tooMany int, try func(n int) (trial, error)) (n int, best trial, err error) {
 	for tooMany-n > 1 {
 		middle := (n + tooMany) / 2
-		d, err := try(middle)
+		t, err := try(middle)
 		if err != nil {
-			return 0, draft{}, err
+			return 0, trial{}, err
 		}
-		if d.tokens <= r.MaxTokens {
-			n, best = middle, d
+		if t.tokens <= r.MaxTokens {
+			n, best = middle, t
 		} else {
 			tooMany = middle
 		}
@@ -107,7 +107,7 @@ func (r *renderer) mayAllFit() bool {
 	return size/maxBytesPerToken <= r.MaxTokens
 }
 
-func allCitations(p *pack.Pack) []int {
+func allVisits(p *pack.Pack) []int {
 	all := make([]int, len(p.Visits))
 	for i := range all {
 		all[i] = i
@@ -115,54 +115,54 @@ func allCitations(p *pack.Pack) []int {
 	return all
 }
 
-// bestDraft renders the kept citations, and says as much about the others as the budget
-// allows. The draft is over the budget if even the bare counts do not fit.
-func (r *renderer) bestDraft(ctx context.Context, kept []int) (draft, error) {
-	full, err := r.draft(ctx, kept, inFull)
+// bestTrial renders the kept visits, and says as much about the others as the budget
+// allows. The trial is over the budget if even the bare counts do not fit.
+func (r *renderer) bestTrial(ctx context.Context, kept []int) (trial, error) {
+	full, err := r.trial(ctx, kept, inFull)
 	if err != nil || full.tokens <= r.MaxTokens || r.Format == JSON {
 		return full, err
 	}
-	bare, err := r.draft(ctx, kept, asCounts)
+	bare, err := r.trial(ctx, kept, asCounts)
 	if err != nil || bare.tokens > r.MaxTokens {
 		return bare, err
 	}
 	notes := min(maxNotes, len(r.pack.Visits)-len(kept))
-	_, withNotes, err := r.largestFitting(notes+1, func(n int) (draft, error) { return r.draft(ctx, kept, detail(n)) })
+	_, withNotes, err := r.largestFitting(notes+1, func(n int) (trial, error) { return r.trial(ctx, kept, detail(n)) })
 	return cmp.Or(withNotes, bare), err
 }
 
-// draft renders and counts the pack with only the kept citations. The others that were
+// trial renders and counts the pack with only the kept visits. The others that were
 // extracted are marked as over the budget.
-func (r *renderer) draft(ctx context.Context, kept []int, omitted detail) (d draft, err error) {
+func (r *renderer) trial(ctx context.Context, kept []int, omitted detail) (t trial, err error) {
 	trimmed := *r.pack
 	trimmed.Visits = slices.Clone(r.pack.Visits)
 	reason := fmt.Sprintf("%s of %d", pack.OverBudgetReason, r.MaxTokens)
 	for i := range trimmed.Visits {
-		if c := &trimmed.Visits[i]; c.Outcome == pack.Extracted {
-			c.Outcome = pack.OverBudget
-			c.Reason = reason
+		if v := &trimmed.Visits[i]; v.Outcome == pack.Extracted {
+			v.Outcome = pack.OverBudget
+			v.Reason = reason
 		}
 	}
 	for _, k := range kept {
 		trimmed.Visits[k] = r.pack.Visits[k]
 	}
 	trimmed.Visits = r.withShrunkInPlace(trimmed.Visits)
-	d.pack = &trimmed
+	t.pack = &trimmed
 
 	if r.Format != JSON {
-		if d.text, err = r.write(ctx, d.pack, omitted); err == nil {
-			d.tokens, err = r.count(ctx, d.text)
+		if t.text, err = r.write(ctx, t.pack, omitted); err == nil {
+			t.tokens, err = r.count(ctx, t.text)
 		}
-		return d, err
+		return t, err
 	}
 	for _, entry := range trimmed.Entries() {
 		n, err := r.count(ctx, entry[0].Text())
 		if err != nil {
-			return d, err
+			return t, err
 		}
-		d.tokens += n
+		t.tokens += n
 	}
-	return d, nil
+	return t, nil
 }
 
 func (r *renderer) count(ctx context.Context, text string) (int, error) {

@@ -12,43 +12,43 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
-// templateOf returns the template of a citation's text, to stand below a heading of a level.
+// templateOf returns the template of a visit's text, to stand below a heading of a level.
 // A link's first part stands for all of them.
-func (in *inliner) templateOf(c *pack.Visit, level int) *template {
-	key := templateKey{citedText: citedText{citedStretch(c), c.Whole}}
-	if part := c.Target.Part; part != nil && part.Pieces != nil {
-		key.include = c.Link.Raw
+func (in *inliner) templateOf(v *pack.Visit, level int) *template {
+	key := templateKey{citedText: citedText{citedStretch(v), v.Whole}}
+	if part := v.Target.Part; part != nil && part.Pieces != nil {
+		key.include = v.Link.Raw
 	}
 	if in.ShiftHeadings {
 		key.parentLevel = level
 	}
 	if in.templates[key] == nil {
-		in.templates[key] = in.newEmbedTemplate(c, key.parentLevel)
+		in.templates[key] = in.newEmbedTemplate(v, key.parentLevel)
 		in.templates[key].cited = key.citedText
 	}
 	return in.templates[key]
 }
 
-// spansOf returns the spans that a citation's link takes, in order.
-func (in *inliner) spansOf(c *pack.Visit) []source.Span {
-	if c.Whole == nil {
-		return []source.Span{c.Span()}
+// spansOf returns the spans that a visit's link takes, in order.
+func (in *inliner) spansOf(v *pack.Visit) []source.Span {
+	if v.Whole == nil {
+		return []source.Span{v.Span()}
 	}
-	return joinNeighbours(c.To.Text, slices.Clone(in.parts[c.Whole]))
+	return joinNeighbours(v.To.Text, slices.Clone(in.parts[v.Whole]))
 }
 
-// newEmbedTemplate makes the template of a citation's text. Markdown loses its front matter
+// newEmbedTemplate makes the template of a visit's text. Markdown loses its front matter
 // and the blank lines around it, and any other text goes in a fence.
-func (in *inliner) newEmbedTemplate(c *pack.Visit, parentLevel int) *template {
-	x := c.To.Index
+func (in *inliner) newEmbedTemplate(v *pack.Visit, parentLevel int) *template {
+	x := v.To.Index
 	if x == nil {
-		return &template{rest: excerpt.Fenced(in.citedCode(c), c.To.Path), interruptsParagraph: true}
+		return &template{rest: excerpt.Fenced(in.citedCode(v), v.To.Path), interruptsParagraph: true}
 	}
-	spans := in.spansOf(c)
-	if c.Unshaped().Target.Type == resolve.WholeFile {
+	spans := in.spansOf(v)
+	if v.Unshaped().Target.Type == resolve.WholeFile {
 		spans = source.Difference(spans, []source.Span{{End: x.FrontMatter.End}})
 	}
-	t := &template{parentLevel: parentLevel, shift: shiftBelow(parentLevel, c.To, spans)}
+	t := &template{parentLevel: parentLevel, shift: shiftBelow(parentLevel, v.To, spans)}
 	var rest strings.Builder
 	var content source.Span // from the first span to the last
 	for i, span := range spans {
@@ -58,7 +58,7 @@ func (in *inliner) newEmbedTemplate(c *pack.Visit, parentLevel int) *template {
 			rest.WriteString(separator(x, content, span))
 		}
 		content.End = span.End
-		part := in.newSpanTemplate(c, span, t.shift)
+		part := in.newSpanTemplate(v, span, t.shift)
 		if len(part.slots) > 0 {
 			part.slots[0].before = rest.String() + part.slots[0].before
 			rest.Reset()
@@ -82,15 +82,15 @@ func separator(x *scan.Index, before, after source.Span) string {
 	return "\n\n"
 }
 
-// newSpanTemplate makes the template of one span of a citation's Markdown, with its headings
+// newSpanTemplate makes the template of one span of a visit's Markdown, with its headings
 // moved by shift levels.
-func (in *inliner) newSpanTemplate(c *pack.Visit, span source.Span, shift int) *template {
-	edits := shiftHeadings(pack.Stretch{Doc: c.To, Span: span}, shift)
-	omitted := c.Target.Omitted()
+func (in *inliner) newSpanTemplate(v *pack.Visit, span source.Span, shift int) *template {
+	edits := shiftHeadings(pack.Stretch{Doc: v.To, Span: span}, shift)
+	omitted := v.Target.Omitted()
 	for _, span := range omitted {
 		edits = append(edits, source.Edit{Span: span})
 	}
-	t := in.newTemplate(c.To, in.writer.StandAlone(c.To, span, edits...), omitted...)
+	t := in.newTemplate(v.To, in.writer.StandAlone(v.To, span, edits...), omitted...)
 	first := &t.rest
 	if len(t.slots) > 0 {
 		first = &t.slots[0].before
@@ -117,16 +117,16 @@ func (t *template) classifyEdges(x *scan.Index, content source.Span) {
 	t.absorbsNextLine = mayContinue && !t.isProse || closing.Kind == scan.Table || closing.Kind == scan.HTML
 }
 
-// citedCode returns the text of a citation, for a block of code. A line marks each gap between
+// citedCode returns the text of a visit, for a block of code. A line marks each gap between
 // parts. The text of an include has no markers of regions, and no last line ending.
-func (in *inliner) citedCode(c *pack.Visit) string {
-	text := c.Target.Text()
-	if c.Whole != nil {
-		parts := in.spansOf(c)
+func (in *inliner) citedCode(v *pack.Visit) string {
+	text := v.Target.Text()
+	if v.Whole != nil {
+		parts := in.spansOf(v)
 		all := source.Span{Start: parts[0].Start, End: parts[len(parts)-1].End}
-		text = section{Stretch: pack.Stretch{Doc: c.To, Span: all}, isPartial: true, parts: parts}.code()
+		text = section{Stretch: pack.Stretch{Doc: v.To, Span: all}, isPartial: true, parts: parts}.code()
 	}
-	if c.Link.Kind != scan.IncludeLink {
+	if v.Link.Kind != scan.IncludeLink {
 		return text
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(region.WithoutMarkers(text), "\n"), "\r")

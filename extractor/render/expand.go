@@ -39,7 +39,7 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 	for i := range t.slots {
 		s := &t.slots[i]
 		in.out.write(s.before)
-		headings = in.recordHeadings(t, headings, s.citation.Link.Start)
+		headings = in.recordHeadings(t, headings, s.visit.Link.Start)
 		if err := in.fill(ctx, s, depth, t.level); err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func (in *inliner) expand(ctx context.Context, t *template, depth int) error {
 // fill writes the text that a slot's link cites, or the link itself if it cannot be expanded.
 // The slot is in a template at depth, below a heading of level.
 func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
-	if depth == 0 || !s.citation.IsEmbed() { // An embed inside an excerpt has that excerpt's depth.
+	if depth == 0 || !s.visit.IsEmbed() { // An embed inside an excerpt has that excerpt's depth.
 		depth++
 	}
 	if depth > in.pack.MaxDepth {
@@ -66,12 +66,12 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 	}
 	if s.inCode {
 		in.out.push(s.prefix)
-		in.out.write(in.citedCode(s.citation))
+		in.out.write(in.citedCode(s.visit))
 		in.out.pop(s.prefix)
 		return nil
 	}
 	if s.target == nil {
-		s.target = in.templateOf(s.citation, level)
+		s.target = in.templateOf(s.visit, level)
 	}
 	switch t := s.target; {
 	case in.expanding[t.cited]:
@@ -90,7 +90,7 @@ func (in *inliner) fill(ctx context.Context, s *slot, depth, level int) error {
 // from the text around the slot.
 func (in *inliner) expandInParagraph(ctx context.Context, s *slot, depth int) error {
 	t := s.target
-	in.replaced[place{s.citation.From.Path, s.citation.Link.Destination.Start}] = true
+	in.replaced[place{s.visit.From.Path, s.visit.Link.Destination.Start}] = true
 	in.out.push(s.prefix)
 	defer in.out.pop(s.prefix)
 	if s.textBefore && !t.isProse {
@@ -115,10 +115,10 @@ func (in *inliner) expandInParagraph(ctx context.Context, s *slot, depth int) er
 // keepLink writes a slot's link unexpanded, and warns of it once.
 func (in *inliner) keepLink(s *slot, why string) {
 	in.out.write(s.link)
-	if c := s.citation; !in.warned[c] {
-		in.warned[c] = true
-		message := why + ": " + c.Link.Raw
+	if v := s.visit; !in.warned[v] {
+		in.warned[v] = true
+		message := why + ": " + v.Link.Raw
 		warning := resolve.Judgement{Status: resolve.Warning, Code: resolve.NotExpanded, Message: message}
-		in.findings = append(in.findings, warning.At(c.FromPath, c.Link))
+		in.findings = append(in.findings, warning.At(v.FromPath, v.Link))
 	}
 }

@@ -18,10 +18,10 @@ import (
 type inliner struct {
 	*renderer
 	writer *excerpt.Writer
-	// citations has those of the pack, and then the source's embeds of its own parts.
-	citations []pack.Visit
+	// visits has those of the pack, and then the source's embeds of its own parts.
+	visits []pack.Visit
 	// extracted has the extracted links of each document, in source order.
-	extracted map[*excerpt.Document][]placedCitation
+	extracted map[*excerpt.Document][]placedVisit
 	// parts has the spans of each link that takes parts, by its Visit.Whole.
 	parts     map[*resolve.Target][]source.Span
 	templates map[templateKey]*template
@@ -83,8 +83,8 @@ func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Outp
 	in = &inliner{
 		renderer:  r,
 		writer:    r.newWriter(),
-		citations: slices.Concat(r.pack.Visits, r.pack.OwnEmbeds),
-		extracted: map[*excerpt.Document][]placedCitation{},
+		visits:    slices.Concat(r.pack.Visits, r.pack.OwnEmbeds),
+		extracted: map[*excerpt.Document][]placedVisit{},
 		templates: map[templateKey]*template{},
 		expanding: map[citedText]bool{},
 		parts:     map[*resolve.Target][]source.Span{},
@@ -135,7 +135,7 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 			}
 		}
 	}
-	in.indexCitations()
+	in.indexVisits()
 
 	body := own.Span
 	if in.Portable {
@@ -163,15 +163,15 @@ func (in *inliner) run(ctx context.Context) (string, error) {
 	return text, in.linkErr
 }
 
-// indexCitations fills extracted and parts.
-func (in *inliner) indexCitations() {
-	for i := range in.citations {
-		c := &in.citations[i]
-		if c.Outcome == pack.Extracted && in.parts[c.Whole] == nil {
-			in.extracted[c.From] = append(in.extracted[c.From], placedCitation{c.Link.Span, i})
+// indexVisits fills extracted and parts.
+func (in *inliner) indexVisits() {
+	for i := range in.visits {
+		v := &in.visits[i]
+		if v.Outcome == pack.Extracted && in.parts[v.Whole] == nil {
+			in.extracted[v.From] = append(in.extracted[v.From], placedVisit{v.Link.Span, i})
 		}
-		if c.Whole != nil {
-			in.parts[c.Whole] = append(in.parts[c.Whole], c.Span())
+		if v.Whole != nil {
+			in.parts[v.Whole] = append(in.parts[v.Whole], v.Span())
 		}
 	}
 	for _, links := range in.extracted {

@@ -18,9 +18,9 @@ import (
 type layout interface {
 	excerpt(w *excerpt.Writer, s section) string
 	// omission says which link was left out, and why.
-	omission(c *pack.Visit) string
+	omission(v *pack.Visit) string
 	// briefOmission gives only the target and size of an excerpt that is over the budget.
-	briefOmission(c *pack.Visit) string
+	briefOmission(v *pack.Visit) string
 	// counts says how many links were left out.
 	counts(broken, overBudget int) string
 	// join puts the parts together. Either list may be empty.
@@ -50,7 +50,7 @@ func (s section) lines() string {
 	return fmt.Sprintf("%d-%d", first, last)
 }
 
-// sectionOf returns the section for a stretch. It has the anchor of the widest citation in
+// sectionOf returns the section for a stretch. It has the anchor of the widest visit in
 // the stretch if that covers all of it, and else its line numbers as an anchor.
 func sectionOf(stretch pack.Stretch, widest *pack.Visit) section {
 	s := section{Stretch: stretch, path: widest.Target.Path, anchor: widest.Anchor()}
@@ -80,11 +80,11 @@ func referenceTo(path, anchor string) string {
 	return path + anchor
 }
 
-// showArgument returns the argument with which the CLI's show command prints a citation's
+// showArgument returns the argument with which the CLI's show command prints a visit's
 // target, and the size of that target in code points.
-func showArgument(c *pack.Visit) (reference string, size int) {
-	c = c.Unshaped()
-	return referenceTo(c.Target.Path, c.Anchor()), utf8.RuneCountInString(c.Target.Text())
+func showArgument(v *pack.Visit) (reference string, size int) {
+	v = v.Unshaped()
+	return referenceTo(v.Target.Path, v.Anchor()), utf8.RuneCountInString(v.Target.Text())
 }
 
 // write renders a pack in the request's layout.
@@ -163,41 +163,41 @@ func (r *renderer) omissions(p *pack.Pack, omitted detail) []string {
 	var broken, overBudget int
 	listed := map[*resolve.Target]bool{} // A link is listed once, however many of its parts are left out.
 	for i := range p.Visits {
-		c := &p.Visits[i]
-		switch c.Outcome {
+		v := &p.Visits[i]
+		switch v.Outcome {
 		case pack.Broken, pack.Unreadable:
 			broken++
 		case pack.OverBudget:
-			if c.Whole != nil && listed[c.Whole] {
+			if v.Whole != nil && listed[v.Whole] {
 				continue
 			}
-			listed[c.Whole] = true
+			listed[v.Whole] = true
 			overBudget++
 		default:
 			continue
 		}
 		if omitted == inFull {
-			lines = append(lines, r.layout.omission(c))
+			lines = append(lines, r.layout.omission(v))
 		}
 	}
 	if omitted == inFull || broken+overBudget == 0 {
 		return lines
 	}
-	for _, c := range r.bestOverBudget(p, int(omitted)) {
-		lines = append(lines, r.layout.briefOmission(c))
+	for _, v := range r.bestOverBudget(p, int(omitted)) {
+		lines = append(lines, r.layout.briefOmission(v))
 	}
 	return append(lines, r.layout.counts(broken, overBudget))
 }
 
-// bestOverBudget returns the citations of at most n distinct excerpts that are over the
+// bestOverBudget returns the visits of at most n distinct excerpts that are over the
 // budget, by the ranker's score and then as cited.
 func (r *renderer) bestOverBudget(p *pack.Pack, n int) (over []*pack.Visit) {
 	seen := map[pack.Stretch]bool{}
 	for i := 0; n > 0 && i < len(p.Visits); i++ {
-		c := &p.Visits[i]
-		if stretch := citedStretch(c.Unshaped()); c.Outcome == pack.OverBudget && c.To != nil && !seen[stretch] {
+		v := &p.Visits[i]
+		if stretch := citedStretch(v.Unshaped()); v.Outcome == pack.OverBudget && v.To != nil && !seen[stretch] {
 			seen[stretch] = true
-			over = append(over, c)
+			over = append(over, v)
 		}
 	}
 	slices.SortStableFunc(over, func(a, b *pack.Visit) int {

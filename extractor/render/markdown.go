@@ -69,17 +69,17 @@ func joinBlocks(blocks ...string) string {
 
 func markdownName(s section) string { return excerpt.Literal(referenceTo(s.path, s.anchor)) }
 
-func (markdownLayout) omission(c *pack.Visit) string {
-	line := fmt.Sprintf("Link to %s at %s:%d: %s", c.Link.Written, c.FromPath, c.Link.Line, c.Reason)
-	if c.Outcome == pack.OverBudget {
-		reference, size := showArgument(c)
+func (markdownLayout) omission(v *pack.Visit) string {
+	line := fmt.Sprintf("Link to %s at %s:%d: %s", v.Link.Written, v.FromPath, v.Link.Line, v.Reason)
+	if v.Outcome == pack.OverBudget {
+		reference, size := showArgument(v)
 		line += fmt.Sprintf(" (%d characters; show %s)", size, reference)
 	}
 	return "- " + excerpt.Literal(line) + "\n"
 }
 
-func (markdownLayout) briefOmission(c *pack.Visit) string {
-	reference, size := showArgument(c)
+func (markdownLayout) briefOmission(v *pack.Visit) string {
+	reference, size := showArgument(v)
 	return "- " + excerpt.Literal(fmt.Sprintf("%d characters: show %s", size, reference)) + "\n"
 }
 

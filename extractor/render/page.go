@@ -30,11 +30,11 @@ func (p *Publisher) Page(ctx context.Context, path string, content []byte) (Page
 	if err != nil {
 		return Page{}, fmt.Errorf("%s: %w", path, err)
 	}
-	own, err := p.outlineOf(ctx, n, snapshot)
+	own, err := p.firstPassOf(ctx, n, snapshot)
 	if err != nil {
 		return Page{}, err
 	}
-	w := &pageWriter{Publisher: p, note: n, outline: own}
+	w := &pageWriter{Publisher: p, note: n, firstPass: own}
 	return w.write(ctx)
 }
 
@@ -84,18 +84,18 @@ func isTextOf(doc *resolve.Document, content []byte) bool {
 	return err == nil && text == doc.Text
 }
 
-// outline is what a first expansion tells of a page: the ids that its headings get. Only
+// firstPass is what the first expansion tells of a page: the ids that its headings get. Only
 // then can the links to them be written, on this page or another.
-type outline struct {
+type firstPass struct {
 	renderer *renderer
 	headings []Heading
 	own      map[int]string // as inliner.ids
 	ids      map[place]string
 }
 
-// outlineOf returns the outline of a note of a snapshot, which it makes once.
-func (p *Publisher) outlineOf(ctx context.Context, n *note, snapshot *validator.Snapshot) (*outline, error) {
-	return n.outline.Get(func() (*outline, error) {
+// firstPassOf returns the first pass over a note of a snapshot, which it makes once.
+func (p *Publisher) firstPassOf(ctx context.Context, n *note, snapshot *validator.Snapshot) (*firstPass, error) {
+	return n.firstPass.Get(func() (*firstPass, error) {
 		embeds := p.request.Strategy
 		if embeds == nil {
 			embeds = strategy.Chain(strategy.StopMarker(), strategy.Embeds(), embeddedParts{})
@@ -118,18 +118,18 @@ func (p *Publisher) outlineOf(ctx context.Context, n *note, snapshot *validator.
 		if err != nil {
 			return nil, err
 		}
-		o := &outline{renderer: r}
+		o := &firstPass{renderer: r}
 		o.headings, o.own = in.readHeadings(out.Text)
 		o.ids = in.idsByPlace(o.headings)
 		return o, nil
 	})
 }
 
-// linkedOutline returns the outline of a saved note, or an empty one if its page is over a limit.
-func (p *Publisher) linkedOutline(ctx context.Context, n *note) (*outline, error) {
-	o, err := p.outlineOf(ctx, n, p.snapshot)
+// firstPassOfLinked returns the first pass over a saved note, or an empty one if its page is over a limit.
+func (p *Publisher) firstPassOfLinked(ctx context.Context, n *note) (*firstPass, error) {
+	o, err := p.firstPassOf(ctx, n, p.snapshot)
 	if errors.Is(err, parser.ErrLimit) {
-		return &outline{}, nil
+		return &firstPass{}, nil
 	}
 	return o, err
 }

@@ -15,16 +15,16 @@ import (
 type pageWriter struct {
 	*Publisher
 	note *note
-	// outline is nil in the first expansion, whose URLs do not matter.
-	outline              *outline
+	// firstPass is nil in the first expansion, whose URLs do not matter.
+	firstPass            *firstPass
 	attachments, anchors []string
 }
 
 func (w *pageWriter) write(ctx context.Context) (Page, error) {
-	r := *w.outline.renderer // Another goroutine may be writing the same page.
+	r := *w.firstPass.renderer // Another goroutine may be writing the same page.
 	r.page = w
 	var out Output
-	in, err := r.expandPage(ctx, w.outline.own, &out)
+	in, err := r.expandPage(ctx, w.firstPass.own, &out)
 	if err != nil {
 		return Page{}, err
 	}
@@ -32,7 +32,7 @@ func (w *pageWriter) write(ctx context.Context) (Page, error) {
 		out.Text = w.note.doc.Index.FrontMatter.Of(w.note.doc.Text) + out.Text
 	}
 	if saved := w.noteAt(w.note.path); saved != nil {
-		linked, err := w.linkedOutline(ctx, saved)
+		linked, err := w.firstPassOfLinked(ctx, saved)
 		if err != nil {
 			return Page{}, err
 		}
@@ -46,7 +46,7 @@ func (w *pageWriter) write(ctx context.Context) (Page, error) {
 		Path:        w.note.path,
 		Name:        w.note.name,
 		Text:        out.Text,
-		Headings:    slices.Clone(w.outline.headings),
+		Headings:    slices.Clone(w.firstPass.headings),
 		Anchors:     sortedSet(append(w.anchors, in.writtenIDs...)),
 		Backlinks:   slices.Clone(w.note.backlinks),
 		Attachments: sortedSet(w.attachments),
@@ -56,7 +56,7 @@ func (w *pageWriter) write(ctx context.Context) (Page, error) {
 
 // url returns the destination of a link to a file that is not withheld.
 func (w *pageWriter) url(ctx context.Context, to Destination, verdict *resolve.Verdict) (_ string, err error) {
-	if w.outline == nil {
+	if w.firstPass == nil {
 		return to.URL(), nil
 	}
 	// The link names this file, though its anchor may lie in one that this one includes.
@@ -91,10 +91,10 @@ func (w *pageWriter) fragmentOn(ctx context.Context, n *note, to Destination, ta
 	if target.Type != resolve.Header {
 		return to.Fragment, nil
 	}
-	linked := w.outline
+	linked := w.firstPass
 	if n != w.note {
 		var err error
-		if linked, err = w.linkedOutline(ctx, n); err != nil {
+		if linked, err = w.firstPassOfLinked(ctx, n); err != nil {
 			return "", err
 		}
 	}

@@ -17,7 +17,7 @@ import (
 const gapMark = "…"
 
 // shapedTarget returns the target among whose parts a stretch is shown. It reports false if the
-// stretch is shown by itself. widest is the widest citation in the stretch.
+// stretch is shown by itself. widest is the widest visit in the stretch.
 func (r *renderer) shapedTarget(stretch pack.Stretch, widest *pack.Visit) (target pack.Stretch, ok bool) {
 	if r.layout == nil || widest.Whole == nil || !widest.Whole.Span.Contains(stretch.Span) {
 		return target, false
@@ -25,18 +25,18 @@ func (r *renderer) shapedTarget(stretch pack.Stretch, widest *pack.Visit) (targe
 	return pack.Stretch{Doc: stretch.Doc, Span: widest.Whole.Span}, true
 }
 
-// sectionOfParts returns the section for the target that a citation takes a part of.
-func sectionOfParts(c *pack.Visit, parts ...source.Span) section {
-	whole := c.Unshaped()
+// sectionOfParts returns the section for the target that a visit takes a part of.
+func sectionOfParts(v *pack.Visit, parts ...source.Span) section {
+	whole := v.Unshaped()
 	s := sectionOf(citedStretch(whole), whole)
 	s.isPartial = true
 	s.parts = parts
 	return s
 }
 
-// frameCost returns the tokens of the section for a citation's parts, before it has any.
-func (r *renderer) frameCost(ctx context.Context, c *pack.Visit) (int, error) {
-	return r.count(ctx, r.layout.excerpt(r.newWriter(), sectionOfParts(c)))
+// frameCost returns the tokens of the section for a visit's parts, before it has any.
+func (r *renderer) frameCost(ctx context.Context, v *pack.Visit) (int, error) {
+	return r.count(ctx, r.layout.excerpt(r.newWriter(), sectionOfParts(v)))
 }
 
 // joinNeighbours sorts spans, and joins those that have at most white space between them.

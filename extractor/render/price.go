@@ -26,7 +26,7 @@ type keptPiece struct {
 	shown shownText
 }
 
-// offer is what a citation would add to the output.
+// offer is what a visit would add to the output.
 type offer struct {
 	cost int
 	// frameCost is that of the section for a target's parts, if this part is its first.
@@ -34,11 +34,11 @@ type offer struct {
 	keep      func() // adds it
 }
 
-// price returns the offer for a citation. Text that is already there is free, and the cost of
-// the pieces that the citation swallows is refunded.
-func (s *selection) price(ctx context.Context, c *pack.Visit) (o offer, err error) {
-	pieces := s.pieces[c.To]
-	merged := citedStretch(c)
+// price returns the offer for a visit. Text that is already there is free, and the cost of
+// the pieces that the visit swallows is refunded.
+func (s *selection) price(ctx context.Context, v *pack.Visit) (o offer, err error) {
+	pieces := s.pieces[v.To]
+	merged := citedStretch(v)
 	from, to := len(pieces), len(pieces) // the pieces that it merges with
 	if s.pack.Nested {
 		from, to = source.StartingIn(pieces, merged.Span)
@@ -58,12 +58,12 @@ func (s *selection) price(ctx context.Context, c *pack.Visit) (o offer, err erro
 		}
 	}
 	shown := shownText{text: merged.Text()}
-	target, isPart := s.shapedTarget(merged, c)
+	target, isPart := s.shapedTarget(merged, v)
 	if isPart {
 		shown = shownText{part: merged}
 	}
 	if _, known := s.costs[shown]; !known {
-		if s.costs[shown], err = s.costOfMerged(ctx, merged, c, -o.cost); err != nil {
+		if s.costs[shown], err = s.costOfMerged(ctx, merged, v, -o.cost); err != nil {
 			return o, err
 		}
 	}
@@ -71,7 +71,7 @@ func (s *selection) price(ctx context.Context, c *pack.Visit) (o offer, err erro
 		o.cost += s.costs[shown]
 	}
 	if isPart && !s.framed[target] {
-		o.frameCost, err = s.frameCost(ctx, c)
+		o.frameCost, err = s.frameCost(ctx, v)
 	}
 	o.keep = func() {
 		for text, n := range swallowed {
@@ -79,31 +79,31 @@ func (s *selection) price(ctx context.Context, c *pack.Visit) (o offer, err erro
 		}
 		s.copies[shown]++
 		s.framed[target] = true
-		s.pieces[c.To] = slices.Replace(pieces, from, to, keptPiece{merged.Span, shown})
+		s.pieces[v.To] = slices.Replace(pieces, from, to, keptPiece{merged.Span, shown})
 	}
 	return o, err
 }
 
-// costOfMerged returns the tokens of a citation together with the pieces that it swallows,
+// costOfMerged returns the tokens of a visit together with the pieces that it swallows,
 // which cost refund.
-func (r *renderer) costOfMerged(ctx context.Context, merged pack.Stretch, c *pack.Visit, refund int) (int, error) {
-	if merged.Len() <= maxRecountRatio*c.Span().Len() {
-		return r.costOf(ctx, merged, c)
+func (r *renderer) costOfMerged(ctx context.Context, merged pack.Stretch, v *pack.Visit, refund int) (int, error) {
+	if merged.Len() <= maxRecountRatio*v.Span().Len() {
+		return r.costOf(ctx, merged, v)
 	}
 	// Counting a long piece again for each few lines added would be quadratic.
-	added, err := r.count(ctx, c.Target.Text())
+	added, err := r.count(ctx, v.Target.Text())
 	return refund + added, err
 }
 
 // costOf returns the tokens of a stretch as an excerpt by itself, or of a part without its
 // section's frame. For one that is over the budget, it may return any number that is too.
-func (r *renderer) costOf(ctx context.Context, stretch pack.Stretch, c *pack.Visit) (cost int, err error) {
+func (r *renderer) costOf(ctx context.Context, stretch pack.Stretch, v *pack.Visit) (cost int, err error) {
 	shown, frame := stretch.Text(), 0
-	if _, isPart := r.shapedTarget(stretch, c); isPart {
-		shown = r.layout.excerpt(r.newWriter(), sectionOfParts(c, stretch.Span))
-		frame, err = r.frameCost(ctx, c)
+	if _, isPart := r.shapedTarget(stretch, v); isPart {
+		shown = r.layout.excerpt(r.newWriter(), sectionOfParts(v, stretch.Span))
+		frame, err = r.frameCost(ctx, v)
 	} else if r.layout != nil {
-		shown = r.layout.excerpt(r.newWriter(), sectionOf(stretch, c))
+		shown = r.layout.excerpt(r.newWriter(), sectionOf(stretch, v))
 	}
 	// The start of a very long text is enough to show that it cannot fit.
 	if err == nil && len(shown)/maxBytesPerToken > r.MaxTokens {

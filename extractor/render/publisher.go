@@ -39,7 +39,7 @@ type note struct {
 	doc        *resolve.Document
 	backlinks  []Backlink
 	findings   []validator.Finding
-	outline    memo.Cell[*outline]
+	firstPass  memo.Cell[*firstPass]
 }
 
 // NewPublisher chooses the notes and checks their links, on all cores. It fails if a requested

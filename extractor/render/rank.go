@@ -50,7 +50,7 @@ const (
 type rankedSelection struct {
 	*renderer
 	rest []pack.Entry // the entries not yet kept whole
-	kept []int        // the indices of the citations chosen
+	kept []int        // the indices of the visits chosen
 	room int          // the tokens left
 	// framed has the targets of which a part is kept.
 	framed map[pack.Stretch]bool
@@ -58,18 +58,18 @@ type rankedSelection struct {
 
 // fitRanked keeps the forced excerpts, then the best ones for as long as each fits
 // whole, and then the best parts of the others.
-func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
+func (r *renderer) fitRanked(ctx context.Context, room int) (trial, error) {
 	s := &rankedSelection{renderer: r, rest: r.pack.Entries(), room: room, framed: map[pack.Stretch]bool{}}
 	s.rest = slices.DeleteFunc(s.rest, func(e pack.Entry) bool { return r.isShownAsSource(e[0].Stretch) })
 	if err := s.keepForced(ctx); err != nil {
-		return draft{}, err
+		return trial{}, err
 	}
 	if r.layout != nil {
 		s.room -= min(s.room/10, len(s.rest)*tokensPerPart) // for the notes on what is left out
 	}
 	parts, err := s.rank(ctx, s.room*charsPerToken)
 	if err != nil {
-		return draft{}, err
+		return trial{}, err
 	}
 	r.scores = map[*resolve.Link]float64{}
 	for _, part := range parts {
@@ -81,10 +81,10 @@ func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
 	score := func(e pack.Entry) float64 { return r.scores[r.pack.Visits[e[0].Visits[0]].Link] }
 	slices.SortStableFunc(s.rest, func(a, b pack.Entry) int { return cmp.Compare(score(b), score(a)) })
 	for i := 0; i < len(s.rest); {
-		fits, err := s.keepIfFits(ctx, s.rest[i][0].Stretch, citationsOf(s.rest[i]))
+		fits, err := s.keepIfFits(ctx, s.rest[i][0].Stretch, visitsOf(s.rest[i]))
 		switch {
 		case err != nil:
-			return draft{}, err
+			return trial{}, err
 		case fits:
 			s.rest = slices.Delete(s.rest, i, i+1)
 		case score(s.rest[i]) > 0:
@@ -96,59 +96,59 @@ func (r *renderer) fitRanked(ctx context.Context, room int) (draft, error) {
 	return r.shrinkRest(ctx, s.kept)
 }
 
-func citationsOf(entry pack.Entry) (citations []int) {
+func visitsOf(entry pack.Entry) (visits []int) {
 	for _, piece := range entry {
-		citations = append(citations, piece.Visits...)
+		visits = append(visits, piece.Visits...)
 	}
-	return citations
+	return visits
 }
 
-// keepForced keeps the citations whose text a source shows anyway, and each one with a
+// keepForced keeps the visits whose text a source shows anyway, and each one with a
 // priority that fits.
 func (s *rankedSelection) keepForced(ctx context.Context) error {
 	for i := range s.pack.Visits {
-		c := &s.pack.Visits[i]
-		if c.Outcome != pack.Extracted {
+		v := &s.pack.Visits[i]
+		if v.Outcome != pack.Extracted {
 			continue
 		}
-		if s.isShownAsSource(citedStretch(c)) {
+		if s.isShownAsSource(citedStretch(v)) {
 			s.kept = append(s.kept, i)
-		} else if c.Priority > 0 {
-			if _, err := s.keepIfFits(ctx, citedStretch(c), []int{i}); err != nil {
+		} else if v.Priority > 0 {
+			if _, err := s.keepIfFits(ctx, citedStretch(v), []int{i}); err != nil {
 				return err
 			}
 		}
 	}
-	// If an entry is now kept whole, its other citations cost nothing.
+	// If an entry is now kept whole, its other visits cost nothing.
 	s.rest = slices.DeleteFunc(s.rest, func(e pack.Entry) bool {
 		widest := e[0].Visits[0]
 		whole := s.pack.Visits[widest].Span() == e[0].Span && slices.Contains(s.kept, widest)
 		if whole {
-			s.kept = append(s.kept, citationsOf(e)...)
+			s.kept = append(s.kept, visitsOf(e)...)
 		}
 		return whole
 	})
 	return nil
 }
 
-// keepIfFits keeps the citations of a stretch if it fits, and reports whether it does.
-func (s *rankedSelection) keepIfFits(ctx context.Context, stretch pack.Stretch, citations []int) (bool, error) {
+// keepIfFits keeps the visits of a stretch if it fits, and reports whether it does.
+func (s *rankedSelection) keepIfFits(ctx context.Context, stretch pack.Stretch, visits []int) (bool, error) {
 	if stretch.Len()/maxBytesPerToken > s.room {
 		return false, nil
 	}
-	c := &s.pack.Visits[citations[0]]
-	cost, err := s.costOf(ctx, stretch, c)
-	target, isPart := s.shapedTarget(stretch, c)
+	v := &s.pack.Visits[visits[0]]
+	cost, err := s.costOf(ctx, stretch, v)
+	target, isPart := s.shapedTarget(stretch, v)
 	frame := 0
 	if err == nil && isPart && !s.framed[target] {
-		frame, err = s.frameCost(ctx, c)
+		frame, err = s.frameCost(ctx, v)
 	}
 	cost += frame
 	if err != nil || cost > s.room {
 		return false, err
 	}
 	s.framed[target] = true
-	s.kept = append(s.kept, citations...)
+	s.kept = append(s.kept, visits...)
 	s.room -= cost
 	return true, nil
 }
@@ -188,25 +188,25 @@ func (p RankedPart) isIn(texts []RankText) bool {
 // fillWithParts spends the room that is left on the best parts of the other entries. The
 // ranker measures in code points and the budget in tokens, so it asks for more or less text
 // until the answer nearly fills the room.
-func (s *rankedSelection) fillWithParts(ctx context.Context) (draft, error) {
+func (s *rankedSelection) fillWithParts(ctx context.Context) (trial, error) {
 	const maxRounds, fullPercent = 5, 97
-	withoutParts, err := s.draft(ctx, s.kept, asCounts)
+	withoutParts, err := s.trial(ctx, s.kept, asCounts)
 	if err != nil {
-		return draft{}, err
+		return trial{}, err
 	}
 	best, bestKept, bestCost := s.renderer, s.kept, 0
 	chars := s.room * charsPerToken
 	for round := 0; round < maxRounds && bestCost < s.room*fullPercent/100; round++ {
 		parts, err := s.rank(ctx, chars)
 		if err != nil {
-			return draft{}, err
+			return trial{}, err
 		}
 		r, kept := s.withParts(parts)
-		d, err := r.draft(ctx, kept, asCounts)
+		t, err := r.trial(ctx, kept, asCounts)
 		if err != nil {
-			return draft{}, err
+			return trial{}, err
 		}
-		cost := d.tokens - withoutParts.tokens
+		cost := t.tokens - withoutParts.tokens
 		if cost <= s.room && cost > bestCost {
 			best, bestKept, bestCost = r, kept, cost
 		}
@@ -216,8 +216,8 @@ func (s *rankedSelection) fillWithParts(ctx context.Context) (draft, error) {
 	return best.shrinkRest(ctx, bestKept)
 }
 
-// withParts returns a renderer whose pack has one more citation for each part, and the
-// citations to keep: those kept so far, and the new ones.
+// withParts returns a renderer whose pack has one more visit for each part, and the
+// visits to keep: those kept so far, and the new ones.
 func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
 	r := s.withOwnPack()
 	p := r.pack
@@ -236,16 +236,16 @@ func (s *rankedSelection) withParts(parts []RankedPart) (*renderer, []int) {
 	return r, kept
 }
 
-// trimToFit renders the kept citations, less as many of the last as it takes for the real
+// trimToFit renders the kept visits, less as many of the last as it takes for the real
 // output to fit. The costs by which they were chosen do not quite add up.
-func (r *renderer) trimToFit(ctx context.Context, kept []int) (draft, error) {
-	d, err := r.bestDraft(ctx, kept)
-	if err != nil || d.tokens <= r.MaxTokens {
-		return d, err
+func (r *renderer) trimToFit(ctx context.Context, kept []int) (trial, error) {
+	t, err := r.bestTrial(ctx, kept)
+	if err != nil || t.tokens <= r.MaxTokens {
+		return t, err
 	}
 	n, err := r.fittingPrefix(ctx, kept)
 	if err != nil {
-		return draft{}, err
+		return trial{}, err
 	}
-	return r.bestDraft(ctx, kept[:n])
+	return r.bestTrial(ctx, kept[:n])
 }

@@ -139,7 +139,7 @@ func Render(ctx context.Context, result *extractor.Result, request Request) (*Ou
 	case r.Format == Inline:
 		err = r.inline(ctx, out)
 	case r.MaxTokens > 0:
-		var fitted draft
+		var fitted trial
 		if fitted, err = r.fit(ctx); err != nil {
 			return nil, err
 		}
@@ -173,7 +173,7 @@ type renderer struct {
 	page *pageWriter
 	// inward is empty until a first pass with LinkWithin is over.
 	inward inward
-	// shrunkFrom has an index for each of the pack's last visits: that of the citation which
+	// shrunkFrom has an index for each of the pack's last visits: that of the visit which
 	// was shrunk to give it.
 	shrunkFrom []int
 }
@@ -224,8 +224,8 @@ func (r *renderer) withOwnPack() *renderer {
 	return &own
 }
 
-// citedStretch returns the text that a citation's link leads to.
-func citedStretch(c *pack.Visit) pack.Stretch { return pack.Stretch{Doc: c.To, Span: c.Span()} }
+// citedStretch returns the text that a visit's link leads to.
+func citedStretch(v *pack.Visit) pack.Stretch { return pack.Stretch{Doc: v.To, Span: v.Span()} }
 
 func (r *renderer) newWriter() *excerpt.Writer {
 	return excerpt.NewWriter(excerpt.Options{Folder: r.folder, StripComments: r.StripComments})

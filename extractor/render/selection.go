@@ -12,17 +12,17 @@ import (
 )
 
 // selection chooses the excerpts that fit a budget. A link is a candidate only
-// once the text that holds it is kept. Citations are known by their index in the pack.
+// once the text that holds it is kept. Visits are known by their index in the pack.
 type selection struct {
 	*renderer
 	candidates queue
 	// inner has the links that stand in excerpts, and not in a source.
 	inner map[linkGroup]*innerLinks
 
-	kept   []int // the citations chosen, in that order
+	kept   []int // the visits chosen, in that order
 	isKept map[int]bool
 	spent  int // the tokens that they cost
-	// barred has the citations with which an earlier selection went over the budget.
+	// barred has the visits with which an earlier selection went over the budget.
 	barred map[int]bool
 	// tooLong has, for each document, the last span that did not fit. No span around it can fit.
 	// That does not hold for parts, whose cost depends on whether their section is there yet.
@@ -48,17 +48,17 @@ type linkGroup struct {
 
 // innerLinks is the links of a group, in source order.
 type innerLinks struct {
-	links  []placedCitation
+	links  []placedVisit
 	queued source.Sieve // those that have been made candidates
 }
 
-// placedCitation is the index of a citation, with the span of its link.
-type placedCitation struct {
+// placedVisit is the index of a visit, with the span of its link.
+type placedVisit struct {
 	source.Span
-	citation int
+	visit int
 }
 
-func byStart(a, b placedCitation) int { return a.Start - b.Start }
+func byStart(a, b placedVisit) int { return a.Start - b.Start }
 
 func newSelection(r *renderer, costs map[shownText]int, barred map[int]bool) *selection {
 	if r.Shrink { // Parts will be added to the pack.
@@ -78,19 +78,19 @@ func newSelection(r *renderer, costs map[shownText]int, barred map[int]bool) *se
 		costs:      costs,
 	}
 	for i := range r.pack.Visits {
-		c := &r.pack.Visits[i]
-		if c.Outcome != pack.Extracted {
+		v := &r.pack.Visits[i]
+		if v.Outcome != pack.Extracted {
 			continue
 		}
-		if c.InSource {
+		if v.InSource {
 			heap.Push(&s.candidates, i)
 			continue
 		}
-		group := linkGroup{doc: c.From, embeds: c.IsEmbed()}
+		group := linkGroup{doc: v.From, embeds: v.IsEmbed()}
 		if s.inner[group] == nil {
 			s.inner[group] = new(innerLinks)
 		}
-		s.inner[group].links = append(s.inner[group].links, placedCitation{c.Link.Span, i})
+		s.inner[group].links = append(s.inner[group].links, placedVisit{v.Link.Span, i})
 	}
 	for _, group := range s.inner {
 		slices.SortFunc(group.links, byStart)
@@ -114,22 +114,22 @@ func (s *selection) choose(ctx context.Context, budget int) (err error) {
 	return err
 }
 
-// keepIfFits keeps a citation if it fits what is left of the budget, and reports whether it is kept.
+// keepIfFits keeps a visit if it fits what is left of the budget, and reports whether it is kept.
 func (s *selection) keepIfFits(ctx context.Context, i, budget int) (bool, error) {
-	c := &s.pack.Visits[i]
-	smaller, ok := s.tooLong[c.To]
-	cannotFit := ok && c.Whole == nil && c.Span().Contains(smaller)
+	v := &s.pack.Visits[i]
+	smaller, ok := s.tooLong[v.To]
+	cannotFit := ok && v.Whole == nil && v.Span().Contains(smaller)
 	if s.isKept[i] || s.barred[i] || cannotFit {
 		return s.isKept[i], nil
 	}
-	offer, err := s.price(ctx, c)
+	offer, err := s.price(ctx, v)
 	if err != nil {
 		return false, err
 	}
 	cost := offer.cost + offer.frameCost
 	if s.spent+cost > budget {
-		if c.Whole == nil {
-			s.tooLong[c.To] = c.Span()
+		if v.Whole == nil {
+			s.tooLong[v.To] = v.Span()
 		}
 		return false, nil
 	}
@@ -137,9 +137,9 @@ func (s *selection) keepIfFits(ctx context.Context, i, budget int) (bool, error)
 	s.kept = append(s.kept, i)
 	s.isKept[i] = true
 	s.spent += cost
-	s.enqueue(linkGroup{doc: c.To, embeds: true}, c.Span()) // Embeds are followed at any depth.
-	if c.Depth < s.pack.MaxDepth {
-		s.enqueue(linkGroup{doc: c.To, embeds: false}, c.Span())
+	s.enqueue(linkGroup{doc: v.To, embeds: true}, v.Span()) // Embeds are followed at any depth.
+	if v.Depth < s.pack.MaxDepth {
+		s.enqueue(linkGroup{doc: v.To, embeds: false}, v.Span())
 	}
 	return true, nil
 }
@@ -148,29 +148,29 @@ func (s *selection) keepIfFits(ctx context.Context, i, budget int) (bool, error)
 func (s *selection) enqueue(group linkGroup, span source.Span) {
 	if inner := s.inner[group]; inner != nil {
 		for n := range inner.queued.Take(source.StartingIn(inner.links, span)) {
-			heap.Push(&s.candidates, inner.links[n].citation)
+			heap.Push(&s.candidates, inner.links[n].visit)
 		}
 	}
 }
 
-// queue is a heap of citations: higher priority, then shallower, then earlier.
+// queue is a heap of visits: higher priority, then shallower, then earlier.
 type queue struct {
-	pack      *pack.Pack
-	citations []int
+	pack   *pack.Pack
+	visits []int
 }
 
-func (q *queue) Len() int      { return len(q.citations) }
-func (q *queue) Swap(i, j int) { q.citations[i], q.citations[j] = q.citations[j], q.citations[i] }
-func (q *queue) Push(i any)    { q.citations = append(q.citations, i.(int)) }
+func (q *queue) Len() int      { return len(q.visits) }
+func (q *queue) Swap(i, j int) { q.visits[i], q.visits[j] = q.visits[j], q.visits[i] }
+func (q *queue) Push(i any)    { q.visits = append(q.visits, i.(int)) }
 
 func (q *queue) Less(i, j int) bool {
-	i, j = q.citations[i], q.citations[j]
+	i, j = q.visits[i], q.visits[j]
 	a, b := &q.pack.Visits[i], &q.pack.Visits[j]
 	return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.Depth-b.Depth, i-j) < 0
 }
 
 func (q *queue) Pop() any {
-	last := q.citations[len(q.citations)-1]
-	q.citations = q.citations[:len(q.citations)-1]
+	last := q.visits[len(q.visits)-1]
+	q.visits = q.visits[:len(q.visits)-1]
 	return last
 }

@@ -27,42 +27,42 @@ type shrinking struct {
 	spares []spare
 }
 
-// spare is a part of a citation that did not fit.
+// spare is a part of a visit that did not fit.
 type spare struct {
-	citation int
-	span     parser.Span
-	rank     int // how many of the citation's spares come before it
+	visit int
+	span  parser.Span
+	rank  int // how many of the visit's spares come before it
 }
 
-// shrink keeps the outline of a citation that does not fit, if all of the outline does. The
+// shrink keeps the outline of a visit that does not fit, if all of the outline does. The
 // leads become spares, and so do the parts of an outline that is too long, its highest headings first.
 func (s *selection) shrink(ctx context.Context, i, budget int) error {
-	c := s.pack.Visits[i]
-	if s.shrunk[citedStretch(&c)] || s.partsFound > maxShrunkParts {
+	v := s.pack.Visits[i]
+	if s.shrunk[citedStretch(&v)] || s.partsFound > maxShrunkParts {
 		return nil
 	}
-	s.shrunk[citedStretch(&c)] = true
-	outline := s.partsIn(ctx, &c, strategy.Outline, c.Span())
-	spares := s.partsIn(ctx, &c, strategy.Lead, c.Span())
-	parts := c.Split(outline)
+	s.shrunk[citedStretch(&v)] = true
+	outline := s.partsIn(ctx, &v, strategy.Outline, v.Span())
+	spares := s.partsIn(ctx, &v, strategy.Lead, v.Span())
+	parts := v.Split(outline)
 	fits, err := s.allFit(ctx, parts, budget)
 	if err != nil {
 		return err
 	}
 	if !fits {
-		level := func(part parser.Span) int { return headingLevelAt(c.To, source.Span(part)) }
+		level := func(part parser.Span) int { return headingLevelAt(v.To, source.Span(part)) }
 		byLevel := func(a, b parser.Span) int { return level(a) - level(b) }
 		spares = append(spares, slices.SortedStableFunc(slices.Values(outline), byLevel)...)
 	} else if err := s.keepParts(ctx, i, parts, budget); err != nil {
 		return err
 	}
-	if c.To.Index != nil { // In code, the leads are the outline.
+	if v.To.Index != nil { // In code, the leads are the outline.
 		for n, heading := range outline {
-			section := source.Span{Start: heading.Start, End: c.Span().End}
+			section := source.Span{Start: heading.Start, End: v.Span().End}
 			if n+1 < len(outline) {
 				section.End = outline[n+1].Start
 			}
-			spares = append(spares, s.partsIn(ctx, &c, strategy.Lead, section)...)
+			spares = append(spares, s.partsIn(ctx, &v, strategy.Lead, section)...)
 		}
 	}
 	for rank, span := range slices.Compact(spares) {
@@ -72,9 +72,9 @@ func (s *selection) shrink(ctx context.Context, i, budget int) error {
 	return ctx.Err()
 }
 
-// partsIn returns what a shape takes of a span of a citation's target.
-func (r *renderer) partsIn(ctx context.Context, c *pack.Visit, shape strategy.Shape, span source.Span) []parser.Span {
-	target := c.Target
+// partsIn returns what a shape takes of a span of a visit's target.
+func (r *renderer) partsIn(ctx context.Context, v *pack.Visit, shape strategy.Shape, span source.Span) []parser.Span {
+	target := v.Target
 	target.Span = span
 	target.Part = nil
 	// A shape fails only if ctx ends.
@@ -99,7 +99,7 @@ func (s *selection) allFit(ctx context.Context, parts []pack.Visit, budget int) 
 	return spent <= budget, nil
 }
 
-// keepParts adds to the pack, and keeps, each part of citation i that fits.
+// keepParts adds to the pack, and keeps, each part of visit i that fits.
 func (s *selection) keepParts(ctx context.Context, i int, parts []pack.Visit, budget int) error {
 	for _, part := range parts {
 		part.Reason = shrunkReason
@@ -122,21 +122,21 @@ func (s *selection) keepParts(ctx context.Context, i int, parts []pack.Visit, bu
 func (s *selection) keepSpares(ctx context.Context, budget int) error {
 	spares := s.spares
 	s.spares = nil
-	priority := func(p spare) int { return s.pack.Visits[p.citation].Priority }
+	priority := func(p spare) int { return s.pack.Visits[p.visit].Priority }
 	slices.SortStableFunc(spares, func(a, b spare) int {
 		return cmp.Or(cmp.Compare(priority(b), priority(a)), a.rank-b.rank)
 	})
 	for _, p := range spares {
-		parts := s.pack.Visits[p.citation].Split([]parser.Span{p.span})
-		if err := s.keepParts(ctx, p.citation, parts, budget); err != nil {
+		parts := s.pack.Visits[p.visit].Split([]parser.Span{p.span})
+		if err := s.keepParts(ctx, p.visit, parts, budget); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// withShrunkInPlace moves the kept parts of each shrunk citation from the end of a draft's
-// visits to right after that citation, and merges those that overlap.
+// withShrunkInPlace moves the kept parts of each shrunk visit from the end of a trial's
+// visits to right after that visit, and merges those that overlap.
 func (r *renderer) withShrunkInPlace(visits []pack.Visit) []pack.Visit {
 	if len(r.shrunkFrom) == 0 {
 		return visits
@@ -161,23 +161,23 @@ func (r *renderer) withShrunkInPlace(visits []pack.Visit) []pack.Visit {
 }
 
 // shrinkRest is like trimToFit, but with Shrink it first spends the room that the kept
-// citations leave on the others.
-func (r *renderer) shrinkRest(ctx context.Context, kept []int) (draft, error) {
+// visits leave on the others.
+func (r *renderer) shrinkRest(ctx context.Context, kept []int) (trial, error) {
 	if !r.Shrink {
 		return r.trimToFit(ctx, kept)
 	}
-	d, err := r.draft(ctx, kept, asCounts)
+	t, err := r.trial(ctx, kept, asCounts)
 	if err != nil {
-		return draft{}, err
+		return trial{}, err
 	}
 	s := newSelection(r, map[shownText]int{}, nil)
 	for _, i := range kept {
 		if _, err := s.keepIfFits(ctx, i, math.MaxInt); err != nil {
-			return draft{}, err
+			return trial{}, err
 		}
 	}
-	if err := s.choose(ctx, s.spent+r.MaxTokens-d.tokens); err != nil {
-		return draft{}, err
+	if err := s.choose(ctx, s.spent+r.MaxTokens-t.tokens); err != nil {
+		return trial{}, err
 	}
 	return s.trimToFit(ctx, s.kept)
 }

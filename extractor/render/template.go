@@ -53,10 +53,10 @@ func (t *template) isOneLine() bool {
 
 // slot is a link that can expand.
 type slot struct {
-	before   string // the text between the previous slot and this one
-	link     string // the text to write if the link is not expanded
-	citation *pack.Visit
-	target   *template // nil until it is first needed
+	before string // the text between the previous slot and this one
+	link   string // the text to write if the link is not expanded
+	visit  *pack.Visit
+	target *template // nil until it is first needed
 
 	// prefix keeps later lines in the list items and block quotes around the link.
 	prefix                  string
@@ -79,7 +79,7 @@ func (in *inliner) newTemplate(doc *excerpt.Document, text excerpt.Copy, omitted
 	links := in.extracted[doc]
 	from, to := source.StartingIn(links, text.Span)
 	for _, link := range links[from:to] {
-		s, span, ok := newSlot(doc, text, &in.citations[link.citation])
+		s, span, ok := newSlot(doc, text, &in.visits[link.visit])
 		if !ok || span.Start < at || span.End > text.End || isOmitted(span) {
 			continue
 		}
@@ -104,9 +104,9 @@ func (s *slot) isOnLineAfter(previous *slot) bool {
 
 // newSlot returns the slot for a link and the span that it replaces, if the
 // link is an embed or a paragraph by itself.
-func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Visit) (s slot, span source.Span, ok bool) {
+func newSlot(doc *excerpt.Document, text excerpt.Copy, v *pack.Visit) (s slot, span source.Span, ok bool) {
 	x := doc.Index
-	span = c.Link.Span
+	span = v.Link.Span
 	i := x.BlockAt(span.Start)
 	if i == scan.None {
 		return s, span, false // It is in the front matter.
@@ -115,15 +115,15 @@ func newSlot(doc *excerpt.Document, text excerpt.Copy, c *pack.Visit) (s slot, s
 	line := x.Lines.At(span.Start)
 	lead := x.Text[line.Start:span.Start]
 	tail := source.Span{Start: span.End, End: min(block.End, x.Lines.At(span.End).End)}
-	markers := c.Link.Public().Comments()
+	markers := v.Link.Public().Comments()
 	endsLine := isOnlyComments(markers, tail.Of(x.Text))
 	isParagraph := block.Kind == scan.Paragraph && span.Start == block.Start && endsLine && tail.End == block.End
-	isPlainLink := !c.Link.Embed && c.Link.Kind != scan.HTMLLink // no image, and no HTML tag
-	if expands := c.IsEmbed() || isParagraph && isPlainLink; !expands {
+	isPlainLink := !v.Link.Embed && v.Link.Kind != scan.HTMLLink // no image, and no HTML tag
+	if expands := v.IsEmbed() || isParagraph && isPlainLink; !expands {
 		return s, span, false
 	}
-	isInclude := c.Link.Kind == scan.IncludeLink
-	s = slot{citation: c, inCode: isInclude && (block.Kind == scan.Fence || block.Kind == scan.IndentedCode)}
+	isInclude := v.Link.Kind == scan.IncludeLink
+	s = slot{visit: v, inCode: isInclude && (block.Kind == scan.Fence || block.Kind == scan.IndentedCode)}
 	if s.inCode {
 		s.prefix = text.Part(source.Span{Start: line.Start, End: span.Start - len(strings.TrimLeft(lead, " \t>"))})
 		return s, span, true

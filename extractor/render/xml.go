@@ -41,21 +41,21 @@ func xmlUnder(trail string) string {
 	return " under=" + xmlValue(trail)
 }
 
-func (xmlLayout) omission(c *pack.Visit) string {
+func (xmlLayout) omission(v *pack.Visit) string {
 	show := ""
-	if c.Outcome == pack.OverBudget {
-		show = xmlShowAttributes(c)
+	if v.Outcome == pack.OverBudget {
+		show = xmlShowAttributes(v)
 	}
 	return fmt.Sprintf("<omitted link=%s path=%s line=\"%d\" reason=%s%s/>\n",
-		xmlValue(c.Link.Written), xmlValue(c.FromPath), c.Link.Line, xmlValue(c.Reason), show)
+		xmlValue(v.Link.Written), xmlValue(v.FromPath), v.Link.Line, xmlValue(v.Reason), show)
 }
 
-func (xmlLayout) briefOmission(c *pack.Visit) string {
-	return "<omitted" + xmlShowAttributes(c) + "/>\n"
+func (xmlLayout) briefOmission(v *pack.Visit) string {
+	return "<omitted" + xmlShowAttributes(v) + "/>\n"
 }
 
-func xmlShowAttributes(c *pack.Visit) string {
-	reference, size := showArgument(c)
+func xmlShowAttributes(v *pack.Visit) string {
+	reference, size := showArgument(v)
 	return fmt.Sprintf(" show=%s chars=\"%d\"", xmlValue(reference), size)
 }
 

@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
-	"syscall"
 
 	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/validator"
@@ -186,7 +184,7 @@ func (m *mirror) owns(name, digest string) bool {
 func (m *mirror) digestOf(name string) (string, error) {
 	info, err := m.volume.Lstat(name)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	case isAbsent(err):
 		return "", nil
 	case err != nil:
 		return "", err

@@ -117,17 +117,17 @@ type Visit struct {
 }
 
 // Span returns the cited span of To.
-func (c *Visit) Span() source.Span { return c.Target.Span }
+func (v *Visit) Span() source.Span { return v.Target.Span }
 
 // Anchor returns the fragment with "#", or with "^" alone for a block, or ""
 // for a whole file.
-func (c *Visit) Anchor() string {
-	switch fragment := c.Link.Fragment; {
-	case c.IsPart, c.Target.Part != nil && (c.Target.Part.Lines || fragment == ""):
-		return LineAnchor(c.To.LineRange(c.Span()))
-	case c.Target.Type == resolve.WholeFile:
+func (v *Visit) Anchor() string {
+	switch fragment := v.Link.Fragment; {
+	case v.IsPart, v.Target.Part != nil && (v.Target.Part.Lines || fragment == ""):
+		return LineAnchor(v.To.LineRange(v.Span()))
+	case v.Target.Type == resolve.WholeFile:
 		return ""
-	case c.Target.Type == resolve.Block && fragment[0] == '^':
+	case v.Target.Type == resolve.Block && fragment[0] == '^':
 		return fragment
 	default:
 		return "#" + fragment
@@ -149,7 +149,7 @@ func ContentID(text string) string {
 }
 
 // IsEmbed reports whether the link's target is part of the text that holds it.
-func (c *Visit) IsEmbed() bool { return c.Link.IsEmbed(c.From.Flavor) }
+func (v *Visit) IsEmbed() bool { return v.Link.IsEmbed(v.From.Flavor) }
 
 // Stretch is a span of one document.
 type Stretch struct {
@@ -187,8 +187,8 @@ func (p *Pack) Entries() []Entry {
 func (p *Pack) pieces() []Piece {
 	byDoc := map[*excerpt.Document][]int{}
 	for i := range p.Visits {
-		if c := &p.Visits[i]; c.Outcome == Extracted {
-			byDoc[c.To] = append(byDoc[c.To], i)
+		if v := &p.Visits[i]; v.Outcome == Extracted {
+			byDoc[v.To] = append(byDoc[v.To], i)
 		}
 	}
 	type cited struct {

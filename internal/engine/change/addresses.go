@@ -47,13 +47,12 @@ func (p *Plan) breakage(
 	if better == nil {
 		return lostAddress(link), true
 	}
-	warning = resolve.Judgement{Status: resolve.Warning, Code: resolve.NotMended, Suggestion: better.Written}
-	warning.Message = "The move breaks this address, which is mended only with own-urls: " + link.Written
+	warning = notMended("The move breaks this address, which is mended only with own-urls: " + link.Written)
+	warning.Suggestion = better.Written
 	return warning, better != link
 }
 
 // lostAddress is the warning on an own address whose target leaves its site, or its remapped folder.
 func lostAddress(link *resolve.Link) resolve.Judgement {
-	const message = "After the change, no address like this one leads to its target: "
-	return resolve.Judgement{Status: resolve.Warning, Code: resolve.NotMended, Message: message + link.Written}
+	return notMended("After the change, no address like this one leads to its target: " + link.Written)
 }

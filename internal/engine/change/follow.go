@@ -200,9 +200,3 @@ func (c *Comparison) arrivals(ctx context.Context, old *part) *partSet {
 	})
 	return set
 }
-
-func (c *Comparison) hasSameText(then, now string) bool {
-	before, errBefore := c.then.Tree().ReadUnguarded(then)
-	after, errAfter := c.now.Tree().ReadUnguarded(now)
-	return errBefore == nil && errAfter == nil && before.Text == after.Text
-}

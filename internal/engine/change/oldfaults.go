@@ -117,9 +117,7 @@ func (c *Comparison) editedFiles(ctx context.Context, less map[string]bool) map[
 		if file.Err != nil || less[file.Path] || c.now.IsIgnored(file.Path, false) {
 			continue
 		}
-		before, errBefore := c.then.Tree().ReadUnguarded(file.Real)
-		after, errAfter := c.now.Tree().ReadUnguarded(file.Real)
-		if errBefore == nil && (errAfter != nil || before.Text != after.Text) {
+		if _, err := c.then.Tree().ReadUnguarded(file.Real); err == nil && !c.hasSameText(file.Real, file.Real) {
 			files[file.Path] = true
 		}
 	}

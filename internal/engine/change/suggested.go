@@ -18,7 +18,7 @@ func Suggested(ctx context.Context, s *resolve.Snapshot, c *resolve.Citation) (e
 	case suggestion == "":
 		return edit, false
 	case code == resolve.UndefinedLabel:
-		return relabelled(&c.Link, suggestion), true
+		return referringTo(&c.Link, suggestion), true
 	case code == resolve.MalformedLink || code == resolve.TargetMoved:
 		parts = scan.SplitDestination(suggestion, c.Link.Kind)
 	case strings.HasPrefix(suggestion, "#"):
@@ -30,8 +30,8 @@ func Suggested(ctx context.Context, s *resolve.Snapshot, c *resolve.Citation) (e
 	return edit, ok && edit.Text != edit.Of(c.From.Text)
 }
 
-// relabelled returns the edit that gives a reference link another label, and keeps its text.
-func relabelled(link *resolve.Link, label string) source.Edit {
+// referringTo returns the edit that gives a reference link another label, and keeps its text.
+func referringTo(link *resolve.Link, label string) source.Edit {
 	if link.Destination == link.Text { // [text][]
 		at := link.End - len("]")
 		return source.Edit{Span: source.Span{Start: at, End: at}, Text: label}

@@ -45,6 +45,8 @@ type plugin struct {
 	options *data.Value
 }
 
+func (p plugin) makesRedirects() bool { return strings.Contains(p.name, "client-redirects") }
+
 // readPlugins reads a list whose entries are "name" or ["name", options].
 func readPlugins(list *data.Value) (plugins []plugin) {
 	for _, item := range list.List() {

@@ -150,7 +150,7 @@ func (r *rules) FindEntry(ctx context.Context, link flavor.Lookup) (flavor.Landi
 // redirectOptions returns the options of the plugin for redirects, or nil.
 func (r *rules) redirectOptions() *data.Value {
 	for _, p := range r.plugins {
-		if strings.Contains(p.name, "client-redirects") {
+		if p.makesRedirects() {
 			return p.options
 		}
 	}

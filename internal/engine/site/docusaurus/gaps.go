@@ -89,7 +89,7 @@ func (r *rules) notePlugin(p plugin) {
 	if s.CodeMentions(p.entry, "addRoute") {
 		s.NotUnderstood("plugins", site.URLs)
 	}
-	if !strings.Contains(p.name, "client-redirects") {
+	if !p.makesRedirects() {
 		return
 	}
 	if p.options.Lookup("createRedirects") != nil {

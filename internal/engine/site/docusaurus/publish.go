@@ -201,7 +201,7 @@ func (r *rules) publishPlugin(table *site.Table, p plugin) {
 			table.Add(site.Folder(from), route)
 		}
 	}
-	if strings.Contains(p.name, "client-redirects") {
+	if p.makesRedirects() {
 		table.DropsHTML = slices.Contains(p.options.Get("fromExtensions").Strings(), "html")
 	}
 	for _, key := range []string{"routeBasePath", "route"} {

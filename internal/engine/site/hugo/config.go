@@ -86,26 +86,41 @@ func readConfigs(s *site.Site) (config *data.Value) {
 	if path.Dir(s.Marker) == s.Dir() {
 		config = s.Config(s.Marker)
 	}
+	for _, file := range configFiles(s) {
+		isWhole := file.key == "hugo" || file.key == "config" || file.key == "languages" && file.language != ""
+		if !isWhole && !slices.Contains(keysWithFiles, file.key) {
+			continue
+		}
+		value := s.Config(file.name)
+		if !isWhole {
+			value = cmp.Or(value.Get(file.key), value).Under(file.key) // The file may repeat its key.
+		}
+		if file.language != "" {
+			value = value.Under(file.language).Under("languages")
+		}
+		config = value.Over(config)
+	}
+	return config
+}
+
+// configFile is a file below the folder "config", such as menus.fr.toml. Its key and
+// its language, which may be empty, are in lower case.
+type configFile struct {
+	name, key, language string
+}
+
+// configFiles returns those of the environments that count. Later ones win.
+func configFiles(s *site.Site) (files []configFile) {
 	for _, environment := range []string{"_default", production} {
 		dir := path.Join(s.Dir(), "config", environment)
 		for base := range s.Files.Children(dir) {
-			stem := site.TrimExt(base)
-			key, language, _ := strings.Cut(strings.ToLower(stem), ".")
-			isWhole := key == "hugo" || key == "config" || key == "languages" && language != ""
-			if !slices.Contains(inEachFormat(stem), base) || !isWhole && !slices.Contains(keysWithFiles, key) {
-				continue
+			if stem := site.TrimExt(base); slices.Contains(inEachFormat(stem), base) {
+				key, language, _ := strings.Cut(strings.ToLower(stem), ".")
+				files = append(files, configFile{path.Join(dir, base), key, language})
 			}
-			value := s.Config(path.Join(dir, base))
-			if !isWhole {
-				value = cmp.Or(value.Get(key), value).Under(key) // The file may repeat its key.
-			}
-			if language != "" {
-				value = value.Under(language).Under("languages")
-			}
-			config = value.Over(config)
 		}
 	}
-	return config
+	return files
 }
 
 // production is the environment whose build is judged.

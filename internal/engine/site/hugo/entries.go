@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
@@ -20,15 +18,10 @@ func (r *rules) ListEntries(_ context.Context, entries *site.Entries) error {
 	for _, language := range r.languages {
 		listMenus(entries, menusIn(r.config.Get("languages", language)), language)
 	}
-	for _, environment := range []string{"_default", production} {
-		dir := path.Join(r.site.Dir(), "config", environment)
-		for base := range r.site.Files.Children(dir) {
-			stem := site.TrimExt(base)
-			key, language, _ := strings.Cut(strings.ToLower(stem), ".")
-			if (key == "menu" || key == "menus") && slices.Contains(inEachFormat(stem), base) {
-				menus, _ := r.site.Decode(path.Join(dir, base)) // One that cannot be read has no entries.
-				listMenus(entries, cmp.Or(menusIn(menus), menus), cmp.Or(language, r.languages[0]))
-			}
+	for _, file := range configFiles(r.site) {
+		if file.key == "menu" || file.key == "menus" {
+			menus, _ := r.site.Decode(file.name) // One that cannot be read has no entries.
+			listMenus(entries, cmp.Or(menusIn(menus), menus), cmp.Or(file.language, r.languages[0]))
 		}
 	}
 	return nil

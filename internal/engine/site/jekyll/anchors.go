@@ -70,11 +70,11 @@ func (r *rules) readLayoutIDs() map[string]bool {
 // isFramed reports whether a file is shown together with text that it does not name: it has
 // no page of its own, or its layout makes ids in a loop.
 func (r *rules) isFramed(page, _ string) bool {
-	e := r.load(page)
-	if e.role == partial && e.collection == "" || e.role == document && !r.isOutput(e.collection) {
+	f := r.load(page)
+	if f.role == partial && f.collection == "" || f.role == document && !r.isOutput(f.collection) {
 		return true
 	}
-	layout, _ := r.site.Text(path.Join(r.layouts, r.setting(e, "layout").String()+".html"))
+	layout, _ := r.site.Text(path.Join(r.layouts, r.setting(f, "layout").String()+".html"))
 	_, loop, _ := strings.Cut(strings.ReplaceAll(layout, "{%- ", "{% "), "{% for ")
 	return filledID().MatchString(loop)
 }

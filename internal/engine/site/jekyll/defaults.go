@@ -32,28 +32,28 @@ func (r *rules) readDefaults() {
 	slices.SortStableFunc(r.defaults, func(a, b defaultSet) int { return rank(b) - rank(a) })
 }
 
-// setting returns a key of a loaded entry's front matter, or else its default.
-func (r *rules) setting(e entry, key string) *data.Value {
-	if own := e.front.Get(key); own != nil {
+// setting returns a key of a loaded file's front matter, or else its default.
+func (r *rules) setting(f siteFile, key string) *data.Value {
+	if own := f.front.Get(key); own != nil {
 		return own
 	}
 	for _, set := range r.defaults {
-		if value := set.values.Get(key); value != nil && r.applies(set, e) {
+		if value := set.values.Get(key); value != nil && r.applies(set, f) {
 			return value
 		}
 	}
 	return nil
 }
 
-func (r *rules) applies(set defaultSet, e entry) bool {
-	if set.kind != "" && set.kind != cmp.Or(e.collection, "pages") {
+func (r *rules) applies(set defaultSet, f siteFile) bool {
+	if set.kind != "" && set.kind != cmp.Or(f.collection, "pages") {
 		return false
 	}
 	scope := strings.TrimPrefix(set.path, tree.Relative(r.src, r.collections)+"/")
-	if scope == "" || scope == "." || r.isVersion4 && strings.HasPrefix(e.path, scope) {
+	if scope == "" || scope == "." || r.isVersion4 && strings.HasPrefix(f.path, scope) {
 		return true
 	}
-	for name := e.path; name != path.Dir(name); name = path.Dir(name) {
+	for name := f.path; name != path.Dir(name); name = path.Dir(name) {
 		if matches, _ := doublestar.Match(strings.TrimSuffix(scope, "/"), name); matches {
 			return true
 		}

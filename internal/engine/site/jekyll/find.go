@@ -37,7 +37,7 @@ func (r *rules) readRelativeLinks() {
 }
 
 // target returns the path of the file that the plugin looks for, or "" if it leaves the link alone.
-func (p relativeLinks) target(link flavor.Lookup, page entry) string {
+func (p relativeLinks) target(link flavor.Lookup, page siteFile) string {
 	isOn := page.role == loose && p.inPages || page.role == document && p.inDocuments
 	isSeen := link.Kind == scan.MarkdownLink && link.From == link.Page && link.Query == "" && !link.Placing.Unusual
 	written := link.Parts()
@@ -70,7 +70,7 @@ func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, e
 	case scan.LiquidURLLink:
 		return r.findFilled(ctx, table, link)
 	}
-	if name, ok := r.published(table, r.relativeLinks.target(link, r.entryOf(link.Page))); ok {
+	if name, ok := r.published(table, r.relativeLinks.target(link, r.classify(link.Page))); ok {
 		return r.land(table, link, name)
 	}
 	return r.browse(ctx, table, link, link.Path)
@@ -80,7 +80,7 @@ func (r *rules) Find(ctx context.Context, link flavor.Lookup) (flavor.Landing, e
 func (r *rules) published(table *site.Table, known string) (name string, ok bool) {
 	for _, dir := range []string{r.src, r.collections} {
 		name = path.Join(dir, known)
-		if entry, err := r.site.Files.Stat(name); err != nil || entry.Type.IsDir() || r.entryOf(name).path != known {
+		if entry, err := r.site.Files.Stat(name); err != nil || entry.Type.IsDir() || r.classify(name).path != known {
 			continue
 		}
 		url, hasURL := table.URL(name)
@@ -105,7 +105,7 @@ func (r *rules) findInclude(link flavor.Lookup) (flavor.Landing, error) {
 		return flavor.Landing{}, flavor.NotServed(`the path of an include cannot have "./" or "../"`)
 	}
 	if link.Placing.FromPage {
-		if r.entryOf(link.Page).role == partial {
+		if r.classify(link.Page).role == partial {
 			return flavor.Landing{}, flavor.Unknowable("It starts at the page that includes its file")
 		}
 		return r.site.FindFile(link, path.Join(path.Dir(link.Page), link.Path))
@@ -205,7 +205,7 @@ func (r *rules) mayHoldBase(table *site.Table, address string) bool {
 // end of the file's URL, since what is around the path may supply any number of folders.
 func (r *rules) PathsTo(link flavor.Lookup, file string) (names []string) {
 	if link.Parts().Tag == "post_url" {
-		for _, name := range postNames(r.entryOf(file)) {
+		for _, name := range postNames(r.classify(file)) {
 			names = append(names, name, "/"+name)
 		}
 	}

@@ -128,9 +128,9 @@ func (r *rules) readMarkdown() {
 
 func (r *rules) Dialect(file *tree.File) scan.Dialect {
 	dialect := scan.Dialect{Syntax: r.site.Profile.Syntax, Remote: r.remote}
-	e := r.entryOf(file.Path)
-	e.front = r.site.FrontMatterOf(file, pageKeys)
-	if r.isVersion4 && !r.setting(e, "render_with_liquid").Bool(true) {
+	f := r.classify(file.Path)
+	f.front = r.site.FrontMatterOf(file, pageKeys)
+	if r.isVersion4 && !r.setting(f, "render_with_liquid").Bool(true) {
 		dialect.Syntax &^= scan.Liquid
 	}
 	if r.parsesBlockHTML(file.Text) {

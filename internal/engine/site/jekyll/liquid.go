@@ -98,13 +98,13 @@ func (r *rules) valueOf(operand, page string) (string, certainty) {
 
 // pageVariable returns any key of a page's front matter, or else its default.
 func (r *rules) pageVariable(page, key string) *data.Value {
-	e := r.entryOf(page)
+	f := r.classify(page)
 	file, _, err := r.site.Files.BorrowUnguarded(page)
-	if err != nil || e.role == partial {
+	if err != nil || f.role == partial {
 		return nil
 	}
-	e.front = r.site.FrontMatterOf(file, []string{key})
-	return r.setting(e, key)
+	f.front = r.site.FrontMatterOf(file, []string{key})
+	return r.setting(f, key)
 }
 
 // remoteVariables lists the settings, and those one level down, that hold the address of another site.

@@ -23,17 +23,17 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 		}
 	}
 	r.posts = map[string]string{}
-	var published []entry
+	var published []siteFile
 	for _, name := range names {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if e := r.load(name); r.add(table, e) {
-			published = append(published, e)
+		if f := r.load(name); r.add(table, f) {
+			published = append(published, f)
 		}
 	}
-	for _, e := range published {
-		r.addRedirects(table, e)
+	for _, f := range published {
+		r.addRedirects(table, f)
 	}
 	r.addGenerated(table)
 	table.AddStatic(site.Mount{URL: "/", Dir: r.src, Serves: r.isCopied})
@@ -43,16 +43,16 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 }
 
 // add adds the URL of a page or of a collection's file. It reports whether that is a published page.
-func (r *rules) add(table *site.Table, e entry) bool {
+func (r *rules) add(table *site.Table, f siteFile) bool {
 	switch {
-	case e.role == loose && r.isRendered(e):
-		published := e.front.Get("published").Bool(true) || r.config.Get("unpublished").Bool(false)
-		addOutput(table, r.pageURL(e), e.name, published)
+	case f.role == loose && r.isRendered(f):
+		published := f.front.Get("published").Bool(true) || r.config.Get("unpublished").Bool(false)
+		addOutput(table, r.pageURL(f), f.name, published)
 		return published
-	case e.role == document && r.isRendered(e):
-		return r.addDocument(table, e)
-	case e.role == document && r.isOutput(e.collection):
-		addOutput(table, r.copyURL(e), e.name, true)
+	case f.role == document && r.isRendered(f):
+		return r.addDocument(table, f)
+	case f.role == document && r.isOutput(f.collection):
+		addOutput(table, r.copyURL(f), f.name, true)
 	}
 	return false
 }
@@ -73,42 +73,42 @@ func (r *rules) isOutput(collection string) bool {
 	return r.config.Get("collections", collection, "output").Bool(collection == "posts")
 }
 
-func (r *rules) addDocument(table *site.Table, e entry) bool {
-	named, _ := cutDate(e)
-	if !r.isOutput(e.collection) || e.collection == "posts" && named == "" {
+func (r *rules) addDocument(table *site.Table, f siteFile) bool {
+	named, _ := cutDate(f)
+	if !r.isOutput(f.collection) || f.collection == "posts" && named == "" {
 		return false // Its text may be shown on another page, where its links then start.
 	}
-	dates := r.datesOf(e)
+	dates := r.datesOf(f)
 	isDue := !dates[0].After(time.Now()) || r.config.Get("future").Bool(false)
-	published := isDue && (r.setting(e, "published").Bool(true) || r.config.Get("unpublished").Bool(false))
-	addOutput(table, r.documentURL(e, dates[0]), e.name, published)
+	published := isDue && (r.setting(f, "published").Bool(true) || r.config.Get("unpublished").Bool(false))
+	addOutput(table, r.documentURL(f, dates[0]), f.name, published)
 	if !published {
 		return false
 	}
 	for _, date := range dates[1:] {
-		table.AddGenerated("a post's address in another time zone", r.documentURL(e, date))
+		table.AddGenerated("a post's address in another time zone", r.documentURL(f, date))
 	}
-	if e.collection == "posts" {
-		for _, name := range append(postNames(e), dates[0].Format(time.DateOnly)+"-"+r.slugOf(e)) {
-			r.posts[name] = cmp.Or(r.posts[name], e.name)
+	if f.collection == "posts" {
+		for _, name := range append(postNames(f), dates[0].Format(time.DateOnly)+"-"+r.slugOf(f)) {
+			r.posts[name] = cmp.Or(r.posts[name], f.name)
 		}
 	}
 	return true
 }
 
 // postNames returns the names by which post_url may know a post.
-func postNames(e entry) []string {
-	name := site.TrimExt(e.below)
-	return []string{path.Base(name), name, path.Join(e.above, name)}
+func postNames(f siteFile) []string {
+	name := site.TrimExt(f.below)
+	return []string{path.Base(name), name, path.Join(f.above, name)}
 }
 
 // addRedirects adds the old addresses of a published page.
-func (r *rules) addRedirects(table *site.Table, e entry) {
+func (r *rules) addRedirects(table *site.Table, f siteFile) {
 	if !r.uses("redirect-from") && !r.hasTheme { // A theme may load that plugin.
 		return
 	}
-	url, _ := table.URL(e.name)
-	for _, from := range e.front.Get("redirect_from").Strings() {
+	url, _ := table.URL(f.name)
+	for _, from := range f.front.Get("redirect_from").Strings() {
 		from = scan.PercentDecode(from)
 		table.Add(expand(from, nil, cmp.Or(path.Ext(from), ".html")), site.Route{Redirect: url})
 	}
@@ -116,13 +116,13 @@ func (r *rules) addRedirects(table *site.Table, e entry) {
 
 // isCopied reports whether a file is served as it is, at its own path.
 func (r *rules) isCopied(name string) bool {
-	e := r.load(name)
-	if e.role != loose || e.front != nil {
+	f := r.load(name)
+	if f.role != loose || f.front != nil {
 		return false
 	}
 	plugin := "optional-front-matter"
-	if r.isFolderPage(e) {
+	if r.isFolderPage(f) {
 		plugin = "readme-index"
 	}
-	return !r.isRendered(e) || !r.option(plugin, "remove_originals").Bool(false)
+	return !r.isRendered(f) || !r.option(plugin, "remove_originals").Bool(false)
 }

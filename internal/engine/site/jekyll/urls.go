@@ -68,18 +68,18 @@ func (r *rules) outputExtension(name string) string {
 	}
 }
 
-// pageURL returns the URL of a rendered entry that is in no collection.
-func (r *rules) pageURL(e entry) string {
-	stem, extension := site.TrimExt(path.Base(e.path)), r.outputExtension(e.name)
+// pageURL returns the URL of a rendered file that is in no collection.
+func (r *rules) pageURL(f siteFile) string {
+	stem, extension := site.TrimExt(path.Base(f.path)), r.outputExtension(f.name)
 	usual := "/:path/:basename" + r.ending()
 	switch {
 	case !slices.Contains([]string{".html", ".htm", ".xhtml"}, extension):
 		usual = "/:path/:basename:output_ext"
-	case stem == "index" || r.isFolderPage(e):
+	case stem == "index" || r.isFolderPage(f):
 		usual = "/:path/"
 	}
-	values := map[string]string{"path": path.Dir(e.path), "basename": stem, "output_ext": extension}
-	return expand(cmp.Or(r.setting(e, "permalink").String(), usual), values, extension)
+	values := map[string]string{"path": path.Dir(f.path), "basename": stem, "output_ext": extension}
+	return expand(cmp.Or(r.setting(f, "permalink").String(), usual), values, extension)
 }
 
 // collectionPermalink returns the permalink of a collection's documents.
@@ -92,23 +92,23 @@ func (r *rules) collectionPermalink(collection string) string {
 }
 
 // documentURL returns the URL that a rendered document has if it is of a date.
-func (r *rules) documentURL(e entry, date time.Time) string {
-	title := r.slugOf(e)
-	categories := r.categoriesOf(e)
+func (r *rules) documentURL(f siteFile, date time.Time) string {
+	title := r.slugOf(f)
+	categories := r.categoriesOf(f)
 	slugs := make([]string, len(categories))
 	for i, category := range categories {
 		slugs[i] = slugify(category)
 	}
 	weekYear, week := date.ISOWeek()
 	values := map[string]string{
-		"collection":           e.collection,
-		"path":                 site.TrimExt(e.below),
-		"name":                 slugify(site.TrimExt(path.Base(e.below))),
+		"collection":           f.collection,
+		"path":                 site.TrimExt(f.below),
+		"name":                 slugify(site.TrimExt(path.Base(f.below))),
 		"title":                strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-"),
 		"slug":                 slugify(title),
 		"categories":           strings.Join(categories, "/"),
 		"slugified_categories": strings.Join(slugs, "/"),
-		"output_ext":           r.outputExtension(e.name),
+		"output_ext":           r.outputExtension(f.name),
 		"w_year":               strconv.Itoa(weekYear),
 		"week":                 fmt.Sprintf("%02d", week),
 		"w_day":                strconv.Itoa(cmp.Or(int(date.Weekday()), 7)),
@@ -116,17 +116,17 @@ func (r *rules) documentURL(e entry, date time.Time) string {
 	for name, layout := range dateLayouts {
 		values[name] = date.Format(layout)
 	}
-	permalink := cmp.Or(r.setting(e, "permalink").String(), r.collectionPermalink(e.collection))
+	permalink := cmp.Or(r.setting(f, "permalink").String(), r.collectionPermalink(f.collection))
 	return expand(permalink, values, values["output_ext"])
 }
 
 // copyURL returns the URL of a file that is copied from a collection.
-func (r *rules) copyURL(e entry) string {
+func (r *rules) copyURL(f siteFile) string {
 	values := map[string]string{
-		"collection": e.collection, "path": site.TrimExt(e.below), "name": site.TrimExt(path.Base(e.below)),
+		"collection": f.collection, "path": site.TrimExt(f.below), "name": site.TrimExt(path.Base(f.below)),
 		"title": "", "output_ext": "",
 	}
-	return strings.TrimSuffix(expand(r.collectionPermalink(e.collection), values, ""), "/") + path.Ext(e.below)
+	return strings.TrimSuffix(expand(r.collectionPermalink(f.collection), values, ""), "/") + path.Ext(f.below)
 }
 
 // expand fills in a permalink. It returns the URL of the file that is written, which is a
@@ -149,26 +149,26 @@ func slugify(text string) string {
 }
 
 // cutDate splits the name of a document's file into its date, if it has one, and the rest.
-func cutDate(e entry) (date, title string) {
-	stem := site.TrimExt(path.Base(e.below))
+func cutDate(f siteFile) (date, title string) {
+	stem := site.TrimExt(path.Base(f.below))
 	if match := datedName().FindStringSubmatch(stem); match != nil {
 		return match[1], match[2]
 	}
 	return "", stem
 }
 
-func (r *rules) slugOf(e entry) string {
-	_, title := cutDate(e)
-	return cmp.Or(r.setting(e, "slug").String(), strings.TrimRight(title, "."))
+func (r *rules) slugOf(f siteFile) string {
+	_, title := cutDate(f)
+	return cmp.Or(r.setting(f, "slug").String(), strings.TrimRight(title, "."))
 }
 
 // categoriesOf returns a document's categories in lower case, each once.
-func (r *rules) categoriesOf(e entry) (categories []string) {
-	listed := r.setting(e, "categories").Strings()
-	if words := r.setting(e, "categories"); words.Is(data.Scalar) {
+func (r *rules) categoriesOf(f siteFile) (categories []string) {
+	listed := r.setting(f, "categories").Strings()
+	if words := r.setting(f, "categories"); words.Is(data.Scalar) {
 		listed = strings.Fields(words.Text)
 	}
-	for _, name := range slices.Concat(strings.Split(e.above, "/"), listed, r.setting(e, "category").Strings()) {
+	for _, name := range slices.Concat(strings.Split(f.above, "/"), listed, r.setting(f, "category").Strings()) {
 		if name = strings.ToLower(name); name != "" && !slices.Contains(categories, name) {
 			categories = append(categories, name)
 		}
@@ -178,9 +178,9 @@ func (r *rules) categoriesOf(e entry) (categories []string) {
 
 // datesOf returns a document's date in the site's time zone, and then the others that it may
 // have if that zone is not certain. The first is the zero time if the document has no date.
-func (r *rules) datesOf(e entry) []time.Time {
-	named, _ := cutDate(e)
-	match := timestamp().FindStringSubmatch(r.setting(e, "date").String())
+func (r *rules) datesOf(f siteFile) []time.Time {
+	named, _ := cutDate(f)
+	match := timestamp().FindStringSubmatch(r.setting(f, "date").String())
 	if match == nil {
 		match = timestamp().FindStringSubmatch(named)
 	}

@@ -36,7 +36,8 @@ type operationNames struct {
 const defaultDirectory = "api-reference"
 
 // operation matches an entry of the navigation such as "GET /users" or "a.json GET /users".
-var operation = site.Pattern(`^(?:(\S+) +)?(?i:get|put|post|delete|options|head|patch|trace|webhook) +\S+$`)
+// Its group is the API's document.
+var operation = site.Pattern(`^(?:(.*?) +)?(?i:(?:get|put|post|delete|options|head|patch|trace) +/|webhook +\S)`)
 
 func readAPIs(s *site.Site, root string, config *data.Value) *apis {
 	a := &apis{site: s, root: root}

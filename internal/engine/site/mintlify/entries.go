@@ -12,9 +12,6 @@ import (
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 )
 
-// namesOperation matches an entry such as "GET /users", which may follow the name of an API's document.
-var namesOperation = site.Pattern(`(?i)(?:^| )(?:get|put|post|delete|options|head|patch|trace) +/|(?:^| )webhook +\S`)
-
 // ListEntries lists the navigation, the navbar and the targets of the redirects.
 func (r *rules) ListEntries(_ context.Context, entries *site.Entries) error {
 	r.listNavigation(entries, r.config.Get("navigation"))
@@ -32,7 +29,7 @@ func (r *rules) listNavigation(entries *site.Entries, items *data.Value) {
 	pages := flavor.Scope{Names: flavor.NamesID, Dir: r.root}
 	entries.Each(items, pages, func(item *data.Value) {
 		for _, page := range item.Get("pages").List() {
-			if !namesOperation().MatchString(page.String()) {
+			if !operation().MatchString(page.String()) {
 				entries.Add(page, nil, pages)
 			}
 		}
