@@ -250,3 +250,21 @@ func TestLeftovers(t *testing.T) {
 		})
 	}
 }
+
+func TestLeftoversOfNamesWithSpaces(t *testing.T) {
+	files := fixture.Files{
+		"my notes/a.md": "", "my notes 2.md": "", "to do.md": "",
+		"run.sh": "cat 'my notes 2.md'\nls 'my notes 3'\ncat '../to do.md'\nmy note\nto do",
+	}
+	request := validator.PlanRequest{FindLeftovers: true}
+	for _, name := range []string{"my notes", "my notes 2.md", "to do.md"} {
+		request.Moves = append(request.Moves, validator.Move{From: name, To: "old/" + name})
+	}
+	plan, err := planOf(t, files, request)
+	fixture.NoError(t, err)
+	fixture.Equal(t, "findings", fixture.Map(plan.Findings, validator.Finding.String), []string{
+		"run.sh:1:6: warning: This may still mean my notes 2.md, and is not edited",
+		"run.sh:2:5: warning: This may still mean my notes, and is not edited",
+		"run.sh:3:9: warning: This may still mean to do.md, and is not edited",
+	})
+}

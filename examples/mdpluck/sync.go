@@ -64,8 +64,11 @@ func (a *app) sync(ctx context.Context, paths []string, request quote.Request, s
 	if check {
 		state = "stale"
 	}
-	isLeft := func(u quote.Update) bool { return !slices.Contains(synced.Paths, u.Path) }
-	updates := slices.DeleteFunc(result.Updates, isLeft)
+	isSynced := map[string]bool{}
+	for _, name := range synced.Paths {
+		isSynced[name] = true
+	}
+	updates := slices.DeleteFunc(result.Updates, func(u quote.Update) bool { return !isSynced[u.Path] })
 	for _, update := range updates {
 		noteUpdate(w, update)
 	}

@@ -55,6 +55,8 @@ type inliner struct {
 
 	warned   map[*pack.Visit]bool
 	findings []resolve.Finding
+	// cursors give the findings their columns, in one pass over a long line.
+	cursors map[*excerpt.Document]*source.Cursor
 	// linkErr is the first error in resolving a link, or from Request.LinkURL.
 	linkErr error
 }
@@ -93,6 +95,7 @@ func (r *renderer) expandPage(ctx context.Context, ids map[int]string, out *Outp
 		replaced:  map[place]bool{},
 		shown:     map[string][]*template{},
 		warned:    map[*pack.Visit]bool{},
+		cursors:   map[*excerpt.Document]*source.Cursor{},
 	}
 	if out.Text, err = in.run(ctx); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.pack.Sources[0].Path, err)

@@ -101,7 +101,10 @@ func (in *inliner) reportBroken(ctx context.Context, doc *excerpt.Document, link
 }
 
 func (in *inliner) report(doc *excerpt.Document, link *resolve.Link, judgement resolve.Judgement) {
-	link.Line, link.Column = (&source.Cursor{Lines: doc.Lines()}).At(link.Start)
+	if in.cursors[doc] == nil {
+		in.cursors[doc] = &source.Cursor{Lines: doc.Lines()}
+	}
+	link.Line, link.Column = in.cursors[doc].At(link.Start)
 	in.findings = append(in.findings, judgement.At(doc.Path, link))
 }
 

@@ -1,8 +1,11 @@
 package render
 
 import (
+	"cmp"
 	"html"
+	"maps"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +39,8 @@ type inward struct {
 	marks map[citedText]string
 	// owners has the place that each id on the page leads to.
 	owners map[string]place
+	// suffixes has the last number that was put after each name, to make an id of it.
+	suffixes map[string]int
 }
 
 // linkInward works out from a first pass, and its headings, which links can stay on the page.
@@ -45,6 +50,7 @@ func (in *inliner) linkInward(headings []Heading) inward {
 		kept:      map[place]bool{},
 		marks:     map[citedText]string{},
 		owners:    map[string]place{},
+		suffixes:  map[string]int{},
 	}
 	own := in.pack.Sources[0]
 	for _, heading := range headings {
@@ -56,39 +62,73 @@ func (in *inliner) linkInward(headings []Heading) inward {
 		w.owners[a.Name] = place{}
 	}
 	ids := in.idsByPlace(headings)
+	files := map[string]*shownFile{}
+	for name, templates := range in.shown {
+		files[name] = newShownFile(templates)
+	}
 	for _, link := range in.links {
 		if in.replaced[link.at] {
 			continue
 		}
-		if fragment, ok := w.fragmentFor(link, in.shown[link.target.Real], ids); ok {
+		if fragment, ok := w.fragmentFor(link, files[link.target.Real], ids); ok {
 			w.fragments[link.at] = fragment
 		}
 	}
 	return w
 }
 
-// fragmentFor returns the id at which the page shows a link's target, if it does. shown has the
-// templates of the target's file, and ids those of the page's headings.
-func (w *inward) fragmentFor(link pageLink, shown []*template, ids map[place]string) (id string, ok bool) {
+// shownFile is what a page shows of one file.
+type shownFile struct {
+	whole source.Span
+	// bySpan has the first template of each span.
+	bySpan map[source.Span]*template
+	// outermost has the spans that lie in no other, sorted.
+	outermost []source.Span
+}
+
+// newShownFile takes at least one template.
+func newShownFile(templates []*template) *shownFile {
+	f := &shownFile{whole: templates[0].cited.Doc.Whole(), bySpan: map[source.Span]*template{}}
+	for _, t := range slices.Backward(templates) {
+		f.bySpan[t.cited.Span] = t
+	}
+	widestFirst := func(a, b source.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) }
+	for _, span := range slices.SortedFunc(maps.Keys(f.bySpan), widestFirst) {
+		if n := len(f.outermost); n == 0 || span.End > f.outermost[n-1].End {
+			f.outermost = append(f.outermost, span)
+		}
+	}
+	return f
+}
+
+// holds reports whether one template has all of a span.
+func (f *shownFile) holds(span source.Span) bool {
+	_, n := source.StartingIn(f.outermost, source.Span{End: span.Start + 1})
+	return n > 0 && f.outermost[n-1].Contains(span)
+}
+
+// fragmentFor returns the id at which the page shows a link's target, if it does. shown is the
+// target's file, or nil, and ids has those of the page's headings.
+func (w *inward) fragmentFor(link pageLink, shown *shownFile, ids map[place]string) (id string, ok bool) {
 	target, at := link.target, placeOf(link.target)
 	if id, ok := ids[at]; ok && target.Type == resolve.Header {
 		return id, true
 	}
-	for _, t := range shown {
-		if target.Type == resolve.WholeFile {
-			target.Span = t.cited.Doc.Whole()
-		}
-		hasOwnID := target.Type == resolve.Header || target.Type == resolve.Block
-		owner, taken := w.owners[link.fragment]
-		switch {
-		case !t.cited.Contains(target.Span):
-		case hasOwnID && (!taken || owner == at):
-			w.owners[link.fragment] = at
-			w.kept[at] = true
-			return link.fragment, true
-		case t.cited.Span == target.Span:
-			return w.startOf(t, ids), true
-		}
+	if shown == nil {
+		return "", false
+	}
+	if target.Type == resolve.WholeFile {
+		target.Span = shown.whole
+	}
+	hasOwnID := target.Type == resolve.Header || target.Type == resolve.Block
+	owner, taken := w.owners[link.fragment]
+	if hasOwnID && (!taken || owner == at) && shown.holds(target.Span) {
+		w.owners[link.fragment] = at
+		w.kept[at] = true
+		return link.fragment, true
+	}
+	if t := shown.bySpan[target.Span]; t != nil {
+		return w.startOf(t, ids), true
 	}
 	return "", false
 }
@@ -104,8 +144,9 @@ func (w *inward) startOf(t *template, ids map[place]string) string {
 	if !t.isRoot && w.marks[t.cited] == "" {
 		base := slug.Of(strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path)))
 		id := base
-		for n := 1; id == "" || hasKey(w.owners, id); n++ {
-			id = base + "-" + strconv.Itoa(n)
+		for id == "" || hasKey(w.owners, id) {
+			w.suffixes[base]++
+			id = base + "-" + strconv.Itoa(w.suffixes[base])
 		}
 		w.owners[id] = place{}
 		w.marks[t.cited] = id

@@ -42,6 +42,7 @@ func (w *Workspace) DiffFix(fix validator.Fix) (string, error) {
 // that it changes, so that a long edit shows its other lines as context.
 func diffEdits(old string, edits []validator.Edit) (narrowed []udiff.Edit) {
 	bomLength := len(old) - len(strings.TrimLeft(old, source.BOM)) // Spans do not count it.
+	edits = joinWithinLines(old[bomLength:], edits)
 	for i, edit := range edits {
 		start, end := bomLength+edit.Span.Start, bomLength+edit.Span.End
 		// Take in a line ending that follows, or the edit's last line would never compare equal.
@@ -56,6 +57,26 @@ func diffEdits(old string, edits []validator.Edit) (narrowed []udiff.Edit) {
 		}
 	}
 	return narrowed
+}
+
+// joinWithinLines makes one edit of those on each line. The diff's library would join them
+// too, but copies the whole line for each.
+func joinWithinLines(content string, edits []validator.Edit) (joined []validator.Edit) {
+	for len(edits) > 0 {
+		span := edits[0].Span
+		var text strings.Builder
+		text.WriteString(edits[0].Text)
+		for edits = edits[1:]; len(edits) > 0; edits = edits[1:] {
+			next := edits[0]
+			if next.Span.Start < span.End || strings.Contains(content[span.End:next.Span.Start], "\n") {
+				break
+			}
+			text.WriteString(content[span.End:next.Span.Start] + next.Text)
+			span.End = next.Span.End
+		}
+		joined = append(joined, validator.Edit{Span: span, Text: text.String()})
+	}
+	return joined
 }
 
 // diffLabel spells a file's name so that patch reads all of it.

@@ -151,3 +151,15 @@ func TestDiff(t *testing.T) {
 		"-<a href=\"old\n-/x.md\">t</a> [y](X.md)\n+<a href=\"new/x.md\">t</a> [y](X.md)\n"+
 		" Last\n\\ No newline at end of file\n")
 }
+
+func TestDiffOfSeveralEditsOnOneLine(t *testing.T) {
+	w := open(t, fixture.Files{"a.md": "\uFEFFa b c\nkept\nd e\n"})
+	fix := validator.Fix{Path: "a.md"}
+	for _, at := range []int{0, 4, 11, 13} {
+		fix.Edits = append(fix.Edits, validator.Edit{Span: parser.Span{Start: at, End: at + 1}, Text: "xx"})
+	}
+	diff, err := w.DiffFix(fix)
+	fixture.NoError(t, err)
+	const want = "--- a/a.md\n+++ b/a.md\n@@ -1,3 +1,3 @@\n-\uFEFFa b c\n+\uFEFFxx b xx\n kept\n-d e\n+xx xx\n"
+	fixture.Equal(t, "diff", diff, want)
+}

@@ -163,14 +163,7 @@ func (o *oldNames) leftoversIn(file, text string) (found []leftover) {
 		}
 		at = word.End
 	}
-	for _, name := range o.spaced {
-		for at := 0; strings.Contains(text[at:], name); {
-			start := at + strings.Index(text[at:], name)
-			at = start + len(name)
-			found = append(found, leftover{source.Span{Start: start, End: at}, name})
-		}
-	}
-	return found
+	return append(found, o.spaced.findIn(text)...)
 }
 
 // isInName reports whether a character continues a path or an address in any text.

@@ -21,8 +21,8 @@ type oldNames struct {
 	urls map[string]oldURL
 	// lastSteps has the end of each of those, to pass over most words quickly.
 	lastSteps map[string]bool
-	// spaced has the moved paths that are more than one word, which are searched for as they are.
-	spaced []string
+	// spaced has the moved paths that are more than one word.
+	spaced literals
 	// fragments, if not nil, has the anchors of which one must follow.
 	fragments []string
 	// configs has the files of the sites' configs.
@@ -51,11 +51,13 @@ func (p *Plan) oldNamesOfMoved(ctx context.Context, files []string, lost []*lost
 	for _, name := range files {
 		old.add(old.paths, name)
 	}
+	var spaced []string
 	for _, move := range p.Moves.All {
 		if strings.ContainsFunc(move.From, endsName) {
-			old.spaced = append(old.spaced, move.From)
+			spaced = append(spaced, move.From)
 		}
 	}
+	old.spaced = newLiterals(spaced)
 	for _, on := range p.now.SitesNear(files...) {
 		later := planned.SiteCounterpart(on, &p.Moves)
 		old.addConfigs(ctx, on)

@@ -22,7 +22,7 @@ type Plan struct {
 	now *resolve.Snapshot
 	// mended has the mend of each destination that is edited.
 	mended map[destinationKey]*mend
-	// redirectEdits has, by real path, the edits that add or remove redirects.
+	// redirectEdits has, by real path, the edits that add or remove redirects, in order.
 	redirectEdits map[string][]redirectEdit
 }
 

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,8 @@ func (p *Plan) removeLoops(ctx context.Context, files []string) error {
 // isRemoved reports whether an entry goes with the redirect that holds it.
 func (p *Plan) isRemoved(c *resolve.Citation) bool {
 	edits := p.redirectEdits[c.From.Path]
-	return slices.ContainsFunc(edits, func(e redirectEdit) bool { return e.Contains(c.Link.Span) })
+	_, n := source.StartingIn(edits, source.Span{End: c.Link.Start + 1})
+	return n > 0 && edits[n-1].Contains(c.Link.Span)
 }
 
 // redirect adds a redirect for each page among some lost URLs, and makes sure that it works.
@@ -140,7 +142,11 @@ func (p *Plan) editRedirects(edit site.FileEdit) error {
 		made.firstMoved++
 	}
 	made.linesAdded = len(source.SplitLines(edit.Text+".")) - len(source.SplitLines(edit.Of(doc.Text)+"."))
-	p.redirectEdits[doc.Path] = append(p.redirectEdits[doc.Path], made)
+	edits := p.redirectEdits[doc.Path]
+	i, _ := slices.BinarySearchFunc(edits, made, func(a, b redirectEdit) int {
+		return cmp.Or(a.Start-b.Start, a.End-b.End)
+	})
+	p.redirectEdits[doc.Path] = slices.Insert(edits, i, made)
 	return nil
 }
 

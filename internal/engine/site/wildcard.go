@@ -15,12 +15,6 @@ type Wildcard struct {
 	names     []string       // of the pattern's groups
 }
 
-// Forward is a redirect with parameters.
-type Forward struct {
-	From *Wildcard
-	To   string
-}
-
 // NewWildcard reads a route in which an expression matches the parameters. One that holds
 // "..." or "*" stands for any number of segments, "[#]" for a number, and any other for a part
 // of one segment.

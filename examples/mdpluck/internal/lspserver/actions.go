@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -64,8 +65,9 @@ func (m *menu) addRepairs(ctx context.Context) error {
 	}
 	for _, d := range faults {
 		var edits []validator.Edit
-		i := slices.IndexFunc(certain, func(e validator.Edit) bool { return touches(e.Span, d.Link.Destination) })
-		if i >= 0 {
+		i := sort.Search(len(certain), func(i int) bool { return certain[i].Span.End >= d.Link.Destination.Start })
+		isCertain := i < len(certain) && touches(certain[i].Span, d.Link.Destination)
+		if isCertain {
 			edits = append(edits, certain[i])
 		}
 		if d.Replacement != nil {
@@ -78,7 +80,7 @@ func (m *menu) addRepairs(ctx context.Context) error {
 				return err
 			}
 			action.Diagnostics = []protocol.Diagnostic{m.diagnostic(ctx, d)}
-			action.IsPreferred = new(i >= 0 && n == 0)
+			action.IsPreferred = new(isCertain && n == 0)
 		}
 	}
 	if len(certain) > 1 {

@@ -21,6 +21,7 @@ import (
 	"github.com/mdpluck/mdpluck/examples/mdpluck/internal/lspserver"
 	"github.com/mdpluck/mdpluck/extractor/workspace"
 	"github.com/mdpluck/mdpluck/internal/fixture"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 // The client has its own types and conversions, so that a fault in the server's cannot hide.
@@ -64,14 +65,14 @@ type client struct {
 }
 
 // start serves a folder. more is added to the parameters of initialize.
-func start(t fixture.T, root string, more object) *client {
+func start(t fixture.T, root string, more object, options ...validator.Option) *client {
 	ours, theirs := net.Pipe()
 	c := &client{
 		t: t, root: root, pipe: ours, ended: make(chan error, 1),
 		buffers: map[string]string{}, diagnostics: map[string][]diagnostic{},
 	}
 	go func() {
-		c.ended <- lspserver.Run(context.Background(), theirs, theirs, workspace.Options{}, "test")
+		c.ended <- lspserver.Run(context.Background(), theirs, theirs, workspace.Options{Validator: options}, "test")
 		_ = theirs.Close()
 	}()
 	c.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(ours))

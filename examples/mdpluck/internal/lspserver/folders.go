@@ -106,11 +106,11 @@ func (s *server) release(f *folder) {
 func (s *server) openFolder(f *folder) {
 	options := s.options
 	options.Dir = f.dir
-	options.Validator = []validator.Option{
+	options.Validator = append(slices.Clone(options.Validator),
 		validator.WithStrictSecrets(), // A hover names whatever file a link does.
 		// The snapshot keeps the current documents, so a large cache would gather old versions.
 		validator.WithCache(&cache.Memory{MaxBytes: 4 << 20}),
-	}
+	)
 	f.configStamp = s.stampConfigs(f)
 	w, err := options.Open()
 	if err != nil {

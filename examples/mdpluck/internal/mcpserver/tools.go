@@ -47,10 +47,11 @@ func (s *server) outline(ctx context.Context, snapshot *validator.Snapshot, args
 	}
 	isThatFile := len(outlines) == 1 && outlines[0].Path == path.Clean(part.Path)
 	text := cmp.Or(wording.Outlines(outlines, !isThatFile, path.Clean), "It has no headings or declarations.\n")
+	var findings []validator.Finding
 	for _, outline := range outlines {
-		text += findingLines(outline.Findings)
+		findings = append(findings, outline.Findings...)
 	}
-	return truncate(text, "Give a level, or a smaller part."), nil
+	return truncate(text+findingLines(findings), "Give a level, or a smaller part."), nil
 }
 
 func (s *server) locate(ctx context.Context, snapshot *validator.Snapshot, args locateArguments) (string, error) {
@@ -101,7 +102,7 @@ func (s *server) refs(ctx context.Context, snapshot *validator.Snapshot, args re
 }
 
 func (s *server) validate(ctx context.Context, snapshot *validator.Snapshot, args validateArguments) (string, error) {
-	report, err := snapshot.Validate(ctx, validator.Request{Paths: s.allFromRoot(args.Paths)})
+	report, err := snapshot.Validate(ctx, validator.Request{Paths: s.allFromRoot(args.Paths), FindingsOnly: true})
 	if err != nil {
 		return "", err
 	}

@@ -51,7 +51,7 @@ type rules struct {
 	config   *data.Value
 	root     string
 	ignored  *gitignore.Matcher
-	forwards []site.Forward
+	forwards site.Forwards
 	// moved has the redirects without parameters, from a URL to an address.
 	moved map[string]string
 	apis  *apis

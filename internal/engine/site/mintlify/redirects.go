@@ -22,7 +22,7 @@ func (r *rules) readRedirects(redirects *data.Value) {
 			to = "/" + strings.TrimPrefix(to, "/")
 		}
 		if parameter().MatchString(from) {
-			r.forwards = append(r.forwards, site.Forward{From: site.NewWildcard(from, parameter()), To: to})
+			r.forwards.Add(site.NewWildcard(from, parameter()), to)
 		} else {
 			from = scan.PercentDecode(from)
 			r.moved[from] = cmp.Or(r.moved[from], to)
@@ -32,23 +32,24 @@ func (r *rules) readRedirects(redirects *data.Value) {
 
 // redirect returns where the config sends a reader from a URL.
 func (r *rules) redirect(url string) (site.Route, bool) {
-	to, ok := r.moved[url]
-	for i := 0; !ok && i < len(r.forwards); i++ {
-		to, ok = r.forwards[i].From.Fill(url, r.forwards[i].To)
+	routeTo := func(address string) site.Route {
+		address, _, _ = strings.Cut(address, "?")
+		return r.site.Redirect(url, r.site.WithBase(address))
 	}
-	if !ok {
-		return site.Route{}, false
+	if to, ok := r.moved[url]; ok {
+		return routeTo(to), true
 	}
-	to, _, _ = strings.Cut(to, "?")
-	return r.site.Redirect(url, r.site.WithBase(to)), true
+	for _, to := range r.forwards.Matching(url) {
+		return routeTo(to), true
+	}
+	return site.Route{}, false
 }
 
 // throughRedirect returns the URLs that lead to another by a redirect which the present
 // one takes, so that a link to "/latest/a" stays below "/latest".
 func (r *rules) throughRedirect(present, url string) (urls []string) {
-	for _, forward := range r.forwards {
-		rest, ok := strings.CutPrefix(url, parameter().Split(forward.To, 2)[0])
-		if ok && forward.From.Matches(present) {
+	for forward := range r.forwards.Matching(present) {
+		if rest, ok := strings.CutPrefix(url, parameter().Split(forward.To, 2)[0]); ok {
 			urls = append(urls, forward.From.Prefix+rest)
 		}
 	}

@@ -23,7 +23,7 @@ type router struct {
 	*rules
 	published map[string]string // the files of Starlight's pages, by routeKey
 	dynamic   []dynamicRoute
-	forwards  []site.Forward
+	forwards  site.Forwards
 }
 
 // dynamicRoute is a route whose URLs only its code can tell.
@@ -105,7 +105,7 @@ func (r *router) addRedirects(table *site.Table) (taken map[string]bool) {
 	for from, target := range r.redirects.Fields() {
 		to := cmp.Or(target.Get("destination"), target).String()
 		if parameter().MatchString(from) {
-			r.forwards = append(r.forwards, site.Forward{From: site.NewWildcard(from, parameter()), To: to})
+			r.forwards.Add(site.NewWildcard(from, parameter()), to)
 			continue
 		}
 		url := site.Folder(from)
@@ -151,11 +151,7 @@ func (r *router) addDynamic(route, what string) {
 
 // serve is the table's [site.Table.Dynamic].
 func (r *router) serve(url string) (site.Route, bool) {
-	for _, forward := range r.forwards {
-		to, ok := forward.From.Fill(url, forward.To)
-		if !ok {
-			continue
-		}
+	for forward, to := range r.forwards.Matching(url) {
 		if forward.To == "" || scan.IsExternal(to) {
 			return site.Route{NoSource: "a redirect that only a build can follow"}, true
 		}
