@@ -43,6 +43,14 @@ func TestHugosSettings(t *testing.T) {
 			want:  "s/d/c.png file-not-found",
 		},
 		{
+			name: "of the host's redirects the first wins, however much of the URL it spells out",
+			files: fixture.Files{
+				"static/_redirects": "/a/* /none/:splat\n/a/b/* /\n/c/d/* /none/:splat\n/c/* /\n/e/f/* /",
+			},
+			text: "[a](/a/b/x) [a](/c/d/x) [a](/c/x) [a](/e/f)",
+			want: "file-not-found file-not-found unchecked unchecked",
+		},
+		{
 			name:   "a folder in ignoreFiles",
 			config: "ignoreFiles = ['content/d$']",
 			files:  fixture.Files{"content/d/b.md": "", "content/dd.md": ""},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
+	"github.com/mdpluck/mdpluck/validator"
 )
 
 const mintlifyStart = `{"name": "S", "navigation": {}`
@@ -127,4 +128,11 @@ func FuzzMintlify(f *testing.F) {
 			"b.mdx": "[a](/a#b) [a](/api-reference/c) ![a](./e.png)",
 		})
 	})
+}
+
+func TestAMintignoreHasTheLimitOfAConfig(t *testing.T) {
+	files := fixture.Files{"docs.json": mintlifyStart + "}", "a.mdx": "", ".mintignore": strings.Repeat("x\n", 3<<20)}
+	report := validate(t, files, parser.Mixed)
+	got := fixture.Map(report.Findings, func(f validator.Finding) string { return f.Path + " " + string(f.Code) })
+	fixture.Equal(t, "findings", got, []string{".mintignore site-config"})
 }

@@ -183,6 +183,14 @@ func TestExportListOfVersionOne(t *testing.T) {
 	fixture.Equal(t, "files", v.exported(), notes)
 }
 
+func TestExportListOverTheLimit(t *testing.T) {
+	v := newVault(t, fixture.Files{"x.md": "x"})
+	fixture.Files{exportList: ""}.Write(t, v.out)
+	fixture.NoError(t, os.Truncate(filepath.Join(v.out, exportList), 257<<20))
+	_, err := v.try()
+	fixture.Equal(t, fmt.Sprint(err), strings.HasSuffix(fmt.Sprint(err), "over the limit of 256 MiB"), true)
+}
+
 func TestBadExportListChangesNothing(t *testing.T) {
 	const ofX = "2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881" // the SHA-256 of "x"
 	listing := func(name, digest string) string {

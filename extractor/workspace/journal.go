@@ -146,7 +146,7 @@ func readRegular(v volume, name string) ([]byte, error) {
 	case !tree.IsFile(info.Mode()):
 		return nil, errNotRegular
 	case info.Size() > maxBlob:
-		return nil, source.ErrTooLarge
+		return nil, fmt.Errorf("%w of %d MiB", source.ErrLimit, maxBlob>>20)
 	}
 	data, err := v.ReadFile(name)
 	return data, tree.Cause(err)

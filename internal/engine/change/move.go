@@ -78,15 +78,16 @@ func (p *Plan) finishMove(ctx context.Context, groups []*resolve.Group, moved []
 		}
 		files = append(append(files, name), below...)
 	}
-	if err := p.removeLoops(ctx, files); err != nil {
+	sites := p.bySite(files)
+	if err := p.removeLoops(ctx, sites); err != nil {
 		return err
 	}
 	if err := p.complete(ctx, groups); err != nil {
 		return err
 	}
-	lost, err := p.lostURLs(ctx, files)
+	lost, err := p.lostURLs(ctx, sites)
 	if err == nil && options.Redirect {
-		err = p.redirect(ctx, groups, files, lost)
+		err = p.redirect(ctx, groups, sites, lost)
 	}
 	if err == nil {
 		err = p.nameBrokenAddresses(ctx, groups)
@@ -100,7 +101,7 @@ func (p *Plan) finishMove(ctx context.Context, groups []*resolve.Group, moved []
 	if !options.FindLeftovers {
 		return nil
 	}
-	return p.findLeftovers(ctx, groups, p.oldNamesOfMoved(ctx, files, lost))
+	return p.findLeftovers(ctx, groups, p.oldNamesOfMoved(ctx, files, sites, lost))
 }
 
 // checkMove returns a move with the symlinks among its folders followed, if it can be

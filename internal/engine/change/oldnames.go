@@ -45,7 +45,7 @@ func (p *Plan) newOldNames() *oldNames {
 }
 
 // oldNamesOfMoved returns the names that some moved files and folders lose.
-func (p *Plan) oldNamesOfMoved(ctx context.Context, files []string, lost []*lostURL) *oldNames {
+func (p *Plan) oldNamesOfMoved(ctx context.Context, files []string, sites []*siteFiles, lost []*lostURL) *oldNames {
 	old := p.newOldNames()
 	planned := p.planned()
 	for _, name := range files {
@@ -58,11 +58,12 @@ func (p *Plan) oldNamesOfMoved(ctx context.Context, files []string, lost []*lost
 		}
 	}
 	old.spaced = newLiterals(spaced)
-	for _, on := range p.now.SitesNear(files...) {
+	for _, moved := range sites {
+		on := moved.on
 		later := planned.SiteCounterpart(on, &p.Moves)
 		old.addConfigs(ctx, on)
 		old.addURLs(ctx, on, lost)
-		for _, name := range files {
+		for _, name := range moved.files {
 			var kept []string
 			if later != nil {
 				kept = later.NamesOf(p.Moves.After(name))

@@ -16,9 +16,10 @@ import (
 
 // removeLoops removes each redirect that would lead from a page to itself, as when the page moves
 // back. A generator may put the redirect in the page's place, so this comes before links are mended.
-func (p *Plan) removeLoops(ctx context.Context, files []string) error {
+func (p *Plan) removeLoops(ctx context.Context, sites []*siteFiles) error {
 	planned := sync.OnceValue(p.planned)
-	for _, on := range p.now.SitesNear(files...) {
+	for _, moved := range sites {
+		on := moved.on
 		later := planned().SiteCounterpart(on, &p.Moves)
 		if later == nil || on.Fault != nil {
 			continue
@@ -29,7 +30,7 @@ func (p *Plan) removeLoops(ctx context.Context, files []string) error {
 			return err
 		}
 		var pages []site.MovedPage
-		for _, file := range files {
+		for _, file := range moved.files {
 			page := site.MovedPage{File: file, URL: urlOf(before, file), NewFile: p.Moves.After(file)}
 			page.NewURL, _ = after.URL(page.NewFile)
 			if page.URL == "" || page.NewURL == "" || page.NewURL == page.URL {
@@ -57,15 +58,15 @@ func (p *Plan) isRemoved(c *resolve.Citation) bool {
 
 // redirect adds a redirect for each page among some lost URLs, and makes sure that it works.
 // It comes after the links have been mended, so that none is left to go through it.
-func (p *Plan) redirect(ctx context.Context, groups []*resolve.Group, files []string, lost []*lostURL) error {
-	sites := p.now.SitesNear(files...)
-	hasPage := func(on *site.Site) bool { return slices.ContainsFunc(files, on.Holds) }
+func (p *Plan) redirect(ctx context.Context, groups []*resolve.Group, sites []*siteFiles, lost []*lostURL) error {
+	hasPage := func(moved *siteFiles) bool { return slices.ContainsFunc(moved.files, moved.on.Holds) }
 	if len(lost) == 0 && !slices.ContainsFunc(sites, hasPage) {
 		return errors.New("cannot add redirects: nothing that moves is on a site whose generator is known")
 	}
 	planned := p.planned()
-	for _, on := range sites {
-		if err := p.redirectOn(on, planned.SiteCounterpart(on, &p.Moves), lost, hasPage(on)); err != nil {
+	for _, moved := range sites {
+		on := moved.on
+		if err := p.redirectOn(on, planned.SiteCounterpart(on, &p.Moves), lost, hasPage(moved)); err != nil {
 			return fmt.Errorf("cannot add redirects to the site in %s: %w", on.Dir(), err)
 		}
 	}
@@ -75,7 +76,7 @@ func (p *Plan) redirect(ctx context.Context, groups []*resolve.Group, files []st
 	if err := p.complete(ctx, groups); err != nil { // A link may cite lines that have now shifted.
 		return err
 	}
-	stillLost, err := p.lostURLs(ctx, files)
+	stillLost, err := p.lostURLs(ctx, sites)
 	if i := slices.IndexFunc(stillLost, func(url *lostURL) bool { return url.isPage }); i >= 0 {
 		url := stillLost[i]
 		return fmt.Errorf("cannot add a redirect from %s: with it, the site would not lead to %s", url.Old, url.New)

@@ -2,9 +2,12 @@ package change
 
 import (
 	"context"
+	"path"
+	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // URLChange is validator.URLChange.
@@ -23,11 +26,46 @@ type lostURL struct {
 	takenBy string
 }
 
+// siteFiles is a site, with those of the moved files and folders that it may serve or name.
+type siteFiles struct {
+	on    *site.Site
+	files []string
+}
+
+// bySite returns the sites near some files. A file goes with each of them that is near it, or
+// whose folders hold it, so that a move of many sites does not hold every file against each.
+func (p *Plan) bySite(files []string) (all []*siteFiles) {
+	groupOf, byFolder := map[*site.Site]*siteFiles{}, map[string][]*site.Site{}
+	for _, on := range p.now.SitesNear(files...) {
+		groupOf[on] = &siteFiles{on: on}
+		all = append(all, groupOf[on])
+		byFolder[on.Dir()] = append(byFolder[on.Dir()], on)
+		for _, dir := range on.Starts {
+			if !tree.Holds(dir, on.Dir()) { // Such a folder holds other sites too.
+				byFolder[dir] = append(byFolder[dir], on)
+			}
+		}
+	}
+	for _, file := range files {
+		sites := slices.Concat(p.now.SitesNear(file), byFolder["."])
+		for dir := file; dir != "."; dir = path.Dir(dir) {
+			sites = append(sites, byFolder[dir]...)
+		}
+		for _, on := range sites {
+			if g := groupOf[on]; len(g.files) == 0 || g.files[len(g.files)-1] != file {
+				g.files = append(g.files, file)
+			}
+		}
+	}
+	return all
+}
+
 // lostURLs returns the URLs that some files lose. The plan must be complete, since a
 // book's summary decides which pages it serves.
-func (p *Plan) lostURLs(ctx context.Context, files []string) (lost []*lostURL, err error) {
+func (p *Plan) lostURLs(ctx context.Context, sites []*siteFiles) (lost []*lostURL, err error) {
 	planned := p.planned()
-	for _, on := range p.now.SitesNear(files...) {
+	for _, moved := range sites {
+		on := moved.on
 		before, err := on.Table(ctx)
 		if err != nil {
 			return nil, err
@@ -40,19 +78,19 @@ func (p *Plan) lostURLs(ctx context.Context, files []string) (lost []*lostURL, e
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range files {
-			moved := site.MovedPage{File: file, URL: urlOf(before, file), NewFile: p.Moves.After(file)}
-			served, _ := after.Serve(moved.URL)
-			if moved.URL == "" || served.File == moved.NewFile {
+		for _, file := range moved.files {
+			page := site.MovedPage{File: file, URL: urlOf(before, file), NewFile: p.Moves.After(file)}
+			served, _ := after.Serve(page.URL)
+			if page.URL == "" || served.File == page.NewFile {
 				continue
 			}
 			url := &lostURL{on: on, isPage: before.Publishes(file), takenBy: served.File}
-			url.URLChange = URLChange{Path: file, Old: on.Base.Prefix(moved.URL)}
-			if moved.NewURL = urlOf(after, moved.NewFile); moved.NewURL != "" {
-				url.New = later.Base.Prefix(moved.NewURL)
-				p.warnOfRedirectAt(on, before, after, moved.NewURL)
+			url.URLChange = URLChange{Path: file, Old: on.Base.Prefix(page.URL)}
+			if page.NewURL = urlOf(after, page.NewFile); page.NewURL != "" {
+				url.New = later.Base.Prefix(page.NewURL)
+				p.warnOfRedirectAt(on, before, after, page.NewURL)
 			}
-			url.page = moved
+			url.page = page
 			lost = append(lost, url)
 		}
 	}

@@ -41,6 +41,10 @@ func (f *Finder) MayBeIn(ctx context.Context, text string) bool {
 	if !site.ContainsAny(text, "//", "www.") {
 		return false
 	}
+	const maxSearches = 32 // Any more would cost what the scan does.
+	if len(f.known.Remaps)+len(f.sitesByHost(ctx)) > maxSearches {
+		return true
+	}
 	hosts := []string{gitHubHost, "githubusercontent.com"}
 	for _, remap := range f.known.Remaps {
 		hosts = append(hosts, remap.host)

@@ -37,8 +37,11 @@ func NewRemap(prefix, folder string) (Remap, error) {
 // remapped returns the longest of some prefixes that an address has, or nil.
 func (a address) remapped(remaps []Remap) (longest *Prefix) {
 	for _, remap := range remaps {
+		if a.host != remap.host {
+			continue
+		}
 		matched, ok := a.after(remap.path)
-		if ok && a.host == remap.host && (longest == nil || len(matched.prefix) > len(longest.written)) {
+		if ok && (longest == nil || len(matched.prefix) > len(longest.written)) {
 			longest = &Prefix{written: matched.prefix, dir: remap.dir, IsOnGitHub: isGitHubHost(a.host)}
 		}
 	}

@@ -110,15 +110,21 @@ func (s *Site) SetFault(name string, err error) {
 	s.Fault = cmp.Or(s.Fault, &fs.PathError{Op: "read", Path: name, Err: err})
 }
 
-// Decode reads TOML, YAML, JSON or the literals of a script, by the file's extension.
-func (s *Site) Decode(name string) (*data.Value, error) {
+// ConfigText is [Site.Text] with the limit of a config.
+func (s *Site) ConfigText(name string) (string, error) {
 	const maxConfig = 4 << 20
 	text, err := s.Text(name)
+	if len(text) > maxConfig {
+		return "", fmt.Errorf("%w of 4 MiB for a site's config", source.ErrLimit)
+	}
+	return text, err
+}
+
+// Decode reads TOML, YAML, JSON or the literals of a script, by the file's extension.
+func (s *Site) Decode(name string) (*data.Value, error) {
+	text, err := s.ConfigText(name)
 	if err != nil {
 		return nil, err
-	}
-	if len(text) > maxConfig {
-		return nil, fmt.Errorf("%w of 4 MiB for a site's config", source.ErrLimit)
 	}
 	return data.Config(name, text, s.loadModule)
 }

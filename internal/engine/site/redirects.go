@@ -68,28 +68,18 @@ func (t *Table) addHostRedirect(from, to, status string) {
 	if wildcard == len("/") {
 		return // A rule for all URLs leads to a page that says "not found".
 	}
-	segment := firstSegment(from)
-	if strings.ContainsAny(segment, "*:(+?") {
-		segment = ""
-	}
-	t.hostRules[segment] = append(t.hostRules[segment], hostRule{from, to, t.hostRuleCount})
+	t.hostRules.add(folderOf(from[:strings.IndexAny(from, "*:(+?")]), hostRule{from, to, t.hostRuleCount})
 	t.hostRuleCount++
-}
-
-func firstSegment(url string) string {
-	segment, _, _ := strings.Cut(strings.TrimPrefix(url, "/"), "/")
-	return segment
 }
 
 // firstRule returns the first host rule that matches a URL, or nil.
 func (t *Table) firstRule(url string) (first *hostRule) {
-	for _, rules := range [][]hostRule{t.hostRules[firstSegment(url)], t.hostRules[""]} {
-		i := slices.IndexFunc(rules, func(rule hostRule) bool {
-			_, ok := rule.match(url)
-			return ok
-		})
-		if i >= 0 && (first == nil || rules[i].order < first.order) {
-			first = &rules[i]
+	for rule := range t.hostRules.matching(url + "/") {
+		if first != nil && first.order < rule.order {
+			continue
+		}
+		if _, ok := rule.match(url); ok {
+			first = new(rule)
 		}
 	}
 	return first

@@ -32,7 +32,7 @@ type Table struct {
 	sources    byPrefix[Mount]
 	generated  byPrefix[Route]
 
-	hostRules     map[string][]hostRule // by their first segment, or "" if that has a wildcard
+	hostRules     byPrefix[hostRule] // by the folders before their first wildcard
 	hostRuleCount int
 
 	hostServesBareHTML func() bool
@@ -67,7 +67,6 @@ func newTable(s *Site) *Table {
 		urls:       map[string]string{},
 		published:  map[string]bool{},
 		redirected: map[string]bool{},
-		hostRules:  map[string][]hostRule{},
 
 		hostServesBareHTML: sync.OnceValue(s.hostServesBareHTML),
 	}

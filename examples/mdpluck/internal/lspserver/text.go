@@ -18,7 +18,7 @@ type text struct {
 	// library's offsets do not count.
 	raw, content string
 	countsBytes  bool
-	// marks has the start of each line, and places within long ones, in order.
+	// marks has the start of the text, and a place about every markDistance bytes after it.
 	marks []mark
 }
 
@@ -28,14 +28,14 @@ type mark struct {
 	protocol.Position
 }
 
-// markDistance bounds the work of one conversion, however long a line is.
-const markDistance = 512
+// markDistance bounds the work of one conversion, and the memory of the marks, whatever the lines are like.
+const markDistance = 64
 
 func newText(raw string, countsBytes bool) *text {
 	t := &text{raw: raw, content: strings.TrimLeft(raw, "\uFEFF"), countsBytes: countsBytes, marks: []mark{{}}}
 	for at := (mark{}); at.offset < len(raw); {
 		at = t.next(at)
-		if at.Character == 0 || at.offset-t.marks[len(t.marks)-1].offset >= markDistance {
+		if at.offset-t.marks[len(t.marks)-1].offset >= markDistance {
 			t.marks = append(t.marks, at)
 		}
 	}

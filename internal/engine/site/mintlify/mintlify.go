@@ -9,6 +9,7 @@ package mintlify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -63,7 +64,11 @@ const alwaysIgnored = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
 func read(s *site.Site) site.Rules {
 	config := readConfig(s)
 	r := &rules{site: s, config: config, root: s.ContentDir(nil, "."), ignored: gitignore.New("")}
-	patterns, _ := s.Text(path.Join(r.root, ".mintignore"))
+	ignoreFile := path.Join(r.root, ".mintignore")
+	patterns, err := s.ConfigText(ignoreFile)
+	if errors.Is(err, source.ErrLimit) {
+		s.SetFault(ignoreFile, err)
+	}
 	r.ignored.AddPatterns([]byte(alwaysIgnored+patterns), "")
 	s.Starts = []string{r.root}
 	s.KnowsBase = true
