@@ -90,7 +90,9 @@ func TestSpansSliceToWhatTheyClaim(t *testing.T) {
 
 // The scanner takes short cuts past goldmark, which must change no answer.
 func TestAgreesWithStockGoldmark(t *testing.T) {
-	soup := fixture.Soup(fixture.CommonMark...)
+	references := fixture.Soup("\n", "\n\n", " ", "[", "]", "[r]", "[R ]", "[t]", "[]", "![", "\\", "(u)", "`", "> ",
+		"\n[r]: d.md#x\n", "\n[t]:  e.md ", "[t]: <f.md>", "[r]:", `"t"`, "word")
+	soup := rapid.OneOf(fixture.Soup(fixture.CommonMark...), references)
 	dashAfterDefinition := regexp.MustCompile(`#x\n[ \t>]*-[ \t]*\n`)
 	fixture.Check(t, func(t *rapid.T) {
 		markdown := []byte("\n" + soup.Draw(t, "text") + "\n")

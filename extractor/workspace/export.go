@@ -62,7 +62,7 @@ func (w *Workspace) Export(ctx context.Context, folder string, request render.Pa
 	if request.BrokenLink == nil {
 		request.BrokenLink = func(string, parser.Link) (string, error) { return "", nil }
 	}
-	sources := withoutExports{gitFS{w.files(), w.dir}, relative(w.dir, dir)}
+	sources := withoutExports{w.files(), relative(w.dir, dir)}
 	snapshot := (*resolve.Engine)(w.validator).Over(sources).Snapshot()
 	pages, err := render.Pages(ctx, (*validator.Snapshot)(snapshot), request)
 	if err != nil {
@@ -116,6 +116,9 @@ type withoutExports struct {
 	gitFS
 	output string // from the root
 }
+
+// ListDirectly declines, so that every listing comes from ReadDir.
+func (withoutExports) ListDirectly(string, func([]byte, fs.FileMode)) bool { return false }
 
 func (s withoutExports) ReadDir(dir string) ([]fs.DirEntry, error) {
 	entries, err := s.gitFS.ReadDir(dir)

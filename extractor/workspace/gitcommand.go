@@ -53,5 +53,5 @@ func gitRecords(dir string, args ...string) []string {
 }
 
 func splitAtNUL(output []byte) []string {
-	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(string(output), "\x00"), func(record string) bool { return record == "" })
 }

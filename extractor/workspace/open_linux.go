@@ -3,74 +3,127 @@
 package workspace
 
 import (
+	"bytes"
+	"encoding/binary"
+	"io"
 	"io/fs"
 	"os"
 	"path"
-	"slices"
+	"sync"
+	"syscall"
+	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// files returns the root's files. On Linux it uses openat2, which opens a path and keeps
-// it inside a folder in one system call. os.Root is slower: it opens every folder on
-// the way to a file, and stats every entry that it lists.
-func (w *Workspace) files() rootFS {
-	return beneathFS{w.root.FS().(rootFS), w.folder, w.dir}
+// directAccess has the methods of tree.DirectFS. It uses openat2, which opens a path and keeps
+// it inside a folder in one system call. os.Root opens every folder on the way to a file, and
+// stats every entry that it lists. An os.File alone costs a third of reading a small file.
+type directAccess struct {
+	root *os.File
 }
 
-// beneathFS opens files with openat2. If that fails for any reason it asks os.Root
-// instead, so that the errors are the same on every system.
-type beneathFS struct {
-	rootFS
-	folder *os.File // the root, open
-	dir    string   // its absolute path
-}
+func (w *Workspace) directAccess() directAccess { return directAccess{w.folder} }
 
-// open returns nil if openat2 fails.
-func (b beneathFS) open(name string, flags uint64) (file *os.File) {
-	conn, err := b.folder.SyscallConn()
+// open returns a file descriptor. It reports false if openat2 fails for any reason.
+func (d directAccess) open(name string, flags uint64) (fd int, ok bool) {
+	conn, err := d.root.SyscallConn()
 	if err != nil || !fs.ValidPath(name) {
-		return nil
+		return 0, false
 	}
-	_ = conn.Control(func(dir uintptr) {
+	fd = -1
+	_ = conn.Control(func(dir uintptr) { // It fails if the workspace is closed.
 		how := unix.OpenHow{
 			Flags:   unix.O_RDONLY | unix.O_CLOEXEC | flags,
 			Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS,
 		}
-		if fd, err := unix.Openat2(int(dir), name, &how); err == nil {
-			file = os.NewFile(uintptr(fd), b.dir+"/"+name)
-		}
+		fd, _ = unix.Openat2(int(dir), name, &how)
 	})
-	return file
+	return fd, fd >= 0
 }
 
-func (b beneathFS) Open(name string) (fs.File, error) {
-	if file := b.open(name, 0); file != nil {
-		return file, nil
+func (d directAccess) OpenDirectly(name string) (fs.File, bool) {
+	fd, ok := d.open(name, 0)
+	if !ok {
+		return nil, false
 	}
-	return b.rootFS.Open(name)
+	return &directFile{fd: fd, name: path.Base(name)}, true
 }
 
-func (b beneathFS) ReadDir(name string) ([]fs.DirEntry, error) {
-	folder := b.open(name, unix.O_DIRECTORY)
-	if folder == nil {
-		return b.rootFS.ReadDir(name)
+type recordBuffer [32 << 10]byte
+
+var recordBuffers = sync.Pool{New: func() any { return new(recordBuffer) }}
+
+func (d directAccess) ListDirectly(dir string, visit func(name []byte, kind fs.FileMode)) bool {
+	fd, ok := d.open(dir, unix.O_DIRECTORY)
+	if !ok {
+		return false
 	}
-	defer func() { _ = folder.Close() }()
-	entries, err := folder.ReadDir(-1)
-	slices.SortFunc(entries, byName)
-	for i, entry := range entries {
-		entries[i] = entryBeneath{entry, b.rootFS, name}
+	defer func() { _ = unix.Close(fd) }()
+	buffer := recordBuffers.Get().(*recordBuffer)
+	defer recordBuffers.Put(buffer)
+	for {
+		n, err := unix.Getdents(fd, buffer[:])
+		if err != nil || n == 0 {
+			return err == nil
+		}
+		if !visitRecords(buffer[:n], visit) {
+			return false
+		}
 	}
-	return entries, err
 }
 
-// entryBeneath is a folder's entry whose Info stays inside the root. The one from package
-// os would look up an absolute path, and follow any symlink on the way.
-type entryBeneath struct {
-	fs.DirEntry
-	root rootFS
-	dir  string
+// visitRecords reads what getdents returns. It reports false at an entry that is no plain
+// file, folder or symlink, or whose type the file system does not tell.
+func visitRecords(records []byte, visit func(name []byte, kind fs.FileMode)) bool {
+	var layout unix.Dirent
+	for len(records) > 0 {
+		length := binary.NativeEndian.Uint16(records[unsafe.Offsetof(layout.Reclen):])
+		name, _, _ := bytes.Cut(records[unsafe.Offsetof(layout.Name):length], []byte{0})
+		switch kind := records[unsafe.Offsetof(layout.Type)]; {
+		case string(name) == "." || string(name) == "..":
+		case kind == unix.DT_REG:
+			visit(name, 0)
+		case kind == unix.DT_DIR:
+			visit(name, fs.ModeDir)
+		case kind == unix.DT_LNK:
+			visit(name, fs.ModeSymlink)
+		default:
+			return false
+		}
+		records = records[length:]
+	}
+	return true
 }
 
-func (e entryBeneath) Info() (fs.FileInfo, error) { return e.root.Lstat(path.Join(e.dir, e.Name())) }
+// directFile is an open regular file. It is also its own fs.FileInfo, once Stat has been called.
+type directFile struct {
+	fd     int
+	name   string
+	status syscall.Stat_t
+}
+
+func (f *directFile) Read(buffer []byte) (int, error) {
+	for {
+		switch n, err := unix.Read(f.fd, buffer); {
+		case err == unix.EINTR: //nolint:errorlint // A system call's error is never wrapped.
+		case err != nil:
+			return 0, err
+		case n == 0 && len(buffer) > 0:
+			return 0, io.EOF
+		default:
+			return n, nil
+		}
+	}
+}
+
+func (f *directFile) Stat() (fs.FileInfo, error) { return f, syscall.Fstat(f.fd, &f.status) }
+func (f *directFile) Close() error               { return unix.Close(f.fd) }
+
+func (f *directFile) Name() string       { return f.name }
+func (f *directFile) Size() int64        { return f.status.Size }
+func (f *directFile) Mode() fs.FileMode  { return fs.FileMode(f.status.Mode).Perm() }
+func (f *directFile) ModTime() time.Time { return time.Unix(f.status.Mtim.Unix()) }
+func (f *directFile) IsDir() bool        { return false }
+func (f *directFile) Sys() any           { return &f.status }

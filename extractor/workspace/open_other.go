@@ -2,5 +2,7 @@
 
 package workspace
 
-// files returns the root's files.
-func (w *Workspace) files() rootFS { return w.root.FS().(rootFS) }
+// directAccess is empty where the system has no quicker way than os.Root's.
+type directAccess struct{}
+
+func (w *Workspace) directAccess() directAccess { return directAccess{} }

@@ -133,7 +133,7 @@ func (w *Workspace) Root() string { return w.dir }
 // FS returns the files under the root. With it, every package of this module ignores
 // exactly the files that Git does. Unlike a plain fs.FS, it knows the ignore files
 // above the root, the user's global one, and which files are tracked despite a pattern.
-func (w *Workspace) FS() fs.FS { return gitFS{w.files(), w.dir} }
+func (w *Workspace) FS() fs.FS { return w.files() }
 
 // Paths returns the paths that were given to Open, as paths from the root. If none
 // were given it returns the working folder, or nothing if that lies outside the root.

@@ -1,7 +1,6 @@
 package anchor
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/similar"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -53,14 +53,19 @@ func (t *Table) table(by Lookup) *nameTable {
 	table := &t.names[by]
 	table.once.Do(func() {
 		table.first = make(map[string]int32, len(t.Anchors))
-		table.ambiguous = map[string]bool{}
 		for i := len(t.Anchors) - 1; i >= 0; i-- {
 			for _, name := range t.namesOf(i, by) {
+				if name == "" {
+					continue
+				}
 				key := by.key(name)
 				if key == "" {
 					continue
 				}
 				if other, ok := table.first[key]; ok && t.Anchors[other].Name != t.Anchors[i].Name {
+					if table.ambiguous == nil {
+						table.ambiguous = map[string]bool{}
+					}
 					table.ambiguous[key] = true
 				}
 				table.first[key] = int32(i)
@@ -80,7 +85,7 @@ func (t *Table) namesOf(i int, by Lookup) [2]string {
 	case by == ByLetters && a.Kind == scan.HeadingAnchor && a.ID != "":
 		return [2]string{a.ID}
 	case by == ByLetters && a.Kind == scan.HeadingAnchor:
-		return [2]string{t.Slugs()[i], decoration().ReplaceAllString(a.Name, "")}
+		return [2]string{t.Slugs()[i], undecorated(a.Name)}
 	case by == ByLetters && a.Kind == scan.HTMLAnchor:
 		return [2]string{t.Name(i)}
 	case byID && a.Kind == scan.HeadingAnchor:
@@ -102,7 +107,7 @@ func (by Lookup) key(name string) string {
 		// Slug rules disagree on whether to keep the zero-width joiner inside an emoji.
 		return source.Fold(strings.ReplaceAll(name, "\u200D", ""))
 	case ByLooseText:
-		return strings.Join(strings.FieldsFunc(source.Fold(name), isSeparator), " ")
+		return source.JoinWords(source.Fold(name), isSeparator, ' ')
 	case ByLetters:
 		return Letters(name)
 	}
@@ -120,9 +125,14 @@ func Letters(name string) string {
 }
 
 // decoration matches what a build turns into a badge or a picture, and leaves out of an id.
-var decoration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{[{%].*?[%}]\}|:[a-z0-9_+-]+:|<(?:Badge|sup|small|span)\b.*`)
-})
+var decoration = memo.Regexp(`\{[{%].*?[%}]\}|:[a-z0-9_+-]+:|<(?:Badge|sup|small|span)\b.*`)
+
+func undecorated(heading string) string {
+	if !strings.ContainsAny(heading, "{:<") {
+		return heading
+	}
+	return decoration().ReplaceAllString(heading, "")
+}
 
 // isSeparator reports whether ByLooseText treats r as a space between words.
 func isSeparator(r rune) bool {
@@ -158,7 +168,7 @@ func (t *Table) Similar(name string, block bool) (anchor int, ok bool) {
 
 // words reduces a name to its folded words, so that a heading's slug and its text compare equal.
 func words(name string) string {
-	return strings.Join(strings.FieldsFunc(source.Fold(name), isNoLetterOrDigit), " ")
+	return source.JoinWords(source.Fold(name), isNoLetterOrDigit, ' ')
 }
 
 // Holding returns the first headings that have all the words of name, up to a limit.

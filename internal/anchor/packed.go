@@ -28,20 +28,29 @@ const sameAsName = -1
 // Pack copies the parts of anchors that look-ups compare. It drops their positions.
 func Pack(anchors []scan.Anchor) Packed {
 	packed := make([]packedAnchor, len(anchors))
-	parts := make([]string, 0, 3*len(anchors))
+	size := 0
 	for i := range anchors {
 		a := &anchors[i]
 		packed[i] = packedAnchor{
 			nameLen: int32(len(a.Name)), idLen: int32(len(a.ID)), textLen: sameAsName,
 			above: a.Above, level: a.Level, kind: a.Kind,
 		}
-		parts = append(parts, a.Name, a.ID)
+		size += len(a.Name) + len(a.ID)
 		if a.Text != a.Name {
 			packed[i].textLen = int32(len(a.Text))
-			parts = append(parts, a.Text)
+			size += len(a.Text)
 		}
 	}
-	return Packed{strings.Join(parts, ""), packed}
+	var joined strings.Builder
+	joined.Grow(size)
+	for i := range anchors {
+		joined.WriteString(anchors[i].Name)
+		joined.WriteString(anchors[i].ID)
+		if packed[i].textLen != sameAsName {
+			joined.WriteString(anchors[i].Text)
+		}
+	}
+	return Packed{joined.String(), packed}
 }
 
 // Table returns a new table of the anchors, whose spans are all empty.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -195,6 +195,4 @@ func (w *writer) beforeKey(table *Value, value *Place) string {
 	return w.indentAt(value.Start)
 }
 
-var tableHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*\[[^,\r\n]*\][ \t\r]*(?:#|$)`)
-})
+var tableHeader = memo.Regexp(`(?m)^[ \t]*\[[^,\r\n]*\][ \t\r]*(?:#|$)`)

@@ -1,11 +1,11 @@
 package data
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // place returns where the string or key at token i is written. It is nil for one with an
@@ -32,9 +32,7 @@ func unquote(word string) string {
 }
 
 // escape matches a whole run of \uXXXX, since two of those may be one character.
-var escape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)(?:\\u[[:xdigit:]]{4})+|\\(?:u\{[[:xdigit:]]+\}|x[[:xdigit:]]{2}|\r\n|.)`)
-})
+var escape = memo.Regexp(`(?s)(?:\\u[[:xdigit:]]{4})+|\\(?:u\{[[:xdigit:]]+\}|x[[:xdigit:]]{2}|\r\n|.)`)
 
 func unescape(text string) string {
 	if !strings.Contains(text, `\`) {

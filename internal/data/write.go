@@ -3,12 +3,11 @@ package data
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -90,9 +89,7 @@ func escaped(text string, quote rune) string {
 }
 
 // bareText matches a text that has none of YAML's syntax, in a block or in brackets.
-var bareText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL\pN_./](?:[\pL\pM\pN_./()'&+ -]|\b#)*$`)
-})
+var bareText = memo.Regexp(`^[\pL\pN_./](?:[\pL\pM\pN_./()'&+ -]|\b#)*$`)
 
 // isBareInYAML reports whether a text needs no quotes. It must not look like a number,
 // a date or a truth value in any version of YAML.

@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -19,7 +18,7 @@ import (
 // Its error is an *Error.
 func YAML(text string) (documents []*Value, err error) { return readYAML("", text, nil) }
 
-var versionLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML +)1\.2\b`) })
+var versionLine = memo.Regexp(`(?m)^(%YAML +)1\.2\b`)
 
 func readYAML(file, text string, placer *yamlPlacer) (documents []*Value, err error) {
 	if strings.Contains(text, "%YAML") {

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -9,7 +8,7 @@ import (
 
 func (s *scanner) addAnchor(anchor Anchor) {
 	anchor.Block = s.block
-	s.Anchors = append(s.Anchors, anchor)
+	s.Anchors = push(s.Anchors, anchor)
 }
 
 // scanBlockID records the ^id that may start at offset at. An id must end its line.
@@ -32,7 +31,7 @@ func (s *scanner) scanBlockID(at int, run Span) int {
 // placeAnchors gives each anchor the span that a link to it cites.
 func (s *scanner) placeAnchors() {
 	// An HTML heading is found at its end, after the anchors in it.
-	slices.SortStableFunc(s.Anchors, func(a, b Anchor) int { return a.At - b.At })
+	source.SortBy(s.Anchors, func(a *Anchor) int { return a.At })
 	s.giveIDsToHeadings()
 	s.markHTMLHeadings()
 	above := int32(None)

@@ -1,8 +1,9 @@
 package scan
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // scanBrace reads what a "{" opens: an MDX expression, or attributes such as {#id}.
@@ -57,7 +58,7 @@ func (s *scanner) placeExtras(placer *htmlPlacer) {
 	if s.Has(PythonBlocks) {
 		s.noteFenceIDs()
 	}
-	slices.SortStableFunc(s.Extras, func(a, b Anchor) int { return a.At - b.At })
+	source.SortBy(s.Extras, func(a *Anchor) int { return a.At })
 	for i := range s.Extras {
 		extra := &s.Extras[i]
 		if extra.Kind == AttributeAnchor {

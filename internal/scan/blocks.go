@@ -95,7 +95,7 @@ func (s *scanner) addBlock(kind BlockKind, span Span, parent int32) *Block {
 	if len(s.Blocks) == maxBlocks {
 		s.fail(span.Start, errBlocks)
 	}
-	s.Blocks = append(s.Blocks, Block{Span: span, Kind: kind, Parent: parent, After: int32(len(s.Blocks) + 1)})
+	s.Blocks = push(s.Blocks, Block{Span: span, Kind: kind, Parent: parent, After: int32(len(s.Blocks) + 1)})
 	return &s.Blocks[len(s.Blocks)-1]
 }
 

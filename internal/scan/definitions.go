@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"strings"
+
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
@@ -31,7 +33,7 @@ func (s *scanner) define(definition Definition) {
 	if _, taken := s.labels[key]; !taken || s.Has(PythonBlocks) {
 		s.labels[key] = len(s.Definitions)
 	}
-	s.Definitions = append(s.Definitions, definition)
+	s.Definitions = push(s.Definitions, definition)
 }
 
 func (s *scanner) definitionOf(label []byte, footnote bool) (index int, ok bool) {
@@ -46,6 +48,10 @@ func (s *scanner) definitionOf(label []byte, footnote bool) (index int, ok bool)
 // the rest of it.
 func (s *scanner) takeDefinitions(paragraph Span, parent int32) Span {
 	for s.err == nil && s.labelEnd(paragraph) != None {
+		if definition, ok := s.plainDefinition(paragraph); ok {
+			paragraph = s.takeDefinition(definition, paragraph, parent)
+			continue
+		}
 		found, more := s.parseDefinitions(paragraph)
 		if len(found) == 0 {
 			break
@@ -54,12 +60,38 @@ func (s *scanner) takeDefinitions(paragraph Span, parent int32) Span {
 			found = found[:len(found)-1] // The window may have cut off its title.
 		}
 		for _, definition := range found {
-			s.define(definition)
-			s.addBlock(LinkDefinition, definition.Span, parent)
-			paragraph = s.trim(definition.End, paragraph.End)
+			paragraph = s.takeDefinition(definition, paragraph, parent)
 		}
 	}
 	return paragraph
+}
+
+func (s *scanner) takeDefinition(definition Definition, paragraph Span, parent int32) (rest Span) {
+	s.define(definition)
+	s.addBlock(LinkDefinition, definition.Span, parent)
+	return s.trim(definition.End, paragraph.End)
+}
+
+var endsPlainLabel = byteSet("[]\\\n\v\f")
+
+// plainDefinition is a fast path. It reads a definition at the start of a paragraph if that
+// fills one line, and has no title, escape, parenthesis or angle bracket.
+func (s *scanner) plainDefinition(paragraph Span) (definition Definition, ok bool) {
+	label := Span{Start: paragraph.Start + 1, End: indexIn(s.buf, paragraph.Start+1, endsPlainLabel)}
+	if !s.hasPrefix(label.End, paragraph.End, "]: ") || s.trim(label.Start, label.End).Len() == 0 {
+		return definition, false
+	}
+	destination := Span{Start: s.spacesEnd(label.End + len("]:"))}
+	destination.End = indexIn(s.buf, destination.Start, endsPlainDestination)
+	next := s.skipSpace(destination.End, paragraph.End)
+	mayHaveTitle := next < paragraph.End && strings.IndexByte(`"'(`, s.buf[next]) >= 0
+	if destination.Len() == 0 || s.buf[s.spacesEnd(destination.End)] != '\n' || mayHaveTitle {
+		return definition, false
+	}
+	// goldmark's link parser must know the label too.
+	s.context.AddReference(parser.NewReference(s.buf[label.Start:label.End], nil, nil))
+	whole := Span{Start: paragraph.Start, End: destination.End}
+	return Definition{Span: whole, Label: label, Destination: destination}, true
 }
 
 // labelEnd returns the offset of the "]:" that ends a label at the start of

@@ -71,6 +71,15 @@ func FindFrontMatter(text string) FrontMatter {
 	return FrontMatter{}
 }
 
+// HasAllFrontMatter reports whether the start of a text is enough to find its front matter of any kind.
+func HasAllFrontMatter(start string) bool {
+	if start != "" && strings.IndexByte("-+{", start[0]) < 0 {
+		return true
+	}
+	end := (Metadata | JSONMetadata).FrontMatter(start).End
+	return 0 < end && end < len(start)
+}
+
 // isProse reports whether text looks like Markdown rather than YAML, valid or not.
 // A "#" line can be a heading or a comment, so the lines around it decide.
 func isProse(text string) bool {

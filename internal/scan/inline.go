@@ -40,6 +40,28 @@ func byteSet(members string) (set *[256]bool) {
 	return set
 }
 
+func allBut(set *[256]bool) *[256]bool {
+	others := new([256]bool)
+	for c, isMember := range set {
+		others[c] = !isMember
+	}
+	return others
+}
+
+// indexIn returns the first offset from at whose byte is in a set, or else one at or past the end.
+func indexIn[T string | []byte](text T, at int, set *[256]bool) int {
+	// Most of a text passes through here, and four bytes at a time take half as long.
+	for ; at+4 <= len(text); at += 4 {
+		if b := text[at : at+4]; set[b[0]] || set[b[1]] || set[b[2]] || set[b[3]] {
+			break
+		}
+	}
+	for at < len(text) && !set[text[at]] {
+		at++
+	}
+	return at
+}
+
 func (s *scanner) scanInlines() {
 	headings, definitions := s.headings, s.Definitions
 	inMarkdown, inHTML := markdownTriggers, htmlTriggers
@@ -47,7 +69,7 @@ func (s *scanner) scanInlines() {
 		inMarkdown, inHTML = withBareTriggers(inMarkdown), withBareTriggers(inHTML)
 	}
 	for i := 0; i < len(s.Blocks) && s.err == nil; i++ {
-		block := s.Blocks[i]
+		block := &s.Blocks[i]
 		s.block = int32(i)
 		switch block.Kind {
 		case Paragraph:
@@ -86,10 +108,7 @@ func (s *scanner) scanRun(run Span, triggers *[256]bool) {
 	escaped := None // the last byte that a backslash made literal
 	text := s.buf[:run.End]
 	for at := run.Start; s.err == nil; {
-		for at < len(text) && !triggers[text[at]] {
-			at++
-		}
-		if at >= len(text) {
+		if at = indexIn(text, at, triggers); at >= len(text) {
 			return
 		}
 		switch text[at] {
@@ -215,10 +234,7 @@ func (s *scanner) addLink(link Link, external bool) {
 	if external && !s.keepsExternal {
 		link.Flaw = isExternal
 	}
-	if len(s.Links) == cap(s.Links) {
-		s.Links = slices.Grow(s.Links, len(s.Links)) // append's smaller steps leave four times the garbage.
-	}
-	s.Links = append(s.Links, link)
+	s.Links = push(s.Links, link)
 }
 
 // keepLinks drops the block's external links, and gives each of the others the

@@ -125,14 +125,15 @@ func (s *scanner) readDestination(link *Link, run Span) int {
 	closer := link.Text.End
 	if s.hasPrefix(closer, run.End, "](") {
 		// Most links have no title, escape or parenthesis, and need no parser.
-		plain := Span{Start: closer + len("]("), End: closer + len("](")}
-		for plain.End < run.End && !endsPlainDestination[s.buf[plain.End]] {
-			plain.End++
-		}
+		plain := Span{Start: closer + len("](")}
+		plain.End = indexIn(s.buf[:run.End], plain.Start, endsPlainDestination)
 		if s.hasPrefix(plain.End, run.End, ")") {
 			link.Destination = plain
 			return plain.End + 1
 		}
+	}
+	if label, end, ok := s.plainLabel(link.Text, run); ok {
+		return s.readReference(link, s.buf[label.Start:label.End], end)
 	}
 	parsed, end := s.parseLink(link.Text.Start-1, closer, run)
 	switch {
@@ -142,12 +143,34 @@ func (s *scanner) readDestination(link *Link, run Span) int {
 		link.Destination = s.destinationAt(closer+len("]("), end, len(parsed.Destination))
 		return end
 	}
-	definition, ok := s.definitionOf(parsed.Reference.Value, false)
+	return s.readReference(link, parsed.Reference.Value, end)
+}
+
+// plainLabel is a fast path for [label] and [text][label], if the label is short and has no
+// escape or line break. It returns the label, and where the link would end.
+func (s *scanner) plainLabel(text, run Span) (label Span, end int, ok bool) {
+	const longest = 200
+	label = text
+	if s.hasPrefix(text.End, run.End, "][") {
+		label.Start = text.End + len("][")
+	}
+	limit := min(run.End, text.Start+longest)
+	label.End = indexIn(s.buf[:limit], label.Start, endsPlainLabel)
+	isClosed := s.hasPrefix(label.End, limit, "]") && label.End >= text.End
+	ok = isClosed && !s.hasPrefix(text.End, run.End, "](") && s.trim(label.Start, label.End).Len() > 0
+	return label, label.End + 1, ok
+}
+
+// readReference gives a link the destination that is defined for a label, and returns
+// the link's end, or None if there is no such definition.
+func (s *scanner) readReference(link *Link, label []byte, end int) int {
+	closer := link.Text.End
+	definition, ok := s.definitionOf(label, false)
 	if !ok {
 		return None
 	}
 	link.Destination = s.Definitions[definition].Destination
-	s.References = append(s.References, Reference{Span{Start: closer, End: end}, definition})
+	s.References = push(s.References, Reference{Span{Start: closer, End: end}, definition})
 	if !s.isExternal(link.Destination) || strings.HasPrefix(link.Destination.Of(s.Text), CursorScheme) {
 		s.spend(closer, link.Destination.Len()) // Each use decodes it again.
 	}

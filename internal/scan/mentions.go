@@ -2,11 +2,10 @@ package scan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -73,9 +72,7 @@ func (s *scanner) dropMentionsIn(link Span) {
 }
 
 // lineSuffix matches the line numbers after a path: ":10", ":10:4" or ":10-20".
-var lineSuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?$`)
-})
+var lineSuffix = memo.Regexp(`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?$`)
 
 // splitMention splits a path from its "#fragment" or its line numbers.
 func splitMention(raw string) Destination {

@@ -1,11 +1,10 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -17,11 +16,9 @@ const modulePath = `\s*["'](?:[^"'\n]*!)?((?:\.\.?|@site)/[^"'\n\\]*)["']`
 const importStart = `(?m)^(?:(?:import\b|export\b|\})[^"'\n=]*\bfrom|import)`
 
 var (
-	importedPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(importStart + modulePath) })
-	aliasedPath  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(importStart + `\s*["']([^"'\n\\:]*/[^"'\n\\]*)["']`)
-	})
-	requiredPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^require\(` + modulePath + `\)`) })
+	importedPath = memo.Regexp(importStart + modulePath)
+	aliasedPath  = memo.Regexp(importStart + `\s*["']([^"'\n\\:]*/[^"'\n\\]*)["']`)
+	requiredPath = memo.Regexp(`^require\(` + modulePath + `\)`)
 )
 
 // scanModules records the files that MDX asks its bundler for, by import or by require.
@@ -43,6 +40,9 @@ func (s *scanner) scanModules() {
 		if found != nil && s.isJavaScript(at) {
 			s.addModule(at, found)
 		}
+	}
+	if len(s.Modules) == 0 {
+		return
 	}
 	// A partial that the page uses is reached through its includes.
 	included := map[Span]bool{}

@@ -1,17 +1,16 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/data"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 var (
-	pageLinkKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:hero|prev|next|banner):`) })
-	bannerLink  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bhref=\\?["']+([^"'\\\s]+)`) })
+	pageLinkKey = memo.Regexp(`(?m)^(?:hero|prev|next|banner):`)
+	bannerLink  = memo.Regexp(`\bhref=\\?["']+([^"'\\\s]+)`)
 )
 
 // scanPageLinks records what Starlight takes from front matter: the links to the previous

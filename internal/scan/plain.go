@@ -156,7 +156,7 @@ func (s *scanner) readPlain(at int) (end int, ok bool) {
 func (s *scanner) readFence(opener Span) (end int, ok bool) {
 	marks := s.buf[opener.Start:s.repeatEnd(opener.Start, opener.End)]
 	info := s.buf[opener.Start+len(marks) : opener.End]
-	if len(marks) < len("```") || marks[0] != '`' || bytes.IndexByte(info, '`') >= 0 {
+	if len(marks) < len("```") || marks[0] != '`' && marks[0] != '~' || bytes.IndexByte(info, '`') >= 0 {
 		return 0, false
 	}
 	n := bytes.Index(s.buf[opener.End:], marks)
@@ -180,6 +180,8 @@ func (s *scanner) spacesEnd(at int) int {
 	return at
 }
 
+var notInRule = allBut(byteSet("-=*_+ \t"))
+
 // isPlainText reports whether a trimmed line is sure to start no block but a paragraph.
 func (s *scanner) isPlainText(line Span) bool {
 	if s.mayBeSiteLine(line) || s.mayHide(line) {
@@ -193,7 +195,7 @@ func (s *scanner) isPlainText(line Span) bool {
 	case '`', '~':
 		return s.repeatEnd(line.Start, line.End)-line.Start < len("```")
 	case '-', '=', '*', '_', '+':
-		isRule := len(bytes.TrimLeft(s.buf[line.Start:line.End], "-=*_+ \t")) == 0
+		isRule := indexIn(s.buf[:line.End], line.Start, notInRule) == line.End
 		return !isRule && s.markerEnd(line) == None
 	default:
 		return c > '9' || c > ' ' && s.markerEnd(line) == None

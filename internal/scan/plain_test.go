@@ -1,12 +1,15 @@
 package scan_test
 
 import (
+	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/yuin/goldmark"
 	"pgregory.net/rapid"
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
@@ -41,5 +44,22 @@ func TestPlainBlocksAreReadAsGoldmarkReadsThem(t *testing.T) {
 		if diff := cmp.Diff(want.Contents, got.Contents, ignored); diff != "" {
 			t.Fatalf("%q (-goldmark +plain):\n%s", text, diff)
 		}
+	})
+}
+
+func TestPlainHeadingsAreRenderedAsGoldmarkRendersThem(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"a", "b1", "a", " ", " ", "é", "*", "*", "**", "_", "`", "`c`", "[", "]", "[r]", "(", ")", "!", "& ", "< ", "{/", "/}",
+	})
+	tag := regexp.MustCompile(`<[^>]*>`)
+	fixture.Check(t, func(t *rapid.T) {
+		text := "# " + strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "pieces"), "") +
+			rapid.SampledFrom([]string{"\n", "\n", "\n\n[r]: a.md\n"}).Draw(t, "end")
+		var page strings.Builder
+		fixture.NoError(t, goldmark.Convert([]byte(text), &page))
+		want := html.UnescapeString(tag.ReplaceAllString(strings.TrimSuffix(page.String(), "\n"), ""))
+		var x scan.Index
+		fixture.NoError(t, x.Scan(text, scan.Dialect{}))
+		fixture.Equal(t, text, x.Anchors[0].Text, want)
 	})
 }

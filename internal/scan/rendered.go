@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
@@ -9,6 +8,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // headingParser renders headings. Unlike body text, they need emphasis parsed, since
@@ -31,25 +32,14 @@ func (s *scanner) renderedText(written string, offset int) string {
 	if len(written) > maxRenderedHeading {
 		return written
 	}
-	marks := 0
-	for i := range len(written) {
-		if headingMarkup[written[i]] {
-			marks++
-		}
-	}
-	if marks == 0 {
+	if indexIn(written, 0, headingMarkup) == len(written) {
 		return s.typeset("", written)
 	}
-	// goldmark's inline parsers are quadratic at worst, and build a node for each mark.
-	const nodeWork = 256
-	s.spend(offset, marks*(len(written)+nodeWork))
-	if s.err != nil {
-		return ""
-	}
 	w := textWriter{Syntax: s.Syntax}
-	if hasOnlyCodeSpans(written) {
-		w.writeCodeSpans(written)
-	} else {
+	w.done.Grow(len(written))
+	if simple, ok := s.simplifyHeading(written); ok {
+		w.writeCodeSpans(simple)
+	} else if s.spendOnHeading(written, offset); s.err == nil {
 		w.raw = []byte(written)
 		w.writeChildren(headingParser().Parse(text.NewReader(w.raw), parser.WithContext(s.context)))
 	}
@@ -57,22 +47,15 @@ func (s *scanner) renderedText(written string, offset int) string {
 	return w.done.String()
 }
 
-// hasOnlyCodeSpans reports whether all of a heading's markup is code between single backticks,
-// with no space to strip. That is the commonest markup by far, and needs no parser.
-func hasOnlyCodeSpans(written string) bool {
-	inCode := false
+// spendOnHeading pays for goldmark's inline parsers. They are quadratic at worst, and build
+// a node for each mark.
+func (s *scanner) spendOnHeading(written string, offset int) {
+	const nodeWork = 256
 	for i := range len(written) {
-		switch c := written[i]; {
-		case c == '`':
-			inCode = !inCode
-			if rest := written[i+1:]; strings.HasPrefix(rest, "`") || inCode && strings.HasPrefix(rest, " ") {
-				return false
-			}
-		case c < ' ' || headingMarkup[c] && !inCode:
-			return false
+		if headingMarkup[written[i]] {
+			s.spend(offset, len(written)+nodeWork)
 		}
 	}
-	return !inCode
 }
 
 // textWriter gathers the text of inline nodes.
@@ -85,7 +68,7 @@ type textWriter struct {
 	prose strings.Builder
 }
 
-// writeCodeSpans writes a text for which hasOnlyCodeSpans is true.
+// writeCodeSpans writes a text whose only markup is code between single backticks.
 func (w *textWriter) writeCodeSpans(written string) {
 	inCode := false
 	for piece := range strings.SplitSeq(written, "`") {
@@ -121,7 +104,7 @@ func (w *textWriter) writeText(node *ast.Text) {
 	case node.IsRaw():
 		w.writeCode(strings.ReplaceAll(value, "\n", " "))
 	case w.Has(RawEntities):
-		w.prose.WriteString(unescape(strings.NewReplacer("~~", "", "&", "&amp;").Replace(value), true))
+		w.prose.WriteString(unescape(keepingEntities.Replace(value), true))
 	default:
 		w.prose.WriteString(unescape(strings.ReplaceAll(value, "~~", ""), true))
 	}
@@ -137,9 +120,14 @@ func (w *textWriter) writeCode(code string) {
 	w.prose.Reset()
 }
 
-var emojiCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\B:(?:[a-z0-9_-]*[a-z][a-z0-9_-]*|[+-]1|100):\B`)
-})
+var (
+	keepingEntities = strings.NewReplacer("~~", "", "&", "&amp;")
+	smartSymbols    = strings.NewReplacer(
+		"(c)", "©", "(tm)", "™", "(r)", "®", "<-->", "↔", "-->", "→", "<--", "←", "+/-", "±",
+	)
+)
+
+var emojiCode = memo.Regexp(`\B:(?:[a-z0-9_-]*[a-z][a-z0-9_-]*|[+-]1|100):\B`)
 
 // typeset replaces symbols, dashes and emoji codes, as far as the syntax asks for that.
 // The text before the prose decides which way a quote curls.
@@ -148,9 +136,7 @@ func (s Syntax) typeset(before, prose string) string {
 		prose = smarten(before, prose)
 	}
 	if s.Has(SmartSymbols) && strings.ContainsAny(prose, "(<>/") {
-		prose = strings.NewReplacer(
-			"(c)", "©", "(tm)", "™", "(r)", "®", "<-->", "↔", "-->", "→", "<--", "←", "+/-", "±",
-		).Replace(prose)
+		prose = smartSymbols.Replace(prose)
 	}
 	if s.Has(SmartDashes) {
 		prose = strings.ReplaceAll(strings.ReplaceAll(prose, "---", "—"), "--", "–")

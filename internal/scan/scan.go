@@ -66,6 +66,8 @@ type siteState struct {
 // scratch is reused from scan to scan. The large lists grow here and are copied
 // out at their final size, since fresh memory is much of a short run's time.
 type scratch struct {
+	scanner  scanner
+	lines    source.Lines
 	buf      []byte
 	blocks   []Block
 	links    []Link
@@ -85,6 +87,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 func (x *Index) Scan(text string, dialect Dialect) error {
 	return x.Lend(text, dialect, func() error {
 		if len(text) <= largestReused {
+			x.Lines = x.Lines.Clone()
 			x.Blocks = copyOut(x.Blocks)
 			x.Links = copyOut(x.Links)
 			x.Anchors = copyOut(x.Anchors)
@@ -111,7 +114,7 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 			err = fmt.Errorf("the Markdown parser failed: %v", fault)
 		}
 	}()
-	*x = Index{Contents: Contents{Text: text, Dialect: dialect, Lines: source.NewLines(text)}}
+	*x = Index{Contents: Contents{Text: text, Dialect: dialect, Lines: used.lines.Reuse(text)}}
 	if text == "" {
 		return nil
 	}
@@ -119,7 +122,8 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 		return errLines
 	}
 	x.FrontMatter = x.Syntax.FrontMatter(text)
-	s := &scanner{
+	s := &used.scanner
+	*s = scanner{
 		Index:   x,
 		buf:     workingCopy(used.buf, text, x.FrontMatter.End),
 		context: parser.NewContext(),
@@ -150,7 +154,8 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 	}
 	slices.SortFunc(s.NearMisses, func(a, b Link) int { return a.Start - b.Start })
 	*used = scratch{
-		buf: s.buf, blocks: s.Blocks, links: s.Links, anchors: s.Anchors, headings: s.headings, parts: s.plain.parts,
+		lines: x.Lines.Spare(), buf: s.buf, blocks: s.Blocks, links: s.Links, anchors: s.Anchors,
+		headings: s.headings, parts: s.plain.parts,
 	}
 	return nil
 }
@@ -159,10 +164,21 @@ func (x *Index) scan(text string, dialect Dialect, used *scratch, keepsExternal 
 // cannot keep the scratch alive.
 func copyOut[T any](items []T) []T { return append([]T(nil), items...) }
 
+// push is append, but doubles a full list. append's smaller steps leave four times the garbage.
+func push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = slices.Grow(items, len(items))
+	}
+	return append(items, item)
+}
+
 // workingCopy blanks the front matter and removes carriage returns, which
 // goldmark does not treat as line endings everywhere.
 func workingCopy(buf []byte, text string, bodyStart int) []byte {
-	buf = append(slices.Grow(buf[:0], len(text)+1), text...)
+	if cap(buf) <= len(text) {
+		buf = make([]byte, 0, max(len(text)+1, min(2*cap(buf), largestReused)))
+	}
+	buf = append(buf[:0], text...)
 	for at := 0; ; {
 		n := bytes.IndexByte(buf[at:], '\r')
 		if n < 0 {
@@ -205,6 +221,9 @@ func (s *scanner) spend(offset, work int) {
 
 // lineEnd returns the offset of the line feed that ends the line of offset.
 func (s *scanner) lineEnd(offset int) int {
+	if offset < len(s.buf) && s.buf[offset] == '\n' { // Empty lines are common, and need no search.
+		return offset
+	}
 	return offset + bytes.IndexByte(s.buf[offset:], '\n')
 }
 

@@ -9,6 +9,8 @@ import (
 // siteLines are the switches that can make a block of a line that CommonMark reads as text.
 const siteLines = MDX | PythonBlocks | TightHeadings | Containers | Shortcodes | Liquid
 
+var siteLineStarts = byteSet("!?=:/")
+
 // mayBeSiteLine is false for a trimmed line that no generator reads as more than text, if
 // it starts with neither "#" nor "<". It is the quick test for takeSiteLine and boxParser.
 func (s *scanner) mayBeSiteLine(line Span) bool {
@@ -16,9 +18,13 @@ func (s *scanner) mayBeSiteLine(line Span) bool {
 		return false
 	}
 	text := s.buf[line.Start:line.End]
-	_, inShortcode := s.ShortcodeAt(line.Start)
-	if inShortcode || strings.IndexByte("!?=:/", text[0]) >= 0 || s.labelEnd(line) != None {
+	if siteLineStarts[text[0]] || text[0] == '[' && s.labelEnd(line) != None {
 		return true
+	}
+	if len(s.Shortcodes) > 0 {
+		if _, inShortcode := s.ShortcodeAt(line.Start); inShortcode {
+			return true
+		}
 	}
 	return s.Has(MDX) && (mayHoldMarkup(text) || s.startsWithKeyword(line))
 }

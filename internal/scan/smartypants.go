@@ -1,14 +1,14 @@
 package scan
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
-var smartMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-{2,}|\.{3,}|['"]`) })
+var smartMarks = memo.Regexp(`-{2,}|\.{3,}|['"]`)
 
 // smarten applies the switch SmartyPants to prose that follows some text.
 func smarten(before, prose string) string {

@@ -2,11 +2,10 @@ package scan
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
@@ -161,9 +160,7 @@ func wordAt(text string, at int) (word Span, end int) {
 }
 
 // nextSource matches what may part a fragment from the next source, and that source's first word.
-var nextSource = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(,? and |, *| [/+&] | +)([^ ,#]*)`)
-})
+var nextSource = memo.Regexp(`(,? and |, *| [/+&] | +)([^ ,#]*)`)
 
 // fragmentEnd returns where the fragment that starts at an offset ends. It may be a heading's
 // text, so neither a space nor a comma ends it unless another file or fragment follows.
@@ -196,7 +193,7 @@ func HasExtension(mention string) bool {
 	return extension != "" && !isAbbreviation && fileExtension().MatchString(extension)
 }
 
-var fileExtension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`) })
+var fileExtension = memo.Regexp(`^[A-Za-z][A-Za-z0-9]*$`)
 
 // sourcePathEscaper encodes what would end a source's path.
 var sourcePathEscaper = strings.NewReplacer(

@@ -27,16 +27,18 @@ func (s *scanner) mayBeDelimiterRow(line Span) bool {
 	return c == '|' || c == '-' || c == ':'
 }
 
+var notInDelimiterRow = allBut(byteSet("|-: \t"))
+
 // isTableHead reports whether two lines are a header and a delimiter row with as many cells.
 func (s *scanner) isTableHead(header, delimiter Span) bool {
-	row := s.buf[delimiter.Start:delimiter.End]
-	if len(bytes.Trim(row, "|-: \t")) > 0 || len(bytes.Trim(row, "-")) == 0 {
+	isAllDashes := s.buf[delimiter.Start] == '-' && s.repeatEnd(delimiter.Start, delimiter.End) == delimiter.End
+	if isAllDashes || indexIn(s.buf[:delimiter.End], delimiter.Start, notInDelimiterRow) < delimiter.End {
 		return false
 	}
 	columns := 0
 	for cell := range s.cells(delimiter) {
 		dashes := bytes.TrimSuffix(bytes.TrimPrefix(s.buf[cell.Start:cell.End], []byte(":")), []byte(":"))
-		if len(dashes) == 0 || len(bytes.Trim(dashes, "-")) > 0 {
+		if len(dashes) == 0 || bytes.Count(dashes, []byte("-")) < len(dashes) {
 			return false
 		}
 		columns++

@@ -2,6 +2,7 @@
 package similar
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,18 +35,20 @@ type entry struct {
 
 // NewSet indexes names, leaving out empty ones. It does not fold letter case.
 func NewSet(names []string) *Set {
-	set := &Set{}
-	seen := make(map[string]bool, len(names))
+	forwards := make([]entry, 0, len(names))
 	for i, name := range names {
-		if name != "" && len(name) <= maxLength && !seen[name] {
-			seen[name] = true
-			set.forwards = append(set.forwards, entry{name, i})
-			set.backwards = append(set.backwards, entry{reverse(name), i})
+		if name != "" && len(name) <= maxLength {
+			forwards = append(forwards, entry{name, i})
 		}
 	}
-	slices.SortFunc(set.forwards, byKey)
-	slices.SortFunc(set.backwards, byKey)
-	return set
+	slices.SortFunc(forwards, func(a, b entry) int { return cmp.Or(byKey(a, b), a.index-b.index) })
+	forwards = slices.CompactFunc(forwards, func(a, b entry) bool { return a.key == b.key })
+	backwards := make([]entry, len(forwards))
+	for i, e := range forwards {
+		backwards[i] = entry{reverse(e.key), e.index}
+	}
+	slices.SortFunc(backwards, byKey)
+	return &Set{forwards, backwards}
 }
 
 // Closest returns the index of the name most like the given one, if any is
@@ -133,7 +136,9 @@ func distance(a, b string) (edits int, near bool) {
 
 // difference returns two names without the leading and trailing words that they share.
 func difference(a, b string) (string, string) {
-	x, y := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
+	const usualWords = 16 // So many need no allocation.
+	x := slices.AppendSeq(make([]string, 0, usualWords), strings.FieldsFuncSeq(a, isSeparator))
+	y := slices.AppendSeq(make([]string, 0, usualWords), strings.FieldsFuncSeq(b, isSeparator))
 	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
 		x, y = x[1:], y[1:]
 	}
@@ -157,9 +162,13 @@ func numbers(name string) []string {
 func byKey(a, b entry) int { return strings.Compare(a.key, b.key) }
 
 func reverse(name string) string {
-	runes := []rune(name)
-	slices.Reverse(runes)
-	return string(runes)
+	reversed := make([]byte, 0, maxLength)
+	for name != "" {
+		r, size := utf8.DecodeLastRuneInString(name)
+		reversed = utf8.AppendRune(reversed, r)
+		name = name[:len(name)-size]
+	}
+	return string(reversed)
 }
 
 func sortLetters(name string) string {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Docusaurus has the settings on which its ids depend. They are GitHub's slugs, but a
@@ -56,10 +58,12 @@ func OfVitePress(text string) string {
 		}
 		return r
 	}, norm.NFKD.String(text))
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		isPunctuation := r <= unicode.MaxASCII && !isLetterOrNumber(r) || strings.ContainsRune("“”‘’", r)
-		return isPunctuation || unicode.IsSpace(r)
-	}), "-")
+	text = source.JoinWords(text, func(r rune) bool {
+		if r <= unicode.MaxASCII {
+			return !isLetterOrNumber(r)
+		}
+		return r == '“' || r == '”' || r == '‘' || r == '’' || unicode.IsSpace(r)
+	}, '-')
 	if text != "" && '0' <= text[0] && text[0] <= '9' {
 		text = "_" + text
 	}
@@ -97,7 +101,7 @@ func (h Hugo) slugify(text string) string {
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	switch h.IDType {
 	case "blackfriday":
-		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isLetterOrNumber(r) }), "-")
+		text = source.JoinWords(text, func(r rune) bool { return !isLetterOrNumber(r) }, '-')
 	case "github-ascii":
 		isASCIIWord := func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }
 		text = keep(norm.NFD.String(text), isASCIIWord, isASCIISpace)

@@ -1,11 +1,10 @@
 package slug
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -63,4 +62,4 @@ func lower(text string) string {
 	return strings.ToLower(text)
 }
 
-var finalSigma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\pL)Σ(\PL|$)`) })
+var finalSigma = memo.Regexp(`(\pL)Σ(\PL|$)`)

@@ -2,12 +2,11 @@ package slug
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -38,9 +37,7 @@ func (k Kramdown) Rule() *Rule {
 }
 
 // kramdownID matches "#" and a name as XML has them.
-var kramdownID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^#[\pL_:][\pL\pM\pN\x{200C}\x{200D}·_:.-]*$`)
-})
+var kramdownID = memo.Regexp(`^#[\pL_:][\pL\pM\pN\x{200C}\x{200D}·_:.-]*$`)
 
 func kramdownBraces(list string, spaced bool) bool { return spaced && kramdownID().MatchString(list) }
 

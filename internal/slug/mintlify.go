@@ -2,13 +2,13 @@ package slug
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -94,11 +94,9 @@ var (
 	spelledOut = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer("&", " and ", "ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
 	})
-	loneLetter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^-_])-([st])(-|$)`) })
-	wordStart  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z\d])([A-Z])`) })
-	acronymEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([A-Z]{2,})(\d)|([A-Z])([A-Z][a-rt-z\d])`)
-	})
+	loneLetter = memo.Regexp(`([^-_])-([st])(-|$)`)
+	wordStart  = memo.Regexp(`([a-z\d])([A-Z])`)
+	acronymEnd = memo.Regexp(`([A-Z]{2,})(\d)|([A-Z])([A-Z][a-rt-z\d])`)
 )
 
 // joinLetters joins words with "-". A lone "s" or "t" is taken for the end of a word such as "it's".
@@ -114,9 +112,7 @@ func splitCamelCase(name string) string {
 // dropMarks removes emoji and some punctuation from an id.
 func dropMarks(id string) string { return droppedMarks().ReplaceAllString(id, "") }
 
-var droppedMarks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[?,;:!'"()[\]{}` + pictographs + `]`)
-})
+var droppedMarks = memo.Regexp(`[?,;:!'"()[\]{}` + pictographs + `]`)
 
 // pictographs has Unicode's class Extended_Pictographic, and the characters that join or vary emoji.
 const pictographs = `\x{A9}\x{AE}\x{200D}\x{203C}\x{2049}\x{2122}\x{2139}\x{2194}-\x{2199}\x{21A9}-\x{21AA}` +

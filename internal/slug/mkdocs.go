@@ -2,15 +2,15 @@ package slug
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
+	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // Python is one of the functions by which an MkDocs site can make slugs. The zero
@@ -43,17 +43,18 @@ func (p Python) changeCase(text string) string {
 
 // Slugify returns the slug of a text, with a separator between its words.
 func (p Python) Slugify(text, separator string) string {
-	text = strings.Join(strings.Fields(text), " ")
+	text = source.JoinWords(text, unicode.IsSpace, ' ')
 	isWord := func(r rune) bool { return isLetterOrNumber(r) || r == ' ' }
 	never := func(rune) bool { return false }
 	if p.Pymdownx {
-		text = p.changeCase(strings.TrimSpace(p.Form.String(htmlTag().ReplaceAllString(text, ""))))
+		text = p.changeCase(strings.TrimSpace(p.Form.String(withoutTags(text))))
 		return strings.ReplaceAll(keep(text, isWord, never), " ", separator)
 	}
 	if !p.Unicode {
 		text = keep(norm.NFKD.String(text), func(r rune) bool { return r <= unicode.MaxASCII && isWord(r) }, never)
 	}
 	var out strings.Builder
+	out.Grow(len(text))
 	separated := false
 	for _, r := range lower(strings.TrimSpace(keep(text, isWord, never))) {
 		separates := r == ' ' || strings.ContainsRune(separator, r)
@@ -67,7 +68,14 @@ func (p Python) Slugify(text, separator string) string {
 	return out.String()
 }
 
-var htmlTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[^>]*>`) })
+var htmlTag = memo.Regexp(`</?[^>]*>`)
+
+func withoutTags(text string) string {
+	if !strings.Contains(text, "<") {
+		return text
+	}
+	return htmlTag().ReplaceAllString(text, "")
+}
 
 // MkDocs has the settings that a site's ids depend on.
 type MkDocs struct {
@@ -103,7 +111,7 @@ func (m MkDocs) Rule() *Rule {
 }
 
 func (m MkDocs) ids(anchors []scan.Anchor, braces Braces) []string {
-	ids, used := make([]string, len(anchors)), underscored{}
+	ids, used := make([]string, len(anchors)), make(underscored, len(anchors))
 	// Explicit ids are reserved first, wherever they stand. Then come headings, and then tabs.
 	for i := range anchors {
 		switch a := &anchors[i]; a.Kind {

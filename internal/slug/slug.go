@@ -2,12 +2,11 @@
 package slug
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -89,7 +88,7 @@ func (n numbered) rule(rule Rule) *Rule {
 	return &rule
 }
 
-var footnoteReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\^[\w-]+\]`) })
+var footnoteReference = memo.Regexp(`\[\^[\w-]+\]`)
 
 // withoutFootnotes removes references such as [^1] from a heading's text. It leaves a heading
 // with a code span alone, since there they may be code.

@@ -13,8 +13,27 @@ func Fold(name string) string {
 	if isASCII(name) {
 		return strings.ToLower(name)
 	}
+	// ToLower would drop the dot of İ, which stays when it is written as a mark of its own.
+	lower := strings.ToLower(strings.ReplaceAll(name, "İ", "i\u0307"))
 	// Greek has two lower-case forms of sigma, and ToLower keeps them apart.
-	return norm.NFC.String(strings.ReplaceAll(strings.ToLower(norm.NFD.String(name)), "ς", "σ"))
+	return norm.NFC.String(strings.ReplaceAll(lower, "ς", "σ"))
+}
+
+// JoinWords returns the words of a text, with one byte between each two.
+func JoinWords(text string, isSeparator func(rune) bool, between byte) string {
+	joined := make([]byte, 0, 128)
+	isInWord := false
+	for _, r := range text {
+		wasInWord := isInWord
+		if isInWord = !isSeparator(r); !isInWord {
+			continue
+		}
+		if !wasInWord && len(joined) > 0 {
+			joined = append(joined, between)
+		}
+		joined = utf8.AppendRune(joined, r)
+	}
+	return string(joined)
 }
 
 func isASCII(text string) bool {

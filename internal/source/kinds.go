@@ -10,7 +10,11 @@ import (
 var MarkdownExtensions = [...]string{".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn", ".mdwn"}
 
 // IsMarkdown reports whether a file's name makes it Markdown.
-func IsMarkdown(name string) bool { return MayBePage(name) || IsCursorRule(name) }
+func IsMarkdown(name string) bool {
+	extension := path.Ext(name)
+	startsWithM := len(extension) > 1 && (extension[1] == 'm' || extension[1] == 'M') // All of theirs do.
+	return startsWithM && (MayBePage(extension) || IsCursorRule(extension))
+}
 
 // IsCursorRule reports whether a file is called as Cursor's rules are, which are Markdown.
 func IsCursorRule(name string) bool { return strings.EqualFold(path.Ext(name), ".mdc") }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -11,26 +12,47 @@ import (
 // at LF, CRLF or a lone CR.
 type Lines struct {
 	text     string
-	starts   []int32        // the offset of each line
-	nonBlank func() []int32 // the numbers of the lines that are not blank
+	starts   []int32 // the offset of each line
+	nonBlank *nonBlankLines
+}
+
+// nonBlankLines has the numbers of the lines that are not blank, once they are needed.
+type nonBlankLines struct {
+	once    sync.Once
+	numbers []int32
 }
 
 // NewLines indexes text, which must be shorter than 2 GiB.
-func NewLines(text string) Lines {
-	l := Lines{text: text, starts: lineStarts(text)}
-	l.nonBlank = sync.OnceValue(func() (nonBlank []int32) {
-		for n := 1; n <= l.Count(); n++ {
-			if !IsBlank(l.Line(n).Of(text)) {
-				nonBlank = append(nonBlank, int32(n))
-			}
-		}
-		return nonBlank
-	})
-	return l
+func NewLines(text string) Lines { return Lines{}.Reuse(text) }
+
+// Reuse is like NewLines, and takes the memory of l, which must not be used again.
+func (l Lines) Reuse(text string) Lines {
+	starts := l.starts[:0]
+	if cap(starts) < len(text)/16 { // Few texts have shorter lines than that.
+		starts = slices.Grow(starts, strings.Count(text, "\n")+1)
+	}
+	return Lines{text, appendLineStarts(starts, text), new(nonBlankLines)}
 }
 
-func lineStarts(text string) []int32 {
-	starts := make([]int32, 1, strings.Count(text, "\n")+1)
+// Clone returns a copy that outlasts a Reuse of l.
+func (l Lines) Clone() Lines { return Lines{l.text, slices.Clone(l.starts), l.nonBlank} }
+
+// Spare returns l without its text, for a later Reuse.
+func (l Lines) Spare() Lines { return Lines{starts: l.starts} }
+
+func (l Lines) nonBlankNumbers() []int32 {
+	l.nonBlank.once.Do(func() {
+		for n := 1; n <= l.Count(); n++ {
+			if !IsBlank(l.Line(n).Of(l.text)) {
+				l.nonBlank.numbers = append(l.nonBlank.numbers, int32(n))
+			}
+		}
+	})
+	return l.nonBlank.numbers
+}
+
+func appendLineStarts(starts []int32, text string) []int32 {
+	starts = append(starts, 0)
 	if !strings.Contains(text, "\r") {
 		for at := 0; ; {
 			n := strings.IndexByte(text[at:], '\n')
@@ -39,6 +61,10 @@ func lineStarts(text string) []int32 {
 			}
 			at += n + 1
 			starts = append(starts, int32(at))
+			if at < len(text) && text[at] == '\n' { // Empty lines are common, and need no search.
+				at++
+				starts = append(starts, int32(at))
+			}
 		}
 	}
 	for i := range len(text) {
@@ -59,11 +85,16 @@ func (l Lines) Count() int {
 
 // Number returns the line that holds offset.
 func (l Lines) Number(offset int) int {
-	n, exact := slices.BinarySearch(l.starts, int32(offset))
-	if exact {
-		n++
+	if offset < 0 {
+		return 0
 	}
-	return n
+	// This binary search has no branch to mispredict, which makes it several times quicker.
+	first := 0
+	for count := len(l.starts); count > 1; count -= count / 2 {
+		isAfter := (offset - int(l.starts[first+count/2])) >> (bits.UintSize - 1) // all ones, or zero
+		first += count / 2 &^ isAfter
+	}
+	return first + 1
 }
 
 // Range returns the first and last line that s touches.
@@ -99,7 +130,7 @@ func (l Lines) Cover(first, last int) Span {
 		return Span{start, line.End}
 	}
 	// The last line may be blank. A binary search keeps long runs of blank lines cheap.
-	nonBlank := l.nonBlank()
+	nonBlank := l.nonBlankNumbers()
 	if n, _ := slices.BinarySearch(nonBlank, int32(last+1)); n > 0 && int(nonBlank[n-1]) >= first {
 		return Span{start, l.Line(int(nonBlank[n-1])).End}
 	}

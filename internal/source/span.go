@@ -34,6 +34,9 @@ func (s Span) bounds() Span { return s }
 // StartingIn returns the index range of the items that start in s. The items
 // must be sorted by their start.
 func StartingIn[T interface{ bounds() Span }](items []T, s Span) (from, to int) {
+	if len(items) == 0 {
+		return 0, 0
+	}
 	from = sort.Search(len(items), func(i int) bool { return items[i].bounds().Start >= s.Start })
 	rest := items[from:]
 	return from, from + sort.Search(len(rest), func(i int) bool { return rest[i].bounds().Start >= s.End })

@@ -2,8 +2,19 @@ package source
 
 import (
 	"slices"
+	"sort"
 	"unicode/utf8"
 )
+
+// SortBy is a stable sort by an offset. It is quick on a sorted list of large items.
+func SortBy[T any](items []T, offset func(*T) int) {
+	for i := 1; i < len(items); i++ {
+		if offset(&items[i]) < offset(&items[i-1]) {
+			sort.SliceStable(items, func(a, b int) bool { return offset(&items[a]) < offset(&items[b]) })
+			return
+		}
+	}
+}
 
 // Union sorts spans and joins those that overlap or touch. It reuses their memory.
 func Union(spans []Span) []Span {

@@ -148,13 +148,13 @@ func (t *Tree) compareListing(c changes, dir string, was *listing) {
 	}
 	c.listings[dir] = true
 	for _, before := range was.children {
-		if after, _ := now.find(before.name); after != before {
-			c.subtrees[join(dir, before.name)] = true
+		if after, _ := now.find(before.name()); after != before {
+			c.subtrees[before.path] = true
 		}
 	}
 	for _, after := range now.children {
-		if _, existed := was.find(after.name); !existed {
-			c.subtrees[join(dir, after.name)] = true
+		if !was.has(after.name()) {
+			c.subtrees[after.path] = true
 		}
 	}
 	if (was.err == nil) != (now.err == nil) {

@@ -25,9 +25,12 @@ type ignoreRules struct {
 func (t *Tree) rulesIn(dir string) (*ignoreRules, error) {
 	return t.ignores.Get(dir, func() (*ignoreRules, error) {
 		rules, failure := t.inheritedRules(dir)
-		names := []string{join(dir, ".gitignore")}
-		if dir == "." && rules.repository == nil {
-			names = []string{".git/info/exclude", ".gitignore"}
+		var names []string
+		if dir == "." && rules.repository == nil && !t.lacks(".git/info", "exclude") {
+			names = append(names, ".git/info/exclude")
+		}
+		if !t.lacks(dir, ".gitignore") {
+			names = append(names, join(dir, ".gitignore"))
 		}
 		for _, name := range names {
 			patterns, err := t.readPatterns(name)
@@ -45,7 +48,7 @@ func (t *Tree) rulesIn(dir string) (*ignoreRules, error) {
 // A repository starts afresh.
 func (t *Tree) inheritedRules(dir string) (*ignoreRules, error) {
 	if dir != "." && (!t.hasGit(dir) || t.repositoryAt(dir) == nil) {
-		return t.rulesIn(path.Dir(dir))
+		return t.rulesIn(Dir(dir))
 	}
 	rules := &ignoreRules{repository: t.repositoryAt(dir)}
 	if rules.repository == nil {
@@ -82,9 +85,6 @@ func (r *ignoreRules) key(name string) string {
 }
 
 func (t *Tree) readPatterns(name string) (string, error) {
-	if t.lacks(path.Dir(name), path.Base(name)) { // A failed read would be remembered for each folder.
-		return "", nil
-	}
 	file, err := t.ReadUnguarded(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, ErrOutside):
@@ -99,7 +99,7 @@ func (t *Tree) readPatterns(name string) (string, error) {
 // file is not ignored, nor is a folder that holds one. The error is an
 // *fs.PathError that names an ignore file which could not be read.
 func (t *Tree) Ignored(name string, isDir bool) (bool, error) {
-	rules, err := t.rulesIn(t.deepestFolder(path.Dir(name)))
+	rules, err := t.rulesIn(t.deepestFolder(Dir(name)))
 	if rules.matcher == nil {
 		return rules.all, err
 	}

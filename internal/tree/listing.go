@@ -17,15 +17,24 @@ type listing struct {
 	byFolded memo.Cell[map[string][]string]
 }
 
+// child is an entry of a folder.
 type child struct {
-	name string
-	kind fs.FileMode
+	path   string // from the root, with symlinks followed as far as its folder
+	nameAt int32  // where in the path its name starts
+	kind   fs.FileMode
 }
+
+func newChild(dir, name string, kind fs.FileMode) child {
+	path := join(dir, name)
+	return child{path, int32(len(path) - len(name)), kind}
+}
+
+func (c child) name() string { return c.path[c.nameAt:] }
 
 // kindOf returns the type of a mode, less the mark of a cloud-synced file or folder.
 func kindOf(mode fs.FileMode) fs.FileMode { return mode.Type() &^ fs.ModeIrregular }
 
-func byName(a, b child) int { return strings.Compare(a.name, b.name) }
+func byName(a, b child) int { return strings.Compare(a.name(), b.name()) }
 
 func newListing(children []child, err error) *listing {
 	slices.SortFunc(children, byName)
@@ -37,8 +46,8 @@ func (l *listing) folded() map[string][]string {
 	folded, _ := l.byFolded.Get(func() (map[string][]string, error) {
 		folded := make(map[string][]string, len(l.children))
 		for _, c := range l.children {
-			key := source.Fold(c.name)
-			folded[key] = append(folded[key], c.name)
+			key := source.Fold(c.name())
+			folded[key] = append(folded[key], c.name())
 		}
 		return folded, nil
 	})
@@ -49,16 +58,21 @@ func readListing(fsys fs.FS, dir string) *listing {
 	if planned, ok := fsys.(*plannedFS); ok {
 		return planned.list(dir)
 	}
+	if direct, ok := fsys.(DirectFS); ok {
+		if children, ok := listDirectly(direct, dir); ok {
+			return newListing(children, nil)
+		}
+	}
 	entries, err := fs.ReadDir(fsys, dir)
 	children := make([]child, len(entries))
 	for i, entry := range entries {
-		children[i] = child{entry.Name(), kindOf(entry.Type())}
+		children[i] = newChild(dir, entry.Name(), kindOf(entry.Type()))
 	}
 	return newListing(children, Cause(err))
 }
 
 func (l *listing) find(name string) (child, bool) {
-	i, ok := slices.BinarySearchFunc(l.children, child{name: name}, byName)
+	i, ok := slices.BinarySearchFunc(l.children, child{path: name}, byName)
 	if !ok {
 		return child{}, false
 	}
@@ -75,12 +89,12 @@ func (t *Tree) list(dir string) *listing {
 		var children []child
 		if entry, err := t.saved().Stat(dir); err == nil && entry.Type.IsDir() {
 			children = slices.DeleteFunc(slices.Clone(t.listSaved(entry.Real).children), func(c child) bool {
-				_, replaced := unsaved[c.name]
+				_, replaced := unsaved[c.name()]
 				return replaced
 			})
 		}
 		for name, kind := range unsaved {
-			children = append(children, child{name, kind})
+			children = append(children, newChild(dir, name, kind))
 		}
 		return newListing(children, nil), nil
 	})
@@ -92,12 +106,30 @@ func (t *Tree) listSaved(dir string) *listing {
 	return folder
 }
 
+// folder is what stands at a path that is asked about as a folder.
+type folder struct {
+	content *listing // nil if no folder is there
+	isReal  bool     // no symlink leads to it
+}
+
+// folderAt finds and lists the folder at a clean path.
+func (t *Tree) folderAt(dir string) folder {
+	found, _ := memo.GetByText(&t.shape.folders, dir, func(dir string) (folder, error) {
+		entry, err := t.follow(dir)
+		if err != nil || !entry.Type.IsDir() || Escapes(dir) {
+			return folder{}, nil
+		}
+		return folder{t.list(entry.Real), entry.Real == dir}, nil
+	})
+	return found
+}
+
 // Children yields the names in a folder, each with whether it is a folder itself.
 func (t *Tree) Children(dir string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
-		if entry, err := t.Stat(dir); err == nil && entry.Type.IsDir() {
-			for _, c := range t.list(entry.Real).children {
-				if !yield(c.name, c.kind.IsDir()) {
+		if content := t.folderAt(dir).content; content != nil {
+			for _, c := range content.children {
+				if !yield(c.name(), c.kind.IsDir()) {
 					return
 				}
 			}
@@ -105,21 +137,21 @@ func (t *Tree) Children(dir string) iter.Seq2[string, bool] {
 	}
 }
 
-// Has reports whether a folder has something of that name. Unlike Stat, it
-// remembers nothing, and so suits names that are seldom there.
+// Has reports whether a folder has something of that name. Unlike Stat, it follows no last symlink.
 func (t *Tree) Has(dir, name string) bool {
-	entry, err := t.Stat(dir)
-	if err != nil || !entry.Type.IsDir() {
-		return false
-	}
-	_, ok := t.list(entry.Real).find(name)
+	content := t.folderAt(dir).content
+	return content != nil && content.has(name)
+}
+
+func (l *listing) has(name string) bool {
+	_, ok := l.find(name)
 	return ok
 }
 
 // lacks reports whether a folder can be listed, and has nothing of that name.
 func (t *Tree) lacks(dir, name string) bool {
-	entry, err := t.Stat(dir)
-	return err == nil && entry.Type.IsDir() && t.list(entry.Real).err == nil && !t.Has(dir, name)
+	content := t.folderAt(dir).content
+	return content != nil && content.err == nil && !content.has(name)
 }
 
 // IsFolder reports whether a clean path leads to a folder.

@@ -22,9 +22,10 @@ type Names struct {
 	// Files in that folder are missing from Paths.
 	Beyond *SymlinkError
 
-	all     *Namesakes
-	stems   func() stemIndex
-	similar memo.Map[string, []string]
+	all                 *Namesakes
+	byStem, byExtension func() *Groups
+	stems               memo.Map[string, *stemSet] // by extension
+	similar             memo.Map[string, []string]
 }
 
 // Names walks the whole tree, once.
@@ -44,7 +45,8 @@ func (t *Tree) Names(ctx context.Context) (*Names, error) {
 		})
 		slices.Sort(names.Paths)
 		names.all = &Namesakes{Paths: names.Paths}
-		names.stems = sync.OnceValue(names.indexStems)
+		names.byStem = sync.OnceValue(func() *Groups { return GroupBy(names.Paths, stemOf) })
+		names.byExtension = sync.OnceValue(func() *Groups { return GroupBy(names.Paths, extensionOf) })
 		return names, err
 	})
 }
@@ -77,56 +79,57 @@ func (n *Names) Similar(name string) []string {
 
 func (n *Names) findSimilar(name string) []string {
 	stem, extension := cutExtension(path.Base(source.Fold(name)))
-	index := n.stems()
-	found := slices.DeleteFunc(slices.Clone(index.paths[stem]), func(other string) bool {
+	found := slices.DeleteFunc(n.byStem().Of(stem), func(other string) bool {
 		if extension == "" {
 			return !source.IsMarkdown(other) && !source.IsMedia(other)
 		}
 		return source.KindOf(other) != source.KindOf(name)
 	})
-	if len(found) > 0 {
+	if len(found) > 0 && stem != "" {
 		return found
 	}
-	if extension == "" || index.byExtension[extension] == nil && !source.IsMedia(name) {
+	if extension == "" || n.stemsWith(extension) == nil && !source.IsMedia(name) {
 		stem, extension = stem+extension, ".md" // A note, as in [[Version 1.2]].
 	}
-	if k := index.byExtension[extension]; k != nil {
-		if i, ok := k.set().Closest(stem); ok {
-			return n.EndingWith(k.stems[i] + extension).Paths
+	if set := n.stemsWith(extension); set != nil {
+		if i, ok := set.Closest(stem); ok {
+			return n.EndingWith(set.stems[i] + extension).Paths
 		}
 	}
 	return nil
 }
 
-// stemIndex finds files by their stem: the folded base name without its extension.
-type stemIndex struct {
-	paths       map[string][]string // by stem
-	byExtension map[string]*stemSet
-}
-
+// stemSet has the stems of the files with one extension.
 type stemSet struct {
 	stems []string
-	set   func() *similar.Set
+	*similar.Set
 }
 
-func (n *Names) indexStems() stemIndex {
-	index := stemIndex{map[string][]string{}, map[string]*stemSet{}}
-	for _, name := range n.Paths {
-		stem, extension := cutExtension(source.Fold(path.Base(name)))
-		if stem == "" {
-			continue
+// stemsWith returns nil if no file has the extension.
+func (n *Names) stemsWith(extension string) *stemSet {
+	set, _ := n.stems.Get(extension, func() (*stemSet, error) {
+		var stems []string
+		for _, name := range n.byExtension().Of(extension) {
+			if stem := stemOf(name); stem != "" {
+				stems = append(stems, stem)
+			}
 		}
-		if index.byExtension[extension] == nil {
-			index.byExtension[extension] = new(stemSet)
+		if stems == nil {
+			return nil, nil
 		}
-		index.paths[stem] = append(index.paths[stem], name)
-		index.byExtension[extension].stems = append(index.byExtension[extension].stems, stem)
-	}
-	for _, k := range index.byExtension {
-		k.set = sync.OnceValue(func() *similar.Set { return similar.NewSet(k.stems) })
-	}
-	return index
+		return &stemSet{stems, similar.NewSet(stems)}, nil
+	})
+	return set
 }
+
+// stemOf returns a file's folded base name without its extension.
+func stemOf(name string) string {
+	_, base := Split(name)
+	stem, _ := cutExtension(source.Fold(base))
+	return stem
+}
+
+func extensionOf(name string) string { return source.Fold(path.Ext(name)) }
 
 func cutExtension(base string) (stem, extension string) {
 	return strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)

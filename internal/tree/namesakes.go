@@ -2,7 +2,6 @@ package tree
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -16,8 +15,9 @@ import (
 type Namesakes struct {
 	Paths []string // sorted
 
-	steps    int                              // how many last steps they share
-	narrowed memo.Cell[map[string]*Namesakes] // by the folded step before those
+	steps    int                          // how many last steps they share
+	groups   memo.Cell[*Groups]           // by the folded step before those
+	narrowed memo.Map[string, *Namesakes] // likewise
 	shortest memo.Map[[2]string, string]
 	spelt    memo.Map[string, int]
 }
@@ -31,31 +31,30 @@ func (n *Names) EndingWith(tail string) *Namesakes { return n.all.EndingWith(tai
 func (n *Namesakes) EndingWith(tail string) *Namesakes {
 	found := n
 	for _, step := range slices.Backward(strings.Split(source.Fold(tail), "/")) {
-		narrowed, _ := found.narrowed.Get(found.narrow)
-		if found = narrowed[step]; found == nil {
-			return noNamesakes
+		if found, _ = memo.GetByText(&found.narrowed, step, found.narrow); found == noNamesakes {
+			break
 		}
 	}
 	return found
 }
 
-func (n *Namesakes) narrow() (map[string]*Namesakes, error) {
-	groups := map[string]*Namesakes{}
-	for _, name := range n.Paths {
-		rest := name // without the shared steps
-		for range n.steps {
-			rest = path.Dir(rest)
-		}
-		if rest == "." {
-			continue
-		}
-		step := source.Fold(path.Base(rest))
-		if groups[step] == nil {
-			groups[step] = &Namesakes{steps: n.steps + 1}
-		}
-		groups[step].Paths = append(groups[step].Paths, name)
+// narrow returns those that have one more step in common, which is given folded.
+func (n *Namesakes) narrow(step string) (*Namesakes, error) {
+	groups, _ := n.groups.Get(func() (*Groups, error) { return GroupBy(n.Paths, n.nextStep), nil })
+	paths := groups.Of(step)
+	if paths == nil || step == "." {
+		return noNamesakes, nil
 	}
-	return groups, nil
+	return &Namesakes{Paths: paths, steps: n.steps + 1}, nil
+}
+
+// nextStep returns the folded step of a path before the shared ones, or "." if it has no more.
+func (n *Namesakes) nextStep(name string) string {
+	for range n.steps {
+		name = Dir(name)
+	}
+	_, step := Split(name)
+	return source.Fold(step)
 }
 
 // Shortest returns the shortest path that starts with prefix, or "". Among equals

@@ -62,21 +62,25 @@ func (p *plannedFS) list(dir string) *listing {
 	if p.base.IsFolder(p.moves.Before(dir)) {
 		old = p.base.list(p.moves.Before(dir))
 	}
-	if p.moves.leaving[dir] == "" && p.moves.arriving[dir] == nil {
+	if p.moves.Before(dir) == dir && p.moves.leaving[dir] == "" && p.moves.arriving[dir] == nil {
 		return old
 	}
-	leaves := func(c child) bool { return p.moves.to[join(dir, c.name)] != "" }
-	children := slices.DeleteFunc(slices.Clone(old.children), leaves)
+	var children []child
+	for _, c := range old.children {
+		if now := newChild(dir, c.name(), c.kind); p.moves.leaving[dir] == "" || p.moves.to[now.path] == "" {
+			children = append(children, now)
+		}
+	}
 	for _, move := range p.moves.arriving[dir] {
 		moved, _ := p.base.list(path.Dir(move.From)).find(path.Base(move.From))
 		name, _, isAbove := strings.Cut(Relative(dir, move.To), "/")
 		if isAbove {
 			moved.kind = fs.ModeDir
 		}
-		children = append(children, child{name, moved.kind})
+		children = append(children, newChild(dir, name, moved.kind))
 	}
 	slices.SortStableFunc(children, byName)
-	return newListing(slices.CompactFunc(children, func(a, b child) bool { return a.name == b.name }), old.err)
+	return newListing(slices.CompactFunc(children, func(a, b child) bool { return a.path == b.path }), old.err)
 }
 
 func (p *plannedFS) read(name string) (*File, error) {

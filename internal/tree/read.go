@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -94,12 +95,29 @@ func (t *Tree) BorrowUnguarded(name string) (file *File, kept bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	if t.frugal && entry.Type.IsRegular() && !t.hasContent(entry.Real) {
+	if t.dropsAfterUse(entry) {
 		c := load(t.fsys, entry.Real)
 		return c.file, false, c.err
 	}
 	file, err = t.Read(entry, Unguarded)
 	return file, true, err
+}
+
+// BorrowStartUnguarded is like BorrowUnguarded, but the file's text may be just its first
+// lines, if isEnough accepts them.
+func (t *Tree) BorrowStartUnguarded(name string, isEnough func(start string) bool) (*File, error) {
+	if entry, err := t.Stat(name); err == nil && t.dropsAfterUse(entry) {
+		if file := loadStart(t.fsys, entry.Real); file != nil && isEnough(file.Text) {
+			return file, nil
+		}
+	}
+	file, _, err := t.BorrowUnguarded(name)
+	return file, err
+}
+
+// dropsAfterUse reports whether a borrowed file would not be kept.
+func (t *Tree) dropsAfterUse(entry Entry) bool {
+	return t.frugal && entry.Type.IsRegular() && !t.hasContent(entry.Real)
 }
 
 func (t *Tree) hasContent(name string) bool {
@@ -124,7 +142,7 @@ func load(fsys fs.FS, name string) *content {
 		file, err := planned.read(name)
 		return &content{file: file, err: err}
 	}
-	opened, err := fsys.Open(name)
+	opened, err := open(fsys, name)
 	if err != nil {
 		return &content{err: Cause(err)}
 	}
@@ -143,6 +161,18 @@ func load(fsys fs.FS, name string) *content {
 	return c
 }
 
+// loadStart returns the whole lines in the first kilobyte of a file, or nil if that fails.
+func loadStart(fsys fs.FS, name string) *File {
+	opened, err := open(fsys, name)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = opened.Close() }()
+	start := make([]byte, 1<<10)
+	n, _ := opened.Read(start) // After an error there is no text, and that is not enough.
+	return decode(name, string(start[:bytes.LastIndexByte(start[:n], '\n')+1])).file
+}
+
 func readAll(file io.Reader, size int64) (string, error) {
 	if size > source.MaxSize {
 		return "", source.ErrTooLarge
@@ -151,10 +181,11 @@ func readAll(file io.Reader, size int64) (string, error) {
 	for {
 		n, err := file.Read(data[len(data):cap(data)])
 		data = data[:len(data)+n]
+		cameWhole := err == nil && n == len(data) && n > 0 && int64(n) == size // It left the spare byte.
 		switch {
 		case len(data) > source.MaxSize:
 			return "", source.ErrTooLarge
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF), cameWhole:
 			// Nothing else holds data, so it need not be copied.
 			return unsafe.String(unsafe.SliceData(data), len(data)), nil
 		case err != nil:

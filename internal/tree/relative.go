@@ -5,6 +5,21 @@ import (
 	"strings"
 )
 
+// Split returns the folder and the last step of a clean path from the root.
+func Split(name string) (dir, base string) {
+	slash := strings.LastIndexByte(name, '/')
+	if slash < 0 {
+		return ".", name
+	}
+	return name[:max(slash, 1)], name[slash+1:]
+}
+
+// Dir is a quicker path.Dir, for a path that is clean.
+func Dir(name string) string {
+	dir, _ := Split(name)
+	return dir
+}
+
 // Relative returns the path that leads from the folder dir to name. Both are
 // clean, and either both are absolute or dir does not start with "..".
 func Relative(dir, name string) string {
@@ -26,6 +41,14 @@ func steps(name string) []string {
 		return nil
 	}
 	return strings.Split(name, "/")
+}
+
+// Rebase returns where a clean path would be, if the folder from were at to.
+func Rebase(name, from, to string) string {
+	if from != "." && to != "" && len(name) > len(from) && Holds(from, name) {
+		return join(to, name[len(from)+1:])
+	}
+	return path.Join(to, Relative(from, name))
 }
 
 // IsRelative reports whether a link's path starts with "./" or "../".

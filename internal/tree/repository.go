@@ -124,7 +124,7 @@ func (t *Tree) topOfFolder(dir string) string {
 		return "."
 	}
 	top, _ := t.tops.Get(dir, func() (string, error) {
-		outer := t.topOfFolder(path.Dir(dir))
+		outer := t.topOfFolder(Dir(dir))
 		if t.hasGit(dir) || slices.Contains(t.submodulesOf(outer), dir) {
 			return dir, nil
 		}
@@ -194,11 +194,11 @@ var vaultMarkers = []string{".obsidian", ".foam", "dendron.yml", "logseq"}
 
 // InVault reports whether a folder is a vault, or lies in one within the root.
 func (t *Tree) InVault(dir string) bool {
-	for ; ; dir = path.Dir(dir) {
-		if slices.ContainsFunc(vaultMarkers, func(marker string) bool { return t.Has(dir, marker) }) {
+	for ; ; dir = Dir(dir) {
+		if content := t.folderAt(dir).content; content != nil && slices.ContainsFunc(vaultMarkers, content.has) {
 			return true
 		}
-		if dir == path.Dir(dir) {
+		if dir == Dir(dir) {
 			return false
 		}
 	}

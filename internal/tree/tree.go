@@ -56,7 +56,8 @@ type contentStore = memo.Map[string, *content]
 type shape struct {
 	listings *memo.Map[string, *listing] // by folder
 	symlinks *memo.Map[string, string]   // where each points
-	entries  memo.Map[string, Entry]
+	folders  memo.Map[string, folder]    // by the path that was asked about
+	entries  memo.Map[string, Entry]     // those that a folder's listing alone does not give
 	names    memo.Cell[*Names]
 	// unsaved has, by folder, the names and types that the buffers add to it.
 	unsaved map[string]map[string]fs.FileMode
@@ -114,8 +115,24 @@ func (t *Tree) Stat(name string) (Entry, error) {
 	if Escapes(name) {
 		return Entry{}, ErrOutside
 	}
+	dir, base := Split(name)
+	if !isName(base) {
+		return memo.GetByText(&t.shape.entries, name, t.follow)
+	}
+	if above := t.folderAt(dir); above.isReal && above.content.err == nil {
+		child, ok := above.content.find(base)
+		if !ok {
+			return Entry{}, fs.ErrNotExist
+		}
+		if child.kind&fs.ModeSymlink == 0 {
+			return Entry{Path: child.path, Real: child.path, Type: child.kind}, nil
+		}
+	}
 	return memo.GetByText(&t.shape.entries, name, t.follow)
 }
+
+// isName reports whether a step of a path could stand in a listing.
+func isName(step string) bool { return step != "" && step != "." && step != ".." }
 
 // follow walks a path step by step, through any symlinks.
 func (t *Tree) follow(name string) (Entry, error) {
@@ -124,8 +141,8 @@ func (t *Tree) follow(name string) (Entry, error) {
 	rest := name
 	// A folder that was reached without a symlink need not be followed again.
 	if slash := strings.LastIndexByte(name, '/'); slash > 0 {
-		if dir, _ := t.shape.entries.Peek(name[:slash]); dir.Real == name[:slash] {
-			at.Real, at.Type = dir.Real, dir.Type
+		if above, _ := t.shape.folders.Peek(name[:slash]); above.isReal {
+			at.Real = name[:slash]
 			rest = name[slash+1:]
 		}
 	}
@@ -140,26 +157,26 @@ func (t *Tree) follow(name string) (Entry, error) {
 		case step == ".." && at.Real == ".":
 			return Entry{}, outside
 		case step == "..":
-			at.Real = path.Dir(at.Real)
+			at.Real = Dir(at.Real)
 			continue
 		}
-		folder := t.list(at.Real)
-		if folder.err != nil {
-			return Entry{}, folder.err
+		content := t.list(at.Real)
+		if content.err != nil {
+			return Entry{}, content.err
 		}
-		child, ok := folder.find(step)
+		child, ok := content.find(step)
 		if !ok {
 			return Entry{}, fs.ErrNotExist
 		}
 		if child.kind&fs.ModeSymlink == 0 {
-			at.Real, at.Type = join(at.Real, step), child.kind
+			at.Real, at.Type = child.path, child.kind
 			continue
 		}
 		symlinks++
 		if symlinks > maxSymlinks {
 			return Entry{}, errSymlinkLoop
 		}
-		symlink := join(at.Real, step)
+		symlink := child.path
 		target, err := t.readSymlink(symlink)
 		if err != nil {
 			return Entry{}, Cause(err)
@@ -225,11 +242,11 @@ func (t *Tree) Spellings(name string) []string {
 
 // namesIn maps the folded names in a folder to their spellings.
 func (t *Tree) namesIn(dir string) map[string][]string {
-	entry, err := t.Stat(dir)
-	if err != nil || !entry.Type.IsDir() {
+	content := t.folderAt(dir).content
+	if content == nil {
 		return nil
 	}
-	return t.list(entry.Real).folded()
+	return content.folded()
 }
 
 // Readme returns the path of the file that GitHub shows for a folder.

@@ -67,10 +67,9 @@ func (t *Tree) entriesIn(dir Entry, fail func(path string, err error)) iter.Seq[
 			fail(dir.Path, folder.err)
 		}
 		for _, child := range folder.children {
-			entry := Entry{Path: join(dir.Path, child.name), Type: child.kind}
-			entry.Real = entry.Path
+			entry := Entry{Path: child.path, Real: child.path, Type: child.kind}
 			if dir.Real != dir.Path {
-				entry.Real = join(dir.Real, child.name)
+				entry.Path = join(dir.Path, child.name())
 			}
 			if !yield(entry) {
 				return

@@ -54,7 +54,7 @@ func (s *Snapshot) aliasesOf(name string) []string {
 	if known, _ := s.summaries.Peek(name); known != nil && !known.mayHaveAliases || !source.IsMarkdown(name) {
 		return nil
 	}
-	file, _, err := s.files.BorrowUnguarded(name)
+	file, err := s.files.BorrowStartUnguarded(name, scan.HasAllFrontMatter)
 	if err != nil {
 		return nil
 	}

@@ -134,7 +134,7 @@ func (s *Snapshot) fill(ctx context.Context, roles Role, groups []*Group) error 
 		if err != nil {
 			return err
 		}
-		sortByStart(g.Citations, func(c *Citation) int { return c.Link.Start })
+		source.SortBy(g.Citations, func(c *Citation) int { return c.Link.Start })
 	}
 	return nil
 }

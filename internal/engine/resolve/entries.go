@@ -33,7 +33,7 @@ func (configEntries) Find(ctx context.Context, _ *Snapshot, in Segment, visit fu
 			links = append(links, link)
 		}
 	}
-	sortByStart(links, func(link *Link) int { return link.Start })
+	source.SortBy(links, func(link *Link) int { return link.Start })
 	cursor := source.Cursor{Lines: doc.Lines()}
 	for i := range links {
 		links[i].Line, links[i].Column = cursor.At(links[i].Start)

@@ -1,12 +1,11 @@
 package resolve
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // citesLines reports whether a fragment such as L2-L4 means lines in this link.
@@ -14,9 +13,7 @@ func citesLines(profile *flavor.Profile, link *Link) bool {
 	return WrittenType(link.Fragment) == Lines && (profile.Anchors.Lines || link.Kind.HasLooseFragments())
 }
 
-var lineAnchor = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$`)
-})
+var lineAnchor = memo.Regexp(`^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$`)
 
 // parseLines reads L2, L2-L4, or L2C1-L4C9, whose columns it drops.
 func parseLines(fragment string) (first, last int, ok bool) {

@@ -3,13 +3,13 @@ package resolve
 import (
 	"cmp"
 	"iter"
-	"path"
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 	"github.com/mdpluck/mdpluck/parser"
 )
 
@@ -152,7 +152,7 @@ func (l *Link) SpellFragment(fragment string) string {
 
 // Lookup returns what a path rule needs to know about a link of the document.
 func (d *Document) Lookup(link *Link) flavor.Lookup {
-	lookup := flavor.Lookup{Dir: path.Dir(d.At), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
+	lookup := flavor.Lookup{Dir: tree.Dir(d.At), Top: d.Top, Path: link.Path, Query: link.Query, Kind: link.Kind}
 	if link.Kind.StartsAtRoot() {
 		lookup.Dir = editorRoot(d)
 	}

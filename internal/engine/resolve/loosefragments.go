@@ -3,12 +3,11 @@ package resolve
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -40,7 +39,7 @@ func (s *Snapshot) matchLink(ctx context.Context, from, doc *Document, link *Lin
 }
 
 // asideStart matches where a source's fragment may end and a remark begin, as in "#Keys (the table)".
-var asideStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` [-—–>→/]+ | \(|[,:] |\)$`) })
+var asideStart = memo.Regexp(` [-—–>→/]+ | \(|[,:] |\)$`)
 
 func (s *Snapshot) matchLoosely(ctx context.Context, from, doc *Document, link *Link) (Match, error) {
 	match, err := s.match(ctx, from, doc, link)

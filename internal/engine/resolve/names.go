@@ -3,10 +3,8 @@ package resolve
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/region"
@@ -176,9 +174,7 @@ func (s *Snapshot) hasNames(ctx context.Context, doc *Document) bool {
 
 type elementIDsFact struct{}
 
-var elementID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\s(?:id|name)=["']?([^\s"'>]+)`)
-})
+var elementID = memo.Regexp(`\s(?:id|name)=["']?([^\s"'>]+)`)
 
 // hasElementID reports whether a browser finds a fragment in an HTML file, and no
 // region has that name.

@@ -159,6 +159,6 @@ func (s *Snapshot) unparsed(file *tree.File) *Document {
 		Flavor:  s.config.Flavor,
 		Profile: flavors[s.config.Flavor].offSite,
 		At:      file.Path,
-		Top:     s.files.Top(path.Dir(file.Path)),
+		Top:     s.files.Top(tree.Dir(file.Path)),
 	}
 }

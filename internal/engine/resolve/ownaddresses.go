@@ -61,7 +61,7 @@ func (s *Snapshot) eachOwnAddress(ctx context.Context, in Segment, roles Role, v
 	if roles.Has(Unused) {
 		links = append(links, definitionsUnusedBy(x, external, scan.IsExternal)...)
 	}
-	sortByStart(links, func(link *scan.Link) int { return link.Start })
+	source.SortBy(links, func(link *scan.Link) int { return link.Start })
 	return visitAll(in, links, func(link *Link) error {
 		link.IsOwnAddress = s.prefixOf(ctx, in.Doc, link) != nil
 		if !link.IsOwnAddress {

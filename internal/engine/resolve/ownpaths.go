@@ -54,7 +54,7 @@ func editorRoot(doc *Document) string {
 
 // editorFolderOf returns the .kiro or .cursor folder that holds a document, or "".
 func editorFolderOf(doc *Document) string {
-	for dir := path.Dir(doc.Path); dir != doc.Top && dir != "."; dir = path.Dir(dir) {
+	for dir := tree.Dir(doc.Path); dir != doc.Top && dir != "."; dir = tree.Dir(dir) {
 		if name := path.Base(dir); name == ".kiro" || name == ".cursor" {
 			return dir
 		}

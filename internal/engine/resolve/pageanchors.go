@@ -120,10 +120,11 @@ func idsPerFile(anchors []scan.Anchor, homes []*Document, rule *slug.Rule) []str
 	return ids
 }
 
-// anchorsIn returns a copy of the anchors that are written in a segment, in order.
+// anchorsIn returns the anchors that are written in a segment, in order. The caller must not change them.
 func anchorsIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
 	x := segment.Doc.Index
-	anchors = slices.Concat(scan.AnchorsIn(x.Anchors, segment.Span), scan.AnchorsIn(x.Extras, segment.Span))
+	own := slices.Clip(scan.AnchorsIn(x.Anchors, segment.Span))
+	anchors = append(own, scan.AnchorsIn(x.Extras, segment.Span)...)
 	from, to := source.StartingIn(x.Definitions, segment.Span)
 	for i, definition := range x.Definitions[from:to] {
 		if !definition.Footnote {
@@ -142,10 +143,9 @@ func anchorsIn(segment Segment, rule *slug.Rule) (anchors []scan.Anchor) {
 			})
 		}
 	}
-	uses := footnoteUsesIn(segment, rule)
-	anchors = append(anchors, uses...)
-	if len(x.Extras)+len(uses)+to-from > 0 {
-		slices.SortStableFunc(anchors, func(a, b scan.Anchor) int { return a.At - b.At })
+	anchors = append(anchors, footnoteUsesIn(segment, rule)...)
+	if len(anchors) > len(own) { // So it is a copy.
+		source.SortBy(anchors, func(a *scan.Anchor) int { return a.At })
 	}
 	return anchors
 }

@@ -33,7 +33,7 @@ func (s *Snapshot) needSite(ctx context.Context, files ...tree.Swept) error {
 func (s *Snapshot) SiteFaults(files ...tree.Entry) (findings []Finding) {
 	seen := map[string]bool{} // Translations share a config.
 	for _, file := range files {
-		for _, near := range s.sites.Near(path.Dir(file.Path)) {
+		for _, near := range s.sites.Near(tree.Dir(file.Path)) {
 			if near.Fault != nil && !seen[near.Fault.Path] && !s.awaitsBuild(near.Fault) {
 				seen[near.Fault.Path] = true
 				findings = append(findings, s.siteFault(near))

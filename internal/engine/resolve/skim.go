@@ -182,14 +182,18 @@ func (k *skimmer) wholeFiles(ctx context.Context) ([]*Group, error) {
 		}
 	}
 	whole = k.withImports(ctx, whole)
+	parts := make([][]Segment, len(whole))
+	err := parallel.Each(ctx, len(whole), func(i int) (err error) {
+		parts[i], err = k.partsOf(ctx, whole[i].Doc)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	imported, included := map[string]bool{}, map[string]bool{}
-	for _, g := range whole {
+	for i, g := range whole {
 		imported[g.Doc.Path] = true
-		parts, err := k.partsOf(ctx, g.Doc)
-		if err != nil {
-			return nil, err
-		}
-		for _, part := range parts {
+		for _, part := range parts[i] {
 			included[part.Doc.Path] = true
 		}
 	}

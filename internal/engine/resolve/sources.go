@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"context"
-	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -95,7 +94,7 @@ func (s *Snapshot) LinksIn(ctx context.Context, in Segment, roles Role) ([]Link,
 		links = append(links, *link)
 		return nil
 	})
-	sortByStart(links, func(link *Link) int { return link.Start })
+	source.SortBy(links, func(link *Link) int { return link.Start })
 	return links, err
 }
 
@@ -106,17 +105,6 @@ func (g Segment) expectedLinks(roles Role) int {
 	}
 	from, to := source.StartingIn(g.Doc.Index.Links, g.Span)
 	return to - from
-}
-
-// sortByStart is a stable sort that is quick on a sorted list of large items, which
-// is what one source gives.
-func sortByStart[T any](items []T, start func(*T) int) {
-	for i := 1; i < len(items); i++ {
-		if start(&items[i]) < start(&items[i-1]) {
-			slices.SortStableFunc(items, func(a, b T) int { return start(&a) - start(&b) })
-			return
-		}
-	}
 }
 
 // Respell returns the edit that gives a link from EachLink the destination that it

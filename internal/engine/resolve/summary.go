@@ -33,7 +33,6 @@ func summarize(doc *Document) *summary {
 	if doc.Site != nil {
 		anchors = anchorsIn(doc.All(), doc.Profile.Slugs)
 	}
-	frontMatter := strings.ToLower(doc.Index.FrontMatter.Of(doc.Text))
 	return &summary{
 		profile: doc.Profile,
 		isPage:  doc.Site != nil,
@@ -41,8 +40,19 @@ func summarize(doc *Document) *summary {
 		hasTabs: slices.ContainsFunc(anchors, func(a scan.Anchor) bool { return a.Kind == scan.TabAnchor }),
 
 		hasDoubleBrackets: strings.Contains(doc.Text, "[["),
-		mayHaveAliases:    !doc.Index.Has(scan.Metadata) || strings.Contains(frontMatter, "alias"),
+		mayHaveAliases:    !doc.Index.Has(scan.Metadata) || containsFold(doc.Index.FrontMatter.Of(doc.Text), "alias"),
 	}
+}
+
+// containsFold reports whether a text holds a word of lower-case ASCII letters, in any letter case.
+func containsFold(text, word string) bool {
+	const lowerCase = 'a' - 'A'
+	for i := 0; i+len(word) <= len(text); i++ {
+		if text[i]|lowerCase == word[0] && strings.EqualFold(text[i:i+len(word)], word) {
+			return true
+		}
+	}
+	return false
 }
 
 // anchorsOf returns a table that tells which fragments a Markdown file has, and the

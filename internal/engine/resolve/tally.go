@@ -112,7 +112,10 @@ func (t *Tally) FindingsAtLinks() []Finding {
 // targetWarnings returns the warnings about the files that a tally's links had
 // opened for an anchor, less the files that were checked themselves.
 func (s *Snapshot) targetWarnings(ctx context.Context, t *Tally, checked []tree.Entry) (findings []Finding) {
-	seen := map[string]bool{}
+	if len(t.opened) == 0 {
+		return nil
+	}
+	seen := make(map[string]bool, len(checked))
 	for _, file := range checked {
 		seen[file.Real] = true
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
+var withoutAmpersands = strings.NewReplacer("-amp-", "", "-and-", "")
+
 // FindAnchor finds the anchor that a fragment would name under some other slug rule than
 // GitHub's. Such rules differ in punctuation, and some put the ids of the headings above first.
 func FindAnchor(table *anchor.Table, fragment string) (i int, ok bool) {
@@ -18,7 +20,7 @@ func FindAnchor(table *anchor.Table, fragment string) (i int, ok bool) {
 		return i, true
 	}
 	// Some rules spell out an ampersand.
-	i, ok = table.First(strings.NewReplacer("-amp-", "", "-and-", "").Replace(fragment), anchor.ByLetters)
+	i, ok = table.First(withoutAmpersands.Replace(fragment), anchor.ByLetters)
 	if ok && strings.Contains(table.Anchors[i].Name, "&") {
 		return i, true
 	}

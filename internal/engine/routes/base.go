@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // isBase reports whether a step is one under which such a site is often served.
@@ -17,7 +17,7 @@ func (s *Site) isBase(step string) bool {
 }
 
 // packageName matches the name in a package.json, less its scope and an ending such as "-docs".
-var packageName = site.Pattern(`"name"\s*:\s*"(?:@[\w.-]+/)?([\w.-]+?)(?:-(?:monorepo|root|docs|website|site))?"`)
+var packageName = memo.Regexp(`"name"\s*:\s*"(?:@[\w.-]+/)?([\w.-]+?)(?:-(?:monorepo|root|docs|website|site))?"`)
 
 // projectName returns what the package at the top of the site's repository is called, or "".
 func (s *Site) projectName() string {

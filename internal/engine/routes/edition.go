@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +27,7 @@ type address struct {
 // addressOf takes the language and the version out of some steps. The last is always a name.
 func addressOf(steps []string) (a address) {
 	var names strings.Builder
+	names.Grow(64)
 	for i, step := range steps {
 		step = strings.ToLower(step)
 		switch isLast := i == len(steps)-1; {
@@ -36,19 +36,20 @@ func addressOf(steps []string) (a address) {
 		case !isLast && a.version == "" && isVersion(step):
 			a.version = strings.TrimPrefix(strings.TrimPrefix(step, "version-"), "v")
 		default:
-			names.WriteString("/" + strings.ReplaceAll(step, " ", "-"))
+			names.WriteByte('/')
+			names.WriteString(strings.ReplaceAll(step, " ", "-"))
 		}
 	}
 	a.names = names.String()
 	return a
 }
 
-// editionsFor returns the editions that a link may mean, best first. The link names one
+// appendEditions appends the editions that a link may mean, best first. The link names one
 // edition, perhaps in part, and stands on a page of another.
-func editionsFor(named, own edition) (editions []edition) {
+func appendEditions(editions []edition, named, own edition) []edition {
 	// A site shows its default language where a translation is missing.
 	languages := slices.Compact([]string{cmp.Or(named.language, own.language), "", "en", "en-us"})
-	versions := slices.Concat([]string{own.version, ""}, currentVersions)
+	versions := append(append(make([]string, 0, 8), own.version, ""), currentVersions...)
 	if slices.Contains(currentVersions, named.version) {
 		versions[0] = named.version
 	} else if named.version != "" {
@@ -69,7 +70,7 @@ func (s *Site) newestVersion(ctx context.Context) (string, error) {
 		versions := map[string]bool{}
 		lastDir := ""
 		for _, name := range names {
-			if dir := path.Dir(name); dir != lastDir && source.IsMarkdown(name) {
+			if dir := tree.Dir(name); dir != lastDir && source.IsMarkdown(name) {
 				lastDir = dir
 				versions[addressOf(strings.Split(tree.Relative(s.Dir, name), "/")).version] = true
 			}

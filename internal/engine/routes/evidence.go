@@ -131,9 +131,9 @@ func (s *Site) tally(ctx context.Context, from string, facts *fileFacts) tally {
 	if facts.isTitled {
 		t.titled++
 	}
+	link := flavor.Lookup{Dir: tree.Dir(from), Top: s.files.Top(tree.Dir(from))}
 	for _, written := range facts.links {
-		dir := path.Dir(from)
-		link := flavor.Lookup{Dir: dir, Top: s.files.Top(dir), Path: written}
+		link.Path = written
 		entry, err := s.files.Stat(link.FromFolder())
 		if err == nil && entry.IsMarkdown() {
 			t.paths++

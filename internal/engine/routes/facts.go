@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -34,8 +33,8 @@ type (
 )
 
 var (
-	pageKey  = site.Pattern(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
-	titleKey = site.Pattern(`(?m)^title *[:=]`)
+	pageKey  = memo.Regexp(`(?m)^(?:layout|permalink|slug|weight|(?:sidebar|nav|eleventy)\w*) *[:=]`)
+	titleKey = memo.Regexp(`(?m)^title *[:=]`)
 )
 
 // HasPageKeys reports whether front matter has a key that only a site generator reads.
@@ -74,17 +73,25 @@ func linksIn(file *tree.File) (links []string) {
 	return slices.Compact(links)
 }
 
-func frontMatterOf(files *tree.Tree, name string) frontMatter {
-	file, _, err := files.BorrowUnguarded(name)
-	if err != nil {
-		return frontMatter{}
-	}
-	return frontMatterIn(file)
+// frontMatterOf returns nothing for a file that cannot be read.
+func (s *Site) frontMatterOf(name string) frontMatter {
+	declared, _ := s.frontMatters.Get(name, func() (frontMatter, error) {
+		file, err := s.files.BorrowStartUnguarded(name, scan.HasAllFrontMatter)
+		if err != nil {
+			return frontMatter{}, nil
+		}
+		return frontMatterIn(file), nil
+	})
+	return declared
 }
 
 func frontMatterIn(file *tree.File) frontMatter {
 	found, _ := memo.Fact(&file.Facts, frontMatterFact{}, func() (found frontMatter, _ error) {
-		values := scan.FindFrontMatter(file.Text).Pick("slug", "permalink", "url", "path")
+		front := scan.FindFrontMatter(file.Text)
+		if front.Len() == 0 {
+			return found, nil
+		}
+		values := front.Pick("slug", "permalink", "url", "path")
 		text := func(key string) string {
 			value := values.Get(key).String()
 			if strings.ContainsAny(value, "{:") { // a template, or another site's address

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/anchor"
-	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
@@ -27,12 +26,6 @@ func (s *Site) MayFill(name string, page *scan.Index, fragment string) bool {
 	return found.anything || found.names[anchor.Letters(fragment)]
 }
 
-// isHome reports whether a page is the site's first, which often has a layout of its own.
-func (s *Site) isHome(name string) bool {
-	r, _ := s.routeOf(name, flavor.Plain)
-	return r.isIndex && countContainers(r.steps) == len(r.steps)
-}
-
 type fillersFact struct{}
 
 // fillers is what on a page may bring anchors.
@@ -45,7 +38,7 @@ type fillers struct {
 
 var (
 	// directive matches a line that a generator replaces with other text.
-	directive = site.Pattern(`^[ \t>]*(?:` + strings.Join([]string{
+	directive = memo.Regexp(`^[ \t>]*(?:` + strings.Join([]string{
 		`\{%-?\s*(?:include|for|render)`, // Liquid, Jinja and Nunjucks
 		`\{\{(?:[<%]|[^}\n]*\}\}\s*$)`,   // a shortcode, or a variable on a line of its own
 		`(?:<!--\s*)?[@!#]+include`,
@@ -55,17 +48,17 @@ var (
 		`(?:[A-Z_]*TYPES|MODULE|API): \S+\s*$`,
 	}, "|") + `)`)
 	// placeholder matches a comment that marks a place for generated text.
-	placeholder = site.Pattern(`(?i)\A\s*<!--[^>\n]*(?:generate|insert|inject|placeholder)[^>\n]*-->\s*\z`)
+	placeholder = memo.Regexp(`(?i)\A\s*<!--[^>\n]*(?:generate|insert|inject|placeholder)[^>\n]*-->\s*\z`)
 	// closesText matches a comment that ends such text, or warns of it. The text is then in the file.
-	closesText = site.Pattern(`(?i)(?:\b|_)(?:end|stop|not|don't|toc)(?:\b|_)|<!--\s*/`)
+	closesText = memo.Regexp(`(?i)(?:\b|_)(?:end|stop|not|don't|toc)(?:\b|_)|<!--\s*/`)
 	// generatingFence matches the opening line of a fence whose text is replaced likewise.
-	generatingFence = site.Pattern("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
+	generatingFence = memo.Regexp("^[`~]+ *" + `(?:\{(?:eval-rst|include|auto\w*|glossary|mdinclude)\}|eval_rst|@\w+)`)
 	// namesMarkdown matches front matter that may take the page's text from another file.
-	namesMarkdown = site.Pattern(`(?m)^(?:ref|src|source|include|import|from): *\S+\.mdx?["']?\s*$`)
+	namesMarkdown = memo.Regexp(`(?m)^(?:ref|src|source|include|import|from): *\S+\.mdx?["']?\s*$`)
 	// emptyComponent matches a component that stands alone and has no content of its own.
-	emptyComponent = site.Pattern(`(?m)\A<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
+	emptyComponent = memo.Regexp(`(?m)\A<([A-Z][\w.]*)\b[^<>]*/>[ \t\r]*$`)
 	// bringsNoHeadings matches the names of components that are known by their kind.
-	bringsNoHeadings = site.Pattern(
+	bringsNoHeadings = memo.Regexp(
 		`(?i)toc|contents|image|img|icon|video|diagram|illustration|figure|logo|badge|tube|` +
 			`card|(?:command|button|banner|tweet|embed|sandbox|chart|spacer|divider|player|screenshot|info)$`,
 	)
@@ -73,15 +66,15 @@ var (
 	// The groups of the rest match words that an id may be made of.
 
 	// componentWord matches the name of a component, or the value of an attribute.
-	componentWord = site.Pattern(
+	componentWord = memo.Regexp(
 		`<([A-Z]\w*)|\b(?:title|name|id|label|path|value|query|body|heading)=\{?["']([^"'\n]+)`,
 	)
 	// blockName matches the id that an attribute list, a directive or a template's tag gives.
-	blockName = site.Pattern(`\{:?\s*#([\w-]+)[^{}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
+	blockName = memo.Regexp(`\{:?\s*#([\w-]+)[^{}\n]*\}|^\s*:(?:name|label):\s*(\S+)|\{%[^%\n]*["']([^"'\n]+)["']`)
 	// nestedHeading matches a heading that CommonMark misses, since it is in a component.
-	nestedHeading = site.Pattern(`^[ \t]*#{1,6} (?:.*(?:\{/\*|\[#)([\w-]+)|(.*))`)
+	nestedHeading = memo.Regexp(`^[ \t]*#{1,6} (?:.*(?:\{/\*|\[#)([\w-]+)|(.*))`)
 	// frontMatterWord matches a key and its value, which a layout may show under a heading.
-	frontMatterWord = site.Pattern(`(?m)^([\w-]+)\s*[:=](.*)`)
+	frontMatterWord = memo.Regexp(`(?m)^([\w-]+)\s*[:=](.*)`)
 )
 
 func findFillers(page *scan.Index) *fillers {
@@ -122,19 +115,34 @@ func (f *fillers) addFence(text string) {
 	}
 }
 
+// hasCapitalTag reports whether a line holds a "<" before a capital letter.
+func hasCapitalTag(line string) bool {
+	for found := true; found; {
+		if _, line, found = strings.Cut(line, "<"); line != "" && 'A' <= line[0] && line[0] <= 'Z' {
+			return true
+		}
+	}
+	return false
+}
+
 // addProse tries the patterns that may match anywhere only on lines with their marks,
 // since those are slow.
 func (f *fillers) addProse(text string) {
 	for line := range strings.Lines(text) {
+		if f.anything {
+			return
+		}
 		component := emptyComponent().FindStringSubmatch(text)
 		if directive().MatchString(line) || component != nil && !bringsNoHeadings().MatchString(component[1]) {
 			f.anything = true
 		}
-		f.addNames(nestedHeading(), line)
-		if strings.ContainsAny(line, "<=") {
+		if strings.Contains(line, "# ") {
+			f.addNames(nestedHeading(), line)
+		}
+		if site.ContainsAny(line, `="`, "='", "={") || hasCapitalTag(line) {
 			f.addNames(componentWord(), line)
 		}
-		if strings.Contains(line, "{") || strings.HasPrefix(strings.TrimSpace(line), ":") {
+		if strings.Contains(line, "{") && strings.ContainsAny(line, "#%") || strings.HasPrefix(strings.TrimSpace(line), ":") {
 			f.addNames(blockName(), line)
 		}
 		text = text[len(line):]

@@ -73,8 +73,8 @@ func (f *Finder) ForPath(ctx context.Context, page, written string) (*Site, erro
 
 // markedSiteOf returns the nearest site with a marker that has a file as a page, or nil.
 func (f *Finder) markedSiteOf(name string) *Site {
-	for dir := name; dir != path.Dir(dir); {
-		dir = path.Dir(dir)
+	for dir := name; dir != tree.Dir(dir); {
+		dir = tree.Dir(dir)
 		for _, s := range f.sitesIn(dir) {
 			if s.holds(name) {
 				return s
@@ -131,12 +131,12 @@ func isDocsFolder(dir string) bool {
 // outermost one above it that is named for documentation, or else the outermost of all.
 // It reports false for a file that is no page in any case.
 func (f *Finder) evidenceFolder(name string) (folder string, ok bool) {
-	dir := path.Dir(name)
+	dir := tree.Dir(name)
 	if tree.IsPassedOver(name) || dir == "." && isProjectFile(name) || f.files.InVault(dir) {
 		return "", false
 	}
 	folder, _, _ = strings.Cut(dir, "/")
-	for ; dir != "."; dir = path.Dir(dir) {
+	for ; dir != "."; dir = tree.Dir(dir) {
 		if isDocsFolder(dir) {
 			folder = dir
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/parallel"
 	"github.com/mdpluck/mdpluck/internal/source"
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // index finds files by each tail of their routes.
@@ -52,8 +53,11 @@ func (s *Site) list(ctx context.Context) ([]string, error) {
 			names = append(names, below...)
 		}
 		names = slices.DeleteFunc(names, func(name string) bool {
-			return s.Marker != "" && path.Dir(name) == s.Dir && isReadme(name) && !s.holds(name)
+			return s.Marker != "" && tree.Dir(name) == s.Dir && isReadme(name) && !s.holds(name)
 		})
+		if s.generator.content == nil { // No folder lies in another.
+			return names, nil
+		}
 		slices.Sort(names)
 		return slices.Compact(names), nil
 	})
@@ -62,40 +66,60 @@ func (s *Site) list(ctx context.Context) ([]string, error) {
 // indexOfPaths returns the routes that follow from files' paths, and may end as an address
 // does. A tree has far more files than its links name, so the others are never worked out.
 func (s *Site) indexOfPaths(ctx context.Context, wanted address) (*index, error) {
-	groups, err := s.groups.Get(func() (map[string][]string, error) { return s.groupByLastStep(ctx) })
+	names, err := s.list(ctx)
 	if err != nil {
 		return nil, err
 	}
 	key := groupKey(wanted.names[strings.LastIndexByte(wanted.names, '/')+1:])
 	return memo.GetByText(&s.byPath, key, func(key string) (*index, error) {
-		return s.newIndex(ctx, groups[key], flavor.Plain, flavor.Verbatim, flavor.Dated)
+		groups, _ := s.groups.Get(func() (*tree.Groups, error) { return tree.GroupBy(names, s.groupOf), nil })
+		members := groups.Of(key)
+		if key == "" { // A home page's route may be empty, whatever its folder is called.
+			members = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+				return !s.isHome(name) && s.groupOf(name) != ""
+			})
+		}
+		return s.newIndex(ctx, members, flavor.Plain, flavor.Verbatim, flavor.Dated)
 	})
 }
 
-// groupByLastStep returns the site's files by the groupKey of their routes' last step.
-func (s *Site) groupByLastStep(ctx context.Context) (map[string][]string, error) {
-	names, err := s.list(ctx)
-	groups := map[string][]string{}
-	for _, name := range names {
-		last := path.Base(name)
-		if isPage(name) {
-			last, _ = cutLanguage(stem(name))
+// groupOf returns the groupKey of the last step of a file's route.
+func (s *Site) groupOf(name string) string {
+	last := lastStep(name)
+	if isIndexName(plain(last)) {
+		r, _ := s.routeOf(name, flavor.Plain)
+		last = "."
+		if len(r.steps) > 0 {
+			last = r.steps[len(r.steps)-1]
 		}
-		if isIndexName(plain(last)) {
-			r, _ := s.routeOf(name, flavor.Plain)
-			last = path.Base(path.Join(r.steps...))
-			if isHome := countContainers(r.steps) == len(r.steps); isHome && groupKey(last) != "" {
-				groups[""] = append(groups[""], name)
-			}
-		}
-		groups[groupKey(last)] = append(groups[groupKey(last)], name)
 	}
-	return groups, err
+	return groupKey(last)
+}
+
+// lastStep returns a file's name, less the extension and the language of a page.
+func lastStep(name string) string {
+	_, last := tree.Split(name)
+	if isPage(name) {
+		last, _ = cutLanguage(stem(last))
+	}
+	return last
+}
+
+// isHome reports whether a file may be the site's first page: all of its route may be left out of a URL.
+func (s *Site) isHome(name string) bool {
+	if !isIndexName(plain(lastStep(name))) {
+		return false
+	}
+	r, _ := s.routeOf(name, flavor.Plain)
+	return countContainers(r.steps) == len(r.steps)
 }
 
 // groupKey is equal for a step under every naming.
 func groupKey(step string) string {
-	return strings.ReplaceAll(strings.TrimLeft(strings.ToLower(step), "0123456789-_. ()"), " ", "-")
+	if step != "" && step[0] < 'A' || strings.HasPrefix(step, "_") {
+		step = strings.TrimLeft(step, "0123456789-_. ()")
+	}
+	return strings.ReplaceAll(strings.ToLower(step), " ", "-")
 }
 
 // indexOfFrontMatter reads each Markdown file, and so is asked only when paths have failed.
@@ -107,7 +131,7 @@ func (s *Site) indexOfFrontMatter(ctx context.Context, _ address) (*index, error
 		}
 		declares := make([]bool, len(names))
 		err = parallel.Each(ctx, len(names), func(i int) error {
-			declares[i] = source.IsMarkdown(names[i]) && frontMatterOf(s.files, names[i]) != frontMatter{}
+			declares[i] = source.IsMarkdown(names[i]) && s.frontMatterOf(names[i]) != frontMatter{}
 			return nil
 		})
 		if err != nil {

@@ -123,17 +123,18 @@ var rowsByMarker = sync.OnceValue(func() map[string][]int {
 
 // markedSites returns a site for each generator that has a marker in a folder.
 func markedSites(files *tree.Tree, dir string) (sites []*Site) {
-	markers := make([]string, len(generators)) // by row
+	markers := map[int]string{} // by row
+	rows := rowsByMarker()
 	for name := range files.Children(dir) {
 		anyExtension := strings.TrimSuffix(name, path.Ext(name)) + ".*"
-		for _, row := range slices.Concat(rowsByMarker()[name], rowsByMarker()[anyExtension]) {
+		for _, row := range slices.Concat(rows[name], rows[anyExtension]) {
 			if marker := path.Join(dir, name); mentions(files, marker, generators[row].mention) {
 				markers[row] = marker
 			}
 		}
 	}
-	for row, marker := range markers {
-		if marker != "" {
+	for row := range generators {
+		if marker := markers[row]; marker != "" {
 			sites = append(sites, newSite(files, dir, marker, generators[row]))
 		}
 	}

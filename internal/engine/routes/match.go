@@ -3,7 +3,6 @@ package routes
 import (
 	"context"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -17,7 +16,9 @@ import (
 // stand in the steps of a base.
 func (q search) whole(ctx context.Context, steps []string, base ...string) (candidate, error) {
 	wanted := addressOf(steps)
-	wanted.edition = addressOf(slices.Concat(base, steps)).edition
+	if len(base) > 0 {
+		wanted.edition = addressOf(slices.Concat(base, steps)).edition
+	}
 	return q.lookUp(ctx, wanted, func(x *index, a address) (candidate, bool, error) {
 		return q.choose(q.from, x.whole[a], byKind, q.byPlace, bySkipped, byDistance)
 	})
@@ -39,14 +40,14 @@ func (q search) partial(ctx context.Context, steps []string, prefersNear bool) (
 func (q search) lookUp(
 	ctx context.Context, wanted address, choose func(*index, address) (candidate, bool, error),
 ) (candidate, error) {
-	editions := editionsFor(wanted.edition, q.own)
+	editions := appendEditions(make([]edition, 0, 20), wanted.edition, q.own)
 	if wanted.version == "" && q.own.version == "" {
 		newest, err := q.newestVersion(ctx)
 		if err != nil {
 			return candidate{}, err
 		}
 		if newest != "" {
-			editions = append(editions, editionsFor(edition{wanted.language, newest}, q.own)...)
+			editions = appendEditions(editions, edition{wanted.language, newest}, q.own)
 		}
 	}
 	indexes := []func(*Site, context.Context, address) (*index, error){(*Site).indexOfPaths, (*Site).indexOfFrontMatter}
@@ -57,6 +58,9 @@ func (q search) lookUp(
 		x, err := load(q.Site, ctx, wanted)
 		if err != nil {
 			return candidate{}, err
+		}
+		if len(x.whole)+len(x.partial) == 0 {
+			continue
 		}
 		for _, e := range editions {
 			if c, ok, err := choose(x, address{e, wanted.names}); ok || err != nil {
@@ -152,5 +156,5 @@ func bySkipped(_ string, c candidate) int { return c.skipped }
 
 // byDistance counts the folders that lead up from the page to one that holds the candidate.
 func byDistance(from string, c candidate) int {
-	return strings.Count(tree.Relative(path.Dir(from), c.name), "../")
+	return strings.Count(tree.Relative(tree.Dir(from), c.name), "../")
 }

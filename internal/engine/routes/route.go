@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -35,8 +35,12 @@ var componentExtensions = []string{".js", ".jsx", ".tsx", ".vue", ".svelte"}
 func isPage(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	if slices.Contains(componentExtensions, extension) {
-		dir := "/" + path.Dir(name) + "/"
-		return strings.Contains(dir, "/pages/") || strings.Contains(dir, "/routes/") || stem(name) == "page"
+		for folder := range strings.SplitSeq(tree.Dir(name), "/") {
+			if folder == "pages" || folder == "routes" {
+				return true
+			}
+		}
+		return stem(name) == "page"
 	}
 	return source.IsMarkdown(name) || slices.Contains(pageExtensions, extension)
 }
@@ -44,11 +48,8 @@ func isPage(name string) bool {
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func isIndexName(step string) bool {
-	switch strings.ToLower(strings.TrimLeft(step, "_+")) {
-	case "index", "readme", "page":
-		return true
-	}
-	return false
+	step = strings.TrimLeft(step, "_+")
+	return strings.EqualFold(step, "index") || strings.EqualFold(step, "readme") || strings.EqualFold(step, "page")
 }
 
 // routeOf returns a file's route under one naming. It reports false if the naming does not
@@ -56,7 +57,7 @@ func isIndexName(step string) bool {
 func (s *Site) routeOf(name string, naming flavor.Naming) (r route, ok bool) {
 	var declared frontMatter
 	if naming == flavor.Slugged || naming == flavor.Permalinked {
-		declared = frontMatterOf(s.files, name)
+		declared = s.frontMatterOf(name)
 	}
 	if naming == flavor.Permalinked {
 		r.add(s.Dir, stepsOf(declared.permalink)...)
@@ -69,15 +70,19 @@ func (s *Site) routeOf(name string, naming flavor.Naming) (r route, ok bool) {
 		rename = plain
 	}
 
+	inside := tree.Relative(s.Dir, name)
+	folders, last := tree.Split(inside)
+	room := strings.Count(inside, "/") + 2
+	r.steps, r.dirs = make([]string, 0, room), make([]string, 0, room)
 	dir := s.Dir
-	for folder := range strings.SplitSeq(tree.Relative(s.Dir, path.Dir(name)), "/") {
+	for folder := range strings.SplitSeq(folders, "/") {
 		if isGroup := strings.HasPrefix(folder, "(") && strings.HasSuffix(folder, ")"); folder != "." && !isGroup {
 			r.add(dir, rename(folder))
 		}
-		dir = path.Join(dir, folder)
+		dir = stepTowards(name, dir, folder)
 	}
-	last := path.Base(name)
-	if isPage(name) {
+	isPage := isPage(name)
+	if isPage {
 		last, r.language = cutLanguage(stem(name))
 		r.isIndex = isIndexName(plain(last))
 	}
@@ -89,13 +94,25 @@ func (s *Site) routeOf(name string, naming flavor.Naming) (r route, ok bool) {
 	case naming == flavor.Dated:
 		ok = datePrefix().MatchString(last)
 		r.add(dir, strings.SplitN(last, "-", 4)...)
-	case !isPage(name):
+	case !isPage:
 		r.add(dir, last)
 	case !r.isIndex:
 		r.add(dir, rename(last))
 	}
 	r.dirs = append(r.dirs, dir)
 	return r, ok
+}
+
+// stepTowards is path.Join(dir, step). It allocates nothing if the result starts a name.
+func stepTowards(name, dir, step string) string {
+	start := len(dir) + len("/")
+	if dir == "." {
+		start = 0
+	}
+	if tree.Holds(dir, name) && start < len(name) && tree.Holds(step, name[start:]) && step != "." {
+		return name[:start+len(step)]
+	}
+	return path.Join(dir, step)
 }
 
 // add appends steps that start in a folder.
@@ -122,9 +139,9 @@ func (r *route) nameBySlug(dir, slug string) {
 }
 
 var (
-	datePrefix      = site.Pattern(`^\d{4}-\d\d-\d\d-.`)
-	bracketedNumber = site.Pattern(`^\(\d+\)(.)`)
-	versionShape    = site.Pattern(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
+	datePrefix      = memo.Regexp(`^\d{4}-\d\d-\d\d-.`)
+	bracketedNumber = memo.Regexp(`^\(\d+\)(.)`)
+	versionShape    = memo.Regexp(`^(?:(?:v|version-)\d+(?:\.\w+)*|\d+(?:\.(?:\d+|x))+|\d+x)$`)
 )
 
 // plain returns a name without what only sorts or hides it: "02-", "(2)", a date, or "_".
@@ -133,7 +150,10 @@ func plain(step string) string {
 	if strings.HasPrefix(step, "(") {
 		return bracketedNumber().ReplaceAllString(step, "$1")
 	}
-	digits := len(step) - len(strings.TrimLeft(step, "0123456789"))
+	digits := 0
+	for digits < len(step) && '0' <= step[digits] && step[digits] <= '9' {
+		digits++
+	}
 	switch {
 	case digits == 0 || digits+1 >= len(step) || isVersion(step):
 		return step

@@ -37,12 +37,14 @@ type contents struct {
 	files *tree.Tree
 
 	names    memo.Cell[[]string]
-	groups   memo.Cell[map[string][]string]
+	groups   memo.Cell[*tree.Groups]  // by groupOf
 	byPath   memo.Map[string, *index] // by group: routes that follow from the files' paths
 	declared memo.Cell[*index]        // routes that front matter gives
 	labels   memo.Cell[map[string][]string]
 	project  memo.Cell[string]
 	newest   memo.Cell[string] // version
+
+	frontMatters memo.Map[string, frontMatter] // by file
 }
 
 func newSite(files *tree.Tree, dir, marker string, g generator) *Site {
@@ -67,7 +69,7 @@ func (s *Site) holds(name string) bool {
 		return !isProjectFile(name) && mentions(s.files, s.Marker, original+path.Ext(inside))
 	case isReadme(name) && traits.has(readmeIsPage):
 		return true
-	case isProjectFile(name) && (path.Dir(name) == s.Dir || traits.has(isApp) && isReadme(name)):
+	case isProjectFile(name) && (tree.Dir(name) == s.Dir || traits.has(isApp) && isReadme(name)):
 		// In a folder of documentation, "contributing.md" is a page like any other.
 		return s.Dir != "." && s.generator.content == nil && path.Base(name) == strings.ToLower(path.Base(name))
 	}

@@ -3,14 +3,13 @@ package routes
 import (
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
 // variable matches a name that a script replaces, such as @VERSION@, <VERSION> or ${VERSION}.
-var variable = site.Pattern(`@[A-Z_]{3,}@|<[A-Z_]{3,}>|\$\{[A-Z_]{3,}\}`)
+var variable = memo.Regexp(`@[A-Z_]{3,}@|<[A-Z_]{3,}>|\$\{[A-Z_]{3,}\}`)
 
 // HasVariable reports whether a destination holds something for a template or a script to replace.
 func HasVariable(written string) bool {
@@ -20,7 +19,7 @@ func HasVariable(written string) bool {
 
 // sampleTag matches the tags of Liquid, Jinja and Nunjucks that open and close a sample of
 // code or the value of a variable. The group is "end" for a closing one.
-var sampleTag = site.Pattern(`\{%-?\s*(end)?(?:highlight|codeblock|capture|comment|set)\b[^=%]*%\}`)
+var sampleTag = memo.Regexp(`\{%-?\s*(end)?(?:highlight|codeblock|capture|comment|set)\b[^=%]*%\}`)
 
 type samplesFact struct{}
 

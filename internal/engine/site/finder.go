@@ -35,10 +35,13 @@ func NewFinder(files *tree.Tree, generators []*Generator, declared []Declared) *
 
 // Of returns the nearest site that has a file as a page, or nil.
 func (f *Finder) Of(name string) *Site {
-	near := f.Near(path.Dir(name))
+	if !source.MayBePage(name) {
+		return nil
+	}
+	near := f.Near(tree.Dir(name))
 	for _, s := range near {
 		isItsHost := func(other *Site) bool { return slices.Contains(other.SubSites, s.Marker) && other.Holds(name) }
-		if source.MayBePage(name) && s.Holds(name) && !slices.ContainsFunc(near, isItsHost) {
+		if s.Holds(name) && !slices.ContainsFunc(near, isItsHost) {
 			return s
 		}
 	}

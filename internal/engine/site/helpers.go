@@ -2,11 +2,9 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -32,9 +30,4 @@ func TrimExt(name string) string { return strings.TrimSuffix(name, path.Ext(name
 // ContainsAny reports whether a text contains any of the words.
 func ContainsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
-// Pattern is [memo.Regexp].
-func Pattern(expression string) func() *regexp.Regexp {
-	return memo.Regexp(expression)
 }

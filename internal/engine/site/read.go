@@ -56,7 +56,7 @@ func (s *Site) dependsOn(name string) bool {
 // be read. The keys are in lower case, and a site must always pass the same.
 func (s *Site) FrontMatter(name string, keys []string) *data.Value {
 	values, _ := s.frontMatters.Get(name, func() (*data.Value, error) {
-		file, _, err := s.Files.BorrowUnguarded(name)
+		file, err := s.Files.BorrowStartUnguarded(name, scan.HasAllFrontMatter)
 		if err != nil {
 			return nil, nil
 		}

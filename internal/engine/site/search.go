@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 )
@@ -18,7 +19,9 @@ type Search struct {
 
 // NewSearch returns a search for an expression. Each match must hold one of the signs,
 // and no blank line.
-func NewSearch(expression string, signs ...string) Search { return Search{Pattern(expression), signs} }
+func NewSearch(expression string, signs ...string) Search {
+	return Search{memo.Regexp(expression), signs}
+}
 
 // In returns the matches in a page's text.
 func (s Search) In(page *scan.Index) (matches []string) {

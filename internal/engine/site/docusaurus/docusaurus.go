@@ -64,8 +64,8 @@ func (r *rules) contentOf(name string) *content {
 
 // innermost returns the content at the nearest folder that holds a file, or nil.
 func innermost(byFolder map[string]*content, name string) *content {
-	for byFolder[name] == nil && name != path.Dir(name) {
-		name = path.Dir(name)
+	for byFolder[name] == nil && name != tree.Dir(name) {
+		name = tree.Dir(name)
 	}
 	return byFolder[name]
 }
@@ -78,15 +78,18 @@ func (r *rules) original(name string) (original, localeDir string) {
 	}
 	locale, rest, _ := strings.Cut(tree.Relative(r.i18n, name), "/")
 	if c := innermost(r.inLocale, rest); c != nil {
-		return path.Join(c.dir, tree.Relative(c.inLocale, rest)), path.Join(r.i18n, locale)
+		return tree.Rebase(rest, c.inLocale, c.dir), path.Join(r.i18n, locale)
 	}
 	return name, ""
 }
 
 // translation returns the file that stands in for an original in a locale, if there is one.
 func (r *rules) translation(name, localeDir string) (tree.Entry, bool) {
+	if localeDir == "" {
+		return tree.Entry{}, false
+	}
 	c := r.contentOf(name)
-	if localeDir == "" || c == nil {
+	if c == nil {
 		return tree.Entry{}, false
 	}
 	entry, err := r.site.Files.Stat(path.Join(localeDir, c.inLocale, tree.Relative(c.dir, name)))

@@ -7,13 +7,14 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 var (
-	numberPrefix  = site.Pattern(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
-	dateOrVersion = site.Pattern(`^\d+[-_.]\d`)
-	datedPost     = site.Pattern(`^(.*)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
+	numberPrefix  = memo.Regexp(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
+	dateOrVersion = memo.Regexp(`^\d+[-_.]\d`)
+	datedPost     = memo.Regexp(`^(.*)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
 )
 
 // url returns the URL of a page, before the config's trailingSlash is applied.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // fromFileName is the source of a date that starts a file's name. The rest of the name is then the slug.
@@ -57,7 +58,7 @@ func (r *rules) readDates() {
 	}
 }
 
-var datedName = site.Pattern(`^(\d{4}-\d\d-\d\d)(?:.\d\d.\d\d.\d\d\b)?[ _-]*(.*)$`)
+var datedName = memo.Regexp(`^(\d{4}-\d\d-\d\d)(?:.\d\d.\d\d.\d\d\b)?[ _-]*(.*)$`)
 
 // dateOf returns the day from the first source that gives a page one, or the zero time.
 // If that source is the file's name, it also returns the rest of the name.

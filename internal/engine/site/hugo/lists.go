@@ -7,6 +7,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 const listPage = "a list that Hugo makes"
@@ -92,7 +93,7 @@ func (r *rules) taxonomies(language string) (names []string) {
 	return names
 }
 
-var pagerNumber = site.Pattern(`/\d+(/|\.html|/index\.html)?$`)
+var pagerNumber = memo.Regexp(`/\d+(/|\.html|/index\.html)?$`)
 
 // withoutPager returns the address of the list whose further page an address may be, as in "/posts/page/2/".
 func (r *rules) withoutPager(language, address string) (list string, ok bool) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 )
@@ -51,7 +52,7 @@ func (r *rules) syntax(goldmark *data.Value) scan.Syntax {
 	return syntax
 }
 
-var lineID = site.Pattern(`-\d+$`)
+var lineID = memo.Regexp(`-\d+$`)
 
 // noteUnknownIDs names the settings and the hook that make ids which the files do not show.
 func (r *rules) noteUnknownIDs() {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // permalink is a pattern for the URLs of some pages.
@@ -62,7 +62,7 @@ func (r *rules) permalink(p *page) string {
 	return ""
 }
 
-var permalinkToken = site.Pattern(`\\:|:\w+(\[[^]]*\])?`)
+var permalinkToken = memo.Regexp(`\\:|:\w+(\[[^]]*\])?`)
 
 // expand fills in the tokens of a permalink pattern, such as :year and :slug.
 func (r *rules) expand(pattern string, p *page) string {
@@ -126,8 +126,8 @@ func (r *rules) titleOf(p *page) string {
 }
 
 var (
-	endsInSibilant      = site.Pattern(`(x|ch|sh)$`)
-	endsInConsonantAndY = site.Pattern(`[^aeiou]y$`)
+	endsInSibilant      = memo.Regexp(`(x|ch|sh)$`)
+	endsInConsonantAndY = memo.Regexp(`[^aeiou]y$`)
 )
 
 // sections returns the names of the folders above a page that are sections: the one

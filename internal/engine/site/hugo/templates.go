@@ -104,8 +104,8 @@ func guessFromName(name string) shortcode {
 }
 
 var (
-	headingMarkup   = site.Pattern(`(?m)<h[1-6{]|^\s*##+ `)
-	externalAddress = site.Pattern(`https?://[^\s"]*(\{\{|%s)`)
+	headingMarkup   = memo.Regexp(`(?m)<h[1-6{]|^\s*##+ `)
+	externalAddress = memo.Regexp(`https?://[^\s"]*(\{\{|%s)`)
 )
 
 func guessFromTemplate(text string) shortcode {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -21,11 +22,11 @@ var plainTags = strings.Fields(`assign break capture case comment continue cycle
 	increment link post_url raw unless when avatar gist seo feed_meta last_modified_at youtube twitter`)
 
 var (
-	elementID = site.Pattern(`(?:\sid|<a\s[^<>]*?name)\s*=\s*["']([^"'{]+)["']`)
+	elementID = memo.Regexp(`(?:\sid|<a\s[^<>]*?name)\s*=\s*["']([^"'{]+)["']`)
 	// filledID matches an id that Liquid fills in.
-	filledID = site.Pattern(`(?:\sid\s*=\s*["']|\{: *#)[^"'\n]*\{\{`)
+	filledID = memo.Regexp(`(?:\sid\s*=\s*["']|\{: *#)[^"'\n]*\{\{`)
 	// parameter matches the value that an include is given: a string, or a variable.
-	parameter = site.Pattern(`=\s*(?:"([^"]*)"|'([^']*)'|(\w))`)
+	parameter = memo.Regexp(`=\s*(?:"([^"]*)"|'([^']*)'|(\w))`)
 )
 
 // readAnchorGaps notes the anchors that a page has apart from those in its Markdown.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -55,7 +56,7 @@ var usualExcludes = []string{
 var templates = []string{".html", ".htm", ".xhtml", ".xml", ".scss", ".sass", ".coffee"}
 
 // rawNames matches the Markdown files that stay unrendered if they have no front matter.
-var rawNames = site.Pattern(
+var rawNames = memo.Regexp(
 	`(?i)^(?:readme|contributing|licen[sc]e|copying|code_of_conduct|(?:issue|pull_request)_template)\.\w+$`)
 
 // patterns is a list such as "exclude". Each item is a prefix, or a glob in which "*" crosses "/".

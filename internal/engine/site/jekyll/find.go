@@ -10,6 +10,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -24,7 +25,7 @@ type relativeLinks struct {
 	isOld bool
 }
 
-var oldRelativeLinks = site.Pattern(`jekyll-relative-links\W+0\.[0-6]\b`)
+var oldRelativeLinks = memo.Regexp(`jekyll-relative-links\W+0\.[0-6]\b`)
 
 func (r *rules) readRelativeLinks() {
 	const plugin = "relative-links"

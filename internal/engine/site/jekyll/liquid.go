@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // filterStep matches an output's first value, or one of its filters: a string, or else a name with any argument.
-var filterStep = site.Pattern(`^\s*("[^"]*"|'[^']*'|[\w.-]+)\s*(?::\s*("[^"]*"|'[^']*'|[\w.-]+)\s*)?(?:\||$)`)
+var filterStep = memo.Regexp(`^\s*("[^"]*"|'[^']*'|[\w.-]+)\s*(?::\s*("[^"]*"|'[^']*'|[\w.-]+)\s*)?(?:\||$)`)
 
 // fill returns an address on a page with its outputs filled in. The site's own host is left out.
 func (r *rules) fill(address, page string) (string, certainty) {

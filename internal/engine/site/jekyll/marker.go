@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -17,9 +18,9 @@ var otherPrograms = []string{
 
 var (
 	// otherKey matches a key that only Hexo or Jupyter Book has.
-	otherKey = site.Pattern(`(?m)^(?:source_dir|public_dir|new_post_name|skip_render|execute|parse|sphinx) *:`)
+	otherKey = memo.Regexp(`(?m)^(?:source_dir|public_dir|new_post_name|skip_render|execute|parse|sphinx) *:`)
 	// urlKey matches a key that only those set who write their links for the site.
-	urlKey = site.Pattern(`(?m)^\[*(?:permalink|collections|defaults|source|baseurl)\b`)
+	urlKey = memo.Regexp(`(?m)^\[*(?:permalink|collections|defaults|source|baseurl)\b`)
 )
 
 func marker(files *tree.Tree, dir string) (string, bool) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -27,11 +28,11 @@ type gems struct {
 var pagesPlugins = []string{"relative-links", "optional-front-matter", "readme-index", "default-layout", "paginate"}
 
 var (
-	rubyComment  = site.Pattern(`(?m)(?:^|\s)#.*`)
-	pagesGem     = site.Pattern(`gem\W+github-pages["']`)
-	olderJekyll  = site.Pattern(`(?m)^    jekyll \([123]\.|gem\W+jekyll["'], *["'][~>= ]*?(?:~>|=|) *[123]\.`)
-	pluginsGroup = site.Pattern(`(?ms)^\s*group\b[^\n]*jekyll_plugins.*?^\s*end\b|^[^\n]*jekyll_plugins[^\n]*`)
-	gemName      = site.Pattern(`gem\W+([\w-]+)`)
+	rubyComment  = memo.Regexp(`(?m)(?:^|\s)#.*`)
+	pagesGem     = memo.Regexp(`gem\W+github-pages["']`)
+	olderJekyll  = memo.Regexp(`(?m)^    jekyll \([123]\.|gem\W+jekyll["'], *["'][~>= ]*?(?:~>|=|) *[123]\.`)
+	pluginsGroup = memo.Regexp(`(?ms)^\s*group\b[^\n]*jekyll_plugins.*?^\s*end\b|^[^\n]*jekyll_plugins[^\n]*`)
+	gemName      = memo.Regexp(`gem\W+([\w-]+)`)
 )
 
 func readGems(s *site.Site, config *data.Value) gems {
@@ -96,13 +97,13 @@ var pluginAspects = []struct {
 
 var (
 	// addsPages matches Ruby that gives a site more pages or files, or changes their URLs.
-	addsPages = site.Pattern(`(?:pages|docs|static_files) *(?:<<|\.push|\.concat|\+=)|` +
+	addsPages = memo.Regexp(`(?:pages|docs|static_files) *(?:<<|\.push|\.concat|\+=)|` +
 		`permalink["']\] *(?:\|\|)?=[^=]|def (?:url|permalink)\b`)
 	// rewritesText matches Ruby that converts pages, or changes their text.
-	rewritesText = site.Pattern(`< *(?:Jekyll::)?Converter|Converters::Markdown::|Kramdown::|` +
+	rewritesText = memo.Regexp(`< *(?:Jekyll::)?Converter|Converters::Markdown::|Kramdown::|` +
 		`:(?:pre_render|post_convert|post_render)|\.(?:content|output)(?: *=[^=]|\.g?sub!)`)
-	mentionsIDs   = site.Pattern(`(?i)\bid\b|anchor|heading|header|\{: *#|kramdown|pandoc|redcarpet`)
-	mentionsLinks = site.Pattern(`\bhref\b|\]\\?\(`)
+	mentionsIDs   = memo.Regexp(`(?i)\bid\b|anchor|heading|header|\{: *#|kramdown|pandoc|redcarpet`)
+	mentionsLinks = memo.Regexp(`\bhref\b|\]\\?\(`)
 )
 
 // readPlugins notes what the site's plugins may do that only a build could tell.
@@ -194,7 +195,7 @@ func (r *rules) addGenerated(table *site.Table) {
 }
 
 // listPage matches the end of the URL of a further page of a list, or of an archive by date.
-var listPage = site.Pattern(`(?:^|/)(?:page/?\d+|\d{4}(?:/\d\d){0,2})(?:/|/index\.html)?$`)
+var listPage = memo.Regexp(`(?:^|/)(?:page/?\d+|\d{4}(?:/\d\d){0,2})(?:/|/index\.html)?$`)
 
 // mayBeMade returns a [flavor.Unknowable] if a theme or a plugin may put something at an address
 // for which there is no source. Otherwise it returns nil.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // styles has the permalinks of posts that a config can give by name.
@@ -31,13 +32,13 @@ var dateLayouts = map[string]string{
 }
 
 var (
-	placeholder = site.Pattern(`:[a-z_]*[a-z]`)
-	datedName   = site.Pattern(`^(\d{2,4}-\d\d?-\d\d?)-(.*)$`)
+	placeholder = memo.Regexp(`:[a-z_]*[a-z]`)
+	datedName   = memo.Regexp(`^(\d{2,4}-\d\d?-\d\d?)-(.*)$`)
 	// These match what a slug has "-" for. A title keeps more than any other.
-	notInSlug  = site.Pattern(`[^\pM\pL\p{Nd}]+`)
-	notInTitle = site.Pattern(`[^\pM\pL\p{Nd}._~!$&'()+,;=@]+`)
+	notInSlug  = memo.Regexp(`[^\pM\pL\p{Nd}]+`)
+	notInTitle = memo.Regexp(`[^\pM\pL\p{Nd}._~!$&'()+,;=@]+`)
 	// timestamp matches a year, month and day, then any hour, minute and second, and any offset's hours and minutes.
-	timestamp = site.Pattern(`^(\d{4})[-/](\d\d?)[-/](\d\d?)` +
+	timestamp = memo.Regexp(`^(\d{4})[-/](\d\d?)[-/](\d\d?)` +
 		`(?:[T ]+(\d\d?):(\d\d)(?::(\d\d))?[.\d]* *([+-]\d\d?)?:?(\d\d)?)?`)
 )
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -56,7 +57,7 @@ func (r *rules) readPreprocessors(config *data.Value) {
 	}
 }
 
-var ruleLine = site.Pattern(`\nr\[([\w.-]+)\]`)
+var ruleLine = memo.Regexp(`\nr\[([\w.-]+)\]`)
 
 func (r *rules) readRuleIDs() map[string]bool {
 	ids := map[string]bool{}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // apis knows which URLs may be pages that Mintlify makes from the description of an API.
@@ -37,7 +38,7 @@ const defaultDirectory = "api-reference"
 
 // operation matches an entry of the navigation such as "GET /users" or "a.json GET /users".
 // Its group is the API's document.
-var operation = site.Pattern(`^(?:(.*?) +)?(?i:(?:get|put|post|delete|options|head|patch|trace) +/|webhook +\S)`)
+var operation = memo.Regexp(`^(?:(.*?) +)?(?i:(?:get|put|post|delete|options|head|patch|trace) +/|webhook +\S)`)
 
 func readAPIs(s *site.Site, root string, config *data.Value) *apis {
 	a := &apis{site: s, root: root}
@@ -120,7 +121,7 @@ func (n *operationNames) add(route string, item *data.Value) {
 
 // insignificant matches what a title and the end of its URL may differ in: parameters,
 // punctuation, and the number that tells equal titles apart.
-var insignificant = site.Pattern(`\{[^}]*\}|[^\pL]`)
+var insignificant = memo.Regexp(`\{[^}]*\}|[^\pL]`)
 
 func squash(title string) string { return strings.ToLower(insignificant().ReplaceAllString(title, "")) }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 )
@@ -22,7 +23,7 @@ func (r *rules) addGaps() {
 }
 
 var (
-	apiKey     = site.Pattern(`(?m)^(?:openapi|openapi-schema|asyncapi|api):`)
+	apiKey     = memo.Regexp(`(?m)^(?:openapi|openapi-schema|asyncapi|api):`)
 	computedID = site.NewSearch(`\b(?:id|title|label|name|body|query)=\{|(?m)^[ \t]*#+ [^\n\x60]*\{[A-Za-z]`, "{")
 )
 

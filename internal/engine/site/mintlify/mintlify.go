@@ -18,6 +18,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -129,7 +130,7 @@ func (r *rules) Publish(ctx context.Context, table *site.Table) error {
 }
 
 // hostedFile matches what the host makes for every site, or for a part of one.
-var hostedFile = site.Pattern(
+var hostedFile = memo.Regexp(
 	`^/(?:mcp|robots\.txt|sitemap\.xml|skill\.md|\.well-known/.*)$|/(?:llms(?:-full)?\.txt|rss\.xml)$`)
 
 // serve returns what stands at a URL that is no page and no file.

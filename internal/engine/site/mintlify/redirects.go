@@ -7,11 +7,12 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
 // parameter matches ":name", ":name*" and "*" in a redirect.
-var parameter = site.Pattern(`:[A-Za-z_]\w*(?:\([^)]*\))?[*+?]?|\(\.\*\)|\*`)
+var parameter = memo.Regexp(`:[A-Za-z_]\w*(?:\([^)]*\))?[*+?]?|\(\.\*\)|\*`)
 
 func (r *rules) readRedirects(redirects *data.Value) {
 	r.moved = map[string]string{}

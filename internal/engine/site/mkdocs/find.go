@@ -41,9 +41,9 @@ func (r *rules) rewritesAbsoluteLinks() bool {
 // and otherwise leaves to the browser.
 func (r *rules) findFileOrURL(ctx context.Context, link flavor.Lookup) (flavor.Landing, error) {
 	page, _ := r.layout.placeOf(link.Page)
-	place := tree.Join(path.Dir(page), link.Path)
+	place := tree.Join(tree.Dir(page), link.Path)
 	climbsOut := tree.Escapes(place) // MkDocs cannot follow such a path, even if it comes back.
-	name := path.Join(path.Dir(link.Page), link.Path)
+	name := path.Join(tree.Dir(link.Page), link.Path)
 	names := []string{name}
 	if !climbsOut {
 		name = r.layout.filesAt(place)[0]

@@ -9,6 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/region"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -134,7 +135,7 @@ func (r *rules) Selector(include string) string {
 	return include
 }
 
-var delimiterOption = site.Pattern(`\s(start|end)=("(?:\\"|[^"])*"|'(?:\\'|[^'])*')`)
+var delimiterOption = memo.Regexp(`\s(start|end)=("(?:\\"|[^"])*"|'(?:\\'|[^'])*')`)
 
 // delimiters returns the texts between which a tag of the include-markdown plugin takes its file.
 func (r *rules) delimiters(include string) (start, end string) {

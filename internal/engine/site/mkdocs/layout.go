@@ -9,6 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -39,7 +40,7 @@ func (l layout) layerOf(name string) (innermost layer, ok bool) {
 // placeOf returns the path from the docs folder that a file has in a build.
 func (l layout) placeOf(name string) (place string, ok bool) {
 	layer, ok := l.layerOf(name)
-	return path.Join(layer.place, tree.Relative(layer.dir, name)), ok
+	return tree.Rebase(name, layer.dir, layer.place), ok
 }
 
 // filesAt returns the files that would be at some places, best first.
@@ -47,7 +48,7 @@ func (l layout) filesAt(places ...string) (names []string) {
 	for _, place := range places {
 		for _, layer := range l {
 			if tree.Holds(layer.place, place) {
-				names = append(names, path.Join(layer.dir, tree.Relative(layer.place, place)))
+				names = append(names, tree.Rebase(place, layer.place, layer.dir))
 			}
 		}
 	}
@@ -162,7 +163,7 @@ func (r *rules) addSubSite(name string) {
 // isPlace reports whether the monorepo plugin takes a site_name for a path, and not for a title.
 func isPlace(name string) bool { return placePattern().MatchString(name) }
 
-var placePattern = site.Pattern(`^[\w./-]+$`)
+var placePattern = memo.Regexp(`^[\w./-]+$`)
 
 // glob returns the paths that match a clean pattern, step by step. A wildcard follows
 // no symlink to a folder, since those may form a loop.

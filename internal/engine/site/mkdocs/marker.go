@@ -7,6 +7,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -68,11 +69,14 @@ type namedConfig struct {
 	*data.Value
 }
 
+type peekFact struct{}
+
 func peek(files *tree.Tree, name string) namedConfig {
 	const maxConfig = 1 << 20
 	config := namedConfig{name: name}
-	if text, err := site.ReadText(files, name); err == nil && len(text) <= maxConfig {
-		if documents, _ := data.YAML(text); len(documents) > 0 {
+	if file, err := files.ReadUnguarded(name); err == nil && len(file.Text) <= maxConfig {
+		documents, _ := memo.Fact(&file.Facts, peekFact{}, func() ([]*data.Value, error) { return data.YAML(file.Text) })
+		if len(documents) > 0 {
 			config.Value = documents[0]
 		}
 	}

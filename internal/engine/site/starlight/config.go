@@ -6,6 +6,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
@@ -64,7 +65,7 @@ func starlightOptions(config *data.Value) *data.Value {
 }
 
 // ownLoader matches a collection "docs" whose ids or files are not the usual ones.
-var ownLoader = site.Pattern(`docsLoader\(\s*[^\s)]|\bdocs['"]?\s*[:=]\s*defineCollection\(\{\s*loader:\s*(\w+)`)
+var ownLoader = memo.Regexp(`docsLoader\(\s*[^\s)]|\bdocs['"]?\s*[:=]\s*defineCollection\(\{\s*loader:\s*(\w+)`)
 
 // readURLs reads how the URL of a page is made. collections is the text of content.config.ts.
 func (r *rules) readURLs(config *data.Value, src, collections string) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -21,7 +22,7 @@ const (
 	ownProcessor  = 7 // It makes a dash of "---", where remark does not.
 )
 
-var majorVersion = site.Pattern(`^[~^=>v ]*(\d+)`)
+var majorVersion = memo.Regexp(`^[~^=>v ]*(\d+)`)
 
 // astroVersion returns the least major version that package.json allows, or else the latest.
 func astroVersion(s *site.Site) int {
@@ -43,7 +44,7 @@ func idsDependOnVersion(page *scan.Index) bool {
 }
 
 // themeID matches the ids that Starlight's layout, its tabs and footnotes have.
-var themeID = site.Pattern(`^(?:starlight__.*|tab-(?:panel-)?[\d-]+|footnote-label)$`)
+var themeID = memo.Regexp(`^(?:starlight__.*|tab-(?:panel-)?[\d-]+|footnote-label)$`)
 
 // readIDs reads which ids a page has.
 func (r *rules) readIDs(config, options *data.Value) {

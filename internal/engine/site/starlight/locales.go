@@ -7,6 +7,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // locales are the languages of a site. Each is a folder of the pages and a prefix of URLs.
@@ -46,7 +47,7 @@ func readLocales(s *site.Site, config, options *data.Value) (l locales) {
 	return l
 }
 
-var languageTag = site.Pattern(`^[a-z]{2,3}(?:-\w+)?$`)
+var languageTag = memo.Regexp(`^[a-z]{2,3}(?:-\w+)?$`)
 
 // cut splits a URL into the prefix of a locale that falls back, and the rest.
 func (l locales) cut(url string) (prefix, rest string, ok bool) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 )
 
@@ -32,8 +33,8 @@ type pluginReader struct {
 }
 
 var (
-	importedPlugin = site.Pattern(`(?m)^[^/\n]*\bfrom\s*['"](starlight-[\w-]+)['"]`)
-	collectionBase = site.Pattern(`\bbase:\s*(?:['"]([^'"]*)['"])?`)
+	importedPlugin = memo.Regexp(`(?m)^[^/\n]*\bfrom\s*['"](starlight-[\w-]+)['"]`)
+	collectionBase = memo.Regexp(`\bbase:\s*(?:['"]([^'"]*)['"])?`)
 )
 
 func readPlugins(s *site.Site, config, options *data.Value, collections string) effects {
@@ -116,7 +117,7 @@ var routesOfPlugins = map[string][]string{
 	"astro-robots-txt":              {"/robots.txt"},
 }
 
-var injectedRoute = site.Pattern(`injectRoute\(\s*\{[^}]*?\bpattern\b(?::\s*['"]([^'"]*)['"]\s*[,}])?`)
+var injectedRoute = memo.Regexp(`injectRoute\(\s*\{[^}]*?\bpattern\b(?::\s*['"]([^'"]*)['"]\s*[,}])?`)
 
 // readExtension reads an integration, or a plugin of Starlight.
 func (p *pluginReader) readExtension(name string, options *data.Value) {
@@ -164,7 +165,7 @@ func (p *pluginReader) addRoutes(plugin string, option *data.Value, fallback str
 	}
 }
 
-var ownImport = site.Pattern(`\bfrom\s+['"](\.\.?/[^'"\n]+\.m?[jt]s)['"]`)
+var ownImport = memo.Regexp(`\bfrom\s+['"](\.\.?/[^'"\n]+\.m?[jt]s)['"]`)
 
 // readOwnExtension looks through the code of an integration or a plugin of the site's own.
 func (p *pluginReader) readOwnExtension(name string) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/source"
@@ -14,7 +15,7 @@ import (
 )
 
 // parameter matches "[name]" and "[...name]" in a route of Astro's.
-var parameter = site.Pattern(`\[[^\[\]/]+\]`)
+var parameter = memo.Regexp(`\[[^\[\]/]+\]`)
 
 var frontMatterKeys = []string{"slug", "draft"}
 

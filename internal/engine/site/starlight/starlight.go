@@ -13,6 +13,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/slug"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -30,7 +31,7 @@ func profile() *flavor.Profile {
 	return profile
 }
 
-var importsStarlight = site.Pattern(`(?m)^[^/\n]*['"]` + packageName + `['"]`)
+var importsStarlight = memo.Regexp(`(?m)^[^/\n]*['"]` + packageName + `['"]`)
 
 func marker(files *tree.Tree, dir string) (string, bool) {
 	name, ok := site.FirstIn(files, dir, scripts("astro.config")...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -39,8 +40,8 @@ func (p *pluginReader) readTransform(plugin *data.Value) {
 }
 
 var (
-	setsAddress = site.Pattern(`\b(?:url|href)\b['"\]]*\s*=[^=>]|setProperty\([^)]*\b(?:url|href)\b`)
-	setsID      = site.Pattern(`[.'"]id['"\]]*\s*=[^=>]|\bid\s*:|setProperty\([^)]*\bid\b`)
+	setsAddress = memo.Regexp(`\b(?:url|href)\b['"\]]*\s*=[^=>]|setProperty\([^)]*\b(?:url|href)\b`)
+	setsID      = memo.Regexp(`[.'"]id['"\]]*\s*=[^=>]|\bid\s*:|setProperty\([^)]*\bid\b`)
 )
 
 // readOwnTransform guesses from its code what a plugin of the site's own changes. Such

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/data"
-	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // rewrite is one entry of the config's "rewrites", such as
@@ -22,7 +22,7 @@ type rewrites []rewrite
 
 // parameter matches ":name", ":name(regexp)" and "(regexp)". A named one may end
 // with "*", "+" or "?".
-var parameter = site.Pattern(`:(\w+)(\([^)]*\))?([*+?])?|\([^)]*\)`)
+var parameter = memo.Regexp(`:(\w+)(\([^)]*\))?([*+?])?|\([^)]*\)`)
 
 // readRewrites returns the rewrites that can be read, and whether those are all.
 func readRewrites(setting *data.Value) (list rewrites, complete bool) {

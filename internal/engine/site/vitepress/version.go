@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/mdpluck/mdpluck/internal/engine/site"
+	"github.com/mdpluck/mdpluck/internal/memo"
 )
 
 // version is a span of releases that treat links alike. Later ones are greater.
@@ -28,7 +29,7 @@ func readVersion(s *site.Site) version {
 	return version1
 }
 
-var versionRange = site.Pattern(`^[~^=>v ]*(\d+)(?:\.0\.0-alpha\.(\d+))?`)
+var versionRange = memo.Regexp(`^[~^=>v ]*(\d+)(?:\.0\.0-alpha\.(\d+))?`)
 
 // parseVersion returns the least version of a range such as "^2.0.0-alpha.12".
 func parseVersion(wanted string) version {
