@@ -39,8 +39,8 @@ func main() {
 	os.Exit(status)
 }
 
-// tuneGarbageCollector puts off the first collection until the heap has about 11 MB, since most
-// runs end sooner. From then on garbage may grow to 2 MB and 40% of what is live, which keeps the
+// tuneGarbageCollector puts off the first collection until the heap has about 6 MB, since most
+// runs end sooner. From then on garbage may grow to 2 MB and 35% of what is live, which keeps the
 // peak of memory below that of Go's default. A user's own settings win.
 //
 // The caller must keep the ballast alive. It counts as live memory, and so puts off collections
@@ -51,11 +51,11 @@ func tuneGarbageCollector() (ballast []byte) {
 	}
 	// A limit times the first collection, since by a percentage the ballast alone would start it.
 	debug.SetGCPercent(-1)
-	noLimit := debug.SetMemoryLimit(26 << 20)
+	noLimit := debug.SetMemoryLimit(21 << 20)
 	ballast = make([]byte, 5<<20)
 	// The cleanup of an object that nothing refers to runs after the first collection.
 	runtime.AddCleanup(new(*int), func(limit int64) {
-		debug.SetGCPercent(40)
+		debug.SetGCPercent(35)
 		debug.SetMemoryLimit(limit)
 	}, noLimit)
 	return ballast

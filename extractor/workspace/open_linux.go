@@ -15,14 +15,18 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
 // directAccess has the methods of tree.DirectFS. It uses openat2, which opens a path and keeps
 // it inside a folder in one system call. os.Root opens every folder on the way to a file, and
-// stats every entry that it lists. An os.File alone costs a third of reading a small file.
+// stats every entry that it lists. Even an os.File adds a system call and a finalizer.
 type directAccess struct {
 	root *os.File
 }
+
+var _ tree.DirectFS = gitFS{}
 
 func (w *Workspace) directAccess() directAccess { return directAccess{w.folder} }
 
