@@ -79,6 +79,7 @@ func TestSourceCitations(t *testing.T) {
 			"old/a.md:1-7", "old/a.md:5-5", story, "old/a.md:5-5",
 			"docs/design/_api.md:1-1", "warning anchor-not-found",
 		},
+		"[Source: a.md#keys, #42]": {"old/a.md:1-7"},
 		"[Source: a.md#keys, PR #12] [Source: #keys, `#keys`] [Source: Makefile; `Makefile`, #1]": {
 			"old/a.md:1-7", "Makefile",
 		},

@@ -49,7 +49,8 @@ func TestPlainBlocksAreReadAsGoldmarkReadsThem(t *testing.T) {
 
 func TestPlainHeadingsAreRenderedAsGoldmarkRendersThem(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"a", "b1", "a", " ", " ", "é", "*", "*", "**", "_", "`", "`c`", "[", "]", "[r]", "(", ")", "!", "& ", "< ", "{/", "/}",
+		"a", "b1", "a", " ", " ", "é", "*", "*", "**", "_", "`", "`c`",
+		"[", "]", "[r]", "(", ")", "!", "& ", "< ", "{/", "/}",
 	})
 	tag := regexp.MustCompile(`<[^>]*>`)
 	fixture.Check(t, func(t *rapid.T) {

@@ -73,7 +73,7 @@ func sourcesIn(text string, list Span) (cited []Span) {
 			isCited = mayBePath(code) && (!strings.HasPrefix(code, "#") || followsFragment(before, cited))
 		case text[at] == '#' && followsFragment(before, cited):
 			destination, at = withFragment(text, Span{Start: at, End: at})
-			isCited = destination.Len() > len("#")
+			isCited = strings.Trim(destination.Of(text), "#0123456789") != "" // "#42" is an issue's number.
 		default:
 			destination, at = wordAt(text, at)
 			isAlone := destination == list // such as Makefile

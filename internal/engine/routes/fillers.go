@@ -142,7 +142,8 @@ func (f *fillers) addProse(text string) {
 		if site.ContainsAny(line, `="`, "='", "={") || hasCapitalTag(line) {
 			f.addNames(componentWord(), line)
 		}
-		if strings.Contains(line, "{") && strings.ContainsAny(line, "#%") || strings.HasPrefix(strings.TrimSpace(line), ":") {
+		mayHaveList := strings.Contains(line, "{") && strings.ContainsAny(line, "#%")
+		if mayHaveList || strings.HasPrefix(strings.TrimSpace(line), ":") {
 			f.addNames(blockName(), line)
 		}
 		text = text[len(line):]

@@ -75,7 +75,8 @@ func peek(files *tree.Tree, name string) namedConfig {
 	const maxConfig = 1 << 20
 	config := namedConfig{name: name}
 	if file, err := files.ReadUnguarded(name); err == nil && len(file.Text) <= maxConfig {
-		documents, _ := memo.Fact(&file.Facts, peekFact{}, func() ([]*data.Value, error) { return data.YAML(file.Text) })
+		decode := func() ([]*data.Value, error) { return data.YAML(file.Text) }
+		documents, _ := memo.Fact(&file.Facts, peekFact{}, decode)
 		if len(documents) > 0 {
 			config.Value = documents[0]
 		}
