@@ -145,6 +145,20 @@ func TestFrontMatterGivesRoutes(t *testing.T) {
 	fixture.Equal(t, "verdicts", verdictsIn(t, files, "y/home.md"), "x/b.md x/c.md x/b.md")
 }
 
+// Counted twice, the files would be more than are compared.
+func TestFilesBehindASymlinkedDotFolderCountOnce(t *testing.T) {
+	files := fixture.Files{
+		"docs/.eleventy.js": "",
+		"docs/.gitbook":     "-> ../common",
+		"docs/x/a.md":       linksTo("/k/q"),
+		"docs/x/y/k/q.md":   "",
+	}
+	for i := range 40 {
+		files[fmt.Sprintf("common/d%d/k/q.md", i)] = ""
+	}
+	fixture.Equal(t, "verdicts", verdictsIn(t, files, "docs/x/a.md"), "docs/x/y/k/q.md")
+}
+
 func TestSamplesInTemplatesAreNoLinks(t *testing.T) {
 	text := "{% set x = 1 %} [a](a1.md) {%- set code %} [b](b.md) {% endset %} [c](c.md)"
 	got := verdictsIn(t, fixture.Files{".eleventy.js": "", "a.md": text}, "a.md")

@@ -287,3 +287,16 @@ func BenchmarkEditedBuffer(b *testing.B) {
 		}
 	}
 }
+
+func TestFilesKeepTheirPathsWhenTheFolderOfABufferBecomesASymlink(t *testing.T) {
+	files := fixture.Files{"a/x.md": "", "b/y.md": ""}.FS()
+	s, err := newValidator(t, files).Snapshot().WithBuffer("a/new.md", []byte("New.\n"))
+	fixture.NoError(t, err)
+	delete(files, "a/x.md")
+	files["a"] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte("b")}
+	s, err = s.Refresh(t.Context())
+	fixture.NoError(t, err)
+	got, err := s.Files(t.Context(), validator.Request{})
+	fixture.NoError(t, err)
+	fixture.Equal(t, "files", got, []string{"a/new.md", "a/y.md", "b/y.md"})
+}

@@ -25,12 +25,11 @@ type rootFS interface {
 
 // gitFS is the root's files. It also tells the library which of them Git ignores.
 type gitFS struct {
-	rootFS
-	directAccess
+	diskFS
 	dir string // the root's absolute path
 }
 
-func (w *Workspace) files() gitFS { return gitFS{w.root.FS().(rootFS), w.directAccess(), w.dir} }
+func (w *Workspace) files() gitFS { return gitFS{w.diskFS(), w.dir} }
 
 // Repository returns the ignore rules that reach a folder from outside it, if it is in a
 // repository. It reads the ignore files itself, and runs Git only for its settings and its

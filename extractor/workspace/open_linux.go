@@ -3,35 +3,32 @@
 package workspace
 
 import (
-	"bytes"
-	"encoding/binary"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"sync"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
 
-// directAccess has the methods of tree.DirectFS. It uses openat2, which opens a path and keeps
+// diskFS is the root's files, and a tree.DirectFS. It uses openat2, which opens a path and keeps
 // it inside a folder in one system call. os.Root opens every folder on the way to a file, and
 // stats every entry that it lists. Even an os.File adds a system call and a finalizer.
-type directAccess struct {
+type diskFS struct {
+	rootFS
 	root *os.File
 }
 
 var _ tree.DirectFS = gitFS{}
 
-func (w *Workspace) directAccess() directAccess { return directAccess{w.folder} }
+func (w *Workspace) diskFS() diskFS { return diskFS{w.root.FS().(rootFS), w.folder} }
 
 // open returns a file descriptor. It reports false if openat2 fails for any reason.
-func (d directAccess) open(name string, flags uint64) (fd int, ok bool) {
+func (d diskFS) open(name string, flags uint64) (fd int, ok bool) {
 	conn, err := d.root.SyscallConn()
 	if err != nil || !fs.ValidPath(name) {
 		return 0, false
@@ -47,58 +44,12 @@ func (d directAccess) open(name string, flags uint64) (fd int, ok bool) {
 	return fd, fd >= 0
 }
 
-func (d directAccess) OpenDirectly(name string) (fs.File, bool) {
+func (d diskFS) OpenDirectly(name string) (fs.File, bool) {
 	fd, ok := d.open(name, 0)
 	if !ok {
 		return nil, false
 	}
 	return &directFile{fd: fd, name: path.Base(name)}, true
-}
-
-type recordBuffer [32 << 10]byte
-
-var recordBuffers = sync.Pool{New: func() any { return new(recordBuffer) }}
-
-func (d directAccess) ListDirectly(dir string, visit func(name []byte, kind fs.FileMode)) bool {
-	fd, ok := d.open(dir, unix.O_DIRECTORY)
-	if !ok {
-		return false
-	}
-	defer func() { _ = unix.Close(fd) }()
-	buffer := recordBuffers.Get().(*recordBuffer)
-	defer recordBuffers.Put(buffer)
-	for {
-		n, err := unix.Getdents(fd, buffer[:])
-		if err != nil || n == 0 {
-			return err == nil
-		}
-		if !visitRecords(buffer[:n], visit) {
-			return false
-		}
-	}
-}
-
-// visitRecords reads what getdents returns. It reports false at an entry that is no plain
-// file, folder or symlink, or whose type the file system does not tell.
-func visitRecords(records []byte, visit func(name []byte, kind fs.FileMode)) bool {
-	var layout unix.Dirent
-	for len(records) > 0 {
-		length := binary.NativeEndian.Uint16(records[unsafe.Offsetof(layout.Reclen):])
-		name, _, _ := bytes.Cut(records[unsafe.Offsetof(layout.Name):length], []byte{0})
-		switch kind := records[unsafe.Offsetof(layout.Type)]; {
-		case string(name) == "." || string(name) == "..":
-		case kind == unix.DT_REG:
-			visit(name, 0)
-		case kind == unix.DT_DIR:
-			visit(name, fs.ModeDir)
-		case kind == unix.DT_LNK:
-			visit(name, fs.ModeSymlink)
-		default:
-			return false
-		}
-		records = records[length:]
-	}
-	return true
 }
 
 // directFile is an open regular file. It is also its own fs.FileInfo, once Stat has been called.

@@ -2,7 +2,7 @@
 
 package workspace
 
-// directAccess is empty where the system has no quicker way than os.Root's.
-type directAccess struct{}
+// diskFS is the root's files. This system has no quicker way to them than os.Root's.
+type diskFS struct{ rootFS }
 
-func (w *Workspace) directAccess() directAccess { return directAccess{} }
+func (w *Workspace) diskFS() diskFS { return diskFS{w.root.FS().(rootFS)} }

@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,4 +42,19 @@ func TestFrontMatterCountsWhereverItEnds(t *testing.T) {
 		}
 	}
 	fixture.Equal(t, "messages", messagesIn(t, files), []string{"Target file does not exist: /docs/gone"})
+}
+
+func TestFrontMatterOfAFileThatCannotBeReadDoesNotCount(t *testing.T) {
+	page := func(slug string) string { return "---\nslug: " + slug + "\n---\n\n" + strings.Repeat("Text.\n", 500) }
+	got := messagesIn(t, fixture.Files{
+		"docusaurus.config.js": `module.exports = {presets: [["classic", {docs: {}}]]}`,
+		"docs/a.md":            "[a](/docs/binary) [a](/docs/large) [a](/docs/wide)\n",
+		"docs/b.md":            page("binary") + "\x00\xff",
+		"docs/c.md":            page("large") + strings.Repeat("x", 32<<20),
+		"docs/d.md":            "\xff\xfe" + strings.Join(strings.Split(page("wide"), ""), "\x00") + "\x00",
+	})
+	got = slices.DeleteFunc(got, func(message string) bool { return strings.HasPrefix(message, "Cannot read") })
+	fixture.Equal(t, "messages", got, []string{
+		"Target file does not exist: /docs/binary", "Target file does not exist: /docs/large",
+	})
 }

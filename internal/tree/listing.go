@@ -88,10 +88,14 @@ func (t *Tree) list(dir string) *listing {
 	folder, _ := t.shape.listings.Get(dir, func() (*listing, error) {
 		var children []child
 		if entry, err := t.saved().Stat(dir); err == nil && entry.Type.IsDir() {
-			children = slices.DeleteFunc(slices.Clone(t.listSaved(entry.Real).children), func(c child) bool {
-				_, replaced := unsaved[c.name()]
-				return replaced
-			})
+			for _, c := range t.listSaved(entry.Real).children {
+				if entry.Real != dir { // The saved folder has become a symlink since the buffer was added.
+					c = newChild(dir, c.name(), c.kind)
+				}
+				if _, replaced := unsaved[c.name()]; !replaced {
+					children = append(children, c)
+				}
+			}
 		}
 		for name, kind := range unsaved {
 			children = append(children, newChild(dir, name, kind))

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -103,18 +102,6 @@ func (t *Tree) BorrowUnguarded(name string) (file *File, kept bool, err error) {
 	return file, true, err
 }
 
-// BorrowStartUnguarded is like BorrowUnguarded, but the file's text may be just its first
-// lines, if isEnough accepts them.
-func (t *Tree) BorrowStartUnguarded(name string, isEnough func(start string) bool) (*File, error) {
-	if entry, err := t.Stat(name); err == nil && t.dropsAfterUse(entry) {
-		if file := loadStart(t.fsys, entry.Real); file != nil && isEnough(file.Text) {
-			return file, nil
-		}
-	}
-	file, _, err := t.BorrowUnguarded(name)
-	return file, err
-}
-
 // dropsAfterUse reports whether a borrowed file would not be kept.
 func (t *Tree) dropsAfterUse(entry Entry) bool {
 	return t.frugal && entry.Type.IsRegular() && !t.hasContent(entry.Real)
@@ -159,18 +146,6 @@ func load(fsys fs.FS, name string) *content {
 	c := decode(name, raw)
 	c.stamp.Store(before)
 	return c
-}
-
-// loadStart returns the whole lines in the first kilobyte of a file, or nil if that fails.
-func loadStart(fsys fs.FS, name string) *File {
-	opened, err := open(fsys, name)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = opened.Close() }()
-	start := make([]byte, 1<<10)
-	n, _ := opened.Read(start) // After an error there is no text, and that is not enough.
-	return decode(name, string(start[:bytes.LastIndexByte(start[:n], '\n')+1])).file
 }
 
 func readAll(file io.Reader, size int64) (string, error) {

@@ -43,7 +43,7 @@ func steps(name string) []string {
 	return strings.Split(name, "/")
 }
 
-// Rebase returns where a clean path would be, if the folder from were at to.
+// Rebase returns where a path would be, if the folder from were at to. All three are clean.
 func Rebase(name, from, to string) string {
 	if from != "." && to != "" && len(name) > len(from) && Holds(from, name) {
 		return join(to, name[len(from)+1:])

@@ -33,7 +33,7 @@ const maxCandidates = 64
 // staticFolders hold files that are served as they are.
 var staticFolders = []string{"public", "static", "assets", "images", "img", "src/assets", ".vuepress/public"}
 
-// list returns the files that the site may serve.
+// list returns the files that the site may serve, in no promised order.
 func (s *Site) list(ctx context.Context) ([]string, error) {
 	return s.names.Get(func() (names []string, err error) {
 		folders := []string{".", ".vuepress/public", ".gitbook"} // A walk passes over dot folders.
@@ -55,12 +55,18 @@ func (s *Site) list(ctx context.Context) ([]string, error) {
 		names = slices.DeleteFunc(names, func(name string) bool {
 			return s.Marker != "" && tree.Dir(name) == s.Dir && isReadme(name) && !s.holds(name)
 		})
-		if s.generator.content == nil { // No folder lies in another.
-			return names, nil
+		if s.generator.content == nil && !slices.ContainsFunc(folders[1:], s.isBehindSymlink) {
+			return names, nil // The first walk did not reach the dot folders, so no file stands twice.
 		}
 		slices.Sort(names)
 		return slices.Compact(names), nil
 	})
+}
+
+// isBehindSymlink reports whether a symlink leads to a path, which starts at the site's folder.
+func (s *Site) isBehindSymlink(name string) bool {
+	entry, _ := s.files.Stat(path.Join(s.Dir, name))
+	return entry.Real != entry.Path
 }
 
 // indexOfPaths returns the routes that follow from files' paths, and may end as an address
@@ -72,15 +78,19 @@ func (s *Site) indexOfPaths(ctx context.Context, wanted address) (*index, error)
 	}
 	key := groupKey(wanted.names[strings.LastIndexByte(wanted.names, '/')+1:])
 	return memo.GetByText(&s.byPath, key, func(key string) (*index, error) {
-		groups, _ := s.groups.Get(func() (*tree.Groups, error) { return tree.GroupBy(names, s.groupOf), nil })
-		members := groups.Of(key)
-		if key == "" { // A home page's route may be empty, whatever its folder is called.
-			members = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-				return !s.isHome(name) && s.groupOf(name) != ""
-			})
-		}
-		return s.newIndex(ctx, members, flavor.Plain, flavor.Verbatim, flavor.Dated)
+		return s.newIndex(ctx, s.membersOf(key, names), flavor.Plain, flavor.Verbatim, flavor.Dated)
 	})
+}
+
+// membersOf returns the files in the site's list whose routes may end in a step with that groupKey.
+func (s *Site) membersOf(key string, list []string) []string {
+	if key == "" { // A home page's route may be empty, whatever its folder is called.
+		return slices.DeleteFunc(slices.Clone(list), func(name string) bool {
+			return !s.isHome(name) && s.groupOf(name) != ""
+		})
+	}
+	groups, _ := s.groups.Get(func() (*tree.Groups, error) { return tree.GroupBy(list, s.groupOf), nil })
+	return groups.Of(key)
 }
 
 // groupOf returns the groupKey of the last step of a file's route.

@@ -81,8 +81,8 @@ func (s *Site) routeOf(name string, naming flavor.Naming) (r route, ok bool) {
 		}
 		dir = stepTowards(name, dir, folder)
 	}
-	isPage := isPage(name)
-	if isPage {
+	namesPage := isPage(name)
+	if namesPage {
 		last, r.language = cutLanguage(stem(name))
 		r.isIndex = isIndexName(plain(last))
 	}
@@ -94,7 +94,7 @@ func (s *Site) routeOf(name string, naming flavor.Naming) (r route, ok bool) {
 	case naming == flavor.Dated:
 		ok = datePrefix().MatchString(last)
 		r.add(dir, strings.SplitN(last, "-", 4)...)
-	case !isPage:
+	case !namesPage:
 		r.add(dir, last)
 	case !r.isIndex:
 		r.add(dir, rename(last))
