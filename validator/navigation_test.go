@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/fixture"
 	"github.com/mdpluck/mdpluck/parser"
@@ -300,7 +301,7 @@ func FuzzEntries(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, name, config, page string, redirect bool) {
 		n, ok := navigations[name]
-		if !ok {
+		if !ok || !utf8.ValidString(config) { // No edit is made to a file in another encoding.
 			return
 		}
 		files, pots := navigableSite(name, "")

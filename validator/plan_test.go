@@ -209,6 +209,7 @@ func TestPlansThatAreRefused(t *testing.T) {
 		{"a.md", "../a.md"}:      "cannot move a.md: ../a.md leads outside the root",
 		{"a.md", "a.go/a.md"}:    "cannot move a.md: a.go is not a folder",
 		{"a.md", ".git/a.md"}:    "cannot move a.md: .git/a.md is Git's own",
+		{"a.go", "\xff.go"}:      `cannot move a.go: "\xff.go" is not UTF-8`,
 		{"d,d/b.md", "e"}:        "cannot move d/b.md: it collides with the move of d",
 		{"a.md", "C#.md"}:        "d/b.md:1: [[a]]: no spelling of this link would cite what it does now",
 		{"a.md#a", "B\n# C"}:     "would not be read as that heading's text",

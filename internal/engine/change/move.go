@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mdpluck/mdpluck/internal/engine/resolve"
 	"github.com/mdpluck/mdpluck/internal/tree"
@@ -125,6 +126,8 @@ func checkMove(files *tree.Tree, move tree.Move, others *tree.Moves) (tree.Move,
 	}
 	exists := func(name string) bool { return files.Has(path.Dir(name), path.Base(name)) }
 	switch {
+	case utf8.ValidString(move.From) && !utf8.ValidString(move.To):
+		return move, fmt.Errorf("%q is not UTF-8, so no link could name it", move.To)
 	case !exists(move.From):
 		return move, fs.ErrNotExist
 	case exists(move.To):
