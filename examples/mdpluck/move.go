@@ -67,15 +67,14 @@ func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, request vali
 		return err
 	}
 	warn(w, plan.Findings)
-	for _, url := range plan.URLs {
-		console.Note("%s", wording.URLChange(url))
-	}
 	if dryRun {
+		noteURLs(plan)
 		return a.printPlan(w, plan)
 	}
 	if err := console.ApplyPlan(ctx, w, plan); err != nil {
 		return err
 	}
+	noteURLs(plan)
 	edits := 0
 	for _, fix := range plan.Fixes {
 		edits += len(fix.Edits)
@@ -83,6 +82,12 @@ func (a *app) carryOut(ctx context.Context, w *workspace.Workspace, request vali
 	console.Note("made %s, and %s in %s",
 		wording.Count(len(plan.Moves), "move"), wording.Count(edits, "edit"), wording.Count(len(plan.Fixes), "file"))
 	return nil
+}
+
+func noteURLs(plan *validator.Plan) {
+	for _, url := range plan.URLs {
+		console.Note("%s", wording.URLChange(url))
+	}
 }
 
 func (a *app) printPlan(w *workspace.Workspace, plan *validator.Plan) error {
