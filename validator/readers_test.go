@@ -193,7 +193,7 @@ func TestPlansThatSomeReaderCouldNotFollow(t *testing.T) {
 		"an import of Gemini's": {
 			fixture.Files{"GEMINI.md": "@a.md", "a.md": "@b.md"}, "b.md", "b c.md", noSpelling,
 		},
-		"a name that is not UTF-8": {fixture.Files{"a.md": "[b](b.md)"}, "b.md", "\xE9.md", noSpelling},
+		"a name that is not UTF-8": {fixture.Files{"a.md": "[b](b.md)"}, "b.md", "\xE9.md", "is not UTF-8"},
 		"a title that is not":      {fixture.Files{}, "b.md#b", "caf\xE9", "not valid UTF-8"},
 		"a control in a title":     {fixture.Files{}, "b.md#b", "a\x1Bb", "control character"},
 		"an unreadable link":       {fixture.Files{"a.md": utf16("[[B]]")}, "b.md", "c.md", unreadable},
