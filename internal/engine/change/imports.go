@@ -15,16 +15,13 @@ import (
 // MDX may import code by a path that lacks the file's extension, or that names only its
 // folder. The resolver does not follow such a path, but a move must, or the build would stop.
 
-// siteAlias starts a path at the folder of a Docusaurus site.
-const siteAlias = "@site/"
-
 // codeExtensions are those that webpack and Vite add to an import, in the order that they try them.
 var codeExtensions = []string{".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json"}
 
 // isLooseImport reports whether a link is an import of code whose path names no file.
 func isLooseImport(c *resolve.Citation) bool {
 	link, landing := &c.Link, &c.Verdict.Landing
-	hasKnownStart := tree.IsRelative(link.Path) || c.From.Site != nil && strings.HasPrefix(link.Path, siteAlias)
+	hasKnownStart := tree.IsRelative(link.Path) || c.From.Site != nil && strings.HasPrefix(link.Path, site.FolderAlias)
 	return link.Kind == scan.ModuleLink && hasKnownStart && (landing.Real == "" || landing.Type.IsDir())
 }
 
@@ -32,13 +29,13 @@ func isLooseImport(c *resolve.Citation) bool {
 func (p *Plan) keepImport(planned *resolve.Snapshot, c *resolve.Citation, doc *resolve.Document) *resolve.Link {
 	link := &c.Link
 	parts := link.Parts()
-	if rest, isAliased := strings.CutPrefix(link.Path, siteAlias); isAliased {
+	if rest, isAliased := strings.CutPrefix(link.Path, site.FolderAlias); isAliased {
 		dir := c.From.Site.Dir()
 		place, newDir := p.importAfter(planned, path.Join(dir, rest)), p.Moves.After(dir)
 		if place == path.Join(newDir, rest) {
 			return link
 		}
-		parts.Path = siteAlias + tree.Relative(newDir, place)
+		parts.Path = site.FolderAlias + tree.Relative(newDir, place)
 		return link.With(parts)
 	}
 	place, after := p.importAfter(planned, c.From.Lookup(link).FromFolder()), doc.Lookup(link)

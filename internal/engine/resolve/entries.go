@@ -102,24 +102,18 @@ func (s *Snapshot) configOf(on *site.Site, entry tree.Entry, access tree.Access)
 }
 
 // SitesNear returns the sites that may have some files or folders among their own, each once.
-func (s *Snapshot) SitesNear(names ...string) (sites []*site.Site) {
-	seen := map[string]bool{}
+func (s *Snapshot) SitesNear(names ...string) []*site.Site {
+	var dirs []string
 	for _, name := range names {
 		dir := path.Clean(name)
 		if source.IsMarkdown(dir) || !s.files.IsFolder(dir) {
 			dir = path.Dir(dir)
 		}
-		if seen[dir] || tree.Escapes(dir) {
-			continue
-		}
-		seen[dir] = true
-		for _, near := range s.sites.Near(dir) {
-			if !slices.Contains(sites, near) {
-				sites = append(sites, near)
-			}
+		if !tree.Escapes(dir) {
+			dirs = append(dirs, dir)
 		}
 	}
-	return sites
+	return s.sites.NearAny(slices.Compact(dirs))
 }
 
 // SiteCounterpart returns what a site of another snapshot is in this one, or nil.

@@ -77,6 +77,20 @@ func (f *Finder) Near(dir string) []*Site {
 	return sites
 }
 
+// NearAny returns the sites that are near any of some folders, each once.
+func (f *Finder) NearAny(dirs []string) (sites []*Site) {
+	seen := map[*Site]bool{}
+	for _, dir := range dirs {
+		for _, s := range f.Near(dir) {
+			if !seen[s] {
+				seen[s] = true
+				sites = append(sites, s)
+			}
+		}
+	}
+	return sites
+}
+
 // sitesInChildren returns the sites in the subfolders of dir whose name suggests a
 // site. Such a site may have its pages outside it, as "website" may in "docs".
 func (f *Finder) sitesInChildren(dir string) (sites []*Site) {
@@ -146,7 +160,7 @@ func (f *Finder) Any(ctx context.Context) (bool, error) {
 }
 
 // All returns each site that has a Markdown file near it, and those near the root. It walks the tree.
-func (f *Finder) All(ctx context.Context) (all []*Site, err error) {
+func (f *Finder) All(ctx context.Context) ([]*Site, error) {
 	if len(f.generators) == 0 {
 		return nil, nil
 	}
@@ -154,22 +168,13 @@ func (f *Finder) All(ctx context.Context) (all []*Site, err error) {
 	if err != nil {
 		return nil, err
 	}
-	seen := map[*Site]bool{}
-	addNear := func(dir string) {
-		for _, s := range f.Near(dir) {
-			if !seen[s] {
-				seen[s] = true
-				all = append(all, s)
-			}
-		}
-	}
-	addNear(".")
+	dirs := []string{"."}
 	for _, name := range names.Paths {
 		if source.IsMarkdown(name) {
-			addNear(path.Dir(name))
+			dirs = append(dirs, path.Dir(name))
 		}
 	}
-	return all, nil
+	return f.NearAny(slices.Compact(dirs)), nil
 }
 
 // HoldsAfter reports whether the finder, with its sites and their tables, is also

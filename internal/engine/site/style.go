@@ -9,6 +9,9 @@ import (
 	"github.com/mdpluck/mdpluck/internal/source"
 )
 
+// FolderAlias starts a path at the folder of a Docusaurus site.
+const FolderAlias = "@site/"
+
 // style is how a path is written and followed, apart from the names in it.
 type style struct {
 	manner    flavor.Manner

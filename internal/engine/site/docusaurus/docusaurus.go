@@ -35,9 +35,6 @@ func marker(files *tree.Tree, dir string) (string, bool) {
 	return site.FirstIn(files, dir, stem+"ts", stem+"mts", stem+"cts", stem+"js", stem+"mjs", stem+"cjs")
 }
 
-// siteAlias starts a path at the site's own folder.
-const siteAlias = "@site/"
-
 type rules struct {
 	site     *site.Site
 	config   *data.Value

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mdpluck/mdpluck/internal/engine/flavor"
+	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -79,7 +80,7 @@ func (r *rules) findOriginal(ctx context.Context, link flavor.Lookup) (flavor.La
 
 // isBare reports whether a path starts with a name, and so does not say where it starts.
 func isBare(name string) bool {
-	return !tree.IsRelative(name) && !path.IsAbs(name) && !strings.HasPrefix(name, siteAlias)
+	return !tree.IsRelative(name) && !path.IsAbs(name) && !strings.HasPrefix(name, site.FolderAlias)
 }
 
 // findRoute follows an address, to which Docusaurus adds the base unless it is there.
@@ -106,7 +107,7 @@ func (r *rules) findAsset(link flavor.Lookup) (flavor.Landing, error) {
 
 // candidates returns the files that a link may name. A leading "/" stands for each of the roots.
 func (r *rules) candidates(link flavor.Lookup, roots ...string) (names []string) {
-	if rest, ok := strings.CutPrefix(link.Path, siteAlias); ok {
+	if rest, ok := strings.CutPrefix(link.Path, site.FolderAlias); ok {
 		return []string{path.Join(r.site.Dir(), rest)}
 	}
 	if !path.IsAbs(link.Path) {

@@ -9,6 +9,7 @@ import (
 	"github.com/mdpluck/mdpluck/internal/data"
 	"github.com/mdpluck/mdpluck/internal/engine/site"
 	"github.com/mdpluck/mdpluck/internal/memo"
+	"github.com/mdpluck/mdpluck/internal/scan"
 	"github.com/mdpluck/mdpluck/internal/source"
 	"github.com/mdpluck/mdpluck/internal/tree"
 )
@@ -178,7 +179,7 @@ func (r *rules) load(name string) siteFile {
 		return f
 	}
 	f.front, _ = r.frontMatters.Get(name, func() (*data.Value, error) {
-		file, _, err := r.site.Files.BorrowUnguarded(name)
+		file, err := r.site.Files.BorrowStartUnguarded(name, scan.HasAllFrontMatter)
 		if err != nil || !opensFrontMatter(file.Text) {
 			return nil, nil
 		}
