@@ -19,7 +19,7 @@ func allBut(set *[256]bool) *[256]bool {
 
 // indexIn returns the first offset from at whose byte is in a set, or else one at or past the end.
 func indexIn[T string | []byte](text T, at int, set *[256]bool) int {
-	// Most of a text passes through here, and four bytes at a time take half as long.
+	// Most of a text passes through here, and four bytes at a time are a little quicker.
 	for ; at+4 <= len(text); at += 4 {
 		if b := text[at : at+4]; set[b[0]] || set[b[1]] || set[b[2]] || set[b[3]] {
 			break

@@ -39,7 +39,7 @@ func (s *scanner) renderedText(written string, offset int) string {
 	w.done.Grow(len(written))
 	if simple, ok := s.simplifyHeading(written); ok {
 		w.writeCodeSpans(simple)
-	} else if s.spendOnHeading(written, offset); s.err == nil {
+	} else if s.spendOnHeading(written, offset) {
 		w.raw = []byte(written)
 		w.writeChildren(headingParser().Parse(text.NewReader(w.raw), parser.WithContext(s.context)))
 	}
@@ -48,14 +48,15 @@ func (s *scanner) renderedText(written string, offset int) string {
 }
 
 // spendOnHeading pays for goldmark's inline parsers. They are quadratic at worst, and build
-// a node for each mark.
-func (s *scanner) spendOnHeading(written string, offset int) {
+// a node for each mark. It reports whether the scan may go on.
+func (s *scanner) spendOnHeading(written string, offset int) bool {
 	const nodeWork = 256
 	for i := range len(written) {
 		if headingMarkup[written[i]] {
 			s.spend(offset, len(written)+nodeWork)
 		}
 	}
+	return s.err == nil
 }
 
 // textWriter gathers the text of inline nodes.

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -85,16 +84,11 @@ func (l Lines) Count() int {
 
 // Number returns the line that holds offset.
 func (l Lines) Number(offset int) int {
-	if offset < 0 {
-		return 0
+	n, exact := slices.BinarySearch(l.starts, int32(offset))
+	if exact {
+		n++
 	}
-	// This binary search has no branch to mispredict, which makes it several times quicker.
-	first := 0
-	for count := len(l.starts); count > 1; count -= count / 2 {
-		isAfter := (offset - int(l.starts[first+count/2])) >> (bits.UintSize - 1) // all ones, or zero
-		first += count / 2 &^ isAfter
-	}
-	return first + 1
+	return n
 }
 
 // Range returns the first and last line that s touches.

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Groups finds the paths that have a key. Building it allocates eight bytes for a path, where a
-// map of slices takes over a hundred. That suits all the files of a tree, of which links name few.
+// Groups finds the paths that have a key. Unlike a map of slices, it keeps no key and makes no
+// slice until asked. That suits all the files of a tree, of which links name few.
 type Groups struct {
 	paths []string
 	keyOf func(path string) string

@@ -117,8 +117,8 @@ func (f *fillers) addFence(text string) {
 
 // hasCapitalTag reports whether a line holds a "<" before a capital letter.
 func hasCapitalTag(line string) bool {
-	for found := true; found; {
-		if _, line, found = strings.Cut(line, "<"); line != "" && 'A' <= line[0] && line[0] <= 'Z' {
+	for i := 1; i < len(line); i++ {
+		if line[i-1] == '<' && 'A' <= line[i] && line[i] <= 'Z' {
 			return true
 		}
 	}
@@ -128,11 +128,12 @@ func hasCapitalTag(line string) bool {
 // addProse tries the patterns that may match anywhere only on lines with their marks,
 // since those are slow.
 func (f *fillers) addProse(text string) {
+	rest := text // from the current line on, since a component may span lines
 	for line := range strings.Lines(text) {
 		if f.anything {
 			return
 		}
-		component := emptyComponent().FindStringSubmatch(text)
+		component := emptyComponent().FindStringSubmatch(rest)
 		if directive().MatchString(line) || component != nil && !bringsNoHeadings().MatchString(component[1]) {
 			f.anything = true
 		}
@@ -146,6 +147,6 @@ func (f *fillers) addProse(text string) {
 		if mayHaveList || strings.HasPrefix(strings.TrimSpace(line), ":") {
 			f.addNames(blockName(), line)
 		}
-		text = text[len(line):]
+		rest = rest[len(line):]
 	}
 }

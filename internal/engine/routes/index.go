@@ -33,7 +33,7 @@ const maxCandidates = 64
 // staticFolders hold files that are served as they are.
 var staticFolders = []string{"public", "static", "assets", "images", "img", "src/assets", ".vuepress/public"}
 
-// list returns the files that the site may serve, in no promised order.
+// list returns the files that the site may serve, in order.
 func (s *Site) list(ctx context.Context) ([]string, error) {
 	return s.names.Get(func() (names []string, err error) {
 		folders := []string{".", ".vuepress/public", ".gitbook"} // A walk passes over dot folders.
@@ -55,18 +55,9 @@ func (s *Site) list(ctx context.Context) ([]string, error) {
 		names = slices.DeleteFunc(names, func(name string) bool {
 			return s.Marker != "" && tree.Dir(name) == s.Dir && isReadme(name) && !s.holds(name)
 		})
-		if s.generator.content == nil && !slices.ContainsFunc(folders[1:], s.isBehindSymlink) {
-			return names, nil // The first walk did not reach the dot folders, so no file stands twice.
-		}
 		slices.Sort(names)
 		return slices.Compact(names), nil
 	})
-}
-
-// isBehindSymlink reports whether a symlink leads to a path, which starts at the site's folder.
-func (s *Site) isBehindSymlink(name string) bool {
-	entry, _ := s.files.Stat(path.Join(s.Dir, name))
-	return entry.Real != entry.Path
 }
 
 // indexOfPaths returns the routes that follow from files' paths, and may end as an address
@@ -126,9 +117,7 @@ func (s *Site) isHome(name string) bool {
 
 // groupKey is equal for a step under every naming.
 func groupKey(step string) string {
-	if step != "" && step[0] < 'A' || strings.HasPrefix(step, "_") {
-		step = strings.TrimLeft(step, "0123456789-_. ()")
-	}
+	step = strings.TrimLeft(step, "0123456789-_. ()")
 	return strings.ReplaceAll(strings.ToLower(step), " ", "-")
 }
 

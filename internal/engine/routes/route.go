@@ -150,10 +150,7 @@ func plain(step string) string {
 	if strings.HasPrefix(step, "(") {
 		return bracketedNumber().ReplaceAllString(step, "$1")
 	}
-	digits := 0
-	for digits < len(step) && '0' <= step[digits] && step[digits] <= '9' {
-		digits++
-	}
+	digits := len(step) - len(strings.TrimLeft(step, "0123456789"))
 	switch {
 	case digits == 0 || digits+1 >= len(step) || isVersion(step):
 		return step
